@@ -1,0 +1,100 @@
+// Package config resolves the settings of a project from defaults, files and
+// the environment, and tracks which of its commands the user has accepted.
+package config
+
+import "cmp"
+
+// Config holds resolved settings. It survives a round trip through
+// encoding/json, except for APIToken and the sources that Settings reports.
+//
+// Paths are kept as written, so they may be relative or start with "~".
+type Config struct {
+	Mode        string          `json:"mode"`
+	Modes       map[string]Mode `json:"modes"`
+	Language    string          `json:"language"`
+	ProjectName string          `json:"projectName"`
+
+	// MaxWorkers and BrainPlanning override the mode's when they are set.
+	// Read them through Active.
+	MaxWorkers    int    `json:"max_workers,omitempty"`
+	BrainPlanning string `json:"brain_planning,omitempty"`
+
+	// Agent is "auto" or a key of Agents.
+	Agent  string           `json:"agent"`
+	Agents map[string]Agent `json:"agents"`
+
+	// Target is where work lands. Empty means the current branch.
+	Target           string   `json:"target"`
+	Scope            string   `json:"scope"`
+	MaxFixRetries    int      `json:"max_fix_retries"`
+	TaskTimeout      Duration `json:"task_timeout"`
+	HumanCheckpoints []string `json:"human_checkpoints"`
+
+	// Checks are in the order in which they run.
+	Checks            []Check  `json:"checks"`
+	CheckTimeout      Duration `json:"check_timeout"`
+	CheckRetries      int      `json:"check_retries"`
+	MaxParallelChecks int      `json:"max_parallel_checks"`
+	CoverageReport    string   `json:"coverage_report"`
+	CoverageThreshold float64  `json:"coverage_threshold"`
+
+	Worktree struct {
+		Root  string   `json:"root"`
+		Setup []string `json:"setup"`
+		Pool  int      `json:"pool"`
+	} `json:"worktree"`
+
+	Sandbox struct {
+		Writable []string `json:"writable"`
+	} `json:"sandbox"`
+
+	APIToken string `json:"-"`
+
+	// Notify and MCPAutoApprove come only from the user's own files.
+	Notify         string `json:"notify"`
+	MCPAutoApprove bool   `json:"mcp_auto_approve"`
+
+	// NeedsTrust is Load's record of the project settings that Trust covers.
+	// It is marshalled so that a frozen copy is no more trusted than the original.
+	NeedsTrust []string `json:"needs_trust,omitempty"`
+
+	origins map[string]origin
+}
+
+// Mode is a preset for the size and cost of a sprint.
+type Mode struct {
+	MaxWorkers   int    `json:"max_workers"`
+	BrainModel   string `json:"brain_model"`
+	DefaultModel string `json:"default_model"`
+	HaikuAllowed bool   `json:"haiku_allowed"`
+	// BudgetPerSprint is in US dollars. Zero means no limit.
+	BudgetPerSprint float64 `json:"budget_per_sprint,omitempty"`
+	// Requires names an environment variable that the mode needs.
+	Requires      string `json:"requires,omitempty"`
+	BrainPlanning string `json:"brain_planning"`
+}
+
+// Check is a named shell command that judges a task's work.
+type Check struct {
+	Name    string `json:"name"`
+	Command string `json:"command"`
+}
+
+// Agent says how to start an agent program and talk to it.
+type Agent struct {
+	// Protocol is "command", "codex", "claude" or "acp".
+	Protocol string   `json:"protocol"`
+	Command  []string `json:"command"`
+	// Allow holds patterns of commands that need no approval.
+	Allow []string `json:"allow"`
+	// Models maps the tiers opus, sonnet and haiku to the agent's own models.
+	Models map[string]string `json:"models"`
+}
+
+// Active returns the current mode with the top-level overrides applied.
+func (c *Config) Active() Mode {
+	m := c.Modes[c.Mode]
+	m.MaxWorkers = cmp.Or(c.MaxWorkers, m.MaxWorkers)
+	m.BrainPlanning = cmp.Or(c.BrainPlanning, m.BrainPlanning)
+	return m
+}
