@@ -113,8 +113,11 @@ func decodeTOML(data []byte) (table, error) {
 		return nil, err
 	}
 	order := tomlOrder{}
-	for i, key := range meta.Keys() {
-		order[key.String()] = i
+	for i, key := range slices.Backward(meta.Keys()) {
+		// A table that is only implied, as a is by a.b, stands where its first key does.
+		for n := range key {
+			order[key[:n+1].String()] = i
+		}
 	}
 	return order.table(nil, root), nil
 }
