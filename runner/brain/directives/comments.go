@@ -1,9 +1,6 @@
 package directives
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 const (
 	commentStart = "<!--"
@@ -11,7 +8,7 @@ const (
 )
 
 // A code span is matched too, so that a comment inside one stays.
-var spanOrComment = regexp.MustCompile("``[^\n]*?``|`[^`\n]+`|(?s:[ \t]*<!--.*?(?:-->|$))")
+var spanOrComment = lazyPattern("``[^\n]*?``|`[^`\n]+`|(?s:[ \t]*<!--.*?(?:-->|$))")
 
 // stripComments removes HTML comments, and the lines that hold nothing else.
 func stripComments(lines []line, r *report) []line {
@@ -59,7 +56,7 @@ func opensComment(s string) bool {
 	if !strings.Contains(s, commentStart) {
 		return false
 	}
-	all := spanOrComment.FindAllString(s, -1)
+	all := spanOrComment().FindAllString(s, -1)
 	last := all[len(all)-1]
 	return last[0] != '`' && !strings.HasSuffix(last, commentEnd)
 }
@@ -69,7 +66,7 @@ func withoutComments(lines []line) string {
 	for i, l := range lines {
 		texts[i] = l.text
 	}
-	s := spanOrComment.ReplaceAllStringFunc(strings.Join(texts, " "), func(match string) string {
+	s := spanOrComment().ReplaceAllStringFunc(strings.Join(texts, " "), func(match string) string {
 		if match[0] == '`' {
 			return match
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +16,12 @@ type reference struct {
 }
 
 // numberRange keeps "1 - 3" from being read as task 1 with a remark.
-var numberRange = regexp.MustCompile(`^(?:\pL+ )?\d+(?:-\d\d?| -+ (?:\pL+ )?\d+)$`)
+var numberRange = lazyPattern(`^(?:\pL+ )?\d+(?:-\d\d?| -+ (?:\pL+ )?\d+)$`)
 
 func (d *draft) applyDependencies(e entry, r *report) (saysMore bool) {
 	items, saysMore := listItems(e.values())
 	for _, item := range items {
-		if numberRange.MatchString(fold(item)) {
+		if numberRange().MatchString(fold(item)) {
 			r.fail(e.line(), `dependency %q looks like a range: name each task, as in "Task 1, Task 2"`, item)
 			continue
 		}
@@ -36,13 +35,13 @@ func (d *draft) applyDependencies(e entry, r *report) (saysMore bool) {
 }
 
 // A number, alone or after a sprint's: "3", "task3" or "490-003".
-var taskNumber = regexp.MustCompile(`^(?:task|gorev)?-?(?:(\d{1,9})|\d+-(\d{3}))$`)
+var taskNumber = lazyPattern(`^(?:task|gorev)?-?(?:(\d{1,9})|\d+-(\d{3}))$`)
 
 // numbersIn reads "Task 3" or "tasks 1 and 2". It returns nil for anything else.
 func numbersIn(text string) []int {
 	var numbers []int
 	for _, word := range words(text) {
-		if m := taskNumber.FindStringSubmatch(word); m != nil {
+		if m := taskNumber().FindStringSubmatch(word); m != nil {
 			n, _ := strconv.Atoi(m[1] + m[2]) // nine digits always fit
 			numbers = append(numbers, n)
 		} else if !isAnd(word) && !slices.Contains([]string{"task", "tasks", "gorev", "gorevler"}, word) {

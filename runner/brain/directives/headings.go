@@ -1,7 +1,6 @@
 package directives
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,16 +23,16 @@ type taskHeading struct {
 }
 
 var (
-	headingStart  = regexp.MustCompile(`^[^\pL\d]*(\pL+)[*_ \t]*[#\d:]`)
-	headingNumber = regexp.MustCompile(`^[^\pL\d~]*\pL+[*_ \t]*#?(\d{1,9})[*_ \t]*([:：.)]|\p{Pd}+|$)`)
+	headingStart  = lazyPattern(`^[^\pL\d]*(\pL+)[*_ \t]*[#\d:]`)
+	headingNumber = lazyPattern(`^[^\pL\d~]*\pL+[*_ \t]*#?(\d{1,9})[*_ \t]*([:：.)]|\p{Pd}+|$)`)
 )
 
 func readHeading(s string) taskHeading {
-	start := headingStart.FindStringSubmatch(s)
+	start := headingStart().FindStringSubmatch(s)
 	if start == nil || !slices.Contains([]string{"task", "gorev"}, fold(start[1])) {
 		return taskHeading{}
 	}
-	m := headingNumber.FindStringSubmatch(s)
+	m := headingNumber().FindStringSubmatch(s)
 	if m == nil {
 		return taskHeading{meant: true}
 	}

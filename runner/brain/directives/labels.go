@@ -1,7 +1,6 @@
 package directives
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -48,8 +47,8 @@ type label struct {
 }
 
 var (
-	keyAndColon = regexp.MustCompile("^[*_`]{0,3}(\\pL[\\pL_ \\p{Pd}]{0,23}?)[*_` \t]*[:：]")
-	keyAndSign  = regexp.MustCompile(`^[*_]*(\pL+)[*_]*(?: ?= ?| \p{Pd} )\S+$`)
+	keyAndColon = lazyPattern("^[*_`]{0,3}(\\pL[\\pL_ \\p{Pd}]{0,23}?)[*_` \t]*[:：]")
+	keyAndSign  = lazyPattern(`^[*_]*(\pL+)[*_]*(?: ?= ?| \p{Pd} )\S+$`)
 )
 
 func readLabel(l line) label {
@@ -60,7 +59,7 @@ func readLabel(l line) label {
 	if !strings.ContainsAny(s, ":：") {
 		return label{}
 	}
-	m := keyAndColon.FindStringSubmatch(s)
+	m := keyAndColon().FindStringSubmatch(s)
 	if m == nil {
 		return label{}
 	}
@@ -167,7 +166,7 @@ func warnOfStrayLabels(lines []line, r *report) {
 		s, _ := cutBullet(l.trimmed())
 		if lab := readLabel(l); lab.kind != notLabel {
 			r.warn(l.number, "%s is read as prose here: to make it a label, put it first or last in the task", lab.name)
-		} else if m := keyAndSign.FindStringSubmatch(s); m != nil && !l.fenced && labelKinds[fold(m[1])] != notLabel {
+		} else if m := keyAndSign().FindStringSubmatch(s); m != nil && !l.fenced && labelKinds[fold(m[1])] != notLabel {
 			r.warn(l.number, "%s is read as prose here: a label needs a colon", m[1])
 		}
 	}

@@ -1,9 +1,6 @@
 package directives
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // line is one line of the file and its part in the Markdown structure.
 type line struct {
@@ -35,9 +32,9 @@ func (l line) heading() string {
 }
 
 var (
-	otherBullet  = regexp.MustCompile(`^([ \t]*)(?:[-*+–—][ \t]+|[•◦▪‣●·][ \t]*)`)
-	bullet       = regexp.MustCompile(`^(?:-|(\d{1,9})[.)])(?:[ \t]+|$)`)
-	tightHeading = regexp.MustCompile(`^(#{2,3})([\pL*])`)
+	otherBullet  = lazyPattern(`^([ \t]*)(?:[-*+–—][ \t]+|[•◦▪‣●·][ \t]*)`)
+	bullet       = lazyPattern(`^(?:-|(\d{1,9})[.)])(?:[ \t]+|$)`)
+	tightHeading = lazyPattern(`^(#{2,3})([\pL*])`)
 )
 
 // readLines splits text into lines whose structure is known.
@@ -67,9 +64,9 @@ func readLines(text string, r *report) []line {
 // plainMarkup writes every bullet as "- ", and mends "##Task".
 func plainMarkup(s string) string {
 	if strings.HasPrefix(s, "##") {
-		return tightHeading.ReplaceAllString(s, "$1 $2")
+		return tightHeading().ReplaceAllString(s, "$1 $2")
 	}
-	m := otherBullet.FindStringSubmatch(s)
+	m := otherBullet().FindStringSubmatch(s)
 	if m == nil || strings.Trim(s, "* \t") == "" { // "* * *" is a ruler
 		return s
 	}
@@ -78,7 +75,7 @@ func plainMarkup(s string) string {
 
 // cutBullet returns s without its bullet or list number.
 func cutBullet(s string) (rest string, found bool) {
-	mark := bullet.FindString(s)
+	mark := bullet().FindString(s)
 	return s[len(mark):], mark != ""
 }
 

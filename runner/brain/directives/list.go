@@ -86,7 +86,7 @@ func listedSection(item []line, r *report) (s section, ok bool) {
 	s.title = unbold(strings.TrimSpace(strings.TrimPrefix(s.title, "[ ]")))
 	if h := readHeading(s.title); h.valid {
 		s.number, s.title = h.number, h.title
-	} else if m := bullet.FindStringSubmatch(first.trimmed()); m != nil {
+	} else if m := bullet().FindStringSubmatch(first.trimmed()); m != nil {
 		s.number, _ = strconv.Atoi(m[1]) // a dash gives 0: no written number
 	}
 	return s, true

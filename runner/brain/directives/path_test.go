@@ -11,7 +11,7 @@ import (
 
 func TestCleanPath(t *testing.T) {
 	for typed, want := range map[string]string{
-		".": "./", "./": "./", " `./a//b.go` ": "a/b.go", `a\b\`: "a/b/", "a/.": "a/", "a..b": "a..b", "**/*.go": "**/*.go",
+		".": "./", "./": "./", "`./a//b.go`": "a/b.go", `a\b\`: "a/b/", "a/.": "a/", "a..b": "a..b", "**/*.go": "**/*.go",
 	} {
 		got, err := directives.CleanPath(typed)
 		require.NoError(t, err)

@@ -1,16 +1,15 @@
 package directives
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	pathWord     = regexp.MustCompile("(?:`[^`]*`|\"[^\"]*\"|“[^“”]*”|\\S)+")
-	markdownLink = regexp.MustCompile(`^\[[^\]]+\]\(([^()]+)\)$`)
+	pathWord     = lazyPattern("(?:`[^`]*`|\"[^\"]*\"|“[^“”]*”|\\S)+")
+	markdownLink = lazyPattern(`^\[[^\]]+\]\(([^()]+)\)$`)
 	// Prose that turns a list of files into reading material, folded.
-	forReading = regexp.MustCompile(`^(?:(?:as|for) (?:a )?reference|read[- ]only|referans(?: al| olarak)?)(?: only)?$`)
+	forReading = lazyPattern(`^(?:(?:as|for) (?:a )?reference|read[- ]only|referans(?: al| olarak)?)(?: only)?$`)
 )
 
 // pathList is the value of Files, Scope or Reads.
@@ -40,7 +39,7 @@ func (list *pathList) addItem(item string, inProse bool) (hasProse bool) {
 	if isNone(item) && !strings.ContainsAny(item, ".*") {
 		return false
 	}
-	all := pathWord.FindAllString(unbold(item), -1)
+	all := pathWord().FindAllString(unbold(item), -1)
 	for i, word := range all {
 		p := unwrapPath(word)
 		switch {
@@ -62,7 +61,7 @@ func unwrapPath(word string) string {
 		word = strings.TrimRight(word, ".:")
 	}
 	word = unbold(word)
-	if m := markdownLink.FindStringSubmatch(word); m != nil {
+	if m := markdownLink().FindStringSubmatch(word); m != nil {
 		return m[1]
 	}
 	return word
@@ -84,7 +83,7 @@ func (d *draft) applyPaths(e entry, r *report) (saysMore bool) {
 	case len(list.prose) == 0:
 	case len(list.paths) == 0:
 		r.warn(e.line(), "%s does not begin with a path, so it sets nothing; the worker gets it as prose", e.name)
-	case forReading.MatchString(strings.Join(words(strings.Join(list.prose, " ")), " ")):
+	case forReading().MatchString(strings.Join(words(strings.Join(list.prose, " ")), " ")):
 		if kind != readsLabel {
 			r.warn(e.line(), "%s names these paths for reference, so they are read as Reads and set no scope", e.name)
 		}

@@ -3,6 +3,7 @@ package directives
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -38,12 +39,18 @@ func decode(data []byte, r *report) string {
 	return text
 }
 
+// lazyPattern compiles on first use, so that commands that read no directives
+// start without the cost.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 // colourCode comes along with text that is pasted from a terminal.
-var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
+var colourCode = lazyPattern(`\x1b\[[\d;]*m`)
 
 // tidy removes the differences that an author cannot see.
 func tidy(s string) string {
-	s = colourCode.ReplaceAllString(s, "")
+	s = colourCode().ReplaceAllString(s, "")
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\u200b' || r == '\ufeff':

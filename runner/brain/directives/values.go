@@ -1,7 +1,6 @@
 package directives
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,13 +10,13 @@ var (
 		"low": "low", "normal": "normal", "medium": "normal", "high": "high",
 		"dusuk": "low", "orta": "normal", "yuksek": "high",
 	}
-	remarkStart = regexp.MustCompile(`\s(?:\(|\p{Pd}+\s|#\s)`)
-	validName   = regexp.MustCompile(`^[\pL\d@][^\s,;|<>]*$`)
+	remarkStart = lazyPattern(`\s(?:\(|\p{Pd}+\s|#\s)`)
+	validName   = lazyPattern(`^[\pL\d@][^\s,;|<>]*$`)
 )
 
 // cutRemark drops the remark from "high (touches billing)" or "high — risky".
 func cutRemark(s string) (value string, found bool) {
-	if at := remarkStart.FindStringIndex(s); at != nil {
+	if at := remarkStart().FindStringIndex(s); at != nil {
 		return s[:at[0]], true
 	}
 	return s, false
@@ -49,7 +48,7 @@ func (d *draft) applySetting(e entry, r *report) (saysMore bool) {
 		}
 	}
 	switch {
-	case !validName.MatchString(value):
+	case !validName().MatchString(value):
 		r.fail(e.line(), "%s must be %s, not %q", e.name, want, written)
 	case *field != "" && *field != value:
 		r.fail(e.line(), "%s is given twice, as %q and %q: keep one", e.name, *field, value)
@@ -78,7 +77,7 @@ func (d *draft) applyNames(e entry, r *report) (saysMore bool) {
 		case e.kind == checksLabel && (isNone(name) || excluded):
 			r.fail(e.line(), "%s names the checks to run, so %q has no meaning: leave the label out to run them all", e.name, name)
 		case e.kind == skillsLabel && (isNone(name) || fold(name) == "auto"):
-		case !validName.MatchString(strings.TrimLeftFunc(name, isMark)):
+		case !validName().MatchString(strings.TrimLeftFunc(name, isMark)):
 			r.fail(e.line(), "%s must be names with commas between them, not %q", e.name, name)
 		case e.kind == checksLabel:
 			d.Checks = append(d.Checks, name)
@@ -93,16 +92,16 @@ func (d *draft) applyNames(e entry, r *report) (saysMore bool) {
 
 var (
 	// A note follows a space, which tells it from the folder in "app/(auth)/page.tsx".
-	spanOrNote = regexp.MustCompile("`[^`]*`|\\s\\([^()]*\\)(?:[\\s,;.]|$)")
+	spanOrNote = lazyPattern("`[^`]*`|\\s\\([^()]*\\)(?:[\\s,;.]|$)")
 	// Commas inside quotes and glob braces separate nothing.
-	listItem = regexp.MustCompile("(?:`[^`]*`|\"[^\"]*\"|\\{[^{}]*\\}|[^,;])+")
+	listItem = lazyPattern("(?:`[^`]*`|\"[^\"]*\"|\\{[^{}]*\\}|[^,;])+")
 )
 
 // listItems splits values at commas and takes out the notes in parentheses.
 // It reports whether any note says more than "(new)".
 func listItems(values []string) (items []string, noted bool) {
 	for _, value := range values {
-		value = spanOrNote.ReplaceAllStringFunc(unbold(value), func(match string) string {
+		value = spanOrNote().ReplaceAllStringFunc(unbold(value), func(match string) string {
 			if match[0] == '`' {
 				return match
 			}
@@ -113,7 +112,7 @@ func listItems(values []string) (items []string, noted bool) {
 		if inner, ok := strings.CutPrefix(value, "["); ok && strings.HasSuffix(inner, "]") {
 			value = strings.TrimSuffix(inner, "]")
 		}
-		for _, item := range listItem.FindAllString(value, -1) {
+		for _, item := range listItem().FindAllString(value, -1) {
 			if item = strings.TrimSpace(item); item != "" {
 				items = append(items, item)
 			}
