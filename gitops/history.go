@@ -1,0 +1,152 @@
+package gitops
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// internalEmail signs the commits that are ours, not a person's or a worker's.
+const internalEmail = "snapshot@git-deckent.invalid"
+
+// Commit is one entry of a history.
+type Commit struct {
+	ID      string   `json:"sha"`
+	Subject string   `json:"subject"`
+	Tree    string   `json:"-"`
+	Parents []string `json:"-"`
+	// Internal is true for a commit made by [Repo.CommitTree], and for its copies.
+	Internal bool `json:"-"`
+}
+
+// Commits lists what the tips reach and the excluded commits do not, children
+// before their parents.
+func (r *Repo) Commits(ctx context.Context, tips, excluded []string) ([]Commit, error) {
+	lines, err := r.git("rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
+		"--format=%H%x00%T%x00%P%x00%ae%x00%s", "--stdin").input(revisionRange(tips, excluded)).lines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]Commit, 0, len(lines))
+	for _, line := range lines {
+		if f := strings.SplitN(line, "\x00", 5); len(f) == 5 {
+			commits = append(commits, Commit{
+				ID: f[0], Tree: f[1], Parents: strings.Fields(f[2]), Internal: f[3] == internalEmail, Subject: f[4],
+			})
+		}
+	}
+	return commits, nil
+}
+
+// CountCommits counts what [Repo.Commits] would list.
+func (r *Repo) CountCommits(ctx context.Context, tips, excluded []string) (int, error) {
+	count, err := r.git("rev-list", "--count", "--stdin").input(revisionRange(tips, excluded)).line(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(count)
+}
+
+// ExistingCommits returns those of the ids that are commits in the repository,
+// each once.
+func (r *Repo) ExistingCommits(ctx context.Context, ids []string) ([]string, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return r.git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").input(joinEnded(ids, "\n")).lines(ctx)
+}
+
+func revisionRange(tips, excluded []string) string {
+	revisions := slices.Clone(tips)
+	for _, commit := range excluded {
+		revisions = append(revisions, "^"+commit)
+	}
+	return joinEnded(revisions, "\n")
+}
+
+// IsAncestor reports whether descendant's history contains ancestor.
+func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant string) (bool, error) {
+	if ancestor == descendant {
+		return true, nil
+	}
+	err := r.git("merge-base", "--is-ancestor", ancestor, descendant).run(ctx)
+	if exitedWith(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// MergeBases returns the newest commits that commit shares with any of the others.
+func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) ([]string, error) {
+	if len(others) == 0 {
+		return nil, nil
+	}
+	bases, err := r.git(append([]string{"merge-base", "--all", commit}, others...)...).lines(ctx)
+	if exitedWith(err, 1) {
+		return nil, nil
+	}
+	return bases, err
+}
+
+// Step is a commit with the paths that it changed against its first parent.
+type Step struct {
+	Commit string
+	Paths  []string
+}
+
+// FirstParentSteps follows tip's first parents back to since, oldest first.
+func (r *Repo) FirstParentSteps(ctx context.Context, since, tip string) ([]Step, error) {
+	lines, err := r.git("rev-list", "--first-parent", "--reverse", "--parents", tip, "^"+since, "--").lines(ctx)
+	if err != nil || len(lines) == 0 {
+		return nil, err
+	}
+	for i, line := range lines {
+		ids := strings.Fields(line)
+		lines[i] = strings.Join(ids[:min(2, len(ids))], " ")
+	}
+	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none").
+		input(joinEnded(lines, "\n")).records(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var steps []Step
+	for i := 0; i < len(records); i++ {
+		if !strings.HasPrefix(records[i], ":") {
+			steps = append(steps, Step{Commit: records[i]})
+		} else if i++; i < len(records) && len(steps) > 0 {
+			last := &steps[len(steps)-1]
+			last.Paths = append(last.Paths, records[i])
+		}
+	}
+	return steps, nil
+}
+
+// CommitTree makes an internal commit. It needs no identity or signing key
+// from the user, and moves no ref.
+func (r *Repo) CommitTree(ctx context.Context, tree, message string, parents ...string) (string, error) {
+	return r.commitTree(tree, message, parents...).line(ctx)
+}
+
+func (r *Repo) commitTree(tree, message string, parents ...string) *command {
+	args := []string{"commit-tree", "--no-gpg-sign", tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return r.git(args...).input(message+"\n").config("i18n.commitEncoding=UTF-8").setenv(
+		"GIT_AUTHOR_NAME=git-deckent", "GIT_AUTHOR_EMAIL="+internalEmail, "GIT_AUTHOR_DATE=",
+		"GIT_COMMITTER_NAME=git-deckent", "GIT_COMMITTER_EMAIL="+internalEmail, "GIT_COMMITTER_DATE=")
+}
+
+// Copies returns the commits of tip that repeat, patch for patch, one that only
+// other has. A rebase makes such copies.
+func (r *Repo) Copies(ctx context.Context, other, tip string) ([]string, error) {
+	lines, err := r.git("rev-list", "--right-only", "--cherry-mark", other+"..."+tip, "--").lines(ctx)
+	var copies []string
+	for _, line := range lines {
+		if commit, ok := strings.CutPrefix(line, "="); ok {
+			copies = append(copies, commit)
+		}
+	}
+	return copies, err
+}

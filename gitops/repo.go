@@ -1,0 +1,133 @@
+// Package gitops is the only door to git. Besides plain queries and updates it
+// has the two primitives that everything else is built from:
+// [Checkout.Snapshot] and [Repo.Merge3].
+//
+// Results do not depend on the user's git configuration, locale or inherited
+// GIT_* variables. Commits and trees are passed as full object ids.
+package gitops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// ErrNotRepository reports a folder outside any git repository.
+var ErrNotRepository = errors.New("not inside a git repository")
+
+// Repo is a repository: its objects, refs and configuration.
+type Repo struct {
+	// CommonDir is the git directory that all worktrees share.
+	CommonDir string
+	// MainDir is the main working tree, or empty in a bare layout.
+	MainDir string
+	// Current is the checkout in which the repository was opened, or nil.
+	Current *Checkout
+
+	configOnce sync.Once
+	config     map[string]string
+	configErr  error
+}
+
+// Open finds the repository that holds dir. An empty dir means wherever git
+// itself would look, which includes an inherited GIT_DIR.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	find := &command{dir: dir, args: []string{
+		"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel",
+	}}
+	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE"} {
+		if value := os.Getenv(name); value != "" && dir == "" {
+			find.setenv(name + "=" + value)
+		}
+	}
+	// Without a working tree git prints the first two answers, then fails.
+	found, err := find.internal().lines(ctx)
+	if len(found) < 2 {
+		if err != nil && !strings.Contains(err.Error(), "not a git repository") {
+			return nil, err
+		}
+		return nil, ErrNotRepository
+	}
+	if len(found) > 3 {
+		return nil, errors.New("this needs git 2.39 or newer, and a repository with no line break in its path")
+	}
+
+	r := &Repo{CommonDir: filepath.Clean(found[0])}
+	if len(found) == 3 {
+		r.Current = &Checkout{Repo: r, Dir: filepath.Clean(found[2]), GitDir: filepath.Clean(found[1])}
+	}
+	if r.MainDir, err = r.findMainDir(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Repo) findMainDir(ctx context.Context) (string, error) {
+	if r.Current != nil && r.Current.GitDir == r.CommonDir {
+		return r.Current.Dir, nil
+	}
+	config, err := r.Config(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case config["core.bare"] == "true":
+		return "", nil
+	case config["core.worktree"] != "":
+		return absolute(r.CommonDir, config["core.worktree"]), nil
+	case filepath.Base(r.CommonDir) == ".git":
+		return filepath.Dir(r.CommonDir), nil
+	}
+	return "", nil
+}
+
+// git builds a command that needs no checkout. It is given no files, index or
+// attributes to read, so none can hide a diff or choose a merge driver.
+func (r *Repo) git(args ...string) *command {
+	c := &command{dir: r.CommonDir, global: []string{"--git-dir", r.CommonDir, "--work-tree", r.CommonDir}, args: args}
+	return c.internal().config("core.attributesFile="+os.DevNull).
+		setenv("GIT_ATTR_NOSYSTEM=1", "GIT_INDEX_FILE="+filepath.Join(r.CommonDir, "deckent-no-index"))
+}
+
+// Config returns the user's git configuration, read once, by lower-case key.
+func (r *Repo) Config(ctx context.Context) (map[string]string, error) {
+	r.configOnce.Do(func() {
+		var entries []string
+		entries, r.configErr = r.asUser("config", "--list", "-z").records(context.WithoutCancel(ctx))
+		r.config = make(map[string]string, len(entries))
+		for _, entry := range entries {
+			key, value, hasValue := strings.Cut(entry, "\n")
+			if !hasValue {
+				value = "true"
+			}
+			r.config[key] = value
+		}
+	})
+	return r.config, r.configErr
+}
+
+// asUser builds a command that asks about the user's own settings.
+func (r *Repo) asUser(args ...string) *command {
+	return &command{dir: r.CommonDir, global: []string{"--git-dir", r.CommonDir}, args: args}
+}
+
+// Pager returns the shell command that git would page through.
+func (r *Repo) Pager(ctx context.Context) (string, error) {
+	return r.asUser("var", "GIT_PAGER").line(ctx)
+}
+
+// WantsColor reports whether color.deckent, or else color.ui, asks for colour.
+func (r *Repo) WantsColor(ctx context.Context, terminal bool) bool {
+	answer, err := r.asUser("config", "--get-colorbool", "color.deckent", fmt.Sprint(terminal)).line(ctx)
+	return err == nil && answer == "true"
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,207 @@
+package gitops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// maxFileSize keeps a stray disk image or core dump out of the object store.
+	maxFileSize = 100 << 20
+	// snapshotTimeout is there because git waits forever on a FIFO named .gitignore.
+	snapshotTimeout = 5 * time.Minute
+)
+
+// Snapshot is everything in a checkout at one moment: committed, staged,
+// unstaged and untracked.
+type Snapshot struct {
+	Tree   string
+	Head   string
+	Branch string // empty on a detached HEAD
+
+	// Changed lists the paths that are not committed as they stand, those
+	// that "git status" hides included.
+	Changed []string
+	// Unsaved lists the changes that Tree could not hold.
+	Unsaved []Unsaved
+	// Ignored lists ignored files and, ending in a slash, folders.
+	Ignored []string
+	// Tracked lists the index's paths, and Sparse those of them that a sparse
+	// checkout leaves off the disk.
+	Tracked, Sparse []string
+	// Staged is true if the index differs from HEAD, and Flagged if it has
+	// assume-unchanged or skip-worktree entries.
+	Staged, Flagged bool
+}
+
+// Unsaved is a change that a snapshot could not hold.
+type Unsaved struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Dirty reports whether anything is uncommitted.
+func (s *Snapshot) Dirty() bool { return len(s.Changed) > 0 }
+
+// Snapshot writes a tree of everything in the checkout that is not ignored,
+// without touching its index, HEAD or branch.
+func (c *Checkout) Snapshot(ctx context.Context) (*Snapshot, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, snapshotTimeout, errors.New("timed out; is a .gitignore a named pipe?"))
+	defer cancel()
+	snap, err := c.snapshot(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("snapshot %s: %w", c.Dir, err)
+	}
+	return snap, nil
+}
+
+func (c *Checkout) snapshot(ctx context.Context) (*Snapshot, error) {
+	private, err := c.privateFiles()
+	if err != nil {
+		return nil, err
+	}
+	index, err := c.copyIndex()
+	if err != nil {
+		return nil, err
+	}
+	defer index.remove()
+
+	snap := &Snapshot{}
+	found, err := index.scan(ctx, snap)
+	if err != nil {
+		return nil, err
+	}
+	if found.head == "" {
+		return nil, errors.New("HEAD is on a branch with no commit")
+	}
+	snap.Head, snap.Branch, snap.Ignored, snap.Staged = found.head, found.branch, found.ignored, found.staged
+
+	var remove, add, repositories []string
+	for _, entry := range found.entries {
+		path := strings.TrimSuffix(entry.path, "/")
+		if private[path] {
+			snap.Ignored = append(snap.Ignored, path)
+			continue
+		}
+		snap.Changed = append(snap.Changed, path)
+		if entry.dirtyInside {
+			snap.Unsaved = append(snap.Unsaved, Unsaved{path, "uncommitted changes inside a submodule"})
+		}
+		if entry.onDisk == '.' {
+			continue
+		}
+		switch reason := c.cannotSave(path); {
+		case entry.onDisk == 'D':
+			remove = append(remove, path)
+		case reason != "":
+			snap.Unsaved = append(snap.Unsaved, Unsaved{path, reason})
+		case path != entry.path:
+			repositories = append(repositories, path)
+		default:
+			add = append(add, path)
+		}
+	}
+	for _, path := range snap.Tracked {
+		if private[path] {
+			remove = append(remove, path)
+		}
+	}
+
+	if err := index.update(ctx, remove, "--force-remove"); err != nil {
+		return nil, err
+	}
+	if err := index.update(ctx, add, "--add", "--remove", "--replace"); err != nil {
+		return nil, err
+	}
+	for _, path := range repositories {
+		reason := "a nested repository, of which only the commit id is recorded"
+		if err := index.update(ctx, []string{path}, "--add", "--replace"); err != nil {
+			reason = "a nested repository with no commit"
+		}
+		snap.Unsaved = append(snap.Unsaved, Unsaved{path, reason})
+	}
+	snap.Tree, err = index.git("write-tree").line(ctx)
+	return snap, err
+}
+
+// scan reads the status, and fills in what snap says about the index.
+func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error) {
+	var (
+		found   status
+		entries []indexEntry
+		both    errgroup.Group
+	)
+	both.Go(func() (err error) { found, err = x.status(ctx); return err })
+	both.Go(func() (err error) { entries, err = x.entries(ctx); return err })
+	if err := both.Wait(); err != nil {
+		return status{}, err
+	}
+
+	var assumed, skipped []string
+	snap.Tracked = make([]string, len(entries))
+	for i, entry := range entries {
+		snap.Tracked[i] = entry.path
+		if entry.assumeUnchanged {
+			assumed = append(assumed, entry.path)
+		}
+		if !entry.skipWorktree {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(x.checkout.Dir, entry.path)); err != nil {
+			snap.Sparse = append(snap.Sparse, entry.path)
+		} else {
+			skipped = append(skipped, entry.path)
+		}
+	}
+	snap.Flagged = len(assumed)+len(skipped)+len(snap.Sparse) > 0
+	if len(assumed)+len(skipped) == 0 {
+		return found, nil
+	}
+
+	// Flags hid these files from the first look.
+	if err := x.update(ctx, assumed, "--no-assume-unchanged"); err != nil {
+		return status{}, err
+	}
+	if err := x.update(ctx, skipped, "--no-skip-worktree"); err != nil {
+		return status{}, err
+	}
+	return x.status(ctx)
+}
+
+// cannotSave says why a file cannot go into a tree, or returns "".
+func (c *Checkout) cannotSave(path string) string {
+	file := filepath.Join(c.Dir, path)
+	info, err := os.Lstat(file)
+	switch {
+	case err != nil, info.IsDir(), info.Mode()&fs.ModeSymlink != 0:
+		return ""
+	case !info.Mode().IsRegular():
+		return "not a regular file"
+	case info.Size() > maxFileSize:
+		return fmt.Sprintf("larger than %d MiB", maxFileSize>>20)
+	}
+	opened, err := os.Open(file)
+	if errors.Is(err, fs.ErrPermission) {
+		return "not readable"
+	}
+	_ = opened.Close()
+	return ""
+}
+
+// CommitSnapshot returns a commit that holds the snapshot: HEAD itself when
+// nothing is uncommitted, else an internal commit on top of it.
+func (r *Repo) CommitSnapshot(ctx context.Context, snap *Snapshot, message string) (string, error) {
+	headTree, err := r.Tree(ctx, snap.Head)
+	if err != nil || headTree == snap.Tree {
+		return snap.Head, err
+	}
+	return r.CommitTree(ctx, snap.Tree, message, snap.Head)
+}

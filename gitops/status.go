@@ -1,0 +1,62 @@
+package gitops
+
+import (
+	"context"
+	"strings"
+)
+
+// status is what "git status --porcelain=v2" says of a checkout.
+type status struct {
+	head    string
+	branch  string
+	staged  bool
+	entries []statusEntry
+	ignored []string
+}
+
+type statusEntry struct {
+	path string
+	// onDisk is how the file differs from the index: '.' not at all, 'D'
+	// deleted, '?' untracked, 'U' unmerged, anything else edited.
+	onDisk byte
+	// dirtyInside marks a submodule with uncommitted changes of its own.
+	dirtyInside bool
+}
+
+func (x *privateIndex) status(ctx context.Context) (status, error) {
+	records, err := x.git("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none").
+		config("status.showUntrackedFiles=all").records(ctx) // for submodules, which the option does not reach
+	return parseStatus(records), err
+}
+
+func parseStatus(records []string) status {
+	var s status
+	for _, record := range records {
+		kind, rest, _ := strings.Cut(record, " ")
+		switch kind {
+		case "#":
+			if id, ok := strings.CutPrefix(rest, "branch.oid "); ok && id != "(initial)" {
+				s.head = id
+			} else if name, ok := strings.CutPrefix(rest, "branch.head "); ok && name != "(detached)" {
+				s.branch = name
+			}
+		case "!":
+			s.ignored = append(s.ignored, rest)
+		case "?":
+			s.entries = append(s.entries, statusEntry{path: rest, onDisk: '?'})
+		case "u":
+			if f := strings.SplitN(rest, " ", 10); len(f) == 10 {
+				s.staged = true
+				s.entries = append(s.entries, statusEntry{path: f[9], onDisk: 'U'})
+			}
+		case "1":
+			if f := strings.SplitN(rest, " ", 8); len(f) == 8 && len(f[0]) == 2 && len(f[1]) == 4 {
+				// ".A" is an intent to add, which lives in the index alone.
+				s.staged = s.staged || f[0][0] != '.' || f[0][1] == 'A'
+				s.entries = append(s.entries, statusEntry{path: f[7], onDisk: f[0][1], dirtyInside: f[1][2:] != ".."})
+			}
+		}
+	}
+	return s
+}

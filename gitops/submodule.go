@@ -1,0 +1,82 @@
+package gitops
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// PopulateSubmodules checks out the submodules, and theirs in turn. Each is
+// cloned from its twin under source where that exists, which needs no network
+// and brings unpushed commits along. It returns the paths that had no twin
+// and could not be fetched. The shared git configuration is left as it is.
+func (c *Checkout) PopulateSubmodules(ctx context.Context, source string) (missing []string, err error) {
+	return populateSubmodules(ctx, c.Dir, source)
+}
+
+func populateSubmodules(ctx context.Context, dir, source string) (missing []string, err error) {
+	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); err != nil {
+		return nil, nil
+	}
+	in := func(dir string, args ...string) *command {
+		return (&command{dir: dir, args: args}).setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1")
+	}
+	records, err := in(dir, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`).records(ctx)
+	if err != nil && !exitedWith(err, 1) {
+		return nil, err
+	}
+	for _, record := range records {
+		key, path, _ := strings.Cut(record, "\n")
+		prefix := strings.TrimSuffix(key, "path")
+		sub, twin := filepath.Join(dir, path), filepath.Join(source, path)
+		if info, err := os.Lstat(sub); !filepath.IsLocal(path) || err != nil || !info.IsDir() {
+			continue // .gitmodules names something that the tree does not have
+		}
+
+		update := in(dir, "submodule", "--quiet", "update", "--checkout", "--", path)
+		settings := []string{prefix + "active", "true"}
+		hasTwin := isRepository(twin)
+		if hasTwin {
+			settings = append(settings, prefix+"url", twin, "protocol.file.allow", "always")
+		}
+		// The name comes from the repository and may hold "=", which -c would split at.
+		for i := 0; i < len(settings); i += 2 {
+			variable := fmt.Sprintf("DECKENT_SUBMODULE_SETTING_%d", i)
+			update.setenv(variable + "=" + settings[i+1])
+			update.global = append(update.global, "--config-env="+settings[i]+"="+variable)
+		}
+		err := update.run(ctx)
+		if hasTwin {
+			if url, urlErr := in(twin, "config", "remote.origin.url").line(ctx); urlErr == nil && isRepository(sub) {
+				if err := in(sub, "config", "remote.origin.url", url).run(ctx); err != nil {
+					return nil, err
+				}
+				if err != nil { // the twin lacks the commit, so ask where it came from
+					err = in(dir, "submodule", "--quiet", "update", "--checkout", "--", path).run(ctx)
+				}
+			}
+			if err != nil {
+				return nil, fmt.Errorf("populate submodule %s: %w", path, err)
+			}
+		} else if err != nil || !isRepository(sub) {
+			missing = append(missing, path)
+			continue
+		}
+
+		nested, err := populateSubmodules(ctx, sub, twin)
+		if err != nil {
+			return nil, err
+		}
+		for _, inner := range nested {
+			missing = append(missing, path+"/"+inner)
+		}
+	}
+	return missing, nil
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}

@@ -1,0 +1,128 @@
+package gitops
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// parallelCheckout pays off even on two cores, where the workers overlap their waits.
+const parallelCheckout = "checkout.workers=8"
+
+// AddWorktree registers a checkout of commit at dir, still without files. An
+// empty branch leaves HEAD detached; any other must exist and point at commit.
+//
+// Git's list of worktrees is not safe against concurrent changes, so callers
+// hold one lock around this, [Repo.Worktrees] and any removal.
+func (r *Repo) AddWorktree(ctx context.Context, dir, branch, commit string) (*Checkout, error) {
+	args := []string{"worktree", "add", "-q", "--no-checkout", "--detach", dir, commit}
+	if branch != "" {
+		args = []string{"worktree", "add", "-q", "--no-checkout", dir, branch}
+	}
+	// Once a reflog exists git keeps it up, whatever the configuration says.
+	if err := r.asUser(args...).internal().config("core.logAllRefUpdates=true").run(ctx); err != nil {
+		return nil, err
+	}
+	return r.CheckoutAt(dir)
+}
+
+// Worktree is a checkout as git has it registered. Its folder may be gone.
+type Worktree struct {
+	Dir    string
+	Branch string // empty on a detached HEAD
+}
+
+// Worktrees lists the repository's checkouts.
+func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
+	records, err := r.asUser("worktree", "list", "--porcelain", "-z").internal().records(ctx)
+	var list []Worktree
+	for _, record := range records {
+		if dir, ok := strings.CutPrefix(record, "worktree "); ok {
+			list = append(list, Worktree{Dir: filepath.Clean(dir)})
+		} else if branch, ok := strings.CutPrefix(record, "branch refs/heads/"); ok && len(list) > 0 {
+			list[len(list)-1].Branch = branch
+		}
+	}
+	return list, err
+}
+
+// Registered returns the linked checkout that git has on record for dir, even
+// if the folder is gone, or nil.
+func (r *Repo) Registered(dir string) (*Checkout, error) {
+	parent := filepath.Join(r.CommonDir, "worktrees")
+	entries, err := os.ReadDir(parent)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		gitDir := filepath.Join(parent, entry.Name())
+		if link, err := readLink(filepath.Join(gitDir, "gitdir"), ""); err == nil && filepath.Dir(link) == dir {
+			return &Checkout{Repo: r, Dir: dir, GitDir: gitDir}, nil
+		}
+	}
+	return nil, nil
+}
+
+// WithoutFiles returns a view of a linked checkout whose folder is gone. It
+// answers questions about HEAD and the index only.
+func (c *Checkout) WithoutFiles() *Checkout {
+	return &Checkout{Repo: c.Repo, Dir: c.GitDir, GitDir: c.GitDir}
+}
+
+// Link writes the two files by which a linked checkout and its git directory
+// find each other.
+func (c *Checkout) Link() error {
+	dotGit := filepath.Join(c.Dir, ".git")
+	if err := os.WriteFile(filepath.Join(c.GitDir, "gitdir"), []byte(filepath.ToSlash(dotGit)+"\n"), 0o666); err != nil {
+		return err
+	}
+	return os.WriteFile(dotGit, []byte("gitdir: "+filepath.ToSlash(c.GitDir)+"\n"), 0o666)
+}
+
+// Reset moves HEAD to commit and makes the index and tracked files match it.
+func (c *Checkout) Reset(ctx context.Context, commit string) error {
+	return c.git("reset", "-q", "--hard", "--no-recurse-submodules", commit, "--").config(parallelCheckout).run(ctx)
+}
+
+// Detach points HEAD at commit and at no branch. Files stay as they are.
+func (c *Checkout) Detach(ctx context.Context, commit string) error {
+	return c.git("update-ref", "--no-deref", "HEAD", commit).run(ctx)
+}
+
+// RunPostCheckout runs the user's post-checkout hook as a new worktree would.
+func (c *Checkout) RunPostCheckout(ctx context.Context, commit string) error {
+	hook := &command{dir: c.Dir, args: []string{
+		"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), commit, "1",
+	}}
+	return hook.run(ctx)
+}
+
+// OwnReferences returns the commits that only this checkout's git directory
+// refers to: through its reflog, its private refs or a paused operation.
+func (c *Checkout) OwnReferences(ctx context.Context) ([]string, error) {
+	names, err := c.git("rev-list", "--walk-reflogs", "HEAD", "--").lines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := c.git("for-each-ref", "--format=%(objectname)", "refs/worktree", "refs/bisect", "refs/rewritten").lines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names = append(names, refs...)
+	for _, file := range []string{
+		"ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "REVERT_HEAD",
+		"rebase-merge/autostash", "rebase-merge/orig-head", "rebase-merge/onto",
+		"rebase-apply/autostash", "rebase-apply/orig-head", "rebase-apply/onto",
+	} {
+		data, err := os.ReadFile(filepath.Join(c.GitDir, file))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		names = append(names, strings.Fields(string(data))...)
+	}
+
+	return c.Repo.ExistingCommits(ctx, names)
+}

@@ -1,0 +1,161 @@
+// Package review answers questions about trees: where a task's work begins,
+// what it changed, whether that is in scope, and whether it has landed. It
+// never changes a checkout.
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// ErrBroken reports a task whose worktree is missing or is no longer one.
+var ErrBroken = errors.New("broken worktree")
+
+// Reviewer looks at the tasks of one repository.
+type Reviewer struct {
+	Repo  *gitops.Repo
+	Store *state.Store
+}
+
+// Look is a task's work at one moment: the step from Base to Tree.
+type Look struct {
+	Task *state.Task
+	Base string
+	Tree string
+	Head string
+	// Mixed warns that no exact base exists, so the step may include others' work.
+	Mixed bool
+
+	// Checkout and Snapshot are nil when the look comes from a saved snapshot.
+	Checkout *gitops.Checkout
+	Snapshot *gitops.Snapshot
+}
+
+// Dirty reports whether the worktree has uncommitted changes.
+func (l *Look) Dirty() bool { return l.Snapshot != nil && l.Snapshot.Dirty() }
+
+// Checkout opens a task's worktree, or says how it is broken.
+func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
+	if task.State == state.Cleaned {
+		return nil, state.Refuse("task %s has been cleaned", task.ID).WithHint("bring it back with 'git deckent restore %s'", task.ID)
+	}
+	if task.Path == "" || task.State == state.CreatingWorktree {
+		return nil, state.Refuse("task %s is %s and has no worktree", task.ID, task.State).
+			WithHint("see where the tasks stand with 'git deckent list'")
+	}
+	checkout, err := r.Repo.CheckoutAt(task.Path)
+	if err == nil {
+		return checkout, nil
+	}
+	broken := state.Refuse("the worktree of task %s is broken: %v", task.ID, err).Because(ErrBroken)
+	if _, err := os.Lstat(task.Path); err != nil {
+		return nil, broken.WithHint("'git deckent clean %s' saves its commits, and 'git deckent restore %[1]s' checks them out again", task.ID)
+	}
+	return nil, broken.WithHint("mend it with 'git worktree repair', or move %s away and run 'git deckent clean %s'", task.Path, task.ID)
+}
+
+// Look takes a snapshot of the task's worktree and finds its base. For a
+// cleaned task it shows what was saved.
+func (r *Reviewer) Look(ctx context.Context, task *state.Task) (*Look, error) {
+	if saved := task.Lineage.Saved; saved.Snapshot != "" && task.Recovery != nil && !exists(task.Path) {
+		return SavedLook(task), nil
+	}
+	checkout, err := r.Checkout(task)
+	if err != nil {
+		return nil, err
+	}
+	snap, err := checkout.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.Measure(ctx, task, checkout, snap)
+}
+
+// SavedLook returns the task's work as it was last saved.
+func SavedLook(task *state.Task) *Look {
+	saved := task.Lineage.Saved
+	return &Look{Task: task, Base: saved.Base, Tree: saved.Tree, Head: saved.Head}
+}
+
+// Measure finds the base for a snapshot that was taken of the task's checkout.
+func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gitops.Checkout, snap *gitops.Snapshot) (*Look, error) {
+	look := &Look{Task: task, Tree: snap.Tree, Head: snap.Head, Checkout: checkout, Snapshot: snap}
+	if err := r.findBase(ctx, look); err != nil {
+		return nil, fmt.Errorf("find the base of task %s: %w", task.ID, err)
+	}
+	return look, nil
+}
+
+// Save makes the look's snapshot a commit that git gc keeps, and records it.
+func (r *Reviewer) Save(ctx context.Context, look *Look) (state.Work, error) {
+	id := look.Task.ID
+	saved := look.Task.Lineage.Saved
+	work := state.Work{Task: id, Base: look.Base, Snapshot: saved.Snapshot, Tree: look.Tree, Head: look.Head}
+	if work == saved {
+		return work, nil
+	}
+	var err error
+	if work.Tree != saved.Tree || work.Head != saved.Head {
+		message := fmt.Sprintf("Snapshot of task %s: %s", id, look.Task.Title)
+		if work.Snapshot, err = r.Repo.CommitSnapshot(ctx, look.Snapshot, message); err != nil {
+			return work, err
+		}
+	}
+	if err := r.Keep(ctx, work, "snapshot"); err != nil {
+		return work, err
+	}
+	task, err := r.Store.EditTask(id, func(t *state.Task) { t.Lineage.Saved = work })
+	if err == nil {
+		look.Task = task
+	}
+	return work, err
+}
+
+// Keep holds both ends of the work under the task's refs of that name.
+func (r *Reviewer) Keep(ctx context.Context, work state.Work, name string) error {
+	return r.Repo.UpdateRefs(ctx, "deckent: "+name,
+		gitops.RefUpdate{Name: work.Task.Ref(name), New: work.Snapshot},
+		gitops.RefUpdate{Name: work.Task.Ref(name + "-base"), New: work.Base})
+}
+
+// TargetTips returns where the target branch stands, and where its upstream
+// does: work that was merged there has landed too.
+func (r *Reviewer) TargetTips(ctx context.Context, target string) ([]string, error) {
+	branch, err := r.Repo.FindBranch(ctx, target)
+	if err != nil || branch.ID == "" {
+		return nil, err
+	}
+	tips := []string{branch.ID}
+	if branch.Upstream != "" {
+		upstream, err := r.Repo.FirstRef(ctx, branch.Upstream)
+		if err != nil {
+			return nil, err
+		}
+		if upstream.ID != "" {
+			tips = union(tips, []string{upstream.ID})
+		}
+	}
+	return tips, nil
+}
+
+// union appends to a copy of list whatever of more it lacks.
+func union(list, more []string) []string {
+	list = slices.Clone(list)
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,113 @@
+package review
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Report is a task's work, laid out for a reader.
+type Report struct {
+	Baseline string `json:"baseline"`
+	// Base and Tree are the two ends of the diff.
+	Base    string          `json:"base"`
+	Tree    string          `json:"tree"`
+	Commits []gitops.Commit `json:"commits"`
+	Files   []File          `json:"files"`
+	// Hidden lists files that the diff lacks because of an ignore rule that
+	// came after the task began.
+	Hidden []string `json:"hidden"`
+	// Unsaved lists changes that the diff lacks because no tree can hold them.
+	Unsaved []gitops.Unsaved `json:"unsaved"`
+	// Mixed warns that the diff may include others' work.
+	Mixed bool `json:"mayIncludeOthers"`
+}
+
+// File is one changed file.
+type File struct {
+	gitops.FileChange
+	InScope bool `json:"inScope"`
+}
+
+// Size adds up the report's files.
+func (r *Report) Size() state.Size {
+	changes := make([]gitops.FileChange, len(r.Files))
+	for i, file := range r.Files {
+		changes[i] = file.FileChange
+	}
+	return SizeOf(changes)
+}
+
+// SizeOf adds up the changes.
+func SizeOf(changes []gitops.FileChange) state.Size {
+	size := state.Size{Files: len(changes)}
+	for _, change := range changes {
+		size.Added += change.Added
+		size.Removed += change.Removed
+	}
+	return size
+}
+
+// Size measures the work.
+func (r *Reviewer) Size(ctx context.Context, look *Look) (state.Size, error) {
+	return remember(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
+		changes, err := r.Repo.Diff(ctx, look.Base, look.Tree)
+		return SizeOf(changes), err
+	})
+}
+
+// Report lays out the step to the look's tree from a commit or tree, which for
+// the task's work is look.Base.
+func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report, error) {
+	report := &Report{Baseline: look.Task.Baseline, Base: from, Tree: look.Tree, Mixed: look.Mixed, Files: []File{}}
+	if look.Snapshot != nil {
+		report.Unsaved = look.Snapshot.Unsaved
+	}
+	var parts errgroup.Group
+	parts.Go(func() (err error) { report.Commits, err = r.Commits(ctx, look); return err })
+	parts.Go(func() (err error) { report.Hidden, err = r.hidden(ctx, look); return err })
+	parts.Go(func() error {
+		changes, err := r.Repo.Diff(ctx, from, look.Tree)
+		for _, change := range changes {
+			report.Files = append(report.Files, File{change, changeInScope(change, look.Task.Scope)})
+		}
+		return err
+	})
+	if err := parts.Wait(); err != nil {
+		return nil, err
+	}
+	report.Commits, report.Hidden, report.Unsaved = state.OrEmpty(report.Commits), state.OrEmpty(report.Hidden), state.OrEmpty(report.Unsaved)
+	return report, nil
+}
+
+// Commits lists the commits that are part of the work, oldest first.
+func (r *Reviewer) Commits(ctx context.Context, look *Look) ([]gitops.Commit, error) {
+	lineage := look.Task.Lineage
+	if look.Head == lineage.Anchor {
+		return nil, nil
+	}
+	head := []string{look.Head}
+	commits, err := r.Repo.Commits(ctx, head, []string{lineage.Anchor, look.Base})
+	if err != nil {
+		return nil, err
+	}
+
+	var copies []string
+	switch {
+	case look.Base == lineage.Anchor || look.Base == look.Head:
+	case len(commits) == 0:
+		// The work has landed, and the base was made on top of it.
+		commits, err = r.Repo.Commits(ctx, head, []string{lineage.Anchor})
+		commits = slices.DeleteFunc(commits, func(c gitops.Commit) bool { return !slices.Contains(lineage.Own, c.ID) })
+	case !slices.Contains(lineage.Taken, look.Base):
+		// A rebase copies inherited commits along with the task's own.
+		copies, err = r.Repo.Copies(ctx, lineage.Anchor, look.Head)
+	}
+	commits = slices.DeleteFunc(commits, func(c gitops.Commit) bool { return c.Internal || slices.Contains(copies, c.ID) })
+	slices.Reverse(commits)
+	return commits, err
+}

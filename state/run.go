@@ -1,0 +1,120 @@
+package state
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// Run is one supervised go of a worker at a task.
+type Run struct {
+	ID string `json:"id"`
+	// Attempt is 1, then 2 for the first fix.
+	Attempt int    `json:"attempt"`
+	Agent   string `json:"agent"`
+	Model   string `json:"model,omitempty"`
+
+	Supervisor Process `json:"supervisor,omitzero"`
+	Worker     Process `json:"worker,omitzero"`
+
+	StartedAt time.Time `json:"startedAt"`
+	EndedAt   time.Time `json:"endedAt,omitzero"`
+	ExitCode  *int      `json:"exitCode,omitempty"`
+	// Failure is nil while the run lasts, and if the worker ended well.
+	Failure *Failure `json:"failure,omitempty"`
+
+	// Report is the worker's own word, about the tree that it left.
+	Report Report `json:"report,omitzero"`
+	Tree   string `json:"tree,omitempty"`
+	// Verdict is what that tree got when the run ended.
+	Verdict  Verdict  `json:"verdict,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Process is known by its start time too, because pids are reused.
+type Process struct {
+	PID     int   `json:"pid"`
+	Started int64 `json:"started"`
+}
+
+// Report is what a worker may write to its result file.
+type Report struct {
+	SelfAssessment Verdict `json:"selfAssessment,omitempty"`
+	Notes          string  `json:"notes,omitempty"`
+}
+
+// FailureKind tells apart the failures that call for different remedies.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	FailureWorker    FailureKind = "worker"
+	FailureSetup     FailureKind = "setup"
+	FailureTimeout   FailureKind = "timeout"
+	FailureCancelled FailureKind = "cancelled"
+	FailureLost      FailureKind = "lost" // the supervisor died, or could not judge the work
+)
+
+// Failure says why a run did not end well.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Message string      `json:"message"`
+	// Output is the end of what the failing program printed.
+	Output string `json:"output,omitempty"`
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Job is the order that a supervisor carries out. Its settings are frozen, so
+// that no edit made during the run can weaken the checks.
+type Job struct {
+	RunID    string         `json:"runId"`
+	TaskID   TaskID         `json:"taskId"`
+	Attempt  int            `json:"attempt"`
+	Prompt   string         `json:"prompt"`
+	Agent    string         `json:"agent"`
+	Program  config.Agent   `json:"program"`
+	Model    string         `json:"model,omitempty"`
+	Timeout  time.Duration  `json:"timeout"`
+	Settings *config.Config `json:"settings"`
+}
+
+// NewRunID returns an id that no other run on the machine has, since it also
+// marks the run's processes.
+func NewRunID(task TaskID) string {
+	return fmt.Sprintf("%s-%s", task, strings.ToLower(rand.Text()[:10]))
+}
+
+// RunTask returns the task that a run id belongs to.
+func RunTask(runID string) (TaskID, bool) {
+	return ParseTaskID(runID[:max(strings.LastIndex(runID, "-"), 0)])
+}
+
+func runFile(runID, name string) string { return filepath.Join("runs", runID, name) }
+
+// RunPath returns the path of a file in a run's own folder.
+func (s *Store) RunPath(runID, name string) string { return s.Path(runFile(runID, name)) }
+
+// WriteJob stores the order for a run.
+func (s *Store) WriteJob(job *Job) error {
+	return s.writeJSON(runFile(job.RunID, "job.json"), job, false)
+}
+
+// Job reads the order for a run.
+func (s *Store) Job(runID string) (*Job, error) { return readJSON[Job](s, runFile(runID, "job.json")) }
+
+// RequestStop asks a run's supervisor to cancel it.
+func (s *Store) RequestStop(runID string) error {
+	return os.WriteFile(s.RunPath(runID, "stop"), nil, 0o600)
+}
+
+// StopRequested reports whether someone has asked for the run to be cancelled.
+func (s *Store) StopRequested(runID string) bool {
+	_, err := os.Stat(s.RunPath(runID, "stop"))
+	return err == nil
+}

@@ -1,0 +1,182 @@
+package state
+
+import "time"
+
+// Task is the record of one piece of work.
+type Task struct {
+	ID TaskID `json:"id"`
+	Brief
+	SprintID string `json:"sprintId,omitempty"`
+
+	State          State       `json:"state"`
+	Status         Status      `json:"status"`
+	Activity       AgentStatus `json:"activity,omitempty"` // from the last heartbeat
+	AssignedWorker string      `json:"assignedWorker,omitempty"`
+	// BlockedBy lists the dependencies that keep a TODO task from starting.
+	BlockedBy []TaskID `json:"blockedBy,omitempty"`
+	// Problem says why the task is blocked, has failed or was not cleaned.
+	Problem string `json:"problem,omitempty"`
+
+	Verdict Verdict `json:"verdict"`
+	// Verified is true if checks ran for the verdict.
+	Verified bool      `json:"verified"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+
+	// Home is the user's working tree in which the task was made. Its
+	// configuration applies, never the worktree's.
+	Home string `json:"home"`
+	// Root is the folder under which Path was made.
+	Root   string `json:"root,omitempty"`
+	Path   string `json:"path"`
+	Branch string `json:"branch"`
+	// Baseline is the commit on which the task started. It never changes.
+	Baseline string `json:"baseline"`
+	// Target is the branch on which the work is to land.
+	Target string `json:"target"`
+	// Port is the first of ten that are the task's own.
+	Port int `json:"port,omitempty"`
+	// Prepared is true once the set-up commands have passed.
+	Prepared bool `json:"prepared,omitempty"`
+
+	Lineage  Lineage   `json:"lineage,omitzero"`
+	Runs     []Run     `json:"runs,omitempty"`
+	Recovery *Recovery `json:"recovery,omitempty"`
+
+	CreatedAt time.Time `json:"createdAt"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+// Brief is what a task is asked to do, and by whom.
+type Brief struct {
+	Title        string   `json:"title"`
+	Description  string   `json:"description"`
+	Model        string   `json:"model"`
+	Effort       string   `json:"effort"` // low, normal or high
+	Priority     Priority `json:"priority"`
+	Reason       string   `json:"reason"` // why the task exists
+	Scope        Scope    `json:"scope"`
+	Dependencies []TaskID `json:"dependencies"`
+	GoNoGo       GoNoGo   `json:"goNogo"`
+
+	// Agent names the agent program, unless Command is the worker.
+	Agent   string   `json:"agent,omitempty"`
+	Command []string `json:"command,omitempty"`
+	// Checks names the checks that apply. Empty means all.
+	Checks []string `json:"checks,omitempty"`
+}
+
+// Priority says which task or debt goes first.
+type Priority string
+
+// The priorities, highest first.
+const (
+	PriorityCritical Priority = "CRITICAL"
+	PriorityHigh     Priority = "HIGH"
+	PriorityNormal   Priority = "NORMAL"
+	PriorityLow      Priority = "LOW"
+)
+
+// Scope is what a task may touch. With no folder and no file to write, that is
+// the whole repository.
+type Scope struct {
+	Directories []string `json:"directories"`
+	FilesRead   []string `json:"filesRead"`
+	FilesWrite  []string `json:"filesWrite"`
+}
+
+// GoNoGo holds acceptance criteria, as prose for the worker.
+type GoNoGo struct {
+	GoCriteria         string `json:"goCriteria"`
+	NoGoCriteria       string `json:"noGoCriteria"`
+	TechDebtAcceptable string `json:"techDebtAcceptable"`
+}
+
+// Lineage is what it takes to tell a task's work from everyone else's.
+type Lineage struct {
+	// Anchor is the commit from which the base is worked out: the baseline,
+	// until an update replays the work elsewhere.
+	Anchor string `json:"anchor,omitempty"`
+	// Base is the commit from which the work was last measured.
+	Base string `json:"base,omitempty"`
+	// Own lists the commits that the task made.
+	Own []string `json:"own,omitempty"`
+	// Taken lists others' commits that the task has taken in. They stay
+	// others' even if the target drops them later.
+	Taken []string `json:"taken,omitempty"`
+	// Inherited is the unlanded work that the anchor contains.
+	Inherited []Work `json:"inherited,omitempty"`
+	// Saved is the last snapshot that was kept under a ref.
+	Saved Work `json:"saved,omitzero"`
+	// Excludes is the repository's info/exclude when the task was made.
+	Excludes []string `json:"excludes,omitempty"`
+}
+
+// Work is the step from a base to a snapshot.
+type Work struct {
+	// Task is whose work it is, or empty for the user's uncommitted edits.
+	Task     TaskID `json:"task,omitempty"`
+	Base     string `json:"base"`
+	Snapshot string `json:"snapshot"`
+	Tree     string `json:"tree"` // the snapshot's
+	Head     string `json:"head"` // the snapshot itself, or its parent
+}
+
+// Recovery is what a clean saved, and how far it got.
+type Recovery struct {
+	// Doing is "clean" or "restore" from before the first change until after
+	// the last, so that an interruption is noticed.
+	Doing       string    `json:"doing,omitempty"`
+	StateBefore State     `json:"stateBefore"`
+	CleanedAt   time.Time `json:"cleanedAt"`
+
+	BranchTip string `json:"branchTip,omitempty"`
+	IndexTree string `json:"indexTree,omitempty"`
+	// GitDirName is the name that git knew the worktree by.
+	GitDirName string `json:"gitDirName,omitempty"`
+	// Trash is the folder with the files that git does not hold.
+	Trash string `json:"trash,omitempty"`
+	// Bulky lists the ignored folders in Trash that are kept only for a week.
+	Bulky []string `json:"bulky,omitempty"`
+	// Dropped lists what has since been deleted from Trash; "." is all of it.
+	Dropped    []string `json:"dropped,omitempty"`
+	TrashBytes int64    `json:"trashBytes"`
+}
+
+// HasWorktree reports whether the task has been given a checkout that has not
+// been cleaned since.
+func (t *Task) HasWorktree() bool { return t.Path != "" && t.State != Cleaned }
+
+// LastRun returns the newest run, or nil.
+func (t *Task) LastRun() *Run {
+	if len(t.Runs) == 0 {
+		return nil
+	}
+	return &t.Runs[len(t.Runs)-1]
+}
+
+// Passed reports whether other work may be built on the task's.
+func (t *Task) Passed() bool {
+	return t.Status == StatusDone && t.Lineage.Saved.Snapshot != ""
+}
+
+// OrEmpty returns list, or an empty one for nil, which JSON would show as null.
+func OrEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// Normalize fills in what is derived or defaulted. The store does so whenever
+// it writes a task.
+func (t *Task) Normalize() {
+	t.Status = t.deriveStatus()
+	if t.Effort == "" {
+		t.Effort = "normal"
+	}
+	if t.Priority == "" {
+		t.Priority = PriorityNormal
+	}
+	t.Dependencies = OrEmpty(t.Dependencies)
+	t.Scope = Scope{OrEmpty(t.Scope.Directories), OrEmpty(t.Scope.FilesRead), OrEmpty(t.Scope.FilesWrite)}
+}
