@@ -1,0 +1,7 @@
+//go:build !linux
+
+package proc
+
+func becomeReaper() bool { return false }
+
+func reapOrphans() {}

@@ -1,0 +1,57 @@
+package proc
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	ioctlUnread = 0x4004667f // FIONREAD
+	stateZombie = 5          // SZOMB
+)
+
+func readTable() table {
+	t := table{}
+	rows, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for i := range rows {
+		if e := entryOf(&rows[i]); e.PID > 0 {
+			t[e.PID] = e
+		}
+	}
+	return t
+}
+
+func lookup(pid int) (entry, error) {
+	row, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return entry{}, err
+	}
+	return entryOf(row), nil
+}
+
+func entryOf(row *unix.KinfoProc) entry {
+	pid := int(row.Proc.P_pid)
+	session, _ := unix.Getsid(pid)
+	return entry{
+		ID:      ID{PID: pid, Started: row.Proc.P_starttime.Nano() / 1000},
+		parent:  int(row.Eproc.Ppid),
+		group:   int(row.Eproc.Pgid),
+		session: session,
+		zombie:  row.Proc.P_stat == stateZombie,
+	}
+}
+
+// readEnviron parses the argument count, the program's path, padding, the
+// arguments and then the environment.
+func readEnviron(pid int) []string {
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < 4 {
+		return nil
+	}
+	argc := int(binary.NativeEndian.Uint32(raw))
+	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
+	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	return words[min(argc, len(words)):]
+}
