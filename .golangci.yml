@@ -1,0 +1,179 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+
+  exclusions:
+    presets:
+      - std-error-handling
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments:
+            - allowTypesBefore: "*testing.T,testing.TB"
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: error-strings
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unexported-return
+        - name: var-naming
+          arguments: [[], [], [{ skipPackageNameChecks: true }]]
+
+    # The layers, from the bottom up. Each may import only those before it.
+    depguard:
+      rules:
+        gitops:
+          list-mode: lax
+          files:
+            - "${base-path}/gitops/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+          deny: &upward
+            - pkg: github.com/git-deckent/git-deckent/
+              desc: a package may import only the layers below it
+        state:
+          list-mode: lax
+          files:
+            - "${base-path}/state/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/state
+          deny: *upward
+        review:
+          list-mode: lax
+          files:
+            - "${base-path}/review/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/state
+            - github.com/git-deckent/git-deckent/review
+          deny: *upward
+        worktree:
+          list-mode: lax
+          files:
+            - "${base-path}/worktree/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/state
+            - github.com/git-deckent/git-deckent/review
+            - github.com/git-deckent/git-deckent/worktree
+          deny: *upward
+        # runner/internal/proc imports nothing of ours, so all of runner may use it.
+        proc:
+          list-mode: lax
+          files:
+            - "${base-path}/runner/internal/proc/**"
+            - "!$test"
+          deny: *upward
+        agents:
+          list-mode: lax
+          files:
+            - "${base-path}/runner/agent/**"
+            - "${base-path}/runner/prompt/**"
+            - "${base-path}/runner/plugin/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/state
+            - github.com/git-deckent/git-deckent/review
+            - github.com/git-deckent/git-deckent/worktree
+            - github.com/git-deckent/git-deckent/runner/agent
+            - github.com/git-deckent/git-deckent/runner/prompt
+            - github.com/git-deckent/git-deckent/runner/plugin
+            - github.com/git-deckent/git-deckent/runner/internal/proc
+          deny: *upward
+        runner-internal:
+          list-mode: lax
+          files:
+            - "${base-path}/runner/internal/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/state
+            - github.com/git-deckent/git-deckent/review
+            - github.com/git-deckent/git-deckent/worktree
+            - github.com/git-deckent/git-deckent/runner/agent
+            - github.com/git-deckent/git-deckent/runner/prompt
+            - github.com/git-deckent/git-deckent/runner/plugin
+            - github.com/git-deckent/git-deckent/runner/internal
+          deny: *upward
+        runner:
+          list-mode: lax
+          files:
+            - "${base-path}/runner/*.go"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/state
+            - github.com/git-deckent/git-deckent/review
+            - github.com/git-deckent/git-deckent/worktree
+            - github.com/git-deckent/git-deckent/runner/agent
+            - github.com/git-deckent/git-deckent/runner/prompt
+            - github.com/git-deckent/git-deckent/runner/plugin
+            - github.com/git-deckent/git-deckent/runner/internal
+          deny: *upward
+        brain:
+          list-mode: lax
+          files:
+            - "${base-path}/runner/brain/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/git-deckent/git-deckent/runner/project
+              desc: a package may import only the layers below it
+        front-ends:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/cmd/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/git-deckent/git-deckent/cmd
+              desc: only cmd may import the front ends
+        exec:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/gitops/**"
+            - "!${base-path}/runner/internal/proc/**"
+            - "!${base-path}/cmd/internal/term/**"
+            - "!${base-path}/cmd/internal/demo/**"
+            - "!${base-path}/cmd/internal/tmux/**"
+            - "!${base-path}/testdata/**"
+            - "!$test"
+          deny:
+            - pkg: os/exec
+              desc: run git through gitops, and other programs through runner/internal/proc
+
+formatters:
+  enable:
+    - gofumpt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
