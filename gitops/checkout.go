@@ -88,10 +88,15 @@ func (c *Checkout) Branch(ctx context.Context) (string, error) {
 	return strings.TrimPrefix(ref, "refs/heads/"), err
 }
 
-// HasChanges reports whether anything is modified, staged or untracked.
-func (c *Checkout) HasChanges(ctx context.Context) (bool, error) {
-	out, err := c.git("status", "--porcelain", "-z", "--untracked-files=normal", "--no-renames").output(ctx)
-	return out != "", err
+// ChangedPaths lists what is modified, staged or untracked. It is quicker than
+// a snapshot, and misses what "git status" misses.
+func (c *Checkout) ChangedPaths(ctx context.Context) ([]string, error) {
+	records, err := c.git("status", "--porcelain=v2", "-z", "--untracked-files=normal", "--no-renames").records(ctx)
+	var paths []string
+	for _, entry := range parseStatus(records).entries {
+		paths = append(paths, entry.path)
+	}
+	return paths, err
 }
 
 // Operation names the git operation that is in progress here, or returns "".
@@ -104,6 +109,7 @@ func (c *Checkout) Operation() string {
 		{"REVERT_HEAD", "revert"},
 		{"sequencer", "cherry-pick"},
 		{"BISECT_LOG", "bisect"},
+		{"index.lock", "command holding index.lock"},
 	} {
 		if _, err := os.Lstat(filepath.Join(c.GitDir, op.file)); err == nil {
 			return op.name

@@ -43,12 +43,15 @@ var redirecting = []string{
 	"GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION", "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
 }
 
+// withheld lists the user's own powers, which no child, not even a hook, gets.
+var withheld = []string{"DECKENT_TRUST", "DECKENT_API_TOKEN"}
+
 // Environ returns the environment for a child that works in another checkout:
-// this process's own, less the variables that would misdirect its git.
+// this process's own, less what would misdirect its git or is not its to have.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(redirecting, name)
+		return slices.Contains(redirecting, name) || slices.Contains(withheld, name)
 	})
 }
 

@@ -57,6 +57,10 @@ func (c *Checkout) Snapshot(ctx context.Context) (*Snapshot, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, snapshotTimeout, errors.New("timed out; is a .gitignore a named pipe?"))
 	defer cancel()
 	snap, err := c.snapshot(ctx)
+	// Git gives up on a file that a running worker replaces while it is read.
+	for retries := 0; err != nil && retries < 3 && ctx.Err() == nil; retries++ {
+		snap, err = c.snapshot(ctx)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("snapshot %s: %w", c.Dir, err)
 	}

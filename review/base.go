@@ -81,12 +81,16 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 
 func (r *Reviewer) readHistory(ctx context.Context, look *Look) (history, error) {
 	task := look.Task
-	made, err := look.Checkout.MadeCommits(ctx)
-	if err != nil {
-		return history{}, err
+	h := history{anchor: task.Lineage.Anchor, own: task.Lineage.Own}
+	if look.Checkout != nil {
+		made, err := look.Checkout.MadeCommits(ctx)
+		if err != nil {
+			return h, err
+		}
+		slices.Reverse(made)
+		h.own = union(h.own, made)
 	}
-	slices.Reverse(made)
-	h := history{anchor: task.Lineage.Anchor, own: union(task.Lineage.Own, made)}
+	var err error
 	if h.target, err = r.TargetTips(ctx, task.Target); err != nil {
 		return h, err
 	}

@@ -83,7 +83,8 @@ func SavedLook(task *state.Task) *Look {
 	return &Look{Task: task, Base: saved.Base, Tree: saved.Tree, Head: saved.Head}
 }
 
-// Measure finds the base for a snapshot that was taken of the task's checkout.
+// Measure finds the base for a snapshot of the task. The checkout is nil if
+// nothing is left of it.
 func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gitops.Checkout, snap *gitops.Snapshot) (*Look, error) {
 	look := &Look{Task: task, Tree: snap.Tree, Head: snap.Head, Checkout: checkout, Snapshot: snap}
 	if err := r.findBase(ctx, look); err != nil {

@@ -43,7 +43,7 @@ var moves = map[State][]State{
 	Cancelled:        {Todo, Running, Review, MergeReady, Done, CleanupFailed, Cleaned},
 	WorktreeFailed:   {Todo, Running, Review, MergeReady, Done, CleanupFailed, Cleaned},
 	CleanupFailed:    append([]State{Cleaned}, finished...),
-	Cleaned:          finished,
+	Cleaned:          append([]State{CleanupFailed}, finished...),
 }
 
 // CanBecome reports whether the state machine allows the move.

@@ -73,15 +73,19 @@ func (f *Failure) Error() string { return f.Message }
 // Job is the order that a supervisor carries out. Its settings are frozen, so
 // that no edit made during the run can weaken the checks.
 type Job struct {
-	RunID    string         `json:"runId"`
-	TaskID   TaskID         `json:"taskId"`
-	Attempt  int            `json:"attempt"`
-	Prompt   string         `json:"prompt"`
-	Agent    string         `json:"agent"`
-	Program  config.Agent   `json:"program"`
-	Model    string         `json:"model,omitempty"`
-	Timeout  time.Duration  `json:"timeout"`
-	Settings *config.Config `json:"settings"`
+	RunID   string `json:"runId"`
+	TaskID  TaskID `json:"taskId"`
+	Attempt int    `json:"attempt"`
+	// From and RunsBefore are the task as the order found it. If it has moved
+	// on since, the order is void.
+	From       State          `json:"from"`
+	RunsBefore int            `json:"runsBefore"`
+	Prompt     string         `json:"prompt"`
+	Agent      string         `json:"agent"`
+	Program    config.Agent   `json:"program"`
+	Model      string         `json:"model,omitempty"`
+	Timeout    time.Duration  `json:"timeout"`
+	Settings   *config.Config `json:"settings"`
 }
 
 // NewRunID returns an id that no other run on the machine has, since it also

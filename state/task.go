@@ -31,6 +31,9 @@ type Task struct {
 	Branch string `json:"branch"`
 	// Baseline is the commit on which the task started. It never changes.
 	Baseline string `json:"baseline"`
+	// Onto is the commit from which a task that has no baseline yet is to
+	// start, under its dependencies' work. Empty means the target.
+	Onto string `json:"onto,omitempty"`
 	// Target is the branch on which the work is to land.
 	Target string `json:"target"`
 	// Port is the first of ten that are the task's own.
@@ -129,6 +132,9 @@ type Recovery struct {
 	StateBefore State     `json:"stateBefore"`
 	CleanedAt   time.Time `json:"cleanedAt"`
 
+	// Branch is what was checked out, or empty for a detached HEAD. BranchTip
+	// is where the task's own branch stood.
+	Branch    string `json:"branch,omitempty"`
 	BranchTip string `json:"branchTip,omitempty"`
 	IndexTree string `json:"indexTree,omitempty"`
 	// GitDirName is the name that git knew the worktree by.

@@ -67,6 +67,14 @@ func (s *Store) LiveTasks() ([]*Task, error) {
 
 func (t *Task) live() bool { return t.State != Cleaned || t.Recovery != nil && t.Recovery.Doing != "" }
 
+// TrashedTasks reads the cleaned tasks that still have files in the trash.
+func (s *Store) TrashedTasks() ([]*Task, error) {
+	tasks, err := s.tasksIn("trashed", "")
+	return slices.DeleteFunc(tasks, func(t *Task) bool { return !t.trashed() }), err
+}
+
+func (t *Task) trashed() bool { return !t.live() && t.Recovery != nil && t.Recovery.Trash != "" }
+
 // AllTasks reads every task, in order.
 func (s *Store) AllTasks() ([]*Task, error) { return s.tasksIn("tasks", ".json") }
 
@@ -144,21 +152,30 @@ func (s *Store) EditTask(id TaskID, change func(*Task)) (*Task, error) {
 	})
 }
 
-// writeTask keeps a marker for each live task. The marker comes before the
-// record and goes after it, so a crash can leave one too many but none too few.
+// writeTask also keeps the markers by which live and trashed tasks are found.
+// A marker comes before the record and goes after it, so a crash can leave one
+// too many but none too few.
 func (s *Store) writeTask(task *Task) error {
 	task.UpdatedAt = time.Now().UTC()
 	task.Normalize()
-	marker := s.Path("live", task.ID.Name())
-	if task.live() {
-		if err := errors.Join(s.MakeDir("live"), os.WriteFile(marker, nil, 0o600)); err != nil {
+	markers := map[string]bool{"live": task.live(), "trashed": task.trashed()}
+	for dir, wanted := range markers {
+		if !wanted {
+			continue
+		}
+		if err := errors.Join(s.MakeDir(dir), os.WriteFile(s.Path(dir, task.ID.Name()), nil, 0o600)); err != nil {
 			return err
 		}
 	}
-	if err := s.writeJSON(taskFile(task.ID, ".json"), task, true); err != nil || task.live() {
+	if err := s.writeJSON(taskFile(task.ID, ".json"), task, true); err != nil {
 		return err
 	}
-	return removeIfThere(marker)
+	for dir, wanted := range markers {
+		if !wanted {
+			_ = os.Remove(s.Path(dir, task.ID.Name()))
+		}
+	}
+	return nil
 }
 
 // DeleteTask forgets a task that never came to be. Its id stays used.

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
+)
+
+// TestMain puts this program on PATH, where git finds it as "git deckent".
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"git-deckent": main})
+}
+
+// TestScript runs each folder of testdata/script, whose README explains the commands.
+func TestScript(t *testing.T) {
+	top := filepath.Join("..", "..", "testdata", "script")
+	folders, err := os.ReadDir(top)
+	require.NoError(t, err)
+	for _, folder := range folders {
+		if folder.IsDir() {
+			t.Run(folder.Name(), func(t *testing.T) {
+				t.Parallel()
+				testscript.Run(t, scriptParams(t, filepath.Join(top, folder.Name())))
+			})
+		}
+	}
+}
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
+	t.Helper()
+	path := testrepo.PathWithoutAgents(t.TempDir())
+	return testscript.Params{
+		Dir: dir, Cmds: scriptCommands(), RequireExplicitExec: true, RequireUniqueNames: true,
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Vars = append(env.Vars, "PATH="+path, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+				"DECKENT_TRUST=1", "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(env.WorkDir, "race"))
+			env.Defer(func() { windUp(env) })
+			if err := os.MkdirAll(home, 0o700); err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(testrepo.GitConfig), 0o600)
+		},
+	}
+}
+
+// windUp stops what a script left running, and reports the data races of
+// detached processes, whose exit status nobody sees.
+func windUp(env *testscript.Env) {
+	repo := filepath.Join(env.WorkDir, "repo")
+	if _, err := os.Stat(filepath.Join(repo, ".git", "deckent", "runs")); err == nil {
+		for _, args := range [][]string{{"start", "--abandon"}, {"kill", "--all"}} {
+			stop := exec.Command("git-deckent", args...)
+			stop.Dir, stop.Env = repo, env.Vars
+			_ = stop.Run()
+		}
+	}
+	races, _ := filepath.Glob(filepath.Join(env.WorkDir, "race.*"))
+	for _, file := range races {
+		report, _ := os.ReadFile(file)
+		env.T().Fatal(string(report))
+	}
+}

@@ -1,0 +1,171 @@
+// Package cli is the command line. It parses, calls and prints; the rules live below it.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/argorder"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// The groups in which help lists the commands.
+const (
+	groupTasks   = "Run tasks"
+	groupReview  = "Review and finish"
+	groupSprints = "Run sprints"
+	groupProject = "Set up"
+)
+
+// many stands for any number of arguments.
+const many = -1
+
+// command declares one command. Flags that every command has are added to it.
+type command struct {
+	name    string
+	aliases []string
+	group   string
+	args    string // as help shows them
+	summary string
+	details string
+	example string
+	flags   []cli.Flag
+	// least and most bound the number of arguments.
+	least, most int
+	// takesCommand lets a program and its arguments follow "--".
+	takesCommand bool
+	hidden       bool
+	run          func(*session) error
+	subcommands  []command
+}
+
+func commands() []command {
+	return []command{
+		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), pathCommand(), shellCommand(),
+		reviewCommand(), verifyCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
+		planCommand(), startCommand(), statusCommand(),
+		configCommand(), trustCommand(), demoCommand(), versionCommand(),
+		internalCommand(),
+	}
+}
+
+// Main runs the command line, and returns the exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// With a handler, a closed pipe is an error from Write rather than sudden death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	s := &session{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	app := newApp(s)
+	args, err := argorder.Reorder(app, args)
+	if err != nil {
+		return s.exit(usage("%v", err))
+	}
+	return s.exit(app.RunContext(ctx, args))
+}
+
+func newApp(s *session) *cli.App {
+	app := &cli.App{
+		Name:           "git-deckent",
+		HelpName:       "git deckent",
+		Usage:          "run coding agents in worktrees, judge their work by evidence, and lose none of it",
+		HideVersion:    true,
+		Reader:         s.stdin,
+		Writer:         s.stdout,
+		ErrWriter:      s.stderr,
+		ExitErrHandler: func(*cli.Context, error) {},
+		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usage("%v", err) },
+		Flags:          []cli.Flag{&cli.BoolFlag{Name: "version", Hidden: true}},
+		// A comma belongs to its value, as in a path; flags that take lists split for themselves.
+		DisableSliceFlagSeparator: true,
+	}
+	app.Action = func(c *cli.Context) error {
+		switch {
+		case c.Args().Present():
+			return unknownCommand(c.Args().First(), app.Commands)
+		case c.Bool("version"):
+			s.flags = c
+			return versionCommand().run(s)
+		}
+		return cli.ShowAppHelp(c)
+	}
+	for _, declared := range commands() {
+		app.Commands = append(app.Commands, declared.build(s, ""))
+	}
+	return app
+}
+
+func (d command) build(s *session, parent string) *cli.Command {
+	name := parent + d.name
+	built := &cli.Command{
+		Name: d.name, Aliases: d.aliases, Category: d.group, Usage: d.summary, Hidden: d.hidden,
+		UsageText:       strings.TrimSpace("git deckent " + name + " [flags] " + d.args),
+		Description:     strings.TrimSpace(d.details + "\n\nExample:\n  git deckent " + d.example),
+		Flags:           slices.Concat(d.flags, commonFlags()),
+		HideHelpCommand: true,
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
+			s.command = name
+			return usage("%v", err)
+		},
+	}
+	built.Action = func(c *cli.Context) error {
+		s.command, s.flags, s.args = name, c, c.Args().Slice()
+		if i := slices.Index(s.args, "--"); i >= 0 && d.takesCommand {
+			s.args, s.program = s.args[:i], s.args[i+1:]
+		} else if i >= 0 {
+			s.args = slices.Delete(s.args, i, i+1)
+		}
+		switch {
+		case d.run == nil && len(s.args) == 0:
+			return cli.ShowSubcommandHelp(c)
+		case len(d.subcommands) > 0 && d.most == 0 && len(s.args) > 0:
+			return unknownCommand(s.args[0], built.Subcommands)
+		case len(s.args) < d.least:
+			return usage("'%s' needs %s", name, d.args)
+		case d.most != many && len(s.args) > d.most:
+			return usage("'%s' does not take the argument %q", name, s.args[d.most])
+		}
+		if _, err := s.choice("color", "auto", "always", "never"); err != nil {
+			return err
+		}
+		return d.run(s)
+	}
+	for _, sub := range d.subcommands {
+		built.Subcommands = append(built.Subcommands, sub.build(s, name+" "))
+	}
+	return built
+}
+
+func commonFlags() []cli.Flag {
+	return []cli.Flag{
+		boolFlag("json", "print the result as JSON"),
+		stringFlag("color", "colour the output: `WHEN` is auto, always or never"),
+	}
+}
+
+func boolFlag(name, help string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: help, Aliases: aliases, DisableDefaultText: true}
+}
+
+func stringFlag(name, help string) cli.Flag { return &cli.StringFlag{Name: name, Usage: help} }
+
+// listFlag may be repeated, and each value may hold several with commas between.
+func listFlag(name, help string) cli.Flag { return &cli.StringSliceFlag{Name: name, Usage: help} }
+
+func unknownCommand(typed string, known []*cli.Command) error {
+	err := usage("there is no command %q", typed)
+	visible := slices.DeleteFunc(slices.Clone(known), func(c *cli.Command) bool { return c.Hidden })
+	if suggestion := cli.SuggestCommand(visible, typed); suggestion != "" {
+		err.Next = state.Say("%s", suggestion)
+	}
+	return err
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+func newCommand() command {
+	return command{
+		name: "new", group: groupTasks, args: "[TITLE]", most: many,
+		summary: "make a task with a branch and a worktree for hand work, and print its path",
+		example: `new "Try the other parser" --base origin/main`,
+		flags:   originFlags(),
+		run: func(s *session) error {
+			r, origin, scope, err := s.origin()
+			if err != nil {
+				return err
+			}
+			task, err := r.New(s.ctx, state.Brief{Title: strings.Join(s.args, " "), Scope: scope}, origin)
+			if task == nil {
+				return err
+			}
+			if printErr := s.result(&runner.View{Task: task}, func() {
+				if err == nil {
+					s.progress("task %s starts from %s, on the branch %s", task.ID, short(task.Baseline), task.Branch)
+					s.say("%s", task.Path)
+				}
+			}); printErr != nil {
+				return printErr
+			}
+			return err
+		},
+	}
+}
+
+func originFlags() []cli.Flag {
+	return append(startingPointFlags(),
+		listFlag("after", "start with the work of the task `ID`"),
+		stringFlag("from", "take over the work of `BRANCH`"),
+		listFlag("scope", "the files and folders, as `PATHS`, that the task may change"))
+}
+
+func startingPointFlags() []cli.Flag {
+	return []cli.Flag{
+		stringFlag("base", "start from `REV`"),
+		stringFlag("target", "land on `BRANCH`, not on the current or configured one"),
+		boolFlag("with-changes", "start from a snapshot of your uncommitted work"),
+	}
+}
+
+// origin opens the repository, and reads the originFlags.
+func (s *session) origin() (*runner.Runner, runner.Origin, state.Scope, error) {
+	origin := runner.Origin{
+		Base: s.flags.String("base"), Target: s.flags.String("target"), From: s.flags.String("from"), WithChanges: s.on("with-changes"),
+	}
+	var scope state.Scope
+	var err error
+	if scope.Directories, scope.FilesWrite, err = directives.SplitScope(s.list("scope")); err != nil {
+		return nil, origin, scope, usage("--scope: %v", err)
+	}
+	r, after, err := s.taskIDs(s.list("after"))
+	origin.After = after
+	return r, origin, scope, err
+}

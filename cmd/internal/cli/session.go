@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// session is one call of the command line: its streams, its arguments, and the
+// repository, which is opened only when it is needed.
+type session struct {
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	command string
+	flags   *cli.Context
+	args    []string
+	program []string // what followed "--"
+
+	runner *runner.Runner
+	input  *bufio.Reader
+	colors sync.Map // of bool, by whether the stream is a terminal
+}
+
+func (s *session) open() (_ *runner.Runner, err error) {
+	if s.runner != nil {
+		return s.runner, nil
+	}
+	options := runner.Options{
+		Notice:   func(m state.Message) { s.note(m.Format, m.Args...) },
+		Progress: func(event state.Event) { _ = s.showEvent(s.stderr, s.errPalette(), event) },
+	}
+	options.Program, _ = os.Executable()
+	if s.interactive() {
+		options.ConfirmTrust = s.confirmTrust
+	}
+	s.runner, err = runner.Open(s.ctx, "", options)
+	return s.runner, err
+}
+
+// task opens the repository, and finds the task that the first argument names,
+// or else the one that the user stands in.
+func (s *session) task() (*runner.Runner, *state.Task, error) {
+	r, err := s.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	name := string(r.Within)
+	if len(s.args) > 0 {
+		name = s.args[0]
+	} else if name == "" {
+		return nil, nil, usage("'%s' needs the ID of a task", s.command)
+	}
+	task, err := r.Store.FindTask(name)
+	return r, task, err
+}
+
+// taskIDs opens the repository, and finds each of the named tasks once.
+func (s *session) taskIDs(names []string) (*runner.Runner, []state.TaskID, error) {
+	r, err := s.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	var ids []state.TaskID
+	for _, name := range names {
+		task, err := r.Store.FindTask(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !slices.Contains(ids, task.ID) {
+			ids = append(ids, task.ID)
+		}
+	}
+	return r, ids, nil
+}
+
+// on reports whether a boolean flag is set, on this command or its parent.
+func (s *session) on(name string) bool {
+	return s.flags != nil && slices.ContainsFunc(s.flags.Lineage(), func(c *cli.Context) bool {
+		return c.Command != nil && c.Bool(name)
+	})
+}
+
+// list returns the values of a listFlag.
+func (s *session) list(name string) []string {
+	var values []string
+	for _, given := range s.flags.StringSlice(name) {
+		for value := range strings.SplitSeq(given, ",") {
+			if value = strings.TrimSpace(value); value != "" {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// choice returns a flag that must be unset or one of the choices.
+func (s *session) choice(name string, choices ...string) (string, error) {
+	value := strings.ToLower(s.flags.String(name))
+	if value != "" && !slices.Contains(choices, value) {
+		return "", usage("--%s is %q, and must be one of: %s", name, value, strings.Join(choices, ", "))
+	}
+	return value, nil
+}
+
+// exclusive refuses more than one of the flags.
+func (s *session) exclusive(names ...string) error {
+	given := slices.DeleteFunc(names, func(name string) bool { return !s.flags.IsSet(name) })
+	if len(given) > 1 {
+		return usage("--%s and --%s do not go together", given[0], given[1])
+	}
+	return nil
+}
+
+// interactive reports whether there is a person to ask.
+func (s *session) interactive() bool { return term.IsTerminal(s.stdin) && term.IsTerminal(s.stdout) }
+
+// ask puts a question to the user. It returns "" at the end of input or on Ctrl-C.
+func (s *session) ask(format string, args ...any) string {
+	if s.input == nil {
+		s.input = bufio.NewReader(s.stdin)
+	}
+	_, _ = io.WriteString(s.stderr, s.text(format, args...)+" ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := s.input.ReadString('\n')
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-s.ctx.Done():
+		return ""
+	}
+}
+
+func (s *session) confirm(format string, args ...any) bool {
+	answer := strings.ToLower(s.ask("%s [y/N]", styled(s.text(format, args...))))
+	return answer == "y" || answer == "yes"
+}

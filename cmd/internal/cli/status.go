@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+func statusCommand() command {
+	return command{
+		name: "status", group: groupSprints,
+		summary: "show where the latest sprint stands",
+		example: "status --json",
+		run: func(s *session) error {
+			b, err := s.brain()
+			if err != nil {
+				return err
+			}
+			status, err := b.Status(s.ctx)
+			if err != nil {
+				return err
+			}
+			return s.result(status, func() {
+				if status.Record == nil {
+					s.say("no sprint has been planned")
+					s.hint("write DIRECTIVES.md, then run 'git deckent start'; 'git deckent list' shows single tasks")
+					return
+				}
+				cols, _ := term.Size(s.stdout)
+				s.say("%s", styled(strings.Join(s.statusLines(s.palette(), status, cols, true), "\n")))
+				if status.Sprint.Status == state.SprintPaused {
+					s.hint("go on with 'git deckent start --resume'")
+				}
+			})
+		},
+	}
+}
+
+// statusLines draws a sprint's progress with all of its tasks, or only those at work.
+func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, all bool) []string {
+	const width = 20
+	count := status.Progress
+	done, failed := count.Done*width/max(count.Total, 1), count.Failed*width/max(count.Total, 1)
+	bar := p.Green(strings.Repeat("█", done)) + p.Red(strings.Repeat("█", failed)) + p.Dim(strings.Repeat("░", width-done-failed))
+	lines := []string{s.text("%s %s %s %d/%d passed, %d running, %d blocked, %d failed", styled(p.Bold(status.Sprint.ID)),
+		status.Sprint.Status, styled(bar), count.Done, count.Total, count.Active, count.Blocked, count.Failed)}
+	if status.Record.Problem != "" {
+		lines = append(lines, s.text("  - %s", status.Record.Problem))
+	}
+
+	agents := map[state.TaskID]state.AgentInfo{}
+	for _, agent := range status.Agents {
+		agents[agent.TaskID] = agent
+	}
+	var rows [][]string
+	for _, task := range status.Tasks {
+		detail, verdict := strings.Join(reasons(task), "; "), s.verdictText(p, task)
+		if agent, started := agents[task.ID]; task.State.Active() && started {
+			detail, verdict = agent.CurrentAction, term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
+		} else if len(task.BlockedBy) > 0 {
+			detail = cmp.Or(detail, s.text("waits for %s", joinIDs(task.BlockedBy, ", ")))
+		}
+		if all || task.State.Active() {
+			rows = append(rows, []string{p.Bold(string(task.ID)), stateText(p, task), verdict, term.Truncate(term.Safe(task.Title), 40), p.Dim(term.Safe(detail))})
+		}
+	}
+	lines = append(lines, term.Table{Rows: rows, Flex: 4}.Lines(cols, p)...)
+	for _, alert := range status.Alerts {
+		lines = append(lines, p.Yellow(string(alert.Level))+" "+term.Safe(alert.Message))
+	}
+	return lines
+}
+
+// followSprint prints a line for each thing that happens in a sprint, above a
+// block that shows the running tasks if there is a terminal.
+func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error) {
+	live, p := term.NewLive(s.stderr), s.errPalette()
+	defer live.Close()
+	told := map[state.TaskID]string{}
+	return b.Follow(s.ctx, id, func(status *brain.Status) {
+		for _, task := range status.Tasks {
+			if news := s.news(p, task); news != "" && news != told[task.ID] {
+				told[task.ID] = news
+				live.Println(p.Bold(string(task.ID)) + " " + news)
+			}
+		}
+		cols, _ := term.Size(s.stderr)
+		live.Show(s.statusLines(p, status, cols, false))
+	})
+}
+
+// news says in a line what has become of a task, if that is worth one.
+func (s *session) news(p term.Palette, task *state.Task) string {
+	switch {
+	case task.State == state.Running:
+		return s.text("started: %s", task.Title)
+	case task.State.Waiting() || task.State.Active():
+		return p.Yellow(term.Safe(task.Problem))
+	case task.Verdict == "":
+		return stateText(p, task) + " " + term.Safe(task.Problem)
+	}
+	return strings.TrimSpace(s.verdictText(p, task) + " " + term.Safe(strings.Join(reasons(task), "; ")))
+}

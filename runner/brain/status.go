@@ -1,0 +1,100 @@
+package brain
+
+import (
+	"context"
+	"time"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Status is a sprint at one moment, read from the store alone.
+type Status struct {
+	state.Dashboard
+	Record *state.Sprint `json:"-"`
+	Tasks  []*state.Task `json:"-"`
+}
+
+// Status returns the state of the latest sprint. If there is none, it has no Record.
+func (b *Brain) Status(ctx context.Context) (*Status, error) {
+	sprint, err := b.Latest()
+	if err != nil {
+		return nil, err
+	}
+	if sprint != nil {
+		return b.statusOf(ctx, sprint)
+	}
+	status, err := b.statusOf(ctx, &state.Sprint{Phase: state.PhaseDirective, Status: state.SprintPlanning})
+	if err == nil {
+		status.Record = nil
+	}
+	return status, err
+}
+
+func (b *Brain) statusOf(ctx context.Context, sprint *state.Sprint) (*Status, error) {
+	tasks, _, err := b.readTasks(ctx, sprint)
+	if err != nil {
+		return nil, err
+	}
+	status := &Status{Record: sprint, Tasks: tasks, Dashboard: state.Dashboard{
+		Sprint: infoOf(sprint), Agents: []state.AgentInfo{}, Alerts: []state.Alert{},
+		Progress: state.Progress{Total: len(tasks)}, UpdatedAt: time.Now().UTC(),
+	}}
+	for _, task := range tasks {
+		switch {
+		case task.State.Active():
+			status.Progress.Active++
+		case task.Status == state.StatusDone:
+			status.Progress.Done++
+		case task.Status == state.StatusNoGo:
+			status.Progress.Failed++
+		case len(task.BlockedBy) > 0:
+			status.Progress.Blocked++
+		}
+		if run := task.LastRun(); run != nil {
+			status.Agents = append(status.Agents, b.agentOf(task, run))
+		}
+	}
+	return status, nil
+}
+
+func (b *Brain) agentOf(task *state.Task, run *state.Run) state.AgentInfo {
+	agent := state.AgentInfo{
+		ID: task.AssignedWorker, Role: "worker", Status: state.AgentDone, Model: task.Model,
+		TmuxWindow: task.ID.Worker(), TaskID: task.ID, SpawnedAt: run.StartedAt,
+	}
+	switch {
+	case task.State.Active():
+		agent.Status = state.AgentExecuting
+		if beat, err := b.store.Heartbeat(task.ID); err == nil {
+			agent.Status, agent.CurrentAction = beat.Status, beat.CurrentAction
+		}
+	case task.State.Waiting():
+		agent.Status = state.AgentPaused
+	case task.Status == state.StatusNoGo:
+		agent.Status = state.AgentError
+	}
+	return agent
+}
+
+// Follow calls show whenever the sprint may have changed, until it is complete
+// or paused, and returns its record.
+func (b *Brain) Follow(ctx context.Context, id string, show func(*Status)) (*state.Sprint, error) {
+	for {
+		readAt := time.Now()
+		sprint, err := b.Sprint(id)
+		if err != nil {
+			return nil, err
+		}
+		status, err := b.statusOf(ctx, sprint)
+		if err != nil {
+			return sprint, err
+		}
+		show(status)
+		if !sprint.Status.Running() {
+			return sprint, nil
+		}
+		if err := b.store.AwaitChange(ctx, readAt); err != nil {
+			return sprint, err
+		}
+	}
+}

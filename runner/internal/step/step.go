@@ -1,0 +1,113 @@
+// Package step runs the user's own shell commands for a task: set-up and checks.
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// RunVariable holds the id of the run that a process belongs to.
+const RunVariable = "DECKENT_RUN_ID"
+
+// Grace is how long a process has between being asked to end and being made to.
+const Grace = 2 * time.Second
+
+// Marker is the environment entry that every process of a run carries.
+func Marker(runID string) string { return RunVariable + "=" + runID }
+
+// Environ returns the environment of any program that works for a task.
+func Environ(task *state.Task) []string {
+	env := append(gitops.Environ(),
+		"DECKENT_TASK_ID="+string(task.ID),
+		"DECKENT_TASK_TITLE="+task.Title,
+		"DECKENT_BASELINE="+task.Baseline,
+		"DECKENT_PORT="+strconv.Itoa(task.Port))
+	if task.Root == "" {
+		return env
+	}
+	// Should the worktree lose its .git file, git must not find the user's checkout above it.
+	ceiling := task.Root
+	if inherited := os.Getenv("GIT_CEILING_DIRECTORIES"); inherited != "" {
+		ceiling += string(os.PathListSeparator) + inherited
+	}
+	return append(env, "GIT_CEILING_DIRECTORIES="+ceiling)
+}
+
+// Shell runs commands as part of one run.
+type Shell struct {
+	Family *proc.Family
+	Env    []string
+	Emit   journal.Emit
+}
+
+// NewShell returns the shell for a run of the task.
+func NewShell(task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
+	return &Shell{
+		Family: proc.NewFamily(Marker(runID)),
+		Env:    append(Environ(task), "DECKENT_ATTEMPT="+strconv.Itoa(attempt), "DECKENT_RESULT_FILE="+resultFile),
+		Emit:   emit,
+	}
+}
+
+// Outcome is how a command went.
+type Outcome struct {
+	// Ending is empty for a success, and otherwise says how the command ended.
+	Ending string
+	Output string
+	Took   time.Duration
+}
+
+// Run runs a command in dir, with its output as the named stream. The error is
+// nil unless ctx ended.
+func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time.Duration) (Outcome, error) {
+	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
+	defer cancel()
+	output, started := journal.NewStream(stream, s.Emit), time.Now()
+	exit, err := s.Family.Run(limited, proc.Spec{Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env, Stdout: output, Stderr: output})
+	outcome := Outcome{Output: output.Flush(), Took: time.Since(started)}
+	switch {
+	case ctx.Err() != nil:
+		return outcome, context.Cause(ctx)
+	case err != nil:
+		outcome.Ending = err.Error()
+	case !exit.OK():
+		outcome.Ending = exit.String()
+	}
+	return outcome, nil
+}
+
+// Setup runs the set-up commands in dir. One that fails gives a [*state.Failure].
+func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit time.Duration) error {
+	for _, command := range commands {
+		s.Emit(state.EventCommand, state.EventParams{Name: "setup", Command: command, Status: state.StepStarted})
+		outcome, err := s.Run(ctx, dir, command, "setup", limit)
+		if err != nil {
+			return err
+		}
+		if outcome.Ending != "" {
+			message := fmt.Sprintf("the set-up command %q failed: %s", command, outcome.Ending)
+			return &state.Failure{Kind: state.FailureSetup, Message: message, Output: outcome.Output}
+		}
+	}
+	return nil
+}
+
+// AsFailure returns err as the failure that it is, or else as one of the given kind.
+func AsFailure(err error, kind state.FailureKind) *state.Failure {
+	if failure := new(state.Failure); errors.As(err, &failure) {
+		return failure
+	} else if err != nil {
+		return &state.Failure{Kind: kind, Message: err.Error()}
+	}
+	return nil
+}

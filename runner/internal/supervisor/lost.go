@@ -1,0 +1,34 @@
+package supervisor
+
+import (
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// CloseLost ends what a dead supervisor left running, and makes the record say
+// so. The caller holds the task's lock.
+func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
+	run := *task.LastRun()
+	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Worker)}, step.Grace)
+
+	run.EndedAt = time.Now().UTC()
+	run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the run was lost: its supervisor died"}
+	if store.StopRequested(run.ID) {
+		run.Failure = errCancelled
+	}
+	log, err := store.OpenEvents(run.ID)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	return closeRun(store, log, task, run, verdict.Judgement{})
+}
+
+// Force ends a supervisor that does not answer, with all of its run.
+func Force(run *state.Run) {
+	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Supervisor), proc.ID(run.Worker)}, step.Grace)
+}

@@ -1,0 +1,64 @@
+package supervisor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+const maxReportSize = 1 << 20
+
+// resultFile lies in a folder of its own, the only part of the store that a
+// worker needs to write.
+func (s *supervisor) resultFile() string {
+	return s.store.RunPath(s.job.RunID, filepath.Join("worker", "result.json"))
+}
+
+// readReport returns what the worker said of its own work, if anything.
+func (s *supervisor) readReport() state.Report {
+	report, err := readReport(s.resultFile())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.warn("the worker's result file was not understood: " + err.Error())
+	}
+	return report
+}
+
+func readReport(path string) (report state.Report, err error) {
+	if info, err := os.Lstat(path); err != nil {
+		return report, err
+	} else if !info.Mode().IsRegular() || info.Size() > maxReportSize {
+		return report, errors.New("it is not a regular file of at most 1 MiB")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return report, err
+	}
+	defer file.Close()
+	err = json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&report)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return state.Report{}, err
+	}
+
+	written := report.SelfAssessment
+	claim := state.Verdict(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToUpper(strings.TrimSpace(string(written)))))
+	if claim != "" && claim != state.VerdictNoGo && !claim.Passed() {
+		return state.Report{Notes: report.Notes}, fmt.Errorf("selfAssessment is %q, not DONE, GO_WITH_TECH_DEBT or NO_GO", written)
+	}
+	report.SelfAssessment = claim
+	return report, nil
+}
+
+func (s *supervisor) warn(text string) {
+	s.note(func(run *state.Run) { run.Warnings = append(run.Warnings, text) })
+	s.Emit(state.EventWarning, state.EventParams{Text: text})
+}

@@ -1,0 +1,251 @@
+// Package supervisor is the process that owns one run: it is the worker's
+// parent, writes its events and heartbeat, enforces its time limit, and then
+// has the result judged. It holds the task's lock for as long as it lives.
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// pollInterval is how soon a supervisor notices what front ends leave for it
+// in the store.
+const pollInterval = 50 * time.Millisecond
+
+var errCancelled = &state.Failure{Kind: state.FailureCancelled, Message: "cancelled"}
+
+type supervisor struct {
+	repo  *gitops.Repo
+	store *state.Store
+	job   *state.Job
+	task  *state.Task // as it was when the run began
+	log   *state.EventLog
+	shell *step.Shell
+
+	mu   sync.Mutex
+	run  state.Run
+	beat state.Heartbeat
+}
+
+// Supervise carries out the job with that run id. It calls started once the
+// record says RUNNING; an error before then has changed nothing.
+func Supervise(ctx context.Context, repo *gitops.Repo, store *state.Store, runID string, started func()) error {
+	job, err := store.Job(runID)
+	if err != nil {
+		return fmt.Errorf("read the order for run %s: %w", runID, err)
+	}
+	lock, err := store.LockTask(job.TaskID)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+
+	s := &supervisor{repo: repo, store: store, job: job}
+	if s.log, err = store.OpenEvents(runID); err != nil {
+		return err
+	}
+	defer s.log.Close()
+	if err := s.begin(); err != nil {
+		return err
+	}
+	started()
+
+	running, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	var watcher sync.WaitGroup
+	watcher.Go(func() { s.watch(running, ctx.Done(), cancel) })
+	judgement := s.judge(running, s.work(running))
+	cancel(nil)
+	watcher.Wait()
+	return s.finish(judgement)
+}
+
+func (s *supervisor) begin() (err error) {
+	job := s.job
+	self, err := proc.Identify(os.Getpid())
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(s.resultFile()), 0o700); err != nil {
+		return err
+	}
+	s.run = state.Run{
+		ID: job.RunID, Attempt: job.Attempt, Agent: job.Agent, Model: job.Model,
+		Supervisor: state.Process(self), StartedAt: time.Now().UTC(),
+	}
+	s.task, err = s.store.UpdateTask(job.TaskID, func(t *state.Task) error {
+		if t.State != job.From || len(t.Runs) != job.RunsBefore {
+			return fmt.Errorf("task %s became %s before the run could start", t.ID, t.State)
+		}
+		t.State, t.Activity, t.Problem, t.BlockedBy = state.Running, state.AgentExecuting, "", nil
+		t.Runs = append(t.Runs, s.run)
+		if t.AssignedWorker == "" {
+			t.AssignedWorker = t.ID.Worker()
+		}
+		verdict.Judgement{}.Record(t)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s.shell = step.NewShell(s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
+	s.shell.Family.Adopt()
+	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
+	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
+	return nil
+}
+
+// watch writes heartbeats, and cancels the run when asked to or signalled.
+func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cancel context.CancelCauseFunc) {
+	poll, pulse := time.NewTicker(pollInterval), time.NewTicker(state.HeartbeatInterval)
+	defer poll.Stop()
+	defer pulse.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-signalled:
+			cancel(errCancelled)
+		case <-pulse.C:
+			s.heartbeat(func(*state.Heartbeat) {})
+		case <-poll.C:
+			if s.store.StopRequested(s.job.RunID) {
+				cancel(errCancelled)
+			}
+		}
+	}
+}
+
+// work runs the set-up and the worker, and ends whatever they left running.
+func (s *supervisor) work(ctx context.Context) *state.Failure {
+	defer s.shell.Family.End(step.Grace)
+	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
+		s.doing(state.AgentExecuting, "setting up")
+		err := s.shell.Setup(ctx, s.task.Path, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
+		if err == nil {
+			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
+		}
+		if err != nil {
+			return step.AsFailure(err, state.FailureSetup)
+		}
+	}
+
+	s.doing(state.AgentCoding, "working")
+	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
+	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, nil)
+	defer cancel()
+	err := s.runAgent(limited)
+	if limited.Err() != nil {
+		err = context.Cause(limited)
+	}
+	return step.AsFailure(err, state.FailureWorker)
+}
+
+// judge snapshots what the worker left, and has it judged unless the run was
+// cancelled or never got as far as the worker.
+func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.Judgement {
+	report := s.readReport()
+	s.note(func(run *state.Run) { run.Failure, run.Report, run.EndedAt = failure, report, time.Now().UTC() })
+	if failure != nil && failure.Kind == state.FailureSetup {
+		return verdict.Judgement{}
+	}
+
+	s.doing(state.AgentTesting, "checking the result")
+	reviewer := &review.Reviewer{Repo: s.repo, Store: s.store}
+	look, err := reviewer.Look(context.WithoutCancel(ctx), s.task)
+	var judgement verdict.Judgement
+	if err == nil {
+		run := s.note(func(run *state.Run) { run.Tree = look.Tree })
+		if ctx.Err() != nil {
+			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
+		} else {
+			judge := verdict.Judge{Repo: s.repo, Store: s.store, Settings: s.job.Settings, Shell: s.shell}
+			judgement, err = judge.Task(ctx, look, &run)
+		}
+	}
+	switch {
+	case ctx.Err() != nil && judgement.Verdict == "":
+		s.note(func(run *state.Run) { run.Failure = errCancelled })
+	case err != nil:
+		s.note(func(run *state.Run) {
+			run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the work could not be judged: " + err.Error()}
+		})
+		return verdict.Judgement{}
+	}
+	return judgement
+}
+
+func (s *supervisor) finish(judgement verdict.Judgement) error {
+	run := s.note(func(run *state.Run) { run.Verdict, run.EndedAt = judgement.Verdict, time.Now().UTC() })
+	_, err := closeRun(s.store, s.log, s.task, run, judgement)
+	return err
+}
+
+// closeRun writes the end of a run. The record comes last, so that whoever
+// sees the run ended also finds its log complete.
+func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run state.Run, judgement verdict.Judgement) (*state.Task, error) {
+	next, problem := state.Review, ""
+	if failure := run.Failure; failure != nil {
+		next, problem = stateAfter(failure.Kind, task), failure.Message
+		if failure.Kind != state.FailureCancelled {
+			_ = log.Append(state.EventError, state.EventParams{Name: string(failure.Kind), Text: failure.Message})
+		}
+	}
+	_ = log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
+	heartbeatErr := store.RemoveHeartbeat(task.ID)
+	task, err := store.EditTask(task.ID, func(t *state.Task) {
+		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
+		judgement.Record(t)
+	})
+	return task, errors.Join(err, heartbeatErr)
+}
+
+func stateAfter(kind state.FailureKind, task *state.Task) state.State {
+	switch {
+	case kind == state.FailureCancelled:
+		return state.Cancelled
+	case (kind == state.FailureSetup || kind == state.FailureLost) && task.Branch != "":
+		return state.WorktreeFailed
+	}
+	return state.Failed
+}
+
+// note changes the run as this process knows it, and returns a copy.
+func (s *supervisor) note(change func(*state.Run)) state.Run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.run)
+	return s.run
+}
+
+// record changes the run in the task's record too.
+func (s *supervisor) record(change func(*state.Run)) error {
+	s.note(change)
+	_, err := s.store.EditTask(s.task.ID, func(t *state.Task) { change(t.LastRun()) })
+	return err
+}
+
+func (s *supervisor) doing(status state.AgentStatus, action string) {
+	s.heartbeat(func(beat *state.Heartbeat) { beat.Status, beat.CurrentAction = status, action })
+}
+
+func (s *supervisor) heartbeat(change func(*state.Heartbeat)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.beat)
+	s.beat.Sequence++
+	s.beat.Timestamp = time.Now().UTC()
+	_ = s.store.WriteHeartbeat(s.beat) // a missed beat is for the auditor to notice
+}

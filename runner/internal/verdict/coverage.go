@@ -1,0 +1,108 @@
+package verdict
+
+import (
+	"bufio"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// removeReport deletes a report that came with the tree, which no check wrote.
+func removeReport(dir, name string) {
+	if root, err := os.OpenRoot(dir); err == nil {
+		_ = root.Remove(name)
+		_ = root.Close()
+	}
+}
+
+func readCoverage(dir, name string) (*float64, error) {
+	file, err := os.OpenInRoot(dir, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("no check wrote %s", name)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	percent, err := parseCoverage(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &percent, nil
+}
+
+var errNoCoverage = errors.New("no measured line in Go, lcov or Cobertura format")
+
+// parseCoverage returns the percentage that a Go, lcov or Cobertura report shows.
+func parseCoverage(report io.Reader) (float64, error) {
+	text := bufio.NewReader(transform.NewReader(report, unicode.BOMOverride(transform.Nop)))
+	start, _ := text.Peek(256)
+	if strings.HasPrefix(strings.TrimSpace(string(start)), "<") {
+		return parseCobertura(text)
+	}
+
+	// A piece of code may be listed once per test binary, and counts once.
+	weights, hit := map[string]int{}, map[string]bool{}
+	var source string
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, 1<<20)
+	for lines.Scan() {
+		line := strings.TrimSpace(lines.Text())
+		var piece, weight, count string
+		if name, ok := strings.CutPrefix(line, "SF:"); ok {
+			source = name
+		} else if data, ok := strings.CutPrefix(line, "DA:"); ok { // line,count[,checksum]
+			if f := strings.Split(data, ","); len(f) >= 2 {
+				piece, weight, count = source+":"+f[0], "1", f[1]
+			}
+		} else if f := strings.Fields(line); len(f) >= 3 && source == "" { // block statements count
+			piece, weight, count = strings.Join(f[:len(f)-2], " "), f[len(f)-2], f[len(f)-1]
+		}
+		size, err1 := strconv.ParseUint(weight, 10, 31)
+		times, err2 := strconv.ParseFloat(count, 64)
+		if err1 == nil && err2 == nil {
+			weights[piece], hit[piece] = int(size), hit[piece] || times > 0
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return 0, err
+	}
+	total, covered := 0, 0
+	for piece, weight := range weights {
+		if total += weight; hit[piece] {
+			covered += weight
+		}
+	}
+	if total == 0 {
+		return 0, errNoCoverage
+	}
+	return 100 * float64(covered) / float64(total), nil
+}
+
+func parseCobertura(report io.Reader) (float64, error) {
+	decoder := xml.NewDecoder(report)
+	// Only a number is read, which any declared encoding spells the same.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return 0, errNoCoverage
+		}
+		if root, ok := token.(xml.StartElement); ok {
+			for _, attribute := range root.Attr {
+				rate, err := strconv.ParseFloat(attribute.Value, 64)
+				if attribute.Name.Local == "line-rate" && err == nil && rate >= 0 && rate <= 1 {
+					return rate * 1000 / 10, nil // unlike rate*100, exact for 0.57
+				}
+			}
+			return 0, errNoCoverage
+		}
+	}
+}

@@ -1,0 +1,74 @@
+// Package verdict judges one tree, from git and the user's own checks.
+package verdict
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Facts is all that a verdict depends on.
+type Facts struct {
+	// WorkerFailure says how the worker that left this tree failed, if it did.
+	WorkerFailure string
+	Empty         bool
+	Checks        []state.CheckResult
+	OutOfScope    []string
+	EnforceScope  bool
+	// Coverage is nil if it was not measured. CoverageProblem says why, if it
+	// should have been.
+	Coverage        *float64
+	CoverageProblem string
+	Threshold       float64
+	// Claim is the worker's own assessment.
+	Claim state.Verdict
+}
+
+// Decide returns the verdict, and the reasons why it is no better.
+func Decide(facts Facts) (state.Verdict, []string) {
+	var fatal, debt []string
+	if facts.WorkerFailure != "" {
+		fatal = append(fatal, facts.WorkerFailure)
+	} else if facts.Empty {
+		fatal = append(fatal, "no changes")
+	}
+	for _, check := range facts.Checks {
+		if check.Passed {
+			continue
+		}
+		reason := fmt.Sprintf("check %s failed", check.Name)
+		if check.FailsOnBase {
+			reason += ", as it does on the base"
+		}
+		fatal = append(fatal, reason)
+	}
+	if len(facts.OutOfScope) > 0 {
+		reason := "outside the scope: " + strings.Join(facts.OutOfScope[:min(len(facts.OutOfScope), 10)], ", ")
+		if facts.EnforceScope {
+			fatal = append(fatal, reason)
+		} else {
+			debt = append(debt, reason)
+		}
+	}
+	if facts.Coverage != nil && *facts.Coverage < facts.Threshold {
+		debt = append(debt, fmt.Sprintf("coverage is %.1f%%, under %g%%", *facts.Coverage, facts.Threshold))
+	}
+	if facts.CoverageProblem != "" {
+		debt = append(debt, facts.CoverageProblem)
+	}
+	switch facts.Claim {
+	case state.VerdictNoGo:
+		fatal = append(fatal, "the worker itself says NO_GO")
+	case state.VerdictTechDebt:
+		debt = append(debt, "the worker itself reports technical debt")
+	}
+
+	switch {
+	case len(fatal) > 0:
+		return state.VerdictNoGo, append(fatal, debt...)
+	case len(debt) > 0:
+		return state.VerdictTechDebt, debt
+	}
+	return state.VerdictDone, []string{}
+}

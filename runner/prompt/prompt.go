@@ -1,0 +1,61 @@
+// Package prompt writes what a worker is told.
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Context is what a worker is told besides its task. All of it is optional.
+type Context struct {
+	// Rules is what the directives say to every task of the sprint.
+	Rules string
+}
+
+// Worker returns the prompt for a task's first run. A prompt that the user
+// typed, with nothing to add, is passed on exactly as it is.
+func Worker(task *state.Task, context Context) string {
+	var text sections
+	if task.SprintID != "" {
+		text.add(fmt.Sprintf("# Task %s: %s", task.ID, task.Title))
+	}
+	text.add(task.Description)
+	text.section("Scope", scope(task.Scope))
+	text.section("Done when", task.GoNoGo.GoCriteria)
+	text.section("Not acceptable", task.GoNoGo.NoGoCriteria)
+	text.section("Acceptable debt", task.GoNoGo.TechDebtAcceptable)
+	text.section("Rules for every task", context.Rules)
+	return strings.Join(text, "\n\n")
+}
+
+func scope(scope state.Scope) string {
+	var lines []string
+	if write := slices.Concat(scope.Directories, scope.FilesWrite); len(write) > 0 && !slices.Contains(write, "./") {
+		lines = append(lines, "Change nothing outside: "+strings.Join(write, ", "))
+	}
+	if len(scope.FilesWrite) > 0 {
+		lines = append(lines, "Files to write: "+strings.Join(scope.FilesWrite, ", "))
+	}
+	if len(scope.FilesRead) > 0 {
+		lines = append(lines, "Files to read: "+strings.Join(scope.FilesRead, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// sections collects the parts of a prompt, leaving out empty ones.
+type sections []string
+
+func (s *sections) add(text string) {
+	if strings.TrimSpace(text) != "" {
+		*s = append(*s, text)
+	}
+}
+
+func (s *sections) section(heading, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		s.add("## " + heading + "\n\n" + text)
+	}
+}

@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// Recover makes true every record that says some process is at work when none is.
+func (r *Runner) Recover(ctx context.Context) error {
+	tasks, err := r.Store.LiveTasks()
+	for _, task := range tasks {
+		if _, mendErr := r.truthOf(ctx, task); mendErr != nil {
+			// One task's trouble must not keep the user from the others.
+			r.Notice(state.Say("task %s was interrupted, and its record could not be mended: %v", task.ID, mendErr))
+		}
+	}
+	return err
+}
+
+// Task reads a task, and mends its record first if its process has died.
+func (r *Runner) Task(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	task, err := r.Store.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	return r.truthOf(ctx, task)
+}
+
+func (r *Runner) truthOf(ctx context.Context, task *state.Task) (*state.Task, error) {
+	if !task.State.Active() && !worktree.Interrupted(task) || r.Store.Held(task.ID.Name()) {
+		return task, nil
+	}
+	lock, err := r.Store.TryLock(task.ID.Name(), 200*time.Millisecond)
+	if errors.Is(err, state.ErrBusy) {
+		return r.Store.Task(task.ID)
+	} else if err != nil {
+		return nil, err
+	}
+	defer lock.Release()
+	return r.mend(ctx, task.ID)
+}
+
+// mend reads a task whose lock the caller holds. Whatever the record says is
+// under way is therefore not.
+func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	task, err := r.Store.Task(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case worktree.Interrupted(task):
+		return r.worktrees.Reconcile(ctx, task)
+	case task.State == state.CreatingWorktree:
+		return r.Store.EditTask(id, func(t *state.Task) {
+			t.State, t.Problem = state.WorktreeFailed, "the worktree's creation was interrupted"
+			if _, err := os.Lstat(t.Path); err != nil {
+				t.State = state.Failed
+			}
+		})
+	case task.State.Active():
+		return supervisor.CloseLost(r.Store, task)
+	}
+	return task, nil
+}

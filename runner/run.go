@@ -1,0 +1,175 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// ErrBlocked reports a task that cannot start because of its dependencies.
+var ErrBlocked = errors.New("blocked")
+
+// RunOptions says how one run is to go.
+type RunOptions struct {
+	// Timeout replaces the configured task_timeout.
+	Timeout time.Duration
+	// Settings, if set, is used as it is and counts as accepted. Otherwise the
+	// configuration is read from the task's home.
+	Settings *config.Config
+}
+
+// Run makes a task and starts its worker under a supervisor that outlives this
+// process. It returns once the task is RUNNING.
+func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, options RunOptions) (*state.Task, error) {
+	if err := r.settle(&options, r.Home); err != nil {
+		return nil, err
+	}
+	name, _, err := workerOf(options.Settings, brief)
+	if err != nil {
+		return nil, err
+	}
+	if len(brief.Command) == 0 {
+		brief.Agent = name
+	}
+	task, err := r.create(ctx, options.Settings, brief, origin, state.Todo, nil)
+	if err != nil {
+		return nil, err
+	}
+	return r.first(task, options)
+}
+
+// Spawn starts the worker of a task that is waiting, and makes its worktree if
+// it has none. Like [Runner.Run], it returns once the task is RUNNING.
+func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions) (*state.Task, error) {
+	task, err := r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		if task.State != state.Todo && task.State != state.Paused {
+			return nil, state.Refuse("task %s is %s, and only a TODO or PAUSED task can be spawned", id, task.State).
+				WithHint("see where the tasks stand with 'git deckent list'")
+		}
+		if err := r.settle(&options, r.homeOf(task)); err != nil {
+			return nil, err
+		}
+		if _, _, err := workerOf(options.Settings, task.Brief); err != nil || task.Path != "" {
+			return task, err
+		}
+		return r.giveWorktree(ctx, task, options.Settings)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.first(task, options)
+}
+
+func (r *Runner) settle(options *RunOptions, home string) (err error) {
+	if options.Settings == nil {
+		options.Settings, err = r.TrustedSettings(home)
+	}
+	return err
+}
+
+// giveWorktree makes the worktree of a planned task, on top of the judged work
+// of its dependencies.
+func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *config.Config) (_ *state.Task, err error) {
+	works, err := r.dependencyWork(task)
+	if err != nil {
+		return nil, err
+	}
+	start := &worktree.Start{Target: task.Target, Baseline: task.Onto, Inherited: task.Lineage.Inherited}
+	if task.Onto == "" {
+		var warn func()
+		if start, warn, err = r.Resolve(ctx, settings, Origin{Target: task.Target}); err != nil {
+			return nil, err
+		}
+		defer warn()
+	}
+	err = r.worktrees.Stack(ctx, start, works, false)
+	if conflict := new(review.ConflictError); errors.As(err, &conflict) {
+		return nil, r.block(task, task.Dependencies, "its dependencies cannot be combined: "+conflict.Error())
+	} else if err != nil {
+		return nil, err
+	}
+
+	root := task.Root
+	if root == "" {
+		if root, err = r.worktrees.Root(settings, r.homeOf(task)); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.worktrees.CheckFree(ctx, task.ID, root); err != nil {
+		return nil, err
+	}
+	task, notices, err := r.worktrees.Create(ctx, task.ID, root, start, state.Todo)
+	r.Notice(notices...)
+	return task, err
+}
+
+func (r *Runner) dependencyWork(task *state.Task) ([]state.Work, error) {
+	dependencies, err := r.Store.Tasks(task.Dependencies)
+	if err != nil {
+		return nil, err
+	}
+	var works []state.Work
+	var blockers []state.TaskID
+	for _, dependency := range dependencies {
+		switch {
+		case !dependency.Passed():
+			blockers = append(blockers, dependency.ID)
+		case dependency.Verdict.Passed():
+			works = append(works, dependency.Evidence.Work)
+		default: // marked done by hand
+			works = append(works, dependency.Lineage.Saved)
+		}
+	}
+	if len(blockers) > 0 {
+		return nil, r.block(task, blockers, fmt.Sprintf("it depends on %s, which has not passed", blockers[0]))
+	}
+	return works, nil
+}
+
+func (r *Runner) block(task *state.Task, by []state.TaskID, why string) error {
+	if _, err := r.Store.EditTask(task.ID, func(t *state.Task) { t.BlockedBy, t.Problem = slices.Clone(by), why }); err != nil {
+		return err
+	}
+	return state.Refuse("task %s is blocked: %s", task.ID, why).Because(ErrBlocked).
+		WithHint("see why with 'git deckent review %s'", by[0])
+}
+
+// first starts a task on its brief.
+func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error) {
+	var context prompt.Context
+	if task.SprintID != "" {
+		sprint, err := r.Store.Sprint(task.SprintID)
+		if err != nil {
+			return nil, err
+		}
+		context.Rules = sprint.Rules
+	}
+	return r.launch(task, options, &state.Job{Attempt: 1, Prompt: prompt.Worker(task, context)})
+}
+
+// launch completes the job, and hands it to a new supervisor.
+func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_ *state.Task, err error) {
+	settings := options.Settings
+	if job.Agent, job.Program, err = workerOf(settings, task.Brief); err != nil {
+		return nil, err
+	}
+	job.RunID, job.TaskID, job.From, job.RunsBefore = state.NewRunID(task.ID), task.ID, task.State, len(task.Runs)
+	job.Model, job.Settings = task.Model, settings
+	job.Timeout = cmp.Or(options.Timeout, time.Duration(settings.TaskTimeout))
+	if err := r.Store.WriteJob(job); err != nil {
+		return nil, err
+	}
+	if err := r.Detach(r.homeOf(task), r.Store.RunPath(job.RunID, "supervisor.log"), "supervise", job.RunID); err != nil {
+		return nil, fmt.Errorf("start the supervisor of task %s: %w", task.ID, err)
+	}
+	return r.Store.Task(task.ID)
+}

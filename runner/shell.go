@@ -1,0 +1,23 @@
+package runner
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Shell runs the user's shell, or the given command, in a task's worktree on
+// this process's terminal. It returns the exit status.
+func (r *Runner) Shell(task *state.Task, command ...string) (int, error) {
+	if _, err := r.Reviewer.Checkout(task); err != nil {
+		return 0, err
+	}
+	if len(command) == 0 {
+		command = []string{cmp.Or(os.Getenv("SHELL"), os.Getenv("ComSpec"), "sh")}
+	}
+	exit, err := proc.Interactive(command, task.Path, step.Environ(task))
+	return exit.Code, err
+}

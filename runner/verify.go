@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Verify judges a finished task's work as it is now, running the checks even if
+// the tree has passed them before. A failed task that passes is ready for review.
+func (r *Runner) Verify(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	return r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		if _, err := r.Reviewer.Checkout(task); err != nil {
+			return nil, err
+		}
+		settings, err := r.TrustedSettings(r.homeOf(task))
+		if err != nil {
+			return nil, err
+		}
+		look, err := r.Reviewer.Look(ctx, task)
+		if err != nil {
+			return nil, err
+		}
+		judge := verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: settings, Shell: r.shell(task), Fresh: true}
+		judgement, err := judge.Task(ctx, look, task.LastRun())
+		if err != nil {
+			return nil, err
+		}
+		return r.Store.EditTask(id, func(t *state.Task) {
+			judgement.Record(t)
+			switch passed := t.Verdict.Passed(); t.State {
+			case state.Todo, state.Failed, state.Cancelled, state.WorktreeFailed:
+				if passed {
+					t.State, t.Problem = state.Review, ""
+				}
+			case state.MergeReady:
+				if !passed {
+					t.State = state.Review
+				}
+			}
+		})
+	})
+}
+
+// Ready marks a finished task as ready to merge. It commits and merges nothing.
+func (r *Runner) Ready(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	return r.mark(ctx, id, state.MergeReady)
+}
+
+// Done marks a finished task as done, which lets a bare clean remove it.
+func (r *Runner) Done(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	return r.mark(ctx, id, state.Done)
+}
+
+func (r *Runner) mark(ctx context.Context, id state.TaskID, next state.State) (*state.Task, error) {
+	return r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		if !task.State.Finished() {
+			return nil, state.Refuse("task %s is %s, so it cannot become %s", id, task.State, next).
+				WithHint("see where the tasks stand with 'git deckent list --all'")
+		}
+		look, err := r.Reviewer.Look(ctx, task)
+		if err == nil {
+			_, err = r.Reviewer.Save(ctx, look)
+		}
+		switch {
+		case err != nil && next != state.Done: // a task with no worktree can still be ticked off
+			return nil, err
+		case next == state.MergeReady && task.Verdict == state.VerdictNoGo:
+			r.Notice(state.Say("the verdict of task %s is NO_GO; 'git deckent verify %[1]s' judges it again", id))
+		case next == state.MergeReady && task.Evidence != nil && task.Evidence.Work.Tree != look.Tree:
+			r.Notice(state.Say("task %s has changed since its verdict; 'git deckent verify %[1]s' judges it again", id))
+		}
+		return r.Store.EditTask(id, func(t *state.Task) { t.State = next })
+	})
+}

@@ -1,0 +1,146 @@
+package runner
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// View is a task as front ends show it: its record, and what git says of it now.
+type View struct {
+	*state.Task
+	// Stale is true if the task was Edited, or is StaleOn a dependency.
+	Stale bool `json:"stale"`
+	// Edited is true if the tree is no longer the one that the verdict is about.
+	Edited bool `json:"edited,omitempty"`
+	// StaleOn lists the dependencies that have changed since the task took their work.
+	StaleOn []state.TaskID `json:"staleOn,omitempty"`
+	Dirty   bool           `json:"dirty"`
+	Landed  bool           `json:"landed"`
+	Size    state.Size     `json:"size"`
+	// Broken says why the worktree cannot be read, if it cannot.
+	Broken string `json:"broken,omitempty"`
+
+	// NoLineage keeps the record's bookkeeping out of the JSON.
+	NoLineage *struct{} `json:"lineage,omitempty"`
+}
+
+// List returns the tasks that are not cleaned, or all of them.
+func (r *Runner) List(ctx context.Context, all bool) ([]*View, error) {
+	read := r.Store.LiveTasks
+	if all {
+		read = r.Store.AllTasks
+	}
+	tasks, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return r.Views(ctx, tasks...), nil
+}
+
+// View looks at one task's worktree.
+func (r *Runner) View(ctx context.Context, task *state.Task) *View { return r.Views(ctx, task)[0] }
+
+// Views looks at the tasks' worktrees, side by side. One that cannot be read
+// is shown as broken.
+func (r *Runner) Views(ctx context.Context, tasks ...*state.Task) []*View {
+	glance := &glance{runner: r}
+	views := make([]*View, len(tasks))
+	var all errgroup.Group
+	all.SetLimit(2 * runtime.NumCPU())
+	for i, task := range tasks {
+		all.Go(func() error {
+			views[i] = glance.view(ctx, task)
+			return nil
+		})
+	}
+	_ = all.Wait()
+	return views
+}
+
+// glance looks at each worktree once, however many tasks depend on it.
+type glance struct {
+	runner *Runner
+	looks  sync.Map // of func() (*review.Look, error), by task id
+}
+
+func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, error) {
+	once, _ := g.looks.LoadOrStore(task.ID, sync.OnceValues(func() (*review.Look, error) {
+		return g.runner.Reviewer.Look(ctx, task)
+	}))
+	return once.(func() (*review.Look, error))()
+}
+
+func (g *glance) view(ctx context.Context, task *state.Task) *View {
+	view := &View{Task: task}
+	if task.Path == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
+		return view
+	}
+	reviewer := g.runner.Reviewer
+	look, err := g.look(ctx, task)
+	if err == nil {
+		view.Size, err = reviewer.Size(ctx, look)
+	}
+	if err == nil && view.Size.Files > 0 {
+		view.Landed, err = reviewer.Landed(ctx, look)
+	}
+	if err != nil {
+		view.Broken = err.Error()
+		return view
+	}
+
+	view.Dirty = look.Dirty()
+	view.Edited = task.Evidence != nil && task.Evidence.Work.Tree != look.Tree
+	for _, inherited := range task.Lineage.Inherited {
+		dependency, err := g.runner.Store.Task(inherited.Task)
+		if err != nil || view.Landed || task.State == state.Cleaned {
+			continue
+		}
+		if now, err := g.look(ctx, dependency); err == nil && now.Tree != inherited.Tree {
+			view.StaleOn = append(view.StaleOn, dependency.ID)
+		}
+	}
+	view.Stale = view.Edited || len(view.StaleOn) > 0
+	return view
+}
+
+// Review is a task with its work laid out.
+type Review struct {
+	Task *View `json:"task"`
+	*review.Report
+	Checks []state.CheckResult `json:"checks"`
+}
+
+// ReviewOptions says from where a review measures. The default is the task's base.
+type ReviewOptions struct {
+	// FromBaseline includes whatever the task has taken in since it began.
+	FromBaseline bool
+}
+
+// Review shows a task's work: all of it, and nothing else.
+func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOptions) (*Review, error) {
+	glance := &glance{runner: r}
+	look, err := glance.look(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	from := look.Base
+	if options.FromBaseline {
+		from = task.Baseline
+	}
+
+	result := &Review{Checks: []state.CheckResult{}}
+	if task.Evidence != nil {
+		result.Checks = task.Evidence.Checks
+	}
+	var viewing sync.WaitGroup
+	viewing.Go(func() { result.Task = glance.view(ctx, task) })
+	result.Report, err = r.Reviewer.Report(ctx, look, from)
+	viewing.Wait()
+	return result, err
+}

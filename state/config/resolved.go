@@ -1,0 +1,17 @@
+package config
+
+// Resolved is the configuration as it is shown: with no secret, and with where
+// each value came from.
+type Resolved struct {
+	Config
+	ActiveModeConfig Mode      `json:"activeModeConfig"`
+	ProjectRoot      string    `json:"projectRoot"`
+	Settings         []Setting `json:"settings"`
+}
+
+// Resolved returns the configuration of the project at home, fit to be shown.
+func (c *Config) Resolved(home string) Resolved {
+	shown := Resolved{Config: *c, ActiveModeConfig: c.Active(), ProjectRoot: home, Settings: c.Settings()}
+	shown.APIToken, shown.NeedsTrust, shown.BrainPlanning = "", nil, shown.ActiveModeConfig.BrainPlanning
+	return shown
+}

@@ -1,0 +1,59 @@
+package state
+
+import "time"
+
+// Dashboard is the state of a sprint at a glance.
+type Dashboard struct {
+	Sprint    SprintInfo  `json:"sprint"`
+	Agents    []AgentInfo `json:"agents"`
+	Progress  Progress    `json:"progress"`
+	Alerts    []Alert     `json:"alerts"`
+	UpdatedAt time.Time   `json:"updatedAt"`
+}
+
+// SprintInfo says which sprint a dashboard shows, and how far it is.
+type SprintInfo struct {
+	ID     string       `json:"id"`
+	Number int          `json:"number"`
+	Phase  Phase        `json:"phase"`
+	Status SprintStatus `json:"status"`
+}
+
+// Progress counts a sprint's tasks. Done are those that passed.
+type Progress struct {
+	Done    int `json:"done"`
+	Active  int `json:"active"`
+	Blocked int `json:"blocked"`
+	Failed  int `json:"failed"`
+	Total   int `json:"total"`
+}
+
+// AgentInfo is a worker as the dashboard shows it.
+type AgentInfo struct {
+	ID            string      `json:"id"`
+	Role          string      `json:"role"`
+	Status        AgentStatus `json:"status"`
+	Model         string      `json:"model"`
+	TmuxWindow    string      `json:"tmuxWindow"`
+	TaskID        TaskID      `json:"taskId,omitempty"`
+	CurrentAction string      `json:"currentAction,omitempty"`
+	SpawnedAt     time.Time   `json:"spawnedAt,omitzero"`
+}
+
+// AlertLevel says how much an alert matters.
+type AlertLevel string
+
+// The levels of an alert.
+const (
+	AlertInfo     AlertLevel = "INFO"
+	AlertWarning  AlertLevel = "WARNING"
+	AlertCritical AlertLevel = "CRITICAL"
+)
+
+// Alert is something that the user should know about a sprint.
+type Alert struct {
+	Level     AlertLevel `json:"level"`
+	Message   string     `json:"message"`
+	Source    string     `json:"source,omitempty"`
+	Timestamp time.Time  `json:"timestamp"`
+}

@@ -1,0 +1,145 @@
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// SprintStatus is where a sprint stands.
+type SprintStatus string
+
+// The statuses of a sprint.
+const (
+	SprintPlanning      SprintStatus = "PLANNING" // planned, and not yet started
+	SprintActive        SprintStatus = "ACTIVE"
+	SprintEvaluating    SprintStatus = "EVALUATING"
+	SprintFixing        SprintStatus = "FIXING"
+	SprintRetrospective SprintStatus = "RETROSPECTIVE"
+	SprintComplete      SprintStatus = "COMPLETE"
+	SprintPaused        SprintStatus = "PAUSED"
+)
+
+// Running reports whether a live process must be holding the sprint lock.
+func (s SprintStatus) Running() bool {
+	return s != SprintPlanning && s != SprintComplete && s != SprintPaused
+}
+
+// Phase is the step that a sprint has reached.
+type Phase string
+
+// The phases of a sprint, in order.
+const (
+	PhaseDirective  Phase = "DIRECTIVE"
+	PhasePlan       Phase = "PLAN"
+	PhaseSpawn      Phase = "SPAWN"
+	PhaseExecute    Phase = "EXECUTE"
+	PhaseEvaluate   Phase = "EVALUATE"
+	PhaseFix        Phase = "FIX"
+	PhaseRetro      Phase = "RETRO"
+	PhaseDecay      Phase = "DECAY"
+	PhaseTransition Phase = "TRANSITION"
+	PhaseComplete   Phase = "COMPLETE"
+)
+
+// SprintLock is held by the one sprint process that a repository may have.
+const SprintLock = "sprint"
+
+// Sprint is the record of a plan and its execution.
+type Sprint struct {
+	ID      string       `json:"id"`
+	Number  int          `json:"number"`
+	Title   string       `json:"title,omitempty"`
+	Status  SprintStatus `json:"status"`
+	Phase   Phase        `json:"phase"`
+	TaskIDs []TaskID     `json:"taskIds"`
+	// Problem says why the sprint is paused or was given up.
+	Problem string `json:"problem,omitempty"`
+
+	PlanningMode string `json:"planningMode"`
+	// Digest identifies the directives that were planned, and Rules is what
+	// they say to every task.
+	Digest string `json:"digest"`
+	Rules  string `json:"rules,omitempty"`
+
+	Home     string `json:"home"`
+	Target   string `json:"target,omitempty"`
+	Baseline string `json:"baseline,omitempty"`
+	// Settings is frozen when the sprint starts, with Root.
+	Settings *config.Config `json:"settings,omitempty"`
+	Root     string         `json:"root,omitempty"`
+
+	StartedAt   time.Time `json:"startedAt,omitzero"`
+	CompletedAt time.Time `json:"completedAt,omitzero"`
+}
+
+func sprintFile(id, extension string) string { return filepath.Join("sprints", id+extension) }
+
+// Sprint reads one sprint, named as [SprintNumber] allows.
+func (s *Store) Sprint(id string) (*Sprint, error) {
+	if number, ok := SprintNumber(id); ok {
+		if sprint, err := readJSON[Sprint](s, sprintFile(SprintID(number), ".json")); !errors.Is(err, fs.ErrNotExist) {
+			return sprint, err
+		}
+	}
+	return nil, Refuse("there is no sprint %s", id).Because(ErrNotFound).WithHint("see the latest with 'git deckent status'")
+}
+
+// SprintIDs lists the sprints, oldest first.
+func (s *Store) SprintIDs() ([]string, error) {
+	ids, err := s.names("sprints", "", ".json")
+	slices.SortFunc(ids, func(a, b string) int {
+		numberA, _ := SprintNumber(a)
+		numberB, _ := SprintNumber(b)
+		return numberA - numberB
+	})
+	return ids, err
+}
+
+// LatestSprint reads the newest sprint, or returns nil if there is none.
+func (s *Store) LatestSprint() (*Sprint, error) {
+	ids, err := s.SprintIDs()
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return s.Sprint(ids[len(ids)-1])
+}
+
+// CreateSprint stores a new sprint.
+func (s *Store) CreateSprint(sprint *Sprint) error {
+	return s.writeJSON(sprintFile(sprint.ID, ".json"), sprint, true)
+}
+
+// EditSprint changes a sprint in one step, and returns it as it was written.
+func (s *Store) EditSprint(id string, change func(*Sprint)) (sprint *Sprint, err error) {
+	err = s.locked("sprints", func() error {
+		if sprint, err = s.Sprint(id); err != nil {
+			return err
+		}
+		change(sprint)
+		return s.writeJSON(sprintFile(sprint.ID, ".json"), sprint, true)
+	})
+	return sprint, err
+}
+
+// DeleteSprint forgets a plan that never started. Its number stays used.
+func (s *Store) DeleteSprint(id string) error { return removeIfThere(s.Path(sprintFile(id, ".json"))) }
+
+// RequestPause asks a sprint to start no more workers, or takes that back.
+func (s *Store) RequestPause(id string, pause bool) error {
+	if !pause {
+		return removeIfThere(s.Path(sprintFile(id, ".pause")))
+	}
+	return os.WriteFile(s.Path(sprintFile(id, ".pause")), nil, 0o600)
+}
+
+// PauseRequested reports whether someone has asked the sprint to pause.
+func (s *Store) PauseRequested(id string) bool {
+	_, err := os.Stat(s.Path(sprintFile(id, ".pause")))
+	return err == nil
+}

@@ -1,0 +1,194 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// ErrTaken reports an id whose branch, refs or folder already exist.
+var ErrTaken = errors.New("id in use")
+
+// CheckFree fails with ErrTaken if anything of a task with this id exists, and
+// with a refusal if no task can have a branch at all.
+func (m *Manager) CheckFree(ctx context.Context, id state.TaskID, root string) error {
+	const folder = "refs/heads/agentdeck"
+	refs, err := m.repo.Refs(ctx, folder, id.Ref("baseline"))
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(root, id.Name())
+	taken := exists(path)
+	for _, ref := range refs {
+		if ref.Name == folder {
+			return state.Refuse("a branch named agentdeck is in the way of the task branches, which are named agentdeck/...").
+				WithHint("rename it with 'git branch -m agentdeck NEW-NAME'")
+		}
+		taken = taken || ref.Name == "refs/heads/"+id.Branch() || ref.Name == id.Ref("baseline")
+	}
+	if taken {
+		return state.Refuse("the branch %s or the folder %s already exists", id.Branch(), path).Because(ErrTaken).
+			WithHint("rename it or move it away")
+	}
+	return nil
+}
+
+// Create gives a waiting task its branch and worktree under root, and leaves it
+// in the state next. If that fails, nothing of either is left and the task is
+// FAILED. The caller has made sure of the id with [Manager.CheckFree].
+func (m *Manager) Create(ctx context.Context, id state.TaskID, root string, start *Start, next state.State) (*state.Task, []state.Message, error) {
+	task, checkout, err := m.register(ctx, id, root, start)
+	var notices []state.Message
+	if err == nil {
+		notices, err = m.fill(ctx, checkout, start.Head, task.Home, task.Home)
+	}
+	if err == nil {
+		task, err = m.store.EditTask(id, func(t *state.Task) { t.State = next })
+	}
+	if err == nil {
+		return task, notices, nil
+	}
+
+	err = fmt.Errorf("create the worktree of task %s: %w", id, err)
+	undoErr := m.undoCreate(context.WithoutCancel(ctx), id, filepath.Join(root, id.Name()))
+	_, recordErr := m.store.EditTask(id, func(t *state.Task) {
+		t.State, t.Problem = state.WorktreeFailed, err.Error()
+		if undoErr == nil {
+			t.State, t.Path, t.Branch, t.Baseline, t.Port, t.Lineage = state.Failed, "", "", "", 0, state.Lineage{}
+		}
+	})
+	return nil, nil, errors.Join(err, undoErr, recordErr)
+}
+
+// register records what is about to be made, then makes the refs and an empty checkout.
+func (m *Manager) register(ctx context.Context, id state.TaskID, root string, start *Start) (task *state.Task, checkout *gitops.Checkout, err error) {
+	err = m.withRegistry(ctx, func() error {
+		if err := m.makeRoot(root); err != nil {
+			return err
+		}
+		excludes, err := m.repo.ExcludeRules()
+		if err != nil {
+			return err
+		}
+		port, err := m.freePort(0)
+		if err != nil {
+			return err
+		}
+		task, err = m.store.EditTask(id, func(t *state.Task) {
+			t.State, t.BlockedBy, t.Problem = state.CreatingWorktree, nil, ""
+			t.Root, t.Path, t.Branch, t.Port = root, filepath.Join(root, id.Name()), id.Branch(), port
+			t.Baseline, t.Target = start.Baseline, start.Target
+			t.Lineage = state.Lineage{
+				Anchor: start.Baseline, Base: start.Baseline, Own: start.Own, Inherited: start.Inherited, Excludes: excludes,
+			}
+		})
+		if err != nil {
+			return err
+		}
+		err = m.repo.UpdateRefs(ctx, "deckent: new task",
+			gitops.RefUpdate{Name: id.Ref("baseline"), New: start.Baseline, Create: true},
+			gitops.RefUpdate{Name: "refs/heads/" + task.Branch, New: start.Head, Create: true})
+		if err == nil {
+			checkout, err = m.repo.AddWorktree(ctx, task.Path, task.Branch, start.Head)
+		}
+		return err
+	})
+	return task, checkout, err
+}
+
+// fill puts the files into an empty checkout: the commit's, those that home's
+// .worktreeinclude names, and submodules cloned from those under source.
+func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home, source string) ([]state.Message, error) {
+	if err := checkout.Reset(ctx, commit); err != nil {
+		return nil, err
+	}
+	included, err := m.includedFiles(ctx, home)
+	if err == nil {
+		err = copyIncluded(home, checkout, included)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("copy the files of %s: %w", includeFile, err)
+	}
+	missing, err := checkout.PopulateSubmodules(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	var notices []state.Message
+	if len(missing) > 0 {
+		notices = append(notices, state.Say("these submodules could not be fetched and are empty: %s; 'git submodule update --init' in your own checkout makes them available",
+			strings.Join(missing, ", ")))
+	}
+	if err := checkout.RunPostCheckout(ctx, commit); err != nil {
+		return nil, fmt.Errorf("the post-checkout hook failed: %w", err)
+	}
+	return notices, nil
+}
+
+// undoCreate removes a checkout that nobody has been given yet.
+func (m *Manager) undoCreate(ctx context.Context, id state.TaskID, path string) error {
+	// The baseline ref and the branch are made in one step, so without the
+	// first, whatever has the task's name is someone else's.
+	baseline, err := m.repo.FirstRef(ctx, id.Ref("baseline"))
+	if err != nil || baseline.ID == "" {
+		return err
+	}
+	if err := m.discard(ctx, path); err != nil {
+		return err
+	}
+	return m.withRegistry(ctx, func() error {
+		return m.repo.UpdateRefs(ctx, "deckent: undo new task",
+			gitops.RefUpdate{Name: "refs/heads/" + id.Branch()}, gitops.RefUpdate{Name: baseline.Name})
+	})
+}
+
+// discard deletes a checkout that holds nobody's work.
+func (m *Manager) discard(ctx context.Context, path string) error {
+	if err := removeTree(path); err != nil {
+		return err
+	}
+	return m.withRegistry(ctx, func() error {
+		checkout, err := m.repo.Registered(path)
+		if checkout == nil {
+			return err
+		}
+		return removeTree(checkout.GitDir)
+	})
+}
+
+// Ports come in blocks of ten, below the range that systems hand out themselves.
+const (
+	firstPort    = 20000
+	portsPerTask = 10
+	portBlocks   = 1200
+)
+
+// freePort returns a block that no live task has, the preferred one if it can.
+// Each repository starts its search elsewhere, so that they rarely meet.
+func (m *Manager) freePort(preferred int) (int, error) {
+	tasks, err := m.store.LiveTasks()
+	if err != nil {
+		return 0, err
+	}
+	used := map[int]bool{0: true}
+	for _, task := range tasks {
+		used[task.Port] = used[task.Port] || task.Recovery == nil
+	}
+	if !used[preferred] {
+		return preferred, nil
+	}
+	hash := fnv.New32a()
+	hash.Write([]byte(m.repo.CommonDir))
+	for i := range portBlocks {
+		if port := firstPort + (int(hash.Sum32()%portBlocks)+i)%portBlocks*portsPerTask; !used[port] {
+			return port, nil
+		}
+	}
+	return 0, state.Refuse("%d tasks have a worktree, which is the most there can be", portBlocks).
+		WithHint("remove finished ones with 'git deckent clean'")
+}
