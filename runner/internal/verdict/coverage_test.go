@@ -1,0 +1,43 @@
+package verdict
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestParseCoverageHoweverSaved(t *testing.T) {
+	for _, report := range []string{
+		"mode: set\nm/a b.go:3.14,5.2 3 1\nm/c.go:7.14,9.2 1 0\nm/a b.go:3.14,5.2 3 0\n",
+		"TN:\nSF:a.js\nFN:1,f\nDA:1,4\nDA:2,0\nBRDA:1,0,0,1\nend_of_record\nSF:b.js\nDA:1,1,c2Vl\nDA:2,1\nend_of_record\n",
+		"<?xml version=\"1.0\" encoding=\"utf-16\"?>\n<!DOCTYPE coverage SYSTEM \"coverage-04.dtd\">\n" +
+			"<coverage branch-rate=\"0\" line-rate=\"0.75\">\n<package line-rate=\"1\"/></coverage>\n",
+	} {
+		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(report)
+		require.NoError(t, err)
+		for _, saved := range []string{report, wide, "\ufeff" + report, "\n\n" + report, strings.ReplaceAll(report, "\n", "\r\n")} {
+			percent, err := parseCoverage(strings.NewReader(saved))
+			require.NoError(t, err, "%q", saved)
+			assert.InDelta(t, 75, percent, 0, "%q", saved)
+		}
+	}
+}
+
+func TestCoverageAtTheThresholdIsNotUnderIt(t *testing.T) {
+	for want := range 100 {
+		percent, err := parseCoverage(strings.NewReader(fmt.Sprintf(`<coverage line-rate="0.%02d"/>`, want)))
+		require.NoError(t, err)
+		assert.InDelta(t, want, percent, 0)
+	}
+}
+
+func TestParseCoverageRefusesOtherFiles(t *testing.T) {
+	for _, report := range []string{"", "mode: set\n", "<html></html>", `<coverage line-rate="NaN"/>`, `{"total": 80}`} {
+		_, err := parseCoverage(strings.NewReader(report))
+		require.ErrorIs(t, err, errNoCoverage, report)
+	}
+}
