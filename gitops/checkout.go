@@ -118,6 +118,12 @@ func (c *Checkout) Operation() string {
 	return ""
 }
 
+// Merging returns the commits that an unfinished merge is bringing in.
+func (c *Checkout) Merging() []string {
+	data, _ := os.ReadFile(filepath.Join(c.GitDir, "MERGE_HEAD"))
+	return strings.Fields(string(data))
+}
+
 // Locked reports whether someone has run "git worktree lock" on the checkout.
 func (c *Checkout) Locked() bool {
 	_, err := os.Lstat(filepath.Join(c.GitDir, "locked"))

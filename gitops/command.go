@@ -62,6 +62,7 @@ type command struct {
 	args   []string
 	env    []string
 	stdin  io.Reader
+	stderr bytes.Buffer // what git complained of, once it has run
 }
 
 func (c *command) config(settings ...string) *command {
@@ -89,9 +90,8 @@ func (c *command) internal() *command {
 
 func (c *command) stream(ctx context.Context, stdout io.Writer) error {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
-	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env = c.dir, append(Environ(), c.env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stdout, &c.stderr
 	// Git removes its lock files on SIGTERM, but not on SIGKILL.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if _, buffered := stdout.(*bytes.Buffer); buffered {
@@ -108,7 +108,7 @@ func (c *command) stream(ctx context.Context, stdout io.Writer) error {
 	case ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", c.args[0], context.Cause(ctx))
 	case errors.As(err, &exit):
-		return &Error{Command: c.args[0], Code: exit.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
+		return &Error{Command: c.args[0], Code: exit.ExitCode(), Stderr: strings.TrimSpace(c.stderr.String())}
 	}
 	return fmt.Errorf("run git %s: %w", c.args[0], err)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // internalEmail signs the commits that are ours, not a person's or a worker's.
@@ -55,6 +56,14 @@ func (r *Repo) ExistingCommits(ctx context.Context, ids []string) ([]string, err
 		return nil, nil
 	}
 	return r.git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").input(joinEnded(ids, "\n")).lines(ctx)
+}
+
+// RecentTips returns the commits that the ref has been moved to since then,
+// oldest first, as far as its reflog tells.
+func (r *Repo) RecentTips(ctx context.Context, ref string, since time.Time) ([]string, error) {
+	tips, err := r.git("rev-list", "--walk-reflogs", "--max-count=200", "--max-age="+strconv.FormatInt(max(since.Unix(), 0), 10), ref, "--").lines(ctx)
+	slices.Reverse(tips)
+	return tips, err
 }
 
 func revisionRange(tips, excluded []string) string {

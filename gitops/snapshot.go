@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -88,49 +86,8 @@ func (c *Checkout) snapshot(ctx context.Context) (*Snapshot, error) {
 	}
 	snap.Head, snap.Branch, snap.Ignored, snap.Staged = found.head, found.branch, found.ignored, found.staged
 
-	var remove, add, repositories []string
-	for _, entry := range found.entries {
-		path := strings.TrimSuffix(entry.path, "/")
-		if private[path] {
-			snap.Ignored = append(snap.Ignored, path)
-			continue
-		}
-		snap.Changed = append(snap.Changed, path)
-		if entry.dirtyInside {
-			snap.Unsaved = append(snap.Unsaved, Unsaved{path, "uncommitted changes inside a submodule"})
-		}
-		if entry.onDisk == '.' {
-			continue
-		}
-		switch reason := c.cannotSave(path); {
-		case entry.onDisk == 'D':
-			remove = append(remove, path)
-		case reason != "":
-			snap.Unsaved = append(snap.Unsaved, Unsaved{path, reason})
-		case path != entry.path:
-			repositories = append(repositories, path)
-		default:
-			add = append(add, path)
-		}
-	}
-	for _, path := range snap.Tracked {
-		if private[path] {
-			remove = append(remove, path)
-		}
-	}
-
-	if err := index.update(ctx, remove, "--force-remove"); err != nil {
+	if err := index.stage(ctx, snap, c.sortChanges(snap, found, private)); err != nil {
 		return nil, err
-	}
-	if err := index.update(ctx, add, "--add", "--remove", "--replace"); err != nil {
-		return nil, err
-	}
-	for _, path := range repositories {
-		reason := "a nested repository, of which only the commit id is recorded"
-		if err := index.update(ctx, []string{path}, "--add", "--replace"); err != nil {
-			reason = "a nested repository with no commit"
-		}
-		snap.Unsaved = append(snap.Unsaved, Unsaved{path, reason})
 	}
 	snap.Tree, err = index.git("write-tree").line(ctx)
 	return snap, err
@@ -178,26 +135,6 @@ func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error)
 		return status{}, err
 	}
 	return x.status(ctx)
-}
-
-// cannotSave says why a file cannot go into a tree, or returns "".
-func (c *Checkout) cannotSave(path string) string {
-	file := filepath.Join(c.Dir, path)
-	info, err := os.Lstat(file)
-	switch {
-	case err != nil, info.IsDir(), info.Mode()&fs.ModeSymlink != 0:
-		return ""
-	case !info.Mode().IsRegular():
-		return "not a regular file"
-	case info.Size() > maxFileSize:
-		return fmt.Sprintf("larger than %d MiB", maxFileSize>>20)
-	}
-	opened, err := os.Open(file)
-	if errors.Is(err, fs.ErrPermission) {
-		return "not readable"
-	}
-	_ = opened.Close()
-	return ""
 }
 
 // CommitSnapshot returns a commit that holds the snapshot: HEAD itself when

@@ -12,6 +12,8 @@ type status struct {
 	staged  bool
 	entries []statusEntry
 	ignored []string
+	// unreadable lists the folders that git could not look into.
+	unreadable []string
 }
 
 type statusEntry struct {
@@ -21,13 +23,24 @@ type statusEntry struct {
 	onDisk byte
 	// dirtyInside marks a submodule with uncommitted changes of its own.
 	dirtyInside bool
+	// submodule is true if the index has one at this path.
+	submodule bool
 }
 
 func (x *privateIndex) status(ctx context.Context) (status, error) {
-	records, err := x.git("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+	ask := x.git("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none").
-		config("status.showUntrackedFiles=all").records(ctx) // for submodules, which the option does not reach
-	return parseStatus(records), err
+		config("status.showUntrackedFiles=all") // for submodules, which the option does not reach
+	records, err := ask.records(ctx)
+	found := parseStatus(records)
+	for line := range strings.Lines(ask.stderr.String()) {
+		if rest, ok := strings.CutPrefix(line, "warning: could not open directory '"); ok {
+			if folder, _, denied := strings.Cut(rest, "/': Permission denied"); denied {
+				found.unreadable = append(found.unreadable, folder)
+			}
+		}
+	}
+	return found, err
 }
 
 func parseStatus(records []string) status {
@@ -48,13 +61,15 @@ func parseStatus(records []string) status {
 		case "u":
 			if f := strings.SplitN(rest, " ", 10); len(f) == 10 {
 				s.staged = true
-				s.entries = append(s.entries, statusEntry{path: f[9], onDisk: 'U'})
+				s.entries = append(s.entries, statusEntry{path: f[9], onDisk: 'U', submodule: strings.HasPrefix(f[1], "S")})
 			}
 		case "1":
 			if f := strings.SplitN(rest, " ", 8); len(f) == 8 && len(f[0]) == 2 && len(f[1]) == 4 {
 				// ".A" is an intent to add, which lives in the index alone.
 				s.staged = s.staged || f[0][0] != '.' || f[0][1] == 'A'
-				s.entries = append(s.entries, statusEntry{path: f[7], onDisk: f[0][1], dirtyInside: f[1][2:] != ".."})
+				s.entries = append(s.entries, statusEntry{
+					path: f[7], onDisk: f[0][1], dirtyInside: f[1][2:] != "..", submodule: f[3] == "160000",
+				})
 			}
 		}
 	}
