@@ -18,25 +18,21 @@ type base struct {
 	taken []string
 }
 
-// history is what is known about whose commit is whose.
-type history struct {
-	anchor string
-	own    []string
-	target []string // tips of the target
-	others []string // all tips from which the task may have taken commits
-}
-
 // findBase works the base out afresh from the anchor each time, so that it
 // also follows a task that undoes a merge or aborts a rebase.
 func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	lineage := look.Task.Lineage
 	found, own := base{commit: lineage.Anchor}, lineage.Own
-	if look.Head != lineage.Anchor {
+	var merging []string
+	if look.Checkout != nil {
+		merging = look.Checkout.Merging()
+	}
+	if look.Head != lineage.Anchor || len(merging) > 0 {
 		h, err := r.readHistory(ctx, look)
 		if err != nil {
 			return err
 		}
-		if found, err = r.advance(ctx, h, look.Head, look.Tree); err != nil {
+		if found, err = r.advance(ctx, h, look.Head, look.Tree, merging...); err != nil {
 			return err
 		}
 		if found, err = r.stayPut(ctx, h, look, found); err != nil {
@@ -79,45 +75,21 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	return err
 }
 
-func (r *Reviewer) readHistory(ctx context.Context, look *Look) (history, error) {
-	task := look.Task
-	h := history{anchor: task.Lineage.Anchor, own: task.Lineage.Own}
-	if look.Checkout != nil {
-		made, err := look.Checkout.MadeCommits(ctx)
-		if err != nil {
-			return h, err
-		}
-		slices.Reverse(made)
-		h.own = union(h.own, made)
-	}
-	var err error
-	if h.target, err = r.TargetTips(ctx, task.Target); err != nil {
-		return h, err
-	}
-
-	var branches []string
-	for _, dependency := range task.Dependencies {
-		branches = append(branches, "refs/heads/"+dependency.Branch())
-	}
-	refs, err := r.Repo.Refs(ctx, branches...)
-	if err != nil {
-		return h, err
-	}
-	taken, err := r.Repo.ExistingCommits(ctx, task.Lineage.Taken)
-	h.others = union(h.target, taken)
-	for _, ref := range refs {
-		h.others = append(h.others, ref.ID)
-	}
-	return h, err
-}
-
 // advance moves the base from the anchor past every commit that head shares
-// with others and that the task did not make.
-func (r *Reviewer) advance(ctx context.Context, h history, head, tree string) (base, error) {
+// with others and that the task did not make. What is being merged is in the
+// tree already, and so counts as head's.
+func (r *Reviewer) advance(ctx context.Context, h history, head, tree string, merging ...string) (base, error) {
 	found := base{commit: h.anchor}
-	shared, err := r.Repo.MergeBases(ctx, head, h.others...)
-	if err != nil || len(shared) == 0 || slices.Equal(shared, []string{h.anchor}) {
-		return found, err
+	var shared []string
+	for _, commit := range append([]string{head}, merging...) {
+		forks, err := r.Repo.MergeBases(ctx, commit, h.others...)
+		if err != nil {
+			return found, err
+		}
+		shared = union(shared, forks)
+	}
+	if len(shared) == 0 || slices.Equal(shared, []string{h.anchor}) {
+		return found, nil
 	}
 	for {
 		commits, err := r.Repo.Commits(ctx, shared, append([]string{h.anchor}, found.taken...))

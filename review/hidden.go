@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
 	"github.com/git-deckent/git-deckent/gitops"
 )
 
@@ -40,11 +42,26 @@ func (r *Reviewer) hidden(ctx context.Context, look *Look) ([]string, error) {
 			known = gitops.IgnorePatterns(text)
 			atBase[rule.File] = known
 		}
-		if !slices.Contains(known, strings.TrimRight(rule.Pattern, " ")) {
+		if !ignoredBy(known, rule) {
 			hidden = append(hidden, filesOf(look.Checkout.Dir, rule.Path)...)
 		}
 	}
 	return hidden, nil
+}
+
+// ignoredBy reports whether the patterns hold the rule, with no later exception for its path.
+func ignoredBy(patterns []string, rule gitops.IgnoreRule) bool {
+	at := slices.Index(patterns, strings.TrimRight(rule.Pattern, " "))
+	if at < 0 {
+		return false
+	}
+	name, isFolder := strings.CutSuffix(strings.TrimPrefix(rule.Path, strings.TrimSuffix(rule.File, ".gitignore")), "/")
+	for _, pattern := range slices.Backward(patterns[at+1:]) {
+		if match := gitignore.ParsePattern(pattern, nil).Match(strings.Split(name, "/"), isFolder); match != gitignore.NoMatch {
+			return match == gitignore.Exclude
+		}
+	}
+	return true
 }
 
 // filesOf returns the files in a small folder, and anything else as it is.

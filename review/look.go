@@ -125,26 +125,6 @@ func (r *Reviewer) Keep(ctx context.Context, work state.Work, name string) error
 		gitops.RefUpdate{Name: work.Task.Ref(name + "-base"), New: work.Base})
 }
 
-// TargetTips returns where the target branch stands, and where its upstream
-// does: work that was merged there has landed too.
-func (r *Reviewer) TargetTips(ctx context.Context, target string) ([]string, error) {
-	branch, err := r.Repo.FindBranch(ctx, target)
-	if err != nil || branch.ID == "" {
-		return nil, err
-	}
-	tips := []string{branch.ID}
-	if branch.Upstream != "" {
-		upstream, err := r.Repo.FirstRef(ctx, branch.Upstream)
-		if err != nil {
-			return nil, err
-		}
-		if upstream.ID != "" {
-			tips = union(tips, []string{upstream.ID})
-		}
-	}
-	return tips, nil
-}
-
 // union appends to a copy of list whatever of more it lacks.
 func union(list, more []string) []string {
 	list = slices.Clone(list)

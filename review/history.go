@@ -1,0 +1,104 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// history is what is known about whose commit is whose.
+type history struct {
+	anchor string
+	own    []string
+	target []string // tips of the target
+	others []string // all tips from which the task may have taken commits
+}
+
+func (r *Reviewer) readHistory(ctx context.Context, look *Look) (history, error) {
+	task := look.Task
+	h := history{anchor: task.Lineage.Anchor, own: task.Lineage.Own}
+	if look.Checkout != nil {
+		made, err := look.Checkout.MadeCommits(ctx)
+		if err != nil {
+			return h, err
+		}
+		slices.Reverse(made)
+		h.own = union(h.own, made)
+	}
+	targets, err := r.targetRefs(ctx, task.Target)
+	if err != nil {
+		return h, err
+	}
+	h.target = tipsOf(targets)
+	if h.others, err = r.Repo.ExistingCommits(ctx, task.Lineage.Taken); err != nil {
+		return h, err
+	}
+	h.others = union(h.target, h.others)
+
+	// The target may since have been amended or reset, with nobody looking.
+	for _, target := range targets {
+		former, err := r.tipsDuring(ctx, task, target.Name)
+		if err != nil {
+			return h, err
+		}
+		h.others = union(h.others, former)
+	}
+
+	var branches []string
+	for _, dependency := range task.Dependencies {
+		branches = append(branches, "refs/heads/"+dependency.Branch())
+	}
+	refs, err := r.Repo.Refs(ctx, branches...)
+	h.others = union(h.others, tipsOf(refs))
+	return h, err
+}
+
+// tipsDuring returns where the ref has stood since the task began.
+func (r *Reviewer) tipsDuring(ctx context.Context, task *state.Task, ref string) ([]string, error) {
+	tips, err := r.Repo.RecentTips(ctx, ref, task.CreatedAt)
+	if err != nil || !slices.Contains(tips, task.Baseline) {
+		return tips, err
+	}
+	// A reflog counts in whole seconds. Of the task's first, only what follows
+	// the baseline is sure to be newer than the task.
+	later, err := r.Repo.RecentTips(ctx, ref, task.CreatedAt.Add(time.Second))
+	for i, tip := range slices.Backward(tips[:max(len(tips)-len(later), 0)]) {
+		if tip == task.Baseline {
+			return tips[i+1:], err
+		}
+	}
+	return tips, err
+}
+
+// TargetTips returns where the target branch stands, and where its upstream
+// does: work that was merged there has landed too.
+func (r *Reviewer) TargetTips(ctx context.Context, target string) ([]string, error) {
+	refs, err := r.targetRefs(ctx, target)
+	return tipsOf(refs), err
+}
+
+func (r *Reviewer) targetRefs(ctx context.Context, target string) ([]gitops.Ref, error) {
+	branch, err := r.Repo.FindBranch(ctx, target)
+	if err != nil || branch.ID == "" {
+		return nil, err
+	}
+	if branch.Upstream == "" {
+		return []gitops.Ref{branch}, nil
+	}
+	upstream, err := r.Repo.FirstRef(ctx, branch.Upstream)
+	if upstream.ID == "" {
+		return []gitops.Ref{branch}, err
+	}
+	return []gitops.Ref{branch, upstream}, nil
+}
+
+func tipsOf(refs []gitops.Ref) []string {
+	var tips []string
+	for _, ref := range refs {
+		tips = union(tips, []string{ref.ID})
+	}
+	return tips
+}
