@@ -17,20 +17,28 @@ type EventType string
 
 // The types of event.
 const (
-	EventStarted  EventType = "run/started"  // Name is the agent
-	EventOutput   EventType = "output"       // Text that a program printed on Stream
-	EventCommand  EventType = "command"      // Command, with its Status and, once ended, its output as Text
-	EventCheck    EventType = "check"        // the check called Name, with its Status
-	EventWarning  EventType = "warning"      // Text
-	EventError    EventType = "error"        // Text
-	EventFinished EventType = "run/finished" // the task's state as Status, and its Verdict
+	EventStarted  EventType = "run/started"               // Name is the agent
+	EventOutput   EventType = "output"                    // Text that a program printed on Stream
+	EventCommand  EventType = "command"                   // Command, with its Status and, once ended, its output as Text
+	EventSession  EventType = "session"                   // the conversation's id as Session, the agent's Version, and its Model
+	EventMessage  EventType = "message"                   // a whole message of the agent's, as Text
+	EventFile     EventType = "file"                      // Paths that the agent changed, with the Status
+	EventTool     EventType = "tool"                      // any other tool, by Name, with what it was used on as Text
+	EventRequest  EventType = "request"                   // a Request, each time that its status changes
+	EventUsage    EventType = "usage"                     // the Usage of the run so far
+	EventFallback EventType = "codex/app-server-fallback" // why, as Text
+	EventCheck    EventType = "check"                     // the check called Name, with its Status
+	EventWarning  EventType = "warning"                   // Text
+	EventError    EventType = "error"                     // Text
+	EventFinished EventType = "run/finished"              // the task's state as Status, and its Verdict
 )
 
-// The statuses of a command or check.
+// The statuses of a command, file change or check.
 const (
-	StepStarted = "started"
-	StepPassed  = "passed"
-	StepFailed  = "failed"
+	StepStarted  = "started"
+	StepPassed   = "passed"
+	StepFailed   = "failed"
+	StepRejected = "rejected"
 )
 
 // Event is one line of a run's log.
@@ -44,12 +52,18 @@ type Event struct {
 
 // EventParams holds the details of an event. Each type uses a few of them.
 type EventParams struct {
-	Name    string  `json:"name,omitempty"`
-	Command string  `json:"command,omitempty"`
-	Status  string  `json:"status,omitempty"`
-	Stream  string  `json:"stream,omitempty"`
-	Text    string  `json:"text,omitempty"`
-	Verdict Verdict `json:"verdict,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Status  string   `json:"status,omitempty"`
+	Stream  string   `json:"stream,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Paths   []string `json:"paths,omitempty"`
+	Session string   `json:"session,omitempty"`
+	Version string   `json:"version,omitempty"`
+	Model   string   `json:"model,omitempty"`
+	Usage   *Usage   `json:"usage,omitempty"`
+	Request *Request `json:"request,omitempty"`
+	Verdict Verdict  `json:"verdict,omitempty"`
 }
 
 // EventLog appends to a run's log. It is safe for concurrent use, but only the

@@ -17,7 +17,11 @@ type Run struct {
 	// Attempt is 1, then 2 for the first fix.
 	Attempt int    `json:"attempt"`
 	Agent   string `json:"agent"`
+	// Version, Model and Session are as the agent reports them.
+	Version string `json:"version,omitempty"`
 	Model   string `json:"model,omitempty"`
+	Session string `json:"session,omitempty"`
+	Usage   Usage  `json:"usage,omitzero"`
 
 	Supervisor Process `json:"supervisor,omitzero"`
 	Worker     Process `json:"worker,omitzero"`
@@ -34,6 +38,18 @@ type Run struct {
 	// Verdict is what that tree got when the run ended.
 	Verdict  Verdict  `json:"verdict,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Usage is what a run consumed, as far as its agent reports it.
+type Usage struct {
+	InputTokens  int64   `json:"inputTokens"`
+	OutputTokens int64   `json:"outputTokens"`
+	CostUSD      float64 `json:"costUsd,omitempty"`
+}
+
+// Plus adds two usages.
+func (u Usage) Plus(more Usage) Usage {
+	return Usage{u.InputTokens + more.InputTokens, u.OutputTokens + more.OutputTokens, u.CostUSD + more.CostUSD}
 }
 
 // Process is known by its start time too, because pids are reused.
@@ -54,6 +70,9 @@ type FailureKind string
 // The kinds of failure.
 const (
 	FailureWorker    FailureKind = "worker"
+	FailureAuth      FailureKind = "credentials"
+	FailureQuota     FailureKind = "quota"   // or a rate limit
+	FailureNetwork   FailureKind = "network" // or an outage at the vendor
 	FailureSetup     FailureKind = "setup"
 	FailureTimeout   FailureKind = "timeout"
 	FailureCancelled FailureKind = "cancelled"
@@ -66,6 +85,8 @@ type Failure struct {
 	Message string      `json:"message"`
 	// Output is the end of what the failing program printed.
 	Output string `json:"output,omitempty"`
+	// ResetsAt is when an exhausted quota is back, if the vendor says.
+	ResetsAt time.Time `json:"resetsAt,omitzero"`
 }
 
 func (f *Failure) Error() string { return f.Message }

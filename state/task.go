@@ -41,8 +41,10 @@ type Task struct {
 	// Prepared is true once the set-up commands have passed.
 	Prepared bool `json:"prepared,omitempty"`
 
-	Lineage  Lineage   `json:"lineage,omitzero"`
-	Runs     []Run     `json:"runs,omitempty"`
+	Lineage Lineage `json:"lineage,omitzero"`
+	Runs    []Run   `json:"runs,omitempty"`
+	// Requests is the audit trail of what the task's runs asked of a human.
+	Requests []Request `json:"requests,omitempty"`
 	Recovery *Recovery `json:"recovery,omitempty"`
 
 	CreatedAt time.Time `json:"createdAt"`

@@ -10,26 +10,60 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Adapter runs one turn of an agent, and returns when the agent has ended. An
-// error that is a [*state.Failure] says why the agent failed. When ctx ends,
-// the adapter asks the agent to stop; the host ends whatever is left.
-type Adapter func(ctx context.Context, job Job, host Host) error
+// Adapter speaks one protocol. It never changes the user's own configuration of the agent.
+type Adapter interface {
+	// Run runs one turn of the agent, and returns when the agent has ended. An
+	// error that is a [*state.Failure] says what kind of failure it was. When
+	// ctx ends, Run asks the agent to stop, and returns within a few seconds.
+	Run(ctx context.Context, job Job, host Host) error
+	// Interactive returns the command that opens the agent's own interface on
+	// the job's session, or nil if it has none.
+	Interactive(job Job) []string
+	// StatePaths returns the folders and files outside the checkout that the
+	// agent must write in order to work. A folder's path ends in a separator.
+	StatePaths(job Job) []string
+}
 
 // Job is what an agent is asked to do.
 type Job struct {
+	// Name is what the user calls the agent.
+	Name string
 	// Command starts the agent. An adapter adds its protocol's arguments.
 	Command []string
 	Prompt  string
 	// Dir is the checkout in which the host starts the agent.
 	Dir string
+	// Model is the agent's own name for one, and Effort is "low" or "high".
+	// Empty means the agent's default.
+	Model, Effort string
+
+	// Session, if set, is the conversation to continue. Spent is what its
+	// earlier runs consumed, for agents that report only running totals.
+	Session string
+	Spent   state.Usage
+
+	// ReadOnly asks for an answer, not for work. Whatever the agent then asks
+	// for is rejected, and its last message is the answer.
+	ReadOnly bool
+	// Confined says that the host confines the agent's writes, in a way that
+	// leaves no room for a sandbox of the agent's own.
+	Confined bool
+	// Writable lists the folders outside Dir that the work needs to write, for
+	// an agent with a sandbox of its own.
+	Writable []string
 }
 
 // Host is what an adapter may ask of its supervisor. It is safe for concurrent use.
 type Host interface {
 	// Start starts a program in the job's folder, as part of the run.
 	Start(Program) (Process, error)
-	// Emit adds to the run's log.
+	// Emit adds to the run's log, with secrets redacted. Session and usage
+	// events also go into the run's record.
 	Emit(state.EventType, state.EventParams)
+	// Ask gets a reply, from the user or from what they approved beforehand, and
+	// passes it to deliver, which sends it to the agent. It blocks until then,
+	// and several may be open at once. Ending ctx withdraws the request.
+	Ask(ctx context.Context, ask state.Ask, deliver func(state.Reply) error) error
 }
 
 // Program is a program to start. What it prints to stderr goes to the run's log.

@@ -13,19 +13,24 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-var adapters = map[string]agent.Adapter{"command": command.Run}
+var adapters = map[string]agent.Adapter{"command": command.Adapter{}}
 
 func (s *supervisor) runAgent(ctx context.Context) error {
 	adapter, known := adapters[s.job.Program.Protocol]
 	if !known {
 		return fmt.Errorf("%s speaks the protocol %q, which is not supported", s.job.Agent, s.job.Program.Protocol)
 	}
-	return adapter(ctx, agent.Job{Command: s.job.Program.Command, Prompt: s.job.Prompt, Dir: s.task.Path}, s)
+	return adapter.Run(ctx, agent.Job{Command: s.job.Program.Command, Prompt: s.job.Prompt, Dir: s.task.Path}, s)
 }
 
 // Emit implements [agent.Host]. A log that cannot be written stops no work.
 func (s *supervisor) Emit(kind state.EventType, params state.EventParams) {
 	_ = s.log.Append(kind, params)
+}
+
+// Ask implements [agent.Host]. A command worker has no way to ask.
+func (s *supervisor) Ask(_ context.Context, _ state.Ask, deliver func(state.Reply) error) error {
+	return deliver(state.Reply{})
 }
 
 // Start implements [agent.Host].

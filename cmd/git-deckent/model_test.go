@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/git-deckent/git-deckent/testdata/testmodel"
+)
+
+// skipKey is where a script keeps the function that skips it.
+type skipKey struct{}
+
+// startModel serves the steps in a file to the named real agents, and puts those on PATH.
+func startModel(ts *testscript.TestScript, _ bool, args []string) {
+	work := ts.Getenv("WORK")
+	model := testmodel.Start(os.Expand(ts.ReadFile(args[0]), func(name string) string {
+		if name == "WORK" {
+			return work
+		}
+		return "$" + name
+	}), filepath.Join(work, "model.log"))
+	ts.Defer(model.Close)
+
+	bin := filepath.Join(work, "agents")
+	ts.Setenv("PATH", bin+string(os.PathListSeparator)+ts.Getenv("PATH"))
+	ts.Setenv("MODEL_URL", model.URL)
+	for _, agent := range args[1:] {
+		env, err := model.Connect(agent, ts.Getenv("HOME"), bin)
+		if errors.Is(err, testmodel.ErrNotInstalled) && os.Getenv("CI") == "" {
+			ts.Value(skipKey{}).(func(...any))(err)
+		}
+		ts.Check(err)
+		for _, entry := range env {
+			name, value, _ := strings.Cut(entry, "=")
+			ts.Setenv(name, value)
+		}
+	}
+}

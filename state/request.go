@@ -1,0 +1,116 @@
+package state
+
+import (
+	"encoding/json"
+	"os"
+	"time"
+)
+
+// RequestKind says what sort of reply a request takes.
+type RequestKind string
+
+// The kinds of request.
+const (
+	Approval RequestKind = "approval" // takes approve or reject
+	Question RequestKind = "question" // takes an answer to each field
+)
+
+// Ask is what an agent wants from a human.
+type Ask struct {
+	Kind RequestKind `json:"kind"`
+	// Summary is the command, the files, or else what is asked for.
+	Summary string `json:"summary"`
+	Reason  string `json:"reason,omitempty"`
+	// Command is the shell command line to approve, to be run in Dir if that is set.
+	Command string `json:"command,omitempty"`
+	Dir     string `json:"dir,omitempty"`
+	// Paths lists all of the files that an edit to approve would write.
+	Paths     []string `json:"paths,omitempty"`
+	Questions []Field  `json:"questions"`
+}
+
+// Field is one thing that a question asks. Its options are suggestions.
+type Field struct {
+	ID      string   `json:"id"`
+	Text    string   `json:"text"`
+	Options []string `json:"options"`
+	// Secret keeps the answer out of the audit trail.
+	Secret bool `json:"secret,omitempty"`
+}
+
+// Reply is the response to a request.
+type Reply struct {
+	Approved bool `json:"approved"`
+	// Answers has one entry per field, by its id.
+	Answers map[string]string `json:"answers,omitempty"`
+}
+
+// RequestStatus is how far a request has got.
+type RequestStatus string
+
+// The statuses of a request.
+const (
+	RequestPending   RequestStatus = "pending"
+	RequestReplied   RequestStatus = "replied" // and not yet delivered
+	RequestDelivered RequestStatus = "delivered"
+	RequestWithdrawn RequestStatus = "withdrawn" // by the agent, or by the end of its run
+	RequestFailed    RequestStatus = "failed"    // the run was lost, or the reply did not arrive
+)
+
+// Request is an ask with its audit trail.
+type Request struct {
+	ID     string `json:"id"`
+	TaskID TaskID `json:"taskId"`
+	RunID  string `json:"runId"`
+	Ask
+	Status RequestStatus `json:"status"`
+	Reply  *Reply        `json:"reply,omitempty"`
+	// By is "user", "auto-approve" or "policy".
+	By          string    `json:"by,omitempty"`
+	AskedAt     time.Time `json:"askedAt"`
+	RepliedAt   time.Time `json:"repliedAt,omitzero"`
+	DeliveredAt time.Time `json:"deliveredAt,omitzero"`
+}
+
+// Open reports whether the request still waits for a reply or for its delivery.
+func (r Request) Open() bool { return r.Status == RequestPending || r.Status == RequestReplied }
+
+// Request returns the task's request with that id, or nil.
+func (t *Task) Request(id string) *Request {
+	for i := range t.Requests {
+		if t.Requests[i].ID == id {
+			return &t.Requests[i]
+		}
+	}
+	return nil
+}
+
+// Pending returns the task's requests that wait for a reply.
+func (t *Task) Pending() []Request {
+	var pending []Request
+	for _, request := range t.Requests {
+		if request.Status == RequestPending {
+			pending = append(pending, request)
+		}
+	}
+	return pending
+}
+
+func replyFile(request Request) string { return runFile(request.RunID, "reply-"+request.ID+".json") }
+
+// PostReply leaves a reply for the supervisor. It travels apart from the task's
+// record, which keeps only a redacted copy.
+func (s *Store) PostReply(request Request, reply Reply) error {
+	return s.writeJSON(replyFile(request), reply, false)
+}
+
+// TakeReply reads and deletes the reply that was posted.
+func (s *Store) TakeReply(request Request) (reply Reply, err error) {
+	data, err := os.ReadFile(s.Path(replyFile(request)))
+	if err != nil {
+		return reply, err
+	}
+	_ = os.Remove(s.Path(replyFile(request)))
+	err = json.Unmarshal(data, &reply)
+	return reply, err
+}
