@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -125,4 +126,48 @@ func (c *Checkout) OwnReferences(ctx context.Context) ([]string, error) {
 	}
 
 	return c.Repo.ExistingCommits(ctx, names)
+}
+
+// UncertainPaths returns the tracked files that may hold more than git has, even
+// though they look unchanged: the filtered ones, and the flagged ones, for
+// which git can lose track of an edit that kept the size and the second.
+func (c *Checkout) UncertainPaths(ctx context.Context, snap *Snapshot) ([]string, error) {
+	paths, err := c.filteredPaths(ctx, snap.Tracked)
+	if err != nil || !snap.Flagged {
+		return paths, err
+	}
+	records, err := c.git("ls-files", "-v", "-z").records(ctx)
+	for _, record := range records {
+		if tag, path, _ := strings.Cut(record, " "); tag != "H" {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// filteredPaths returns those of the paths that pass through a filter other
+// than Git LFS, which is known to give everything back.
+func (c *Checkout) filteredPaths(ctx context.Context, paths []string) ([]string, error) {
+	// Asking about every path is slow, and few repositories have such a filter.
+	keys, err := c.git("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`).records(ctx)
+	if err != nil && !exitedWith(err, 1) {
+		return nil, err
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool { return !strings.HasPrefix(key, "filter.lfs.") }) {
+		return nil, nil
+	}
+	records, err := c.git("check-attr", "-z", "--stdin", "filter").input(joinEnded(paths, "\x00")).records(ctx)
+	var filtered []string
+	for ; len(records) >= 3; records = records[3:] { // path, attribute, value
+		if value := records[2]; value != "unspecified" && value != "unset" && value != "lfs" {
+			filtered = append(filtered, records[0])
+		}
+	}
+	return filtered, err
+}
+
+// WriteEmptyBlob stores the object that "git add --intent-to-add" entries name.
+// No tree holds those entries, so gc drops it while their index is set aside.
+func (c *Checkout) WriteEmptyBlob(ctx context.Context) error {
+	return c.git("hash-object", "-w", "--stdin").input("").run(ctx)
 }

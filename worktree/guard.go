@@ -33,6 +33,7 @@ type Removal struct {
 
 	look      *review.Look     // nil if there is nothing to save
 	checkout  *gitops.Checkout // nil if git does not know the worktree
+	uncertain []string         // tracked files that git may hold only a part of
 	branchTip string
 	scannedAt time.Time
 }
@@ -106,7 +107,7 @@ func (m *Manager) inspect(ctx context.Context, removal *Removal, consent Consent
 				WithHint("finish or abort it in %s, or set it aside with 'git deckent clean %s --discard'", task.Path, task.ID)
 		}
 	}
-	if err := m.withRegistry(ctx, func() error { return m.checkBranchFree(ctx, task) }); err != nil {
+	if err := m.withRegistry(ctx, func() error { return m.checkAlone(ctx, task) }); err != nil {
 		return err
 	}
 	branch, err := m.repo.FirstRef(ctx, "refs/heads/"+task.Branch)
@@ -123,11 +124,18 @@ func (m *Manager) inspect(ctx context.Context, removal *Removal, consent Consent
 	return err
 }
 
-func (m *Manager) checkBranchFree(ctx context.Context, task *state.Task) error {
+// checkAlone refuses a task whose branch or folder another worktree depends on.
+// Git prunes a worktree whose folder has gone, with its index and its commits.
+func (m *Manager) checkAlone(ctx context.Context, task *state.Task) error {
 	worktrees, err := m.repo.Worktrees(ctx)
 	for _, other := range worktrees {
-		if other.Branch == task.Branch && other.Dir != task.Path {
+		switch {
+		case other.Dir == task.Path:
+		case other.Branch == task.Branch:
 			return state.Refuse("the branch of task %s is checked out in %s", task.ID, other.Dir).WithHint("switch to another branch there first")
+		case Inside(other.Dir, task.Path) && exists(other.Dir):
+			return state.Refuse("task %s holds another worktree, %s", task.ID, other.Dir).
+				WithHint("take it out with 'git worktree move' or 'git worktree remove'")
 		}
 	}
 	return err

@@ -82,8 +82,13 @@ func misleadsTools(dir string) bool {
 
 // makeRoot creates the root, and hides it from a working tree that holds it.
 func (m *Manager) makeRoot(root string) error {
-	if Inside(root, m.repo.MainDir) && !Inside(root, m.repo.CommonDir) {
-		hidden, _ := filepath.Rel(m.repo.MainDir, root)
+	top := m.repo.MainDir
+	if current := m.repo.Current; current != nil && Inside(root, current.Dir) {
+		top = current.Dir
+	}
+	// A bare repository may hold its working trees.
+	if Inside(root, top) && (!Inside(root, m.repo.CommonDir) || Inside(top, m.repo.CommonDir)) {
+		hidden, _ := filepath.Rel(top, root)
 		if hidden == filepath.Join(".agentdeck", "worktrees") {
 			hidden = ".agentdeck"
 		}

@@ -3,7 +3,6 @@ package worktree
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +38,14 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 	var notices []state.Message
 	if slices.Contains(recovery.Dropped, ".") {
 		notices = append(notices, state.Say("the trash was purged, so ignored files and nested repositories are not back"))
+		checkout, err := m.repo.CheckoutAt(task.Path)
+		var missing []string
+		if err == nil {
+			missing, err = checkout.PopulateSubmodules(ctx, task.Home)
+		}
+		if err != nil || len(missing) > 0 {
+			notices = append(notices, state.Say("not every submodule could be filled again; run 'git submodule update --init' in %s", task.Path))
+		}
 	} else if len(recovery.Dropped) > 0 {
 		notices = append(notices, state.Say("these ignored folders were swept from the trash and are not back: %s", strings.Join(recovery.Dropped, ", ")))
 	}
@@ -92,6 +99,9 @@ func (m *Manager) bringBack(ctx context.Context, task *state.Task) error {
 		if checkout, err = m.reregister(ctx, task); err != nil {
 			return err
 		}
+		if err := m.leaveStaleBranch(ctx, task, checkout); err != nil {
+			return err
+		}
 		if trash := task.Recovery.Trash; trash != "" && exists(trash) {
 			err = os.Rename(trash, task.Path)
 		} else {
@@ -125,50 +135,8 @@ func (m *Manager) bringBack(ctx context.Context, task *state.Task) error {
 	if err := checkout.WriteMissingFiles(ctx, work.Tree, names); err != nil {
 		return err
 	}
+	if err := checkout.WriteEmptyBlob(ctx); err != nil {
+		return err
+	}
 	return checkout.LoadIndex(ctx, task.Recovery.IndexTree)
-}
-
-// reregister gives git back the branch and the worktree's git directory.
-func (m *Manager) reregister(ctx context.Context, task *state.Task) (*gitops.Checkout, error) {
-	recovery := task.Recovery
-	branch, err := m.repo.FirstRef(ctx, "refs/heads/"+task.Branch)
-	if err == nil && branch.ID == "" && recovery.BranchTip != "" {
-		err = m.repo.UpdateRefs(ctx, "deckent: restore",
-			gitops.RefUpdate{Name: "refs/heads/" + task.Branch, New: recovery.BranchTip, Create: true})
-	}
-	if err != nil {
-		return nil, err
-	}
-	if checkout, err := m.repo.Registered(task.Path); err != nil || checkout != nil {
-		return checkout, err
-	}
-
-	retired := m.retiredGitDir(task.ID)
-	if recovery.GitDirName == "" || !exists(retired) {
-		// Git had already forgotten the worktree, so it gets a new git directory.
-		name := ""
-		if recovery.Branch == task.Branch {
-			name = task.Branch
-		}
-		checkout, err := m.repo.AddWorktree(ctx, task.Path, name, task.Lineage.Saved.Head)
-		if err != nil {
-			return nil, err
-		}
-		return checkout, errors.Join(os.Remove(filepath.Join(task.Path, ".git")), os.Remove(task.Path))
-	}
-
-	gitDir := filepath.Join(m.repo.CommonDir, "worktrees", recovery.GitDirName)
-	if exists(gitDir) {
-		return nil, fmt.Errorf("another worktree uses %s", gitDir)
-	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(gitDir), 0o777), os.Rename(retired, gitDir)); err != nil {
-		return nil, err
-	}
-	checkout := &gitops.Checkout{Repo: m.repo, Dir: task.Path, GitDir: gitDir}
-
-	// Someone else's branch may have moved on, or be in use, since the clean.
-	if recovery.Branch != "" && recovery.Branch != task.Branch {
-		return checkout, checkout.WithoutFiles().Detach(ctx, task.Lineage.Saved.Head)
-	}
-	return checkout, nil
 }

@@ -72,6 +72,12 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 			return nil, err
 		}
 	}
+	if look := removal.look; look != nil && exists(task.Path) {
+		var err error
+		if removal.uncertain, err = look.Checkout.UncertainPaths(ctx, look.Snapshot); err != nil {
+			return nil, err
+		}
+	}
 	if task.Path != "" && exists(task.Path) {
 		trash, err := m.trashFor(task)
 		if err != nil {
@@ -143,7 +149,12 @@ func (m *Manager) takeAway(ctx context.Context, task *state.Task) error {
 		}
 		if checkout != nil {
 			retired := m.retiredGitDir(task.ID)
-			if err := errors.Join(removeTree(retired), os.MkdirAll(filepath.Dir(retired), 0o700)); err != nil {
+			if exists(retired) { // a restore could not use it, but it may hold a submodule's commits
+				if err := os.Rename(retired, fmt.Sprintf("%s-%d", retired, time.Now().UnixMilli())); err != nil {
+					return err
+				}
+			}
+			if err := os.MkdirAll(filepath.Dir(retired), 0o700); err != nil {
 				return err
 			}
 			if err := os.Rename(checkout.GitDir, retired); err != nil {
@@ -158,7 +169,7 @@ func (m *Manager) takeAway(ctx context.Context, task *state.Task) error {
 		case branch.ID != recovery.BranchTip:
 			return fmt.Errorf("the branch %s has moved since it was saved; rename it to keep it", task.Branch)
 		}
-		if err := m.checkBranchFree(ctx, task); err != nil {
+		if err := m.checkAlone(ctx, task); err != nil {
 			return err
 		}
 		return m.repo.UpdateRefs(ctx, "deckent: clean", gitops.RefUpdate{Name: branch.Name, Old: branch.ID})
@@ -183,6 +194,9 @@ func (m *Manager) Reconcile(ctx context.Context, task *state.Task) (*state.Task,
 	}
 	return m.store.EditTask(task.ID, func(t *state.Task) {
 		if gone {
+			if t.Recovery.Trash != "" && exists(t.Recovery.Trash) {
+				t.Recovery.TrashBytes, _ = measure(t.Recovery.Trash)
+			}
 			markCleaned(t, *t.Recovery)
 			return
 		}

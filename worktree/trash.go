@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -56,7 +55,7 @@ func (m *Manager) slim(id state.TaskID, recovery *state.Recovery, removal *Remov
 	if recovery.Trash == "" {
 		return
 	}
-	deleteCommitted(recovery.Trash, snap, removal.scannedAt.Add(-clockSlack))
+	deleteCommitted(recovery.Trash, removal)
 	_ = os.Remove(filepath.Join(recovery.Trash, ".git"))
 	if os.Remove(recovery.Trash) == nil {
 		recovery.Trash = ""
@@ -78,9 +77,10 @@ func (m *Manager) slim(id state.TaskID, recovery *state.Recovery, removal *Remov
 
 // deleteCommitted deletes the tracked files that had no change when they were
 // scanned and have had none since, and the folders that this empties.
-func deleteCommitted(dir string, snap *gitops.Snapshot, scannedAt time.Time) {
+func deleteCommitted(dir string, removal *Removal) {
+	snap, scannedAt := removal.look.Snapshot, removal.scannedAt.Add(-clockSlack)
 	keep := map[string]bool{}
-	for _, name := range slices.Concat(snap.Changed, snap.Ignored) {
+	for _, name := range slices.Concat(snap.Changed, snap.Ignored, removal.uncertain) {
 		keep[name] = true
 	}
 	var committed []string
@@ -155,10 +155,11 @@ func (m *Manager) Sweep(task *state.Task) (*state.Task, error) {
 // Purge deletes all that a cleaned task has in the trash. What git holds of it
 // can still be restored.
 func (m *Manager) Purge(task *state.Task) (*state.Task, error) {
-	if err := removeTree(filepath.Join(m.retiredGitDir(task.ID), "modules")); err != nil {
+	task, err := m.drop(task, []string{"."})
+	if err != nil {
 		return nil, err
 	}
-	return m.drop(task, []string{"."})
+	return task, removeTree(filepath.Join(m.retiredGitDir(task.ID), "modules"))
 }
 
 func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) {
