@@ -1,0 +1,77 @@
+// Package claude runs Claude Code through its stream-json protocol.
+package claude
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
+)
+
+// Adapter is the [agent.Adapter] for Claude Code.
+type Adapter struct{}
+
+// Run runs one turn in a process of its own.
+func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
+	conn, err := wire.Start(host, arguments(job),
+		// Background work would go on after the result, which must mean finished.
+		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
+		// A request names no folder, so each command must start in the one that we know.
+		"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1")
+	if err != nil {
+		return err
+	}
+	return newTurn(job, host, conn).run(ctx)
+}
+
+func arguments(job agent.Job) []string {
+	argv := slices.Concat(job.Command, []string{
+		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+		"--permission-prompt-tool", "stdio",
+		// These would leave the task's checkout, start later turns, or steer other tasks.
+		"--disallowedTools", "EnterWorktree,ExitWorktree,CronCreate,ScheduleWakeup,Monitor,Workflow,mcp__deckent",
+		"--settings", `{"deniedMcpServers":[{"serverName":"deckent"}]}`,
+	})
+	if job.ReadOnly {
+		// Plan mode would not do: it can be left.
+		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Glob,Grep", "--strict-mcp-config")
+	} else {
+		// Named, so that the host decides, whichever mode the user's settings prefer.
+		argv = append(argv, "--permission-mode", "default")
+	}
+	for _, flag := range [][2]string{{"--resume", job.Session}, {"--model", job.Model}, {"--effort", job.Effort}} {
+		if flag[1] != "" {
+			argv = append(argv, flag[0]+"="+flag[1]) // joined, so that no value is read as a flag
+		}
+	}
+	return argv
+}
+
+// Interactive opens Claude Code's own interface, on the job's session if it has one.
+func (Adapter) Interactive(job agent.Job) []string {
+	if job.Session == "" {
+		return slices.Clone(job.Command)
+	}
+	return slices.Concat(job.Command, []string{"--resume", job.Session})
+}
+
+// StatePaths returns Claude Code's configuration, and its folders for sockets and for the output of commands.
+func (Adapter) StatePaths(agent.Job) []string {
+	const folder = string(filepath.Separator)
+	paths := []string{
+		filepath.Join(os.TempDir(), fmt.Sprintf("cc-socks-%d", os.Getuid())) + folder,
+		filepath.Join(cmp.Or(os.Getenv("CLAUDE_CODE_TMPDIR"), os.TempDir()), fmt.Sprintf("claude-%d", os.Getuid())) + folder,
+	}
+	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		return append(paths, filepath.Clean(dir)+folder)
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		paths = append(paths, filepath.Join(home, ".claude")+folder, filepath.Join(home, ".claude.json"))
+	}
+	return paths
+}
