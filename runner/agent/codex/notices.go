@@ -1,0 +1,64 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+)
+
+// notification has the fields of all the notifications that matter.
+type notification struct {
+	ThreadID   string
+	Item       item
+	Turn       turn
+	TokenUsage struct {
+		Total struct{ InputTokens, OutputTokens int64 }
+	}
+	RateLimits       rateLimits
+	RequestID        json.RawMessage
+	Error            turnError
+	WillRetry        bool
+	Message, Summary string
+}
+
+func (s *server) notice(message incoming) {
+	var n notification
+	_ = json.Unmarshal(message.Params, &n) // a field of an unknown shape stays empty
+	// Sub-agents share the stream. Their steps are part of the work, but their
+	// messages, totals and endings are not the conversation's.
+	own := n.ThreadID == s.session.Session
+
+	switch message.Method {
+	case "item/started":
+		s.started(n.ThreadID, n.Item)
+	case "item/completed":
+		switch {
+		case n.Item.Type != "agentMessage":
+			s.completed(n.ThreadID, n.Item)
+		case own && len(n.Item.Questions) > 0:
+			s.askInPassing(n.Item)
+		case own && (n.Item.Delivery != "async" || !s.job.ReadOnly): // an aside must not pass for the answer
+			s.message(n.Item.Text)
+		}
+	case "turn/completed":
+		if own {
+			s.ended[n.Turn.ID] = n.Turn
+		}
+	case "thread/tokenUsage/updated":
+		if own {
+			s.usage(n.TokenUsage.Total.InputTokens, n.TokenUsage.Total.OutputTokens)
+		}
+	case "account/rateLimits/updated":
+		s.limits = rateLimits{cmp.Or(n.RateLimits.Primary, s.limits.Primary), cmp.Or(n.RateLimits.Secondary, s.limits.Secondary)}
+	case "serverRequest/resolved":
+		if withdraw, open := s.withdraw[string(n.RequestID)]; open {
+			withdraw()
+			delete(s.withdraw, string(n.RequestID))
+		}
+	case "error":
+		if n.WillRetry { // a final error comes again with the end of the turn
+			s.warn(n.Error.text())
+		}
+	case "warning", "configWarning":
+		s.warn(cmp.Or(n.Message, n.Summary))
+	}
+}
