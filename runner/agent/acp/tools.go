@@ -1,0 +1,170 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// maxOutput is how much of the end of a command's output is logged.
+const maxOutput = 4 << 10
+
+// toolCall is what one message says about a call. Whatever it omits stays as it was.
+type toolCall struct {
+	ID        string                 `json:"toolCallId"`
+	Kind      sdk.ToolKind           `json:"kind"`
+	Title     string                 `json:"title"`
+	Status    sdk.ToolCallStatus     `json:"status"`
+	Locations []sdk.ToolCallLocation `json:"locations"`
+	Content   json.RawMessage        `json:"content"`
+	Input     json.RawMessage        `json:"rawInput"`
+	Output    json.RawMessage        `json:"rawOutput"`
+}
+
+type textBlock struct {
+	Text string `json:"text"`
+}
+
+// toolInput has the arguments that matter to us, under each name that agents give them.
+type toolInput struct {
+	Command  string   `json:"command"`
+	Commands []string `json:"commands"`
+	Workdir  string   `json:"workdir"`
+	Cwd      string   `json:"cwd"`
+	Path     string   `json:"path"`
+}
+
+// content returns the call's text, and the files that it has diffs of.
+func (call toolCall) content() (text string, diffed []string) {
+	var parts []struct {
+		Path    string    `json:"path"`
+		Content textBlock `json:"content"`
+	}
+	_ = json.Unmarshal(call.Content, &parts)
+	var texts []string
+	for _, part := range parts {
+		if part.Path != "" {
+			diffed = append(diffed, part.Path)
+		} else if part.Content.Text != "" {
+			texts = append(texts, part.Content.Text)
+		}
+	}
+	return strings.Join(texts, "\n"), diffed
+}
+
+// tool is all that is known of one call so far.
+type tool struct {
+	kind                        sdk.ToolKind
+	title, command, dir, output string
+	paths                       []string
+	running                     bool
+	outcome                     string // a state.Step status, once it has ended
+	started, reported           bool
+}
+
+// upsert merges news of a call. They come in any order, so a status never moves back.
+func (a *activity) upsert(call toolCall) *tool {
+	t := a.tools[call.ID]
+	if t == nil {
+		a.flush()
+		t, a.rejected = &tool{}, false
+		a.tools[call.ID] = t
+	}
+	if t.reported {
+		return t
+	}
+	var input toolInput
+	_ = json.Unmarshal(call.Input, &input)
+	t.kind, t.title = cmp.Or(t.kind, call.Kind), cmp.Or(call.Title, t.title)
+	t.command = cmp.Or(input.Command, strings.Join(input.Commands, "\n"), t.command)
+	t.dir = cmp.Or(input.Workdir, input.Cwd, t.dir)
+
+	text, paths := call.content()
+	for _, location := range call.Locations {
+		paths = append(paths, location.Path)
+	}
+	for _, path := range append(paths, input.Path) {
+		if path != "" && !slices.Contains(t.paths, a.absolute(path)) {
+			t.paths = append(t.paths, a.absolute(path))
+		}
+	}
+
+	var result struct {
+		Metadata struct{ Exit int }
+	}
+	_ = json.Unmarshal(call.Output, &result)
+	switch {
+	case t.outcome != "":
+	case call.Status == sdk.ToolCallStatusInProgress:
+		t.running = true
+	case call.Status == sdk.ToolCallStatusFailed, call.Status == sdk.ToolCallStatusCompleted && result.Metadata.Exit != 0:
+		t.outcome, t.output = state.StepFailed, cmp.Or(tail(text), t.output)
+	case call.Status == sdk.ToolCallStatusCompleted:
+		t.outcome, t.output = state.StepPassed, cmp.Or(tail(text), t.output)
+	}
+	if t.running && t.outcome == "" && text != "" {
+		t.output = tail(text)
+	}
+	return t
+}
+
+func (t *tool) changesFiles() bool {
+	return t.kind == sdk.ToolKindEdit || t.kind == sdk.ToolKindDelete || t.kind == sdk.ToolKindMove
+}
+
+// report emits the start of a command and the end of any call, each once.
+func (a *activity) report(t *tool) {
+	if t.reported {
+		return
+	}
+	if t.kind == sdk.ToolKindExecute && !t.started && (t.running || t.outcome != "") {
+		t.started = true
+		a.host.Emit(state.EventCommand, state.EventParams{Command: cmp.Or(t.command, t.title), Status: state.StepStarted})
+	}
+	switch {
+	case t.outcome == "":
+		return
+	case t.kind == sdk.ToolKindExecute:
+		a.host.Emit(state.EventCommand, state.EventParams{Command: cmp.Or(t.command, t.title), Status: t.outcome, Text: t.output})
+	case t.changesFiles() && len(t.paths) > 0:
+		a.host.Emit(state.EventFile, state.EventParams{Paths: a.relative(t.paths), Status: t.outcome})
+	default:
+		a.host.Emit(state.EventTool, state.EventParams{Name: string(cmp.Or(t.kind, sdk.ToolKindOther)), Text: t.title, Status: t.outcome})
+	}
+	*t = tool{reported: true}
+}
+
+// absolute leaves ".." in place, since only the file system knows where it leads.
+func (a *activity) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return a.job.Dir + string(filepath.Separator) + path
+}
+
+// relative shortens the paths that lie in the checkout.
+func (a *activity) relative(paths []string) []string {
+	short := make([]string, len(paths))
+	for i, path := range paths {
+		short[i] = strings.TrimPrefix(path, a.job.Dir+string(filepath.Separator))
+	}
+	return short
+}
+
+// tail returns the end of a text, from the start of a word so that no secret is halved.
+func tail(text string) string {
+	if len(text) <= maxOutput {
+		return text
+	}
+	text = text[len(text)-maxOutput:]
+	if i := strings.IndexAny(text, " \t\n"); i >= 0 {
+		return strings.Clone(text[i+1:])
+	}
+	return ""
+}
