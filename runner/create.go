@@ -129,6 +129,7 @@ func titleFrom(texts ...string) string {
 // shell returns a shell for commands that run in this process, for no run.
 func (r *Runner) shell(task *state.Task) *step.Shell {
 	runID := state.NewRunID(task.ID)
+	_ = r.Store.MakeDir("runs", runID) // by which OutsideRun knows the id for ours
 	attempt := 1
 	if run := task.LastRun(); run != nil {
 		attempt = run.Attempt

@@ -122,7 +122,7 @@ func (r *Runner) OutsideRun(command string) error {
 	if !ok {
 		return nil
 	}
-	if task, err := r.Store.Task(id); err == nil && task.LastRun() != nil && task.LastRun().ID == runID {
+	if _, err := os.Stat(r.Store.Path("runs", runID)); err == nil {
 		return state.Refuse("'%s' is for the user, and this process belongs to a run of task %s", command, id).
 			WithHint("type it in your own terminal")
 	}

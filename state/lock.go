@@ -33,6 +33,10 @@ func (s *Store) Lock(ctx context.Context, name string) (*Lock, error) {
 		return nil, fmt.Errorf("lock %s: %w", name, err)
 	}
 	file := s.flock(name)
+	// A free lock is taken even if a slow machine has used up the time.
+	if locked, _ := file.TryLock(); locked {
+		return &Lock{file}, nil
+	}
 	if _, err := file.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("lock %s: %w", name, err)
 	}

@@ -125,3 +125,9 @@ func TestLockHasOneHolder(t *testing.T) {
 	lock.Release()
 	assert.False(t, store.Held("a"))
 }
+
+func TestFreeLockNeedsNoPatience(t *testing.T) {
+	lock, err := newStore(t).TryLock("a", time.Nanosecond)
+	require.NoError(t, err)
+	lock.Release()
+}

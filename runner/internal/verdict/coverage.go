@@ -51,6 +51,7 @@ func parseCoverage(report io.Reader) (float64, error) {
 	// A piece of code may be listed once per test binary, and counts once.
 	weights, hit := map[string]int{}, map[string]bool{}
 	var source string
+	isGo := strings.HasPrefix(strings.TrimSpace(string(start)), "mode:")
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, 1<<20)
 	for lines.Scan() {
@@ -62,7 +63,7 @@ func parseCoverage(report io.Reader) (float64, error) {
 			if f := strings.Split(data, ","); len(f) >= 2 {
 				piece, weight, count = source+":"+f[0], "1", f[1]
 			}
-		} else if f := strings.Fields(line); len(f) >= 3 && source == "" { // block statements count
+		} else if f := strings.Fields(line); len(f) >= 3 && isGo { // block statements count
 			piece, weight, count = strings.Join(f[:len(f)-2], " "), f[len(f)-2], f[len(f)-1]
 		}
 		size, err1 := strconv.ParseUint(weight, 10, 31)

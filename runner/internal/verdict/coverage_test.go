@@ -41,3 +41,8 @@ func TestParseCoverageRefusesOtherFiles(t *testing.T) {
 		require.ErrorIs(t, err, errNoCoverage, report)
 	}
 }
+
+func TestParseCoverageRefusesTables(t *testing.T) {
+	_, err := parseCoverage(strings.NewReader("Name Stmts Miss\na.py 10 9\nTOTAL 10 9\n"))
+	require.ErrorIs(t, err, errNoCoverage)
+}

@@ -3,6 +3,7 @@ package verdict
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/state"
@@ -52,7 +53,7 @@ func Decide(facts Facts) (state.Verdict, []string) {
 		}
 	}
 	if facts.Coverage != nil && *facts.Coverage < facts.Threshold {
-		debt = append(debt, fmt.Sprintf("coverage is %.1f%%, under %g%%", *facts.Coverage, facts.Threshold))
+		debt = append(debt, fmt.Sprintf("coverage is %.1f%%, under %g%%", math.Floor(*facts.Coverage*10)/10, facts.Threshold))
 	}
 	if facts.CoverageProblem != "" {
 		debt = append(debt, facts.CoverageProblem)
