@@ -102,3 +102,14 @@ func TestClassify(t *testing.T) {
 		assert.Equal(t, want, classify(text), text)
 	}
 }
+
+func TestClineReportsFailureInItsOutput(t *testing.T) {
+	host := &silentHost{}
+	log := newActivity(agent.Job{}, host)
+	log.begin()
+	log.update([]byte(`{"update":{"sessionUpdate":"tool_call_update","kind":"execute","status":"completed",
+		"rawInput":{"commands":["make"]},"rawOutput":[{"result":"no rule","error":"Command exited with code 2"}]}}`))
+	assert.Equal(t, []state.EventParams{
+		{Command: "make", Status: state.StepStarted}, {Command: "make", Status: state.StepFailed, Text: "no rule"},
+	}, host.events)
+}

@@ -35,7 +35,7 @@ type client struct {
 
 	asking      context.Context
 	withdrawAll context.CancelFunc
-	asks        sync.WaitGroup
+	answering   sync.WaitGroup
 	withdraw    sync.Map // the context.CancelFunc of each open request, by its id
 }
 
@@ -61,8 +61,7 @@ func connect(ctx context.Context, job agent.Job, host agent.Host) (*client, erro
 	c := &client{job: job, host: host, vendor: vendorOf(job), conn: conn, log: newActivity(job, host), drained: make(chan struct{})}
 	c.asking, c.withdrawAll = context.WithCancel(context.WithoutCancel(ctx))
 
-	// With no handler, the SDK answers "method not found". OpenCode relies on
-	// that when it asks us to write a file, and then writes the file itself.
+	// With no handler, the SDK answers "method not found".
 	input, toSDK := io.Pipe()
 	c.rpc = sdk.NewConnection(nil, conn, input)
 	c.rpc.SetLogger(slog.New(slog.DiscardHandler))
@@ -94,6 +93,10 @@ func (c *client) receive(line []byte) []byte {
 	case m.Method == "$/cancel_request":
 		c.cancelRequest(m.Params)
 	case m.ID == nil: // a notification that we have no use for
+	case m.Method == sdk.ClientMethodFsWriteTextFile && c.vendor == openCode:
+		// It sends a copy of each edit, which it makes itself whatever we
+		// answer. An error would only put a stack trace in the log.
+		c.answering.Go(func() { _ = c.respond(m, struct{}{}) })
 	case m.Method != "":
 		line, _ = json.Marshal(message{JSONRPC: "2.0", ID: m.ID, Method: m.Method})
 		return line
@@ -104,6 +107,13 @@ func (c *client) receive(line []byte) []byte {
 		return line
 	}
 	return nil
+}
+
+func (c *client) respond(request message, result any) error {
+	return c.conn.Send(struct {
+		message
+		Result any `json:"result"`
+	}{message{JSONRPC: "2.0", ID: request.ID}, result})
 }
 
 // call sends a request and waits for the response.
@@ -126,7 +136,7 @@ func (c *client) close(err error) error {
 	c.withdrawAll()
 	c.conn.Close(grace)
 	<-c.drained
-	c.asks.Wait()
+	c.answering.Wait()
 	c.log.end()
 	if !errors.Is(err, errGone) {
 		return err

@@ -24,10 +24,7 @@ func (c *client) requestPermission(m message) {
 	answered := false
 	answer := func(outcome sdk.RequestPermissionOutcome) error {
 		answered = true
-		return c.conn.Send(struct {
-			message
-			Result sdk.RequestPermissionResponse `json:"result"`
-		}{message{JSONRPC: "2.0", ID: m.ID}, sdk.RequestPermissionResponse{Outcome: outcome}})
+		return c.respond(m, sdk.RequestPermissionResponse{Outcome: outcome})
 	}
 	// An "always" option would outlast the run in the user's configuration, so none is ever picked.
 	deliver := func(reply state.Reply) error {
@@ -48,7 +45,7 @@ func (c *client) requestPermission(m message) {
 
 	ctx, withdraw := context.WithCancel(c.asking)
 	c.withdraw.Store(string(m.ID), withdraw)
-	c.asks.Go(func() {
+	c.answering.Go(func() {
 		defer withdraw()
 		if c.job.ReadOnly {
 			_ = deliver(state.Reply{})

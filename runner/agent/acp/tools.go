@@ -15,49 +15,6 @@ import (
 // maxOutput is how much of the end of a command's output is logged.
 const maxOutput = 4 << 10
 
-// toolCall is what one message says about a call. Whatever it omits stays as it was.
-type toolCall struct {
-	ID        string                 `json:"toolCallId"`
-	Kind      sdk.ToolKind           `json:"kind"`
-	Title     string                 `json:"title"`
-	Status    sdk.ToolCallStatus     `json:"status"`
-	Locations []sdk.ToolCallLocation `json:"locations"`
-	Content   json.RawMessage        `json:"content"`
-	Input     json.RawMessage        `json:"rawInput"`
-	Output    json.RawMessage        `json:"rawOutput"`
-}
-
-type textBlock struct {
-	Text string `json:"text"`
-}
-
-// toolInput has the arguments that matter to us, under each name that agents give them.
-type toolInput struct {
-	Command  string   `json:"command"`
-	Commands []string `json:"commands"`
-	Workdir  string   `json:"workdir"`
-	Cwd      string   `json:"cwd"`
-	Path     string   `json:"path"`
-}
-
-// content returns the call's text, and the files that it has diffs of.
-func (call toolCall) content() (text string, diffed []string) {
-	var parts []struct {
-		Path    string    `json:"path"`
-		Content textBlock `json:"content"`
-	}
-	_ = json.Unmarshal(call.Content, &parts)
-	var texts []string
-	for _, part := range parts {
-		if part.Path != "" {
-			diffed = append(diffed, part.Path)
-		} else if part.Content.Text != "" {
-			texts = append(texts, part.Content.Text)
-		}
-	}
-	return strings.Join(texts, "\n"), diffed
-}
-
 // tool is all that is known of one call so far.
 type tool struct {
 	kind                        sdk.ToolKind
@@ -95,15 +52,13 @@ func (a *activity) upsert(call toolCall) *tool {
 		}
 	}
 
-	var result struct {
-		Metadata struct{ Exit int }
-	}
-	_ = json.Unmarshal(call.Output, &result)
+	output, unsuccessful := call.result()
+	text = cmp.Or(text, output)
 	switch {
 	case t.outcome != "":
 	case call.Status == sdk.ToolCallStatusInProgress:
 		t.running = true
-	case call.Status == sdk.ToolCallStatusFailed, call.Status == sdk.ToolCallStatusCompleted && result.Metadata.Exit != 0:
+	case call.Status == sdk.ToolCallStatusFailed, call.Status == sdk.ToolCallStatusCompleted && unsuccessful:
 		t.outcome, t.output = state.StepFailed, cmp.Or(tail(text), t.output)
 	case call.Status == sdk.ToolCallStatusCompleted:
 		t.outcome, t.output = state.StepPassed, cmp.Or(tail(text), t.output)
