@@ -20,9 +20,18 @@ var endings = [...]struct {
 	text string
 	kind kind
 }{
-	{"password", phrase}, {"passwd", phrase}, {"passphrase", phrase}, {"_pass", phrase}, {"_pwd", phrase},
-	{"secret", secret}, {"token", secret}, {"credential", secret}, {"credentials", secret}, {"_auth", secret},
-	{"authorization", header}, {"cookie", header},
+	{"password", phrase},
+	{"passwd", phrase},
+	{"passphrase", phrase},
+	{"_pass", phrase},
+	{"_pwd", phrase},
+	{"secret", secret},
+	{"token", secret},
+	{"credential", secret},
+	{"credentials", secret},
+	{"_auth", secret},
+	{"authorization", header},
+	{"cookie", header},
 }
 
 var (

@@ -18,13 +18,27 @@ type shape struct {
 }
 
 var shapes = [...]shape{
-	{"sk-ant-", 2, 8, false}, {"sk-proj-", 2, 8, false}, {"sk-", 2, 16, true},
-	{"sk_live_", 2, 16, false}, {"sk_test_", 2, 16, true}, {"rk_live_", 2, 16, true},
-	{"ghp_", 3, 16, false}, {"gho_", 3, 16, false}, {"ghu_", 3, 16, false},
-	{"ghs_", 3, 16, false}, {"ghr_", 3, 16, false}, {"github_pat_", 6, 16, false},
-	{"glpat-", 5, 16, false}, {"xox?-", 4, 10, false}, {"xapp-", 4, 16, true},
-	{"AKIA", 0, 16, false}, {"ASIA", 0, 16, true}, {"AIza", 0, 30, false},
-	{"npm_", 3, 30, true}, {"hf_", 2, 30, true}, {"pypi-AgE", 4, 30, false},
+	{"sk-ant-", 2, 8, false},
+	{"sk-proj-", 2, 8, false},
+	{"sk-", 2, 16, true},
+	{"sk_live_", 2, 16, false},
+	{"sk_test_", 2, 16, true},
+	{"rk_live_", 2, 16, true},
+	{"ghp_", 3, 16, false},
+	{"gho_", 3, 16, false},
+	{"ghu_", 3, 16, false},
+	{"ghs_", 3, 16, false},
+	{"ghr_", 3, 16, false},
+	{"github_pat_", 6, 16, false},
+	{"glpat-", 5, 16, false},
+	{"xox?-", 4, 10, false},
+	{"xapp-", 4, 16, true},
+	{"AKIA", 0, 16, false},
+	{"ASIA", 0, 16, true},
+	{"AIza", 0, 30, false},
+	{"npm_", 3, 30, true},
+	{"hf_", 2, 30, true},
+	{"pypi-AgE", 4, 30, false},
 }
 
 func (sh *shape) begins(s string) bool {
