@@ -5,11 +5,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 func TestMain(m *testing.M) {
@@ -17,30 +20,37 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, Exec(filepath.SplitList(writable), os.Args[1:]))
 		os.Exit(2)
 	}
-	os.Exit(m.Run())
+	testrepo.Main(m)
 }
 
-func TestExecConfinesWrites(t *testing.T) {
+func needLandlock(t *testing.T) {
 	if err := Check(); err != nil && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}
+}
+
+// confined runs a shell script through Exec, in a copy of this test binary.
+func confined(t *testing.T, writable []string, script string) (string, error) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	cmd := exec.Command(self, "sh", "-ec", script)
+	cmd.Env = append(os.Environ(), "LC_ALL=C", "TEST_WRITABLE="+strings.Join(writable, ":"))
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func TestExecConfinesWrites(t *testing.T) {
+	needLandlock(t)
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"open", "closed"} {
 		require.NoError(t, os.WriteFile(name, []byte("kept"), 0o666))
 	}
-	self, err := os.Executable()
-	require.NoError(t, err)
-	confined := func(script string) (string, error) {
-		cmd := exec.Command(self, "sh", "-ec", script)
-		cmd.Env = append(os.Environ(), "LC_ALL=C", "TEST_WRITABLE=new/folder/:open:missing")
-		out, err := cmd.CombinedOutput()
-		return string(out), err
-	}
+	writable := []string{"new/folder/", "open", "missing"}
 
-	out, err := confined("cat closed >open; : >/dev/null; : >/dev/ptmx; cd new/folder; mkdir a b; : >a/x; ln a/x b/x; rm -r a")
+	out, err := confined(t, writable, "cat closed >open; : >/dev/null; : >/dev/ptmx; cd new/folder; mkdir a b; : >a/x; ln a/x b/x; rm -r a")
 	require.NoError(t, err, out)
 	for _, script := range []string{": >closed", "echo >>closed", "rm closed", "mv closed new/folder", ": >missing", "mkdir new/x"} {
-		out, err := confined(script)
+		out, err := confined(t, writable, script)
 		assert.Error(t, err, script)
 		assert.Contains(t, out, "Permission denied", script)
 	}
