@@ -82,7 +82,7 @@ func (c *Checkout) Resolve(ctx context.Context, rev string) (string, error) {
 // Branch returns the branch that is checked out, or "" on a detached HEAD.
 func (c *Checkout) Branch(ctx context.Context) (string, error) {
 	ref, err := c.git("symbolic-ref", "-q", "HEAD").line(ctx)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return strings.TrimPrefix(ref, "refs/heads/"), err

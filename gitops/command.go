@@ -28,9 +28,10 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
 }
 
-func exitedWith(err error, code int) bool {
+// saidNo reports exit status 1, with which git's queries answer "no" or "none".
+func saidNo(err error) bool {
 	var failed *Error
-	return errors.As(err, &failed) && failed.Code == code
+	return errors.As(err, &failed) && failed.Code == 1
 }
 
 // redirecting lists the variables that aim git at another repository or

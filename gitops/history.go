@@ -80,7 +80,7 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant string) (boo
 		return true, nil
 	}
 	err := r.git("merge-base", "--is-ancestor", ancestor, descendant).run(ctx)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return false, nil
 	}
 	return err == nil, err
@@ -92,7 +92,7 @@ func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) 
 		return nil, nil
 	}
 	bases, err := r.git(append([]string{"merge-base", "--all", commit}, others...)...).lines(ctx)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return nil, nil
 	}
 	return bases, err

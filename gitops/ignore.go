@@ -72,7 +72,7 @@ func (c *Checkout) IgnoreRules(ctx context.Context, paths []string) ([]IgnoreRul
 		return nil, nil
 	}
 	records, err := c.git("check-ignore", "--no-index", "--verbose", "-z", "--stdin").input(joinEnded(asked, "\x00")).records(ctx)
-	if err != nil && !exitedWith(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	var rules []IgnoreRule

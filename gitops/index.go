@@ -82,17 +82,20 @@ func (x *privateIndex) update(ctx context.Context, paths []string, options ...st
 // indexEntry is a path in an index, with the flags that hide its edits.
 type indexEntry struct {
 	path            string
+	record          string // as "update-index --index-info" takes it
 	assumeUnchanged bool
 	skipWorktree    bool
 }
 
 func (x *privateIndex) entries(ctx context.Context) ([]indexEntry, error) {
-	records, err := x.git("ls-files", "-v", "-z").records(ctx)
+	records, err := x.git("ls-files", "-v", "--stage", "-z").records(ctx)
 	entries := make([]indexEntry, 0, len(records))
-	for _, record := range records {
-		if tag, path, ok := strings.Cut(record, " "); ok {
+	for _, line := range records {
+		tag, record, _ := strings.Cut(line, " ")
+		if _, path, ok := strings.Cut(record, "\t"); ok {
 			entries = append(entries, indexEntry{
 				path:            path,
+				record:          record,
 				assumeUnchanged: tag == strings.ToLower(tag),
 				skipWorktree:    strings.EqualFold(tag, "S"),
 			})

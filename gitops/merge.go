@@ -67,7 +67,7 @@ func (r *Repo) MergeCommits(ctx context.Context, ours, theirs string) (Merge, er
 
 	// Exit status 1 is also that of a bad revision, which prints no tree.
 	records, err := merge.records(ctx)
-	if err != nil && (!exitedWith(err, 1) || len(records) < 2) {
+	if err != nil && (!saidNo(err) || len(records) < 2) {
 		return Merge{}, err
 	}
 	conflicts := slices.DeleteFunc(records[1:], func(path string) bool { return path == "" })

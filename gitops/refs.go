@@ -106,7 +106,7 @@ func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
 
 func resolve(ctx context.Context, git func(...string) *command, rev string) (string, error) {
 	id, err := git("rev-parse", "-q", "--verify", "--end-of-options", rev).line(ctx)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return id, err

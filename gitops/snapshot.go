@@ -106,32 +106,28 @@ func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error)
 		return status{}, err
 	}
 
-	var assumed, skipped []string
+	var hidden []string
 	snap.Tracked = make([]string, len(entries))
 	for i, entry := range entries {
 		snap.Tracked[i] = entry.path
-		if entry.assumeUnchanged {
-			assumed = append(assumed, entry.path)
+		if entry.skipWorktree {
+			if _, err := os.Lstat(filepath.Join(x.checkout.Dir, entry.path)); err != nil {
+				snap.Sparse = append(snap.Sparse, entry.path)
+				continue
+			}
 		}
-		if !entry.skipWorktree {
-			continue
-		}
-		if _, err := os.Lstat(filepath.Join(x.checkout.Dir, entry.path)); err != nil {
-			snap.Sparse = append(snap.Sparse, entry.path)
-		} else {
-			skipped = append(skipped, entry.path)
+		if entry.assumeUnchanged || entry.skipWorktree {
+			hidden = append(hidden, entry.record)
 		}
 	}
-	snap.Flagged = len(assumed)+len(skipped)+len(snap.Sparse) > 0
-	if len(assumed)+len(skipped) == 0 {
+	snap.Flagged = len(hidden)+len(snap.Sparse) > 0
+	if len(hidden) == 0 {
 		return found, nil
 	}
 
-	// Flags hid these files from the first look.
-	if err := x.update(ctx, assumed, "--no-assume-unchanged"); err != nil {
-		return status{}, err
-	}
-	if err := x.update(ctx, skipped, "--no-skip-worktree"); err != nil {
+	// Flags hid these files from the first look. Entering them anew drops the
+	// flags and the file times too, which git has not been keeping honest.
+	if err := x.git("update-index", "-z", "--index-info").input(joinEnded(hidden, "\x00")).run(ctx); err != nil {
 		return status{}, err
 	}
 	return x.status(ctx)

@@ -24,7 +24,7 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 		return (&command{dir: dir, args: args}).setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1")
 	}
 	records, err := in(dir, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`).records(ctx)
-	if err != nil && !exitedWith(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	for _, record := range records {

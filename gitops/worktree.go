@@ -150,7 +150,7 @@ func (c *Checkout) UncertainPaths(ctx context.Context, snap *Snapshot) ([]string
 func (c *Checkout) filteredPaths(ctx context.Context, paths []string) ([]string, error) {
 	// Asking about every path is slow, and few repositories have such a filter.
 	keys, err := c.git("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`).records(ctx)
-	if err != nil && !exitedWith(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(keys, func(key string) bool { return !strings.HasPrefix(key, "filter.lfs.") }) {

@@ -45,6 +45,9 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 	if task.State == state.Cleaned {
 		return nil, state.Refuse("task %s has been cleaned", task.ID).WithHint("bring it back with 'git deckent restore %s'", task.ID)
 	}
+	if task.Here && task.Baseline != "" {
+		return r.Repo.CheckoutAt(task.Home)
+	}
 	if task.Path == "" || task.State == state.CreatingWorktree {
 		return nil, state.Refuse("task %s is %s and has no worktree", task.ID, task.State).
 			WithHint("see where the tasks stand with 'git deckent list'")
@@ -61,11 +64,17 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 }
 
 // Look takes a snapshot of the task's worktree and finds its base. For a
-// cleaned task it shows what was saved.
+// cleaned task it shows what was saved, and likewise once a task in the user's
+// checkout has ended, since what happens there afterwards is not its work.
 func (r *Reviewer) Look(ctx context.Context, task *state.Task) (*Look, error) {
-	if saved := task.Lineage.Saved; saved.Snapshot != "" && task.Recovery != nil && !exists(task.Path) {
+	if task.Lineage.Saved.Snapshot != "" && (task.Recovery != nil && !exists(task.Path) || task.Here && !task.State.Active()) {
 		return SavedLook(task), nil
 	}
+	return r.LookNow(ctx, task)
+}
+
+// LookNow is [Reviewer.Look] that always takes a new snapshot.
+func (r *Reviewer) LookNow(ctx context.Context, task *state.Task) (*Look, error) {
 	checkout, err := r.Checkout(task)
 	if err != nil {
 		return nil, err
@@ -87,6 +96,10 @@ func SavedLook(task *state.Task) *Look {
 // nothing is left of it.
 func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gitops.Checkout, snap *gitops.Snapshot) (*Look, error) {
 	look := &Look{Task: task, Tree: snap.Tree, Head: snap.Head, Checkout: checkout, Snapshot: snap}
+	if task.Here {
+		look.Base = task.Lineage.Base // every commit made there is on the target, so history tells nothing
+		return look, nil
+	}
 	if err := r.findBase(ctx, look); err != nil {
 		return nil, fmt.Errorf("find the base of task %s: %w", task.ID, err)
 	}

@@ -1,12 +1,20 @@
 package runner
 
 import (
+	"context"
 	"maps"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -52,6 +60,63 @@ func workerOf(settings *config.Config, brief state.Brief) (string, config.Agent,
 	if len(brief.Command) > 0 {
 		return filepath.Base(brief.Command[0]), config.Agent{Protocol: "command", Command: brief.Command}, nil
 	}
-	name, err := ChooseAgent(settings, brief.Agent)
+	name, err := InstalledAgent(settings, brief.Agent)
 	return name, settings.Agents[name], err
+}
+
+// InstalledAgent is [ChooseAgent] for an agent that is about to be run.
+func InstalledAgent(settings *config.Config, asked string) (string, error) {
+	name, err := ChooseAgent(settings, asked)
+	if program := settings.Agents[name]; err == nil && !installed(program) {
+		return "", state.Refuse("the agent %s is not installed: %s was not found", name, program.Command[0]).
+			WithHint("install it, or see the others with 'git deckent agents'")
+	}
+	if mode := settings.Active(); err == nil && mode.Requires != "" && os.Getenv(mode.Requires) == "" &&
+		(mode.Requires != "ANTHROPIC_API_KEY" || settings.Agents[name].Protocol == "claude") {
+		return "", state.Refuse("the mode %s needs %s, which is not set", settings.Mode, mode.Requires).
+			WithHint("set it, or choose another mode with 'git deckent config set mode balanced'")
+	}
+	return name, err
+}
+
+// AgentInfo is an agent program, and whether it can be used.
+type AgentInfo struct {
+	Name      string `json:"name"`
+	Protocol  string `json:"protocol"`
+	Available bool   `json:"available"`
+	// Default marks the agent that a task gets unless it names another.
+	Default bool   `json:"default"`
+	Path    string `json:"path,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+// Agents lists the agent programs, and asks those that are installed for their version.
+func (r *Runner) Agents(ctx context.Context, settings *config.Config) []AgentInfo {
+	chosen, _ := ChooseAgent(settings, "")
+	trust, err := settings.Trust(r.Home, r.Repo.CommonDir)
+	trusted := err == nil && trust.Accepted
+	var asking sync.WaitGroup
+	names := agentNames(settings)
+	agents := make([]AgentInfo, len(names))
+	for i, name := range names {
+		program := settings.Agents[name]
+		path := proc.LookPath(program.Command[0])
+		agents[i] = AgentInfo{Name: name, Protocol: program.Protocol, Available: installed(program), Default: name == chosen, Path: path}
+		// A command has no version flag, and a project's program must not run unasked.
+		builtIn := slices.Equal(program.Command, config.Default().Agents[name].Command)
+		if path != "" && program.Protocol != "command" && (builtIn || trusted) {
+			asking.Go(func() { agents[i].Version = versionOf(ctx, path) })
+		}
+	}
+	asking.Wait()
+	return agents
+}
+
+func versionOf(ctx context.Context, program string) string {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	family, output := proc.NewFamily(step.Marker(state.NewRunID("version"))), journal.NewStream("", nil)
+	defer family.End(step.Grace)
+	_, _ = family.Run(ctx, proc.Spec{Argv: []string{program, "--version"}, Dir: os.TempDir(), Env: gitops.Environ(), Stdout: output})
+	return regexp.MustCompile(`\d+(\.\d+)+\S*`).FindString(output.Flush())
 }

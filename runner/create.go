@@ -87,6 +87,23 @@ func (r *Runner) create(ctx context.Context, settings *config.Config, brief stat
 	return then(task)
 }
 
+// plan stores a TODO task outside any sprint.
+func (r *Runner) plan(ctx context.Context, task *state.Task) (*state.Task, error) {
+	settings, err := config.Load(task.Home)
+	if err != nil {
+		return nil, err
+	}
+	root, err := r.worktrees.Root(settings, task.Home)
+	if err != nil {
+		return nil, err
+	}
+	if task.ID, err = r.freeID(ctx, root); err != nil {
+		return nil, err
+	}
+	task.Title = titleFrom(task.Title, task.Description, strings.Join(task.Command, " "))
+	return task, r.Store.CreateTask(task)
+}
+
 // Ground makes sure that tasks can be given branches and worktrees, and returns
 // the folder under which those go.
 func (r *Runner) Ground(ctx context.Context, settings *config.Config) (string, error) {

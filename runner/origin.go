@@ -22,6 +22,8 @@ type Origin struct {
 	After []state.TaskID
 	// WithChanges starts from a snapshot of the user's uncommitted work.
 	WithChanges bool
+	// Here gives the task no worktree: its worker runs in the user's checkout.
+	Here bool
 }
 
 // Resolve works out where new work starts. Looking for what the user should be

@@ -63,7 +63,13 @@ func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error)
 			}
 		})
 	case task.State.Active():
-		return supervisor.CloseLost(r.Store, task)
+		if task, err = supervisor.CloseLost(r.Store, task); err != nil || !task.Here {
+			return task, err
+		}
+		if err := r.saveHere(ctx, task); err != nil {
+			return nil, err
+		}
+		return r.Store.Task(id)
 	}
 	return task, nil
 }

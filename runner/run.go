@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
 	"github.com/git-deckent/git-deckent/runner/prompt"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -22,6 +23,7 @@ var ErrBlocked = errors.New("blocked")
 type RunOptions struct {
 	// Timeout replaces the configured task_timeout.
 	Timeout time.Duration
+	state.Permissions
 	// Settings, if set, is used as it is and counts as accepted. Otherwise the
 	// configuration is read from the task's home.
 	Settings *config.Config
@@ -38,7 +40,10 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 		return nil, err
 	}
 	if len(brief.Command) == 0 {
-		brief.Agent = name
+		brief.Agent, brief.Model = name, cmp.Or(brief.Model, options.Settings.Active().DefaultModel)
+	}
+	if origin.Here {
+		return r.runHere(ctx, brief, origin, options)
 	}
 	task, err := r.create(ctx, options.Settings, brief, origin, state.Todo, nil)
 	if err != nil {
@@ -61,6 +66,9 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 		if _, _, err := workerOf(options.Settings, task.Brief); err != nil || task.Path != "" {
 			return task, err
 		}
+		if task.Here {
+			return r.settleHere(ctx, task, options.Settings)
+		}
 		return r.giveWorktree(ctx, task, options.Settings)
 	})
 	if err != nil {
@@ -69,19 +77,39 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 	return r.first(task, options)
 }
 
+// settle completes the options, and refuses a run that could not be as asked.
 func (r *Runner) settle(options *RunOptions, home string) (err error) {
 	if options.Settings == nil {
 		options.Settings, err = r.TrustedSettings(home)
 	}
+	if err == nil {
+		err = r.CheckPermissions(options.Permissions)
+	}
 	return err
+}
+
+// CheckPermissions refuses a confinement that this system cannot give, and a
+// worker that would give another more freedom than it has itself.
+func (r *Runner) CheckPermissions(permissions state.Permissions) error {
+	if permissions.AutoApprove {
+		if err := r.OutsideRun("--auto-approve"); err != nil {
+			return err
+		}
+	}
+	if permissions.Sandbox {
+		return sandbox.Check()
+	}
+	return nil
 }
 
 // giveWorktree makes the worktree of a planned task, on top of the judged work
 // of its dependencies.
 func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *config.Config) (_ *state.Task, err error) {
-	works, err := r.dependencyWork(task)
-	if err != nil {
-		return nil, err
+	var works []state.Work
+	if task.RetryOf == "" || task.Onto == "" { // an earlier try's baseline has them already
+		if works, err = r.dependencyWork(task); err != nil {
+			return nil, err
+		}
 	}
 	start := &worktree.Start{Target: task.Target, Baseline: task.Onto, Inherited: task.Lineage.Inherited}
 	if task.Onto == "" {
@@ -145,15 +173,23 @@ func (r *Runner) block(task *state.Task, by []state.TaskID, why string) error {
 
 // first starts a task on its brief.
 func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error) {
-	var context prompt.Context
+	background, err := r.promptContext(task)
+	if err != nil {
+		return nil, err
+	}
+	return r.launch(task, options, &state.Job{Attempt: 1, Prompt: prompt.Worker(task, background)})
+}
+
+func (r *Runner) promptContext(task *state.Task) (prompt.Context, error) {
+	var background prompt.Context
 	if task.SprintID != "" {
 		sprint, err := r.Store.Sprint(task.SprintID)
 		if err != nil {
-			return nil, err
+			return background, err
 		}
-		context.Rules = sprint.Rules
+		background.Rules = sprint.Rules
 	}
-	return r.launch(task, options, &state.Job{Attempt: 1, Prompt: prompt.Worker(task, context)})
+	return background, nil
 }
 
 // launch completes the job, and hands it to a new supervisor.
@@ -163,7 +199,7 @@ func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_
 		return nil, err
 	}
 	job.RunID, job.TaskID, job.From, job.RunsBefore = state.NewRunID(task.ID), task.ID, task.State, len(task.Runs)
-	job.Model, job.Settings = task.Model, settings
+	job.Model, job.Settings, job.Permissions = cmp.Or(job.Model, task.Model), settings, options.Permissions
 	job.Timeout = cmp.Or(options.Timeout, time.Duration(settings.TaskTimeout))
 	if err := r.Store.WriteJob(job); err != nil {
 		return nil, err

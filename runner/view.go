@@ -14,6 +14,8 @@ import (
 // View is a task as front ends show it: its record, and what git says of it now.
 type View struct {
 	*state.Task
+	// Path is the folder in which the task works: its worktree, or the user's checkout.
+	Path string `json:"path"`
 	// Stale is true if the task was Edited, or is StaleOn a dependency.
 	Stale bool `json:"stale"`
 	// Edited is true if the tree is no longer the one that the verdict is about.
@@ -28,6 +30,15 @@ type View struct {
 
 	// NoLineage keeps the record's bookkeeping out of the JSON.
 	NoLineage *struct{} `json:"lineage,omitempty"`
+}
+
+// Recorded returns the view of a task that its record alone gives.
+func Recorded(task *state.Task) *View {
+	view := &View{Task: task, Path: task.Dir()}
+	if task.Evidence != nil {
+		view.Size = task.Evidence.Size
+	}
+	return view
 }
 
 // List returns the tasks that are not cleaned, or all of them.
@@ -77,8 +88,8 @@ func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, erro
 }
 
 func (g *glance) view(ctx context.Context, task *state.Task) *View {
-	view := &View{Task: task}
-	if task.Path == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
+	view := Recorded(task)
+	if task.Baseline == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
 		return view
 	}
 	reviewer := g.runner.Reviewer
@@ -94,7 +105,7 @@ func (g *glance) view(ctx context.Context, task *state.Task) *View {
 		return view
 	}
 
-	view.Dirty = look.Dirty()
+	view.Task, view.Dirty = look.Task, look.Dirty()
 	view.Edited = task.Evidence != nil && task.Evidence.Work.Tree != look.Tree
 	for _, inherited := range task.Lineage.Inherited {
 		dependency, err := g.runner.Store.Task(inherited.Task)

@@ -96,6 +96,13 @@ func (t *Task) Pending() []Request {
 	return pending
 }
 
+// ResumeIfAnswered moves a task that no longer waits for a human back to RUNNING.
+func (t *Task) ResumeIfAnswered() {
+	if t.State == AwaitingInput && len(t.Pending()) == 0 {
+		t.State = Running
+	}
+}
+
 func replyFile(request Request) string { return runFile(request.RunID, "reply-"+request.ID+".json") }
 
 // PostReply leaves a reply for the supervisor. It travels apart from the task's

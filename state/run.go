@@ -22,6 +22,7 @@ type Run struct {
 	Model   string `json:"model,omitempty"`
 	Session string `json:"session,omitempty"`
 	Usage   Usage  `json:"usage,omitzero"`
+	Permissions
 
 	Supervisor Process `json:"supervisor,omitzero"`
 	Worker     Process `json:"worker,omitzero"`
@@ -89,6 +90,12 @@ type Failure struct {
 	ResetsAt time.Time `json:"resetsAt,omitzero"`
 }
 
+// External reports whether the failure says nothing about the work, because
+// the agent could not reach its model.
+func (f *Failure) External() bool {
+	return f.Kind == FailureAuth || f.Kind == FailureQuota || f.Kind == FailureNetwork
+}
+
 func (f *Failure) Error() string { return f.Message }
 
 // Job is the order that a supervisor carries out. Its settings are frozen, so
@@ -99,14 +106,25 @@ type Job struct {
 	Attempt int    `json:"attempt"`
 	// From and RunsBefore are the task as the order found it. If it has moved
 	// on since, the order is void.
-	From       State          `json:"from"`
-	RunsBefore int            `json:"runsBefore"`
-	Prompt     string         `json:"prompt"`
-	Agent      string         `json:"agent"`
-	Program    config.Agent   `json:"program"`
-	Model      string         `json:"model,omitempty"`
-	Timeout    time.Duration  `json:"timeout"`
-	Settings   *config.Config `json:"settings"`
+	From       State        `json:"from"`
+	RunsBefore int          `json:"runsBefore"`
+	Prompt     string       `json:"prompt"`
+	Agent      string       `json:"agent"`
+	Program    config.Agent `json:"program"`
+	Model      string       `json:"model,omitempty"`
+	// Session, if set, is the conversation to continue.
+	Session string `json:"session,omitempty"`
+	Permissions
+	Timeout  time.Duration  `json:"timeout"`
+	Settings *config.Config `json:"settings"`
+}
+
+// Permissions says how freely a worker may act.
+type Permissions struct {
+	// AutoApprove approves every request. It answers no question.
+	AutoApprove bool `json:"autoApprove,omitempty"`
+	// Sandbox confines the worker's writes.
+	Sandbox bool `json:"sandbox,omitempty"`
 }
 
 // NewRunID returns an id that no other run on the machine has, since it also

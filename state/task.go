@@ -7,6 +7,8 @@ type Task struct {
 	ID TaskID `json:"id"`
 	Brief
 	SprintID string `json:"sprintId,omitempty"`
+	// RetryOf is the task whose brief this one tries again.
+	RetryOf TaskID `json:"retryOf,omitempty"`
 
 	State          State       `json:"state"`
 	Status         Status      `json:"status"`
@@ -25,6 +27,8 @@ type Task struct {
 	// Home is the user's working tree in which the task was made. Its
 	// configuration applies, never the worktree's.
 	Home string `json:"home"`
+	// Here marks a task that works in Home itself. It has no Path or Branch.
+	Here bool `json:"here,omitempty"`
 	// Root is the folder under which Path was made.
 	Root   string `json:"root,omitempty"`
 	Path   string `json:"path"`
@@ -150,9 +154,21 @@ type Recovery struct {
 	TrashBytes int64    `json:"trashBytes"`
 }
 
-// HasWorktree reports whether the task has been given a checkout that has not
-// been cleaned since.
-func (t *Task) HasWorktree() bool { return t.Path != "" && t.State != Cleaned }
+// Dir returns the folder in which the task's worker runs, if it has one.
+func (t *Task) Dir() string {
+	if t.Here {
+		return t.Home
+	}
+	return t.Path
+}
+
+// Usage adds up what the task's runs consumed.
+func (t *Task) Usage() (total Usage) {
+	for _, run := range t.Runs {
+		total = total.Plus(run.Usage)
+	}
+	return total
+}
 
 // LastRun returns the newest run, or nil.
 func (t *Task) LastRun() *Run {
@@ -187,4 +203,16 @@ func (t *Task) Normalize() {
 	}
 	t.Dependencies = OrEmpty(t.Dependencies)
 	t.Scope = Scope{OrEmpty(t.Scope.Directories), OrEmpty(t.Scope.FilesRead), OrEmpty(t.Scope.FilesWrite)}
+}
+
+// CheckHomeFree refuses a task that works in its home while another of the
+// tasks is doing so.
+func (t *Task) CheckHomeFree(tasks []*Task) error {
+	for _, other := range tasks {
+		if t.Here && other.Here && other.ID != t.ID && other.Home == t.Home && other.State.Active() {
+			return Refuse("task %s is already running in %s", other.ID, t.Home).Because(ErrBusy).
+				WithHint("wait for it with 'git deckent wait %s', or leave out --here", other.ID)
+		}
+	}
+	return nil
 }

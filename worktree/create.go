@@ -168,6 +168,9 @@ const (
 	portBlocks   = 1200
 )
 
+// FreePort returns the first of ten ports that no live task has.
+func (m *Manager) FreePort() (int, error) { return m.freePort(0) }
+
 // freePort returns a block that no live task has, the preferred one if it can.
 // Each repository starts its search elsewhere, so that they rarely meet.
 func (m *Manager) freePort(preferred int) (int, error) {

@@ -51,6 +51,13 @@ func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) 
 	case !task.State.Finished() && task.State != state.CleanupFailed:
 		return nil, state.Refuse("task %s is %s, not finished", id, task.State).
 			WithHint("wait for it with 'git deckent wait %s', or stop it with 'git deckent kill %[1]s'", id)
+	case task.Here && consent == Unnamed && task.State != state.Done && task.Lineage.Saved.Snapshot != "":
+		look := review.SavedLook(task)
+		size, err := m.reviewer.Size(ctx, look)
+		if landed, _ := m.reviewer.Landed(ctx, look); err == nil && size.Files > 0 && !landed {
+			return nil, state.Refuse("task %s has work that has not landed", id).WithHint("close its record with 'git deckent clean %s'", id)
+		}
+		return removal, err
 	case task.Path == "":
 		return removal, nil
 	}

@@ -40,7 +40,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, "PATH="+path, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
-				"DECKENT_TRUST=1", "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(env.WorkDir, "race"))
+				"DECKENT_TRUST=1", "CI="+os.Getenv("CI"), "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(env.WorkDir, "race"))
 			env.Defer(func() { windUp(env) })
 			env.Values[skipKey{}] = env.T().Skip
 			if err := os.MkdirAll(home, 0o700); err != nil {

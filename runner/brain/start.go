@@ -102,7 +102,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 
 func checkAgents(settings *config.Config, briefs []state.Brief) error {
 	for _, brief := range briefs {
-		if _, err := runner.ChooseAgent(settings, brief.Agent); err != nil {
+		if _, err := runner.InstalledAgent(settings, brief.Agent); err != nil {
 			return err
 		}
 	}

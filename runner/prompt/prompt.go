@@ -31,6 +31,17 @@ func Worker(task *state.Task, context Context) string {
 	return strings.Join(text, "\n\n")
 }
 
+// FollowUp returns the prompt for a later run whose worker does not remember the earlier ones.
+func FollowUp(task *state.Task, context Context, instruction string) string {
+	var text sections
+	text.add(Worker(task, context))
+	if len(text) == 0 {
+		return instruction
+	}
+	text.section("Now", "The work so far is in this folder.\n\n"+instruction)
+	return strings.Join(text, "\n\n")
+}
+
 func scope(scope state.Scope) string {
 	var lines []string
 	if write := slices.Concat(scope.Directories, scope.FilesWrite); len(write) > 0 && !slices.Contains(write, "./") {

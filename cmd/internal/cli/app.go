@@ -19,6 +19,7 @@ import (
 // The groups in which help lists the commands.
 const (
 	groupTasks   = "Run tasks"
+	groupAgents  = "Talk to agents"
 	groupReview  = "Review and finish"
 	groupSprints = "Run sprints"
 	groupProject = "Set up"
@@ -48,10 +49,12 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), pathCommand(), shellCommand(),
+		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
+		pathCommand(), shellCommand(),
+		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
 		reviewCommand(), verifyCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
 		planCommand(), startCommand(), statusCommand(),
-		configCommand(), trustCommand(), demoCommand(), versionCommand(),
+		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
 		internalCommand(),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 
@@ -52,6 +53,14 @@ func (s *session) sizeText(p term.Palette, size state.Size) string {
 		return s.text("1 file %s", styled(lines))
 	}
 	return s.text("%d files %s", size.Files, styled(lines))
+}
+
+func (s *session) usageText(usage state.Usage) string {
+	text := s.text("%d tokens in, %d out", usage.InputTokens, usage.OutputTokens)
+	if usage.CostUSD > 0 {
+		text += fmt.Sprintf(", $%.2f", usage.CostUSD)
+	}
+	return text
 }
 
 // marks lists in a word each what else there is to know about a task.
@@ -132,7 +141,7 @@ func (s *session) writeFindings(w io.Writer, p term.Palette, task *state.Task) {
 		}
 	}
 	if coverage := task.Evidence.Coverage; coverage != nil {
-		fmt.Fprintln(w, s.text("  coverage: %.1f%%", *coverage))
+		fmt.Fprintln(w, s.text("  coverage: %.1f%%", math.Floor(*coverage*10)/10))
 	}
 }
 
@@ -168,7 +177,18 @@ func (s *session) showOutcome(view *runner.View) {
 	p := s.palette()
 	s.taskTable([]*runner.View{view})
 	s.writeFindings(s.stdout, p, view.Task)
+	if usage := view.Usage(); usage != (state.Usage{}) {
+		s.say("  %s", styled(p.Dim(s.usageText(usage))))
+	}
+	for _, request := range view.Pending() {
+		s.showRequest(s.stdout, p, request)
+	}
+	if remedy := runner.Remedy(view.Task); remedy.Format != "" {
+		s.hint(remedy.Format, remedy.Args...)
+	}
 	switch id := view.ID; {
+	case view.State == state.AwaitingInput:
+		s.hintReply(view.Pending()[0])
 	case view.State.Active():
 		s.hint("follow it with 'git deckent logs -f %s', or block with 'git deckent wait %[1]s'", id)
 	case view.State.Waiting():

@@ -12,6 +12,9 @@ func internalCommand() command {
 		}}
 	}
 	return command{name: "internal", hidden: true, subcommands: []command{
+		{name: "confine", args: "PATH... -- COMMAND...", most: many, takesCommand: true, run: func(s *session) error {
+			return runner.Confine(s.args, s.program)
+		}},
 		detached("supervise", func(s *session, id string, takenOver func()) error {
 			r, err := s.open()
 			if err != nil {

@@ -25,7 +25,7 @@ func newCommand() command {
 			if task == nil {
 				return err
 			}
-			if printErr := s.result(&runner.View{Task: task}, func() {
+			if printErr := s.result(runner.Recorded(task), func() {
 				if err == nil {
 					s.progress("task %s starts from %s, on the branch %s", task.ID, short(task.Baseline), task.Branch)
 					s.say("%s", task.Path)

@@ -28,6 +28,7 @@ func runCommand() command {
 			stringFlag("agent", "run the agent `NAME`"),
 			stringFlag("model", "ask for `MODEL`: opus, sonnet, haiku or the agent's own name for one"),
 			stringFlag("effort", "ask for low, normal or high `EFFORT`"),
+			boolFlag("here", "work in your own checkout, not in a worktree"),
 		}, runFlags(), originFlags()),
 		run: func(s *session) error {
 			brief, err := s.brief()
@@ -42,7 +43,7 @@ func runCommand() command {
 			if err != nil {
 				return err
 			}
-			brief.Scope = scope
+			brief.Scope, origin.Here = scope, s.on("here")
 			task, err := r.Run(s.ctx, brief, origin, options)
 			if err != nil {
 				return err
@@ -53,14 +54,24 @@ func runCommand() command {
 }
 
 func runFlags() []cli.Flag {
-	return []cli.Flag{
+	return append(permissionFlags(),
 		boolFlag("detach", "return at once, and leave the task running"),
-		&cli.DurationFlag{Name: "timeout", Usage: "stop the worker after `TIME`, such as 45m", DefaultText: "task_timeout"},
+		&cli.DurationFlag{Name: "timeout", Usage: "stop the worker after `TIME`, such as 45m", DefaultText: "task_timeout"})
+}
+
+func permissionFlags() []cli.Flag {
+	return []cli.Flag{
+		boolFlag("auto-approve", "approve every request; questions still wait for you"),
+		boolFlag("sandbox-mode", "confine the worker's writes to its worktree and the build caches"),
 	}
 }
 
+func (s *session) permissions() state.Permissions {
+	return state.Permissions{AutoApprove: s.on("auto-approve"), Sandbox: s.on("sandbox-mode")}
+}
+
 func (s *session) runOptions() (runner.RunOptions, error) {
-	options := runner.RunOptions{Timeout: s.flags.Duration("timeout")}
+	options := runner.RunOptions{Timeout: s.flags.Duration("timeout"), Permissions: s.permissions()}
 	if s.flags.IsSet("timeout") && options.Timeout <= 0 {
 		return options, usage("--timeout must be more than zero, as in 45m")
 	}
@@ -104,13 +115,16 @@ func (s *session) prompt(words []string) (string, error) {
 // --detach was given. Ctrl-C cancels the run.
 func (s *session) accompany(r *runner.Runner, task *state.Task) error {
 	if s.on("detach") {
-		view := &runner.View{Task: task}
+		view := runner.Recorded(task)
 		return s.result(view, func() { s.showOutcome(view) })
 	}
 	id, p := task.ID, s.errPalette()
-	s.progress("task %s is running in %s", id, task.Path)
+	s.progress("task %s is running in %s", id, task.Dir())
 	task, err := r.Logs(s.ctx, id, runner.LogOptions{Skip: len(task.Runs) - 1, Follow: true}, func(event state.Event) error {
 		_ = s.showEvent(s.stderr, p, event) // the run matters more than a closed stderr
+		if request := event.Params.Request; request != nil && request.Status == state.RequestPending {
+			s.attend(r, *request)
+		}
 		return nil
 	})
 

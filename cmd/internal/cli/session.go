@@ -29,8 +29,8 @@ type session struct {
 	program []string // what followed "--"
 
 	runner *runner.Runner
-	input  *bufio.Reader
-	colors sync.Map // of bool, by whether the stream is a terminal
+	typed  chan string // the lines of stdin, once something has asked
+	colors sync.Map    // of bool, by whether the stream is a terminal
 }
 
 func (s *session) open() (_ *runner.Runner, err error) {
@@ -126,26 +126,32 @@ func (s *session) exclusive(names ...string) error {
 // interactive reports whether there is a person to ask.
 func (s *session) interactive() bool { return term.IsTerminal(s.stdin) && term.IsTerminal(s.stdout) }
 
-// ask puts a question to the user. It returns "" at the end of input or on Ctrl-C.
-func (s *session) ask(format string, args ...any) string {
-	if s.input == nil {
-		s.input = bufio.NewReader(s.stdin)
+// ask puts a question to the user. No line is given at the end of input or of ctx.
+func (s *session) ask(ctx context.Context, format string, args ...any) (line string, given bool) {
+	if s.typed == nil {
+		s.typed = make(chan string, 64)
+		go func() {
+			defer close(s.typed)
+			for lines := bufio.NewScanner(s.stdin); lines.Scan(); {
+				s.typed <- strings.TrimSpace(lines.Text())
+			}
+		}()
+	}
+	for len(s.typed) > 0 {
+		<-s.typed // meant for an earlier question, so no answer to this one
 	}
 	_, _ = io.WriteString(s.stderr, s.text(format, args...)+" ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := s.input.ReadString('\n')
-		answer <- strings.TrimSpace(line)
-	}()
 	select {
-	case line := <-answer:
-		return line
-	case <-s.ctx.Done():
-		return ""
+	case line, given = <-s.typed:
+		return line, given
+	case <-ctx.Done():
+		return "", false
 	}
 }
 
 func (s *session) confirm(format string, args ...any) bool {
-	answer := strings.ToLower(s.ask("%s [y/N]", styled(s.text(format, args...))))
-	return answer == "y" || answer == "yes"
+	line, _ := s.ask(s.ctx, "%s [y/N]", styled(s.text(format, args...)))
+	return isYes(line)
 }
+
+func isYes(line string) bool { return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes") }

@@ -149,7 +149,7 @@ func pathCommand() command {
 			return s.result(struct {
 				ID   state.TaskID `json:"id"`
 				Path string       `json:"path"`
-			}{task.ID, task.Path}, func() { s.say("%s", task.Path) })
+			}{task.ID, task.Dir()}, func() { s.say("%s", task.Dir()) })
 		},
 	}
 }

@@ -32,7 +32,7 @@ func Environ(task *state.Task) []string {
 		"DECKENT_TASK_TITLE="+task.Title,
 		"DECKENT_BASELINE="+task.Baseline,
 		"DECKENT_PORT="+strconv.Itoa(task.Port))
-	if task.Root == "" {
+	if task.Path == "" {
 		return env
 	}
 	// Should the worktree lose its .git file, git must not find the user's checkout above it.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -27,6 +28,7 @@ func (s *supervisor) resultFile() string {
 // readReport returns what the worker said of its own work, if anything.
 func (s *supervisor) readReport() state.Report {
 	report, err := readReport(s.resultFile())
+	_ = os.RemoveAll(filepath.Dir(s.resultFile())) // nothing in it has been redacted
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.warn("the worker's result file was not understood: " + err.Error())
 	}
@@ -59,6 +61,7 @@ func readReport(path string) (report state.Report, err error) {
 }
 
 func (s *supervisor) warn(text string) {
+	text = redact.Text(text)
 	s.note(func(run *state.Run) { run.Warnings = append(run.Warnings, text) })
 	s.Emit(state.EventWarning, state.EventParams{Text: text})
 }

@@ -4,18 +4,22 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -33,11 +37,16 @@ type supervisor struct {
 	job   *state.Job
 	task  *state.Task // as it was when the run began
 	log   *state.EventLog
+	emit  journal.Emit
 	shell *step.Shell
+	starter
+	// waiting counts the requests that wait for a human.
+	waiting atomic.Int32
 
-	mu   sync.Mutex
-	run  state.Run
-	beat state.Heartbeat
+	mu     sync.Mutex
+	run    state.Run
+	beat   state.Heartbeat
+	edited map[string]bool
 }
 
 // Supervise carries out the job with that run id. It calls started once the
@@ -53,11 +62,12 @@ func Supervise(ctx context.Context, repo *gitops.Repo, store *state.Store, runID
 	}
 	defer lock.Release()
 
-	s := &supervisor{repo: repo, store: store, job: job}
+	s := &supervisor{repo: repo, store: store, job: job, edited: map[string]bool{}}
 	if s.log, err = store.OpenEvents(runID); err != nil {
 		return err
 	}
 	defer s.log.Close()
+	s.emit = journal.Guard(s.write, s.log.Size)
 	if err := s.begin(); err != nil {
 		return err
 	}
@@ -82,10 +92,22 @@ func (s *supervisor) begin() (err error) {
 		return err
 	}
 	s.run = state.Run{
-		ID: job.RunID, Attempt: job.Attempt, Agent: job.Agent, Model: job.Model,
+		ID: job.RunID, Attempt: job.Attempt, Agent: job.Agent, Model: job.Model, Session: job.Session, Permissions: job.Permissions,
 		Supervisor: state.Process(self), StartedAt: time.Now().UTC(),
 	}
+	// Two tasks must not both find the user's checkout free.
+	turn, err := s.store.TryLock("begin", time.Minute)
+	if err != nil {
+		return err
+	}
+	defer turn.Release()
 	s.task, err = s.store.UpdateTask(job.TaskID, func(t *state.Task) error {
+		if t.Here {
+			tasks, err := s.store.LiveTasks()
+			if err = cmp.Or(err, t.CheckHomeFree(tasks)); err != nil {
+				return err
+			}
+		}
 		if t.State != job.From || len(t.Runs) != job.RunsBefore {
 			return fmt.Errorf("task %s became %s before the run could start", t.ID, t.State)
 		}
@@ -130,26 +152,30 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 
 // work runs the set-up and the worker, and ends whatever they left running.
 func (s *supervisor) work(ctx context.Context) *state.Failure {
-	defer s.shell.Family.End(step.Grace)
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
 		s.doing(state.AgentExecuting, "setting up")
-		err := s.shell.Setup(ctx, s.task.Path, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
+		err := s.shell.Setup(ctx, s.task.Dir(), settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		if err == nil {
 			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
 		}
 		if err != nil {
+			s.shell.Family.End(step.Grace)
 			return step.AsFailure(err, state.FailureSetup)
 		}
 	}
 
 	s.doing(state.AgentCoding, "working")
 	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
-	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, nil)
+	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, func() bool { return s.waiting.Load() > 0 })
 	defer cancel()
+	before := s.lookOutside(ctx)
 	err := s.runAgent(limited)
 	if limited.Err() != nil {
 		err = context.Cause(limited)
 	}
+	cancel()
+	s.shell.Family.End(step.Grace)
+	s.warnOfChanges(before, s.lookOutside(context.WithoutCancel(ctx)))
 	return step.AsFailure(err, state.FailureWorker)
 }
 
@@ -157,6 +183,10 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 // cancelled or never got as far as the worker.
 func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.Judgement {
 	report := s.readReport()
+	report.Notes = redact.Text(report.Notes)
+	if failure != nil {
+		failure = &state.Failure{Kind: failure.Kind, Message: redact.Text(failure.Message), Output: redact.Text(failure.Output), ResetsAt: failure.ResetsAt}
+	}
 	s.note(func(run *state.Run) { run.Failure, run.Report, run.EndedAt = failure, report, time.Now().UTC() })
 	if failure != nil && failure.Kind == state.FailureSetup {
 		return verdict.Judgement{}
@@ -208,6 +238,11 @@ func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run sta
 	task, err := store.EditTask(task.ID, func(t *state.Task) {
 		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
 		judgement.Record(t)
+		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
+			dropRequests(store, t, state.RequestFailed)
+		} else {
+			dropRequests(store, t, state.RequestWithdrawn)
+		}
 	})
 	return task, errors.Join(err, heartbeatErr)
 }

@@ -50,7 +50,7 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 
 	if !facts.Empty && facts.WorkerFailure == "" {
 		checked, err := j.Check(ctx, Subject{
-			Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Path, Only: task.Checks,
+			Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks,
 		})
 		if err != nil {
 			return Judgement{}, err

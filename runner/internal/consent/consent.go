@@ -1,0 +1,62 @@
+// Package consent knows what the user has approved beforehand, so that
+// unattended work gets somewhere. In any doubt it says no, and the user is asked.
+package consent
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// Policy is what one run may do unasked: edit its worktree, stage and commit,
+// run the checks, and run what the patterns allow.
+type Policy struct {
+	Dir    string
+	Checks []string
+	// Allow holds command patterns, in which * stands for any text.
+	Allow []string
+}
+
+// Covers reports whether the request is approved beforehand.
+func (p Policy) Covers(ask state.Ask) bool {
+	switch {
+	case ask.Kind != state.Approval, ask.Dir != "" && !p.inside(ask.Dir):
+		return false
+	case ask.Command != "":
+		return p.coversScript(ask.Command)
+	}
+	return len(ask.Paths) > 0 && !slices.ContainsFunc(ask.Paths, func(path string) bool { return !p.inside(path) })
+}
+
+// inside reports whether a path is a file of the worktree, wherever links lead.
+// Git's own files are not, nor are other tasks' worktrees below it.
+func (p Policy) inside(path string) bool {
+	if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") || strings.HasPrefix(path, "~") {
+		return false // ".." after a link leads elsewhere than it seems to
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.Dir, path)
+	}
+	path, known := resolve(path)
+	relative, _ := filepath.Rel(p.Dir, path)
+	return known && worktree.Inside(path, p.Dir) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), func(name string) bool {
+		return strings.EqualFold(name, ".git") || strings.EqualFold(name, ".agentdeck")
+	})
+}
+
+// resolve follows the links in a path that need not exist yet. It gives up on a
+// dangling link, through which a write would create a file anywhere.
+func resolve(path string) (resolved string, known bool) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved, true
+	}
+	if _, err := os.Lstat(path); err == nil || filepath.Dir(path) == path {
+		return "", false
+	}
+	parent, known := resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), known
+}

@@ -1,0 +1,111 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// stopPatience is how long an adapter has to stop its agent in its own way.
+const stopPatience = 8 * time.Second
+
+// AgentJob says in an agent's own terms which model and effort are asked for.
+// A tier that the agent has no model for leaves the choice to the agent.
+func AgentJob(name string, program config.Agent, model, effort string) agent.Job {
+	job := agent.Job{Name: name, Command: program.Command, Model: cmp.Or(program.Models[model], model)}
+	if program.Protocol != "claude" && program.Models[model] == "" && slices.Contains([]string{"opus", "sonnet", "haiku"}, model) {
+		job.Model = ""
+	}
+	if effort != "normal" {
+		job.Effort = effort
+	}
+	return job
+}
+
+func (s *supervisor) runAgent(ctx context.Context) error {
+	adapter, err := Adapter(s.job.Program.Protocol)
+	if err != nil {
+		return err
+	}
+	job := AgentJob(s.job.Agent, s.job.Program, s.job.Model, s.task.Effort)
+	job.Prompt, job.Dir, job.Session, job.Confined = s.job.Prompt, s.task.Dir(), s.job.Session, s.job.Sandbox
+	for _, run := range s.task.Runs {
+		if job.Session != "" && run.Session == job.Session {
+			job.Spent = job.Spent.Plus(run.Usage)
+		}
+	}
+	s.starter = starter{
+		name: job.Name, dir: job.Dir, shell: s.shell,
+		started: func(id proc.ID) { _ = s.record(func(run *state.Run) { run.Worker = state.Process(id) }) },
+		env:     s.shell.Env,
+		ended:   func(exit proc.Exit) { s.note(func(run *state.Run) { run.ExitCode = &exit.Code }) },
+	}
+	job.Writable = s.writable()
+	if job.Confined {
+		release, err := s.confine(slices.Concat(job.Writable, adapter.StatePaths(job)))
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	return runAdapter(ctx, adapter, job, s, s.shell.Family)
+}
+
+// runAdapter does not depend on the adapter to end a run that must end.
+func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, family *proc.Family) error {
+	result := make(chan error, 1)
+	go func() { result <- adapter.Run(ctx, job, host) }()
+	select {
+	case err := <-result:
+		return err
+	case <-ctx.Done():
+	}
+	for range 2 {
+		select {
+		case <-result:
+			return context.Cause(ctx)
+		case <-time.After(stopPatience):
+			family.End(step.Grace)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// Emit implements [agent.Host].
+func (s *supervisor) Emit(kind state.EventType, params state.EventParams) { s.emit(kind, params) }
+
+// write adds to the log, and keeps the record and the heartbeat in step with
+// it. A log that cannot be written stops no work.
+func (s *supervisor) write(kind state.EventType, params state.EventParams) {
+	_ = s.log.Append(kind, params)
+	switch kind {
+	case state.EventSession:
+		_ = s.record(func(run *state.Run) {
+			run.Session, run.Version = cmp.Or(params.Session, run.Session), cmp.Or(params.Version, run.Version)
+			run.Model = cmp.Or(params.Model, run.Model)
+		})
+	case state.EventUsage:
+		if params.Usage != nil {
+			_ = s.record(func(run *state.Run) { run.Usage = *params.Usage })
+		}
+	case state.EventCommand, state.EventCheck:
+		if params.Status == state.StepStarted {
+			s.heartbeat(func(beat *state.Heartbeat) { beat.CurrentAction = params.Command[:min(len(params.Command), 200)] })
+		}
+	case state.EventFile:
+		s.heartbeat(func(beat *state.Heartbeat) {
+			for _, path := range params.Paths {
+				s.edited[path], beat.CurrentFile, beat.CurrentAction = true, path, "editing "+filepath.Base(path)
+			}
+			beat.FilesChangedCount = len(s.edited)
+		})
+	}
+}

@@ -1,0 +1,110 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/consent"
+	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Ask implements [agent.Host].
+func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.Reply) error) error {
+	ask.Summary = cmp.Or(ask.Summary, ask.Command, strings.Join(ask.Paths, ", "))
+	ask.Questions = state.OrEmpty(slices.Clone(ask.Questions))
+	for i, field := range ask.Questions {
+		ask.Summary, ask.Questions[i].Options = cmp.Or(ask.Summary, field.Text), state.OrEmpty(field.Options)
+	}
+	request := state.Request{TaskID: s.task.ID, RunID: s.job.RunID, Ask: ask, Status: state.RequestPending, AskedAt: time.Now().UTC()}
+
+	policy := consent.Policy{Dir: s.task.Dir(), Allow: s.job.Program.Allow}
+	for _, check := range s.job.Settings.Checks {
+		policy.Checks = append(policy.Checks, check.Command)
+	}
+	if policy.Covers(ask) {
+		request.By = "policy"
+	} else if s.job.AutoApprove && ask.Kind == state.Approval {
+		request.By = "auto-approve"
+	}
+	if request.By == "" {
+		return s.askHuman(ctx, request, deliver)
+	}
+
+	// Nobody had to look at these, so the log is their only audit trail.
+	request.Reply, request.RepliedAt = &state.Reply{Approved: true}, request.AskedAt
+	err := deliver(*request.Reply)
+	markDelivery(&request, err)
+	s.Emit(state.EventRequest, state.EventParams{Request: &request})
+	return err
+}
+
+func markDelivery(request *state.Request, err error) {
+	if request.Status = state.RequestFailed; err == nil {
+		request.Status, request.DeliveredAt = state.RequestDelivered, time.Now().UTC()
+	}
+}
+
+func (s *supervisor) askHuman(ctx context.Context, request state.Request, deliver func(state.Reply) error) error {
+	s.waiting.Add(1)
+	defer s.waiting.Add(-1)
+	if _, err := s.store.UpdateTask(s.task.ID, func(t *state.Task) error {
+		if !t.State.Active() {
+			return errCancelled
+		}
+		request.ID = fmt.Sprintf("%s-r%d", t.ID, len(t.Requests)+1)
+		t.Requests, t.State = append(t.Requests, journal.RedactRequest(request)), state.AwaitingInput
+		return nil
+	}); err != nil {
+		return err
+	}
+	s.Emit(state.EventRequest, state.EventParams{Request: &request})
+	s.doing(state.AgentPaused, "waiting for a human")
+
+	for {
+		readAt := time.Now()
+		if task, err := s.store.Task(s.task.ID); err == nil && task.Request(request.ID).Status == state.RequestReplied {
+			break
+		}
+		if err := s.store.AwaitChange(ctx, readAt); err != nil {
+			s.closeRequest(request.ID, func(r *state.Request) { r.Status = state.RequestWithdrawn })
+			return err
+		}
+	}
+	reply, err := s.store.TakeReply(request)
+	if err == nil {
+		err = deliver(reply)
+	}
+	s.closeRequest(request.ID, func(r *state.Request) { markDelivery(r, err) })
+	return err
+}
+
+func (s *supervisor) closeRequest(id string, change func(*state.Request)) {
+	task, err := s.store.EditTask(s.task.ID, func(t *state.Task) {
+		if request := t.Request(id); request.Open() {
+			change(request)
+		}
+		t.ResumeIfAnswered()
+	})
+	if err != nil || !task.State.Active() {
+		return
+	}
+	s.Emit(state.EventRequest, state.EventParams{Request: task.Request(id)})
+	if task.State == state.Running {
+		s.doing(state.AgentCoding, "working")
+	}
+}
+
+// dropRequests closes what a run that has ended left open.
+func dropRequests(store *state.Store, task *state.Task, status state.RequestStatus) {
+	for i, request := range task.Requests {
+		if request.Open() {
+			task.Requests[i].Status = status
+			_, _ = store.TakeReply(request)
+		}
+	}
+}

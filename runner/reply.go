@@ -1,0 +1,165 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
+	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Reply continues a finished task's agent, in the same worktree and
+// conversation. It returns once the task is RUNNING again.
+func (r *Runner) Reply(ctx context.Context, id state.TaskID, text string, options RunOptions) (*state.Task, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, state.Refuse("the reply is empty").WithHint("say what the agent should do next")
+	}
+	return r.continueTask(ctx, id, options, func(*state.Task) (*state.Job, error) { return &state.Job{Prompt: text}, nil })
+}
+
+// continueTask starts another run of a finished task, on the job that order
+// makes while the task's lock is held.
+func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunOptions, order func(*state.Task) (*state.Job, error)) (*state.Task, error) {
+	var job *state.Job
+	task, err := r.withTask(ctx, id, func(task *state.Task) (_ *state.Task, err error) {
+		if err := r.reopen(ctx, task, &options); err != nil {
+			return nil, err
+		}
+		if job, err = order(task); err != nil {
+			return nil, err
+		}
+		return r.Store.Task(id)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	name, program, err := workerOf(options.Settings, task.Brief)
+	if err != nil {
+		return nil, err
+	}
+	attempt := 1
+	if last := task.LastRun(); last != nil {
+		// A confinement lasts; a licence to approve is given anew each time.
+		attempt, job.Session, options.Sandbox = last.Attempt, sessionOf(task, name), options.Sandbox || last.Sandbox
+	}
+	job.Attempt = cmp.Or(job.Attempt, attempt)
+	if job.Session == "" && (program.Protocol != "command" || job.Attempt > attempt) {
+		// The worker remembers nothing, so it is told the task again.
+		background, err := r.promptContext(task)
+		if err != nil {
+			return nil, err
+		}
+		job.Prompt = prompt.FollowUp(task, background, job.Prompt)
+	}
+	return r.launch(task, options, job)
+}
+
+// reopen makes sure that a worker can go back into a finished task.
+func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptions) error {
+	if task.State == state.Todo || task.State == state.Draft {
+		return state.Refuse("task %s has not run yet", task.ID).WithHint("start it with 'git deckent spawn %s'", task.ID)
+	}
+	if err := r.settle(options, r.homeOf(task)); err != nil {
+		return err
+	}
+	if task.Here {
+		return r.reopenHere(ctx, task)
+	}
+	_, err := r.Reviewer.Checkout(task)
+	return err
+}
+
+// sessionOf returns the agent's last conversation about the task, if any.
+func sessionOf(task *state.Task, agent string) string {
+	for _, run := range slices.Backward(task.Runs) {
+		// An agent that could not reach its model has saved nothing to resume.
+		if run.Agent == agent && run.Session != "" && (run.Failure == nil || run.Usage != state.Usage{} || !run.Failure.External()) {
+			return run.Session
+		}
+	}
+	return ""
+}
+
+// Chat opens the agent's own interface on a finished task's conversation, on
+// this process's terminal. It returns the agent's exit status.
+func (r *Runner) Chat(ctx context.Context, id state.TaskID) (status int, err error) {
+	_, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		var options RunOptions
+		if err := r.reopen(ctx, task, &options); err != nil {
+			return nil, err
+		}
+		name, program, err := workerOf(options.Settings, task.Brief)
+		if err != nil {
+			return nil, err
+		}
+		adapter, err := supervisor.Adapter(program.Protocol)
+		if err != nil {
+			return nil, err
+		}
+		job := supervisor.AgentJob(name, program, task.Model, task.Effort)
+		job.Dir, job.Session = task.Dir(), sessionOf(task, name)
+		argv := adapter.Interactive(job)
+		if argv == nil {
+			return nil, state.Refuse("%s has no interface of its own to open", name).
+				WithHint("use 'git deckent reply %s TEXT', or 'git deckent shell %[1]s'", id)
+		}
+		exit, err := proc.Interactive(argv, task.Dir(), step.Environ(task))
+		status = exit.Code
+		if err == nil && task.Here {
+			err = r.saveHere(context.WithoutCancel(ctx), task)
+		}
+		return task, err
+	})
+	return status, err
+}
+
+// Retry makes a separate TODO task with the same brief and starting point.
+func (r *Runner) Retry(ctx context.Context, id state.TaskID) (*state.Task, error) {
+	old, err := r.Task(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case old.State.Active() || old.State.Waiting():
+		return nil, state.Refuse("task %s is %s, not finished", id, old.State).WithHint("stop it first with 'git deckent kill %s'", id)
+	case old.Description == "" && len(old.Command) == 0:
+		return nil, state.Refuse("task %s was hand work, and has no prompt to try again", id).WithHint("make another with 'git deckent new'")
+	}
+	task := &state.Task{Brief: old.Brief, RetryOf: id, State: state.Todo, Home: r.homeOf(old), Here: old.Here, Target: old.Target}
+	if !old.Here {
+		task.Onto, task.Lineage.Inherited = old.Baseline, old.Lineage.Inherited
+	}
+	return r.plan(ctx, task)
+}
+
+// Remedy says what to do about a task whose last run failed for a reason
+// outside the work. It is empty if there is nothing particular to say.
+func Remedy(task *state.Task) state.Message {
+	run := task.LastRun()
+	if run == nil || run.Failure == nil || task.Problem == "" {
+		return state.Message{}
+	}
+	switch failure := run.Failure; failure.Kind {
+	case state.FailureAuth:
+		return state.Say("the credentials were refused: sign in to %s or mend its key, then type 'git deckent reply %s continue'", run.Agent, task.ID)
+	case state.FailureQuota:
+		if !failure.ResetsAt.IsZero() {
+			return state.Say("the quota resets at %s; then type 'git deckent reply %s continue'", failure.ResetsAt.Local().Format("2006-01-02 15:04:05 MST"), task.ID)
+		}
+		return state.Say("wait for the quota of %s or raise it, then type 'git deckent reply %s continue'", run.Agent, task.ID)
+	case state.FailureNetwork:
+		return state.Say("the network or the vendor is down; when it is back, type 'git deckent reply %s continue'", task.ID)
+	case state.FailureTimeout:
+		return state.Say("give it more time with 'git deckent reply %s continue --timeout 1h'", task.ID)
+	case state.FailureLost:
+		return state.Say("go on with 'git deckent reply %s continue', or start afresh with 'git deckent retry %[1]s --run'", task.ID)
+	case state.FailureSetup:
+		return state.Say("mend worktree.setup, then type 'git deckent retry %s --run'", task.ID)
+	}
+	return state.Message{}
+}
