@@ -180,18 +180,6 @@ func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error
 	return r.launch(task, options, &state.Job{Attempt: 1, Prompt: prompt.Worker(task, background)})
 }
 
-func (r *Runner) promptContext(task *state.Task) (prompt.Context, error) {
-	var background prompt.Context
-	if task.SprintID != "" {
-		sprint, err := r.Store.Sprint(task.SprintID)
-		if err != nil {
-			return background, err
-		}
-		background.Rules = sprint.Rules
-	}
-	return background, nil
-}
-
 // launch completes the job, and hands it to a new supervisor.
 func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_ *state.Task, err error) {
 	settings := options.Settings

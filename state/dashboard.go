@@ -4,11 +4,14 @@ import "time"
 
 // Dashboard is the state of a sprint at a glance.
 type Dashboard struct {
-	Sprint    SprintInfo  `json:"sprint"`
-	Agents    []AgentInfo `json:"agents"`
-	Progress  Progress    `json:"progress"`
-	Alerts    []Alert     `json:"alerts"`
-	UpdatedAt time.Time   `json:"updatedAt"`
+	Sprint          SprintInfo  `json:"sprint"`
+	Agents          []AgentInfo `json:"agents"`
+	Progress        Progress    `json:"progress"`
+	Alerts          []Alert     `json:"alerts"`
+	AuditorLastScan time.Time   `json:"auditorLastScan,omitzero"`
+	Violations      int         `json:"violations"`
+	Metrics         *Metrics    `json:"metrics,omitempty"`
+	UpdatedAt       time.Time   `json:"updatedAt"`
 }
 
 // SprintInfo says which sprint a dashboard shows, and how far it is.
@@ -56,4 +59,32 @@ type Alert struct {
 	Message   string     `json:"message"`
 	Source    string     `json:"source,omitempty"`
 	Timestamp time.Time  `json:"timestamp"`
+}
+
+// ViolationType is a rule that the auditor watches.
+type ViolationType string
+
+// The rules that the auditor watches.
+const (
+	FileOutsideScope     ViolationType = "file_outside_scope"
+	StaleHeartbeat       ViolationType = "stale_heartbeat"
+	StaleLock            ViolationType = "stale_lock"
+	CircularDependency   ViolationType = "circular_dependency"
+	MemoryBudgetExceeded ViolationType = "memory_budget_exceeded"
+)
+
+// Violation is one breach of a rule. Its detail stays the same for as long as it lasts.
+type Violation struct {
+	Type      ViolationType `json:"type"`
+	AgentID   string        `json:"agentId"`
+	Detail    string        `json:"detail"`
+	Timestamp time.Time     `json:"timestamp"`
+}
+
+// DashboardFile is the store's copy of the latest sprint's dashboard, for scripts.
+const DashboardFile = "dashboard.json"
+
+// WriteDashboard replaces the DashboardFile.
+func (s *Store) WriteDashboard(dashboard Dashboard) error {
+	return s.writeJSON(DashboardFile, dashboard, false)
 }

@@ -74,8 +74,51 @@ type Sprint struct {
 	Settings *config.Config `json:"settings,omitempty"`
 	Root     string         `json:"root,omitempty"`
 
+	Permissions
+
+	// Alerts holds the newest alerts, and Violations every violation, each once.
+	Alerts          []Alert     `json:"alerts,omitempty"`
+	Violations      []Violation `json:"violations,omitempty"`
+	AuditorLastScan time.Time   `json:"auditorLastScan,omitzero"`
+	Metrics         *Metrics    `json:"metrics,omitempty"`
+
 	StartedAt   time.Time `json:"startedAt,omitzero"`
 	CompletedAt time.Time `json:"completedAt,omitzero"`
+}
+
+// Metrics is how a sprint went, in numbers.
+type Metrics struct {
+	TotalTasks int `json:"totalTasks"`
+	// CompletedTasks passed, TechDebtTasks among them. NoGoTasks are all the
+	// others, those that never ran included.
+	CompletedTasks int   `json:"completedTasks"`
+	TechDebtTasks  int   `json:"techDebtTasks"`
+	NoGoTasks      int   `json:"noGoTasks"`
+	DurationMs     int64 `json:"durationMs"`
+	// CoveragePercent is the mean over the CoveredTasks for which it was measured.
+	CoveragePercent float64 `json:"coveragePercent"`
+	CoveredTasks    int     `json:"coveredTasks"`
+	// NoGoRate runs from 0 to 1.
+	NoGoRate           float64 `json:"noGoRate"`
+	NewDebtCount       int     `json:"newDebtCount"`
+	ResolvedDebtCount  int     `json:"resolvedDebtCount"`
+	TotalOpenDebt      int     `json:"totalOpenDebt"`
+	BoundaryViolations int     `json:"boundaryViolations"`
+	// CrossAssignments counts fixes given to another model or agent than the first attempt.
+	CrossAssignments int `json:"crossAssignments"`
+	// ContextLinesUsed is how many lines the planner was given.
+	ContextLinesUsed int   `json:"contextLinesUsed"`
+	Usage            Usage `json:"usage"`
+}
+
+// maxAlerts is how many alerts a sprint keeps.
+const maxAlerts = 50
+
+// AddAlert adds an alert, unless the sprint has one that says the same.
+func (s *Sprint) AddAlert(alert Alert) {
+	if !slices.ContainsFunc(s.Alerts, func(old Alert) bool { return old.Message == alert.Message }) {
+		s.Alerts = append(s.Alerts[max(len(s.Alerts)+1-maxAlerts, 0):], alert)
+	}
 }
 
 func sprintFile(id, extension string) string { return filepath.Join("sprints", id+extension) }

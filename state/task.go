@@ -72,6 +72,24 @@ type Brief struct {
 	Command []string `json:"command,omitempty"`
 	// Checks names the checks that apply. Empty means all.
 	Checks []string `json:"checks,omitempty"`
+
+	// Persona is a role for the prompt: a name, "none", or empty for the best fit.
+	Persona string `json:"persona,omitempty"`
+	// Skills are added to the prompt besides those that its words trigger,
+	// unless they are among ExcludedSkills.
+	Skills         []string `json:"skills,omitempty"`
+	ExcludedSkills []string `json:"excludedSkills,omitempty"`
+	// Lessons is what earlier sprints learned that bears on this task.
+	Lessons string `json:"lessons,omitempty"`
+
+	// StackedOn lists earlier tasks that declare one of the same files. Unlike
+	// with a dependency, the task goes ahead without one that fails.
+	StackedOn []TaskID `json:"stackedOn,omitempty"`
+	// DebtID is the debt that the task is to pay.
+	DebtID string `json:"debtId,omitempty"`
+	// IsPriorityFix marks a task that pays debt, and the view of a fix run.
+	IsPriorityFix bool   `json:"isPriorityFix,omitempty"`
+	FixForTaskID  TaskID `json:"fixForTaskId,omitempty"`
 }
 
 // Priority says which task or debt goes first.

@@ -48,7 +48,7 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{
+	return slices.Concat([]command{
 		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
 		pathCommand(), shellCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
@@ -56,7 +56,7 @@ func commands() []command {
 		planCommand(), startCommand(), statusCommand(),
 		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
 		internalCommand(),
-	}
+	}, memoryCommands(), workerCommands(), projectCommands(), skillsCommands())
 }
 
 // Main runs the command line, and returns the exit status.

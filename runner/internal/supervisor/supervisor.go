@@ -143,6 +143,7 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 		case <-pulse.C:
 			s.heartbeat(func(*state.Heartbeat) {})
 		case <-poll.C:
+			s.relay()
 			if s.store.StopRequested(s.job.RunID) {
 				cancel(errCancelled)
 			}
@@ -182,6 +183,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 // judge snapshots what the worker left, and has it judged unless the run was
 // cancelled or never got as far as the worker.
 func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.Judgement {
+	s.relay()
 	report := s.readReport()
 	report.Notes = redact.Text(report.Notes)
 	if failure != nil {

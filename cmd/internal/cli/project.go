@@ -1,0 +1,3 @@
+package cli
+
+func projectCommands() []command { return nil }

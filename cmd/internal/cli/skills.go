@@ -1,0 +1,3 @@
+package cli
+
+func skillsCommands() []command { return nil }
