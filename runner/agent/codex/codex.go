@@ -20,6 +20,8 @@ const (
 	startLimit = time.Minute
 	// grace is how long each polite step of a stop may take.
 	grace = 2 * time.Second
+	// plainLogs keeps colour codes out of what Codex logs to stderr.
+	plainLogs = "NO_COLOR=1"
 )
 
 // Adapter implements [agent.Adapter] for Codex.
@@ -27,7 +29,7 @@ type Adapter struct{}
 
 // Run implements [agent.Adapter].
 func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
-	conn, err := wire.Start(host, slices.Concat(job.Command, []string{"app-server", "--stdio"}))
+	conn, err := wire.Start(host, slices.Concat(job.Command, []string{"app-server", "--stdio"}), plainLogs)
 	if err != nil {
 		return err
 	}
