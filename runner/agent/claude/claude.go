@@ -18,11 +18,16 @@ type Adapter struct{}
 
 // Run runs one turn in a process of its own.
 func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
-	conn, err := wire.Start(host, arguments(job),
+	env := []string{
 		// Background work would go on after the result, which must mean finished.
 		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
 		// A request names no folder, so each command must start in the one that we know.
-		"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1")
+		"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1",
+	}
+	if job.Confined { // else each command writes a file at the top of the temporary folder
+		env = append(env, "CLAUDE_CODE_TMPDIR="+scratchDir())
+	}
+	conn, err := wire.Start(host, arguments(job), env...)
 	if err != nil {
 		return err
 	}
@@ -60,12 +65,13 @@ func (Adapter) Interactive(job agent.Job) []string {
 	return slices.Concat(job.Command, []string{"--resume", job.Session})
 }
 
-// StatePaths returns Claude Code's configuration, and its folders for sockets and for the output of commands.
+// StatePaths returns Claude Code's configuration, and its folders for sockets and temporary files.
 func (Adapter) StatePaths(agent.Job) []string {
 	const folder = string(filepath.Separator)
 	paths := []string{
-		filepath.Join(os.TempDir(), fmt.Sprintf("cc-socks-%d", os.Getuid())) + folder,
-		filepath.Join(cmp.Or(os.Getenv("CLAUDE_CODE_TMPDIR"), os.TempDir()), fmt.Sprintf("claude-%d", os.Getuid())) + folder,
+		scratchDir() + folder,
+		filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), scratchDir()), "cc-socks") + folder,
+		fmt.Sprintf("/tmp/cc-socks-%d/", os.Getuid()), // if the other's path is too long for a socket
 	}
 	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		return append(paths, filepath.Clean(dir)+folder)
@@ -74,4 +80,8 @@ func (Adapter) StatePaths(agent.Job) []string {
 		paths = append(paths, filepath.Join(home, ".claude")+folder, filepath.Join(home, ".claude.json"))
 	}
 	return paths
+}
+
+func scratchDir() string {
+	return cmp.Or(os.Getenv("CLAUDE_CODE_TMPDIR"), filepath.Join(os.TempDir(), fmt.Sprintf("claude-%d", os.Getuid())))
 }
