@@ -21,8 +21,9 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 		Tools []messagesTool `json:"tools"`
 	}
 	_ = json.Unmarshal(body, &request)
-	taken, call, ok := step{"say", "A title"}, 0, true
+	taken, call := step{"say", "A title"}, 0
 	if len(request.Tools) > 0 { // without tools, OpenCode is only naming the session
+		var ok bool
 		if taken, call, ok = m.next(w, body); !ok {
 			return
 		}
