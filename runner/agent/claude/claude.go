@@ -2,7 +2,6 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -23,9 +22,6 @@ func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
 		"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
 		// A request names no folder, so each command must start in the one that we know.
 		"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1",
-	}
-	if job.Confined { // else each command writes a file at the top of the temporary folder
-		env = append(env, "CLAUDE_CODE_TMPDIR="+scratchDir())
 	}
 	conn, err := wire.Start(host, arguments(job), env...)
 	if err != nil {
@@ -65,13 +61,16 @@ func (Adapter) Interactive(job agent.Job) []string {
 	return slices.Concat(job.Command, []string{"--resume", job.Session})
 }
 
-// StatePaths returns Claude Code's configuration, and its folders for sockets and temporary files.
+// StatePaths returns Claude Code's configuration, and the folders that it may
+// use for its socket and scratch files in place of the run's temporary one.
 func (Adapter) StatePaths(agent.Job) []string {
 	const folder = string(filepath.Separator)
-	paths := []string{
-		scratchDir() + folder,
-		filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), scratchDir()), "cc-socks") + folder,
-		fmt.Sprintf("/tmp/cc-socks-%d/", os.Getuid()), // if the other's path is too long for a socket
+	paths := []string{fmt.Sprintf("/tmp/cc-socks-%d/", os.Getuid())} // if another path is too long for a socket
+	if dir := os.Getenv("XDG_RUNTIME_DIR"); dir != "" {
+		paths = append(paths, filepath.Join(dir, "cc-socks")+folder)
+	}
+	if dir := os.Getenv("CLAUDE_CODE_TMPDIR"); dir != "" {
+		paths = append(paths, filepath.Clean(dir)+folder)
 	}
 	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		return append(paths, filepath.Clean(dir)+folder)
@@ -80,8 +79,4 @@ func (Adapter) StatePaths(agent.Job) []string {
 		paths = append(paths, filepath.Join(home, ".claude")+folder, filepath.Join(home, ".claude.json"))
 	}
 	return paths
-}
-
-func scratchDir() string {
-	return cmp.Or(os.Getenv("CLAUDE_CODE_TMPDIR"), filepath.Join(os.TempDir(), fmt.Sprintf("claude-%d", os.Getuid())))
 }
