@@ -2,7 +2,7 @@ package acp
 
 import (
 	"encoding/json"
-	"io"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -24,13 +24,22 @@ func (h *silentHost) Emit(_ state.EventType, params state.EventParams) {
 	h.events = append(h.events, params)
 }
 
-func (*silentHost) Start(agent.Program) (agent.Process, error) { return make(silentProcess), nil }
+func (*silentHost) Start(program agent.Program) (agent.Process, error) {
+	cat, process := exec.Command("cat"), make(silentProcess)
+	cat.Stdin = program.Stdin
+	err := cat.Start()
+	go func() {
+		defer close(process)
+		_ = cat.Wait()
+	}()
+	return process, err
+}
 
 type silentProcess chan struct{}
 
 func (p silentProcess) Done() <-chan struct{} { return p }
-func (p silentProcess) Stop()                 { close(p) }
-func (silentProcess) Err() error              { return io.EOF }
+func (silentProcess) Stop()                   {}
+func (silentProcess) Err() error              { return nil }
 
 func TestSilentHandshakeTimesOut(t *testing.T) {
 	err := run(t.Context(), agent.Job{Name: "mute", Command: []string{"mute"}}, &silentHost{}, time.Millisecond)
