@@ -37,9 +37,6 @@ func (c *client) failure(method string, refusal *sdk.RequestError) error {
 		doing = "refused the model " + c.job.Model
 	}
 	text := fmt.Sprintf("%s %s: %s", c.job.Name, doing, refusal.Message)
-	if kind == state.FailureAuth {
-		text += fmt.Sprintf("; start %s yourself and sign in", c.job.Name)
-	}
 	return &state.Failure{Kind: kind, Message: text, Output: tail(string(refusal.Data))}
 }
 
