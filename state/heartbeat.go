@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // AgentStatus is what a worker is doing.
 type AgentStatus string
@@ -34,6 +37,9 @@ type Heartbeat struct {
 	FilesChangedCount int         `json:"filesChangedCount"`
 	Sequence          int         `json:"sequence"`
 }
+
+// WorkerID names the worker that has the task, or would get it.
+func (t *Task) WorkerID() string { return cmp.Or(t.AssignedWorker, t.ID.Worker()) }
 
 // WriteHeartbeat stores a heartbeat, and keeps the task's status in step.
 func (s *Store) WriteHeartbeat(beat Heartbeat) error {
