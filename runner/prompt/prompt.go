@@ -1,4 +1,5 @@
-// Package prompt writes what a worker is told.
+// Package prompt writes what a worker is told, and reads the personas and
+// skills that go into it.
 package prompt
 
 import (
@@ -13,6 +14,10 @@ import (
 type Context struct {
 	// Rules is what the directives say to every task of the sprint.
 	Rules string
+	// Checks names the configured checks, which apply unless the task names its own.
+	Checks []string
+	// Library gives DECKENT.md, and the task's persona and skills.
+	Library *Library
 }
 
 // Worker returns the prompt for a task's first run. A prompt that the user
@@ -28,7 +33,39 @@ func Worker(task *state.Task, context Context) string {
 	text.section("Not acceptable", task.GoNoGo.NoGoCriteria)
 	text.section("Acceptable debt", task.GoNoGo.TechDebtAcceptable)
 	text.section("Rules for every task", context.Rules)
+	text.section("Lessons from earlier sprints", task.Lessons)
+	// With no task to explain, the worker is a plain command, and this would be its input.
+	if context.Library != nil && len(text) > 0 {
+		context.Library.addTo(&text, &task.Brief)
+	}
+	if task.SprintID != "" {
+		text.section("How the work is judged", judging(task, context))
+	}
 	return strings.Join(text, "\n\n")
+}
+
+func (l *Library) addTo(text *sections, brief *state.Brief) {
+	text.section("The project's rules (DECKENT.md)", l.guide)
+	if persona := usable(l.Personas, brief.Persona); persona != nil && brief.Persona != noPersona {
+		text.section("Your role: "+persona.ID, persona.text)
+	}
+	for _, skill := range l.skillsFor(brief) {
+		text.section("Skill: "+skill.ID, skill.text)
+	}
+}
+
+func judging(task *state.Task, context Context) string {
+	checks, by := context.Checks, ""
+	if len(task.Checks) > 0 {
+		checks = task.Checks
+	}
+	if len(checks) > 0 {
+		by = ", and by these checks: " + strings.Join(checks, ", ")
+	}
+	return "The work is judged from what git sees in this folder" + by + ". You need not commit.\n" +
+		"To report a doubt or something left undone, write JSON to the file that the environment variable DECKENT_RESULT_FILE names:\n" +
+		`{"selfAssessment": "GO_WITH_TECH_DEBT", "notes": "what is left, and why"}` + "\n" +
+		"The assessment is DONE, GO_WITH_TECH_DEBT or NO_GO. It can lower the verdict, never raise it."
 }
 
 // FollowUp returns the prompt for a later run whose worker does not remember the earlier ones.

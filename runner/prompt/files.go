@@ -1,0 +1,78 @@
+package prompt
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFile is the size of the largest file that goes into a prompt.
+const maxFile = 64 << 10
+
+// readText reads a file as editors save it.
+func readText(home fs.FS, name string) (string, error) {
+	info, err := fs.Stat(home, name)
+	switch {
+	case err != nil:
+		return "", describe(name, err)
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s is not a regular file", name)
+	case info.Size() > maxFile:
+		return "", fmt.Errorf("%s is larger than %d KiB", name, maxFile>>10)
+	}
+	data, err := fs.ReadFile(home, name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	}
+	if err != nil {
+		return "", describe(name, err)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")), nil
+}
+
+// describe drops the name of the system call from an error about a file.
+func describe(name string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// manifest is agent.json or manifest.json. Other fields are allowed.
+type manifest struct {
+	Name            string   `json:"name"`
+	Version         string   `json:"version"`
+	Description     string   `json:"description"`
+	Triggers        []string `json:"triggers"`
+	TriggerKeywords []string `json:"triggerKeywords"`
+	Enabled         bool     `json:"enabled"`
+}
+
+// readEntry reads the folder of a persona or a skill.
+func readEntry(home fs.FS, dir, manifestName, textName string) (Entry, error) {
+	written, err := readText(home, path.Join(dir, manifestName))
+	if err != nil {
+		return Entry{}, err
+	}
+	m := manifest{Enabled: true}
+	if err := json.Unmarshal([]byte(written), &m); err != nil {
+		return Entry{}, fmt.Errorf("%s is not valid: %w", path.Join(dir, manifestName), err)
+	}
+	entry := Entry{
+		ID: strings.ToLower(path.Base(dir)), Title: m.Name, Version: m.Version, Description: m.Description,
+		Triggers: append(append([]string{}, m.Triggers...), m.TriggerKeywords...), Enabled: m.Enabled, Source: "project", Dir: dir,
+	}
+	if !entry.Enabled {
+		return entry, nil
+	}
+	if entry.text, err = readText(home, path.Join(dir, textName)); err == nil && entry.text == "" {
+		err = fmt.Errorf("%s is empty", path.Join(dir, textName))
+	}
+	return entry, err
+}
