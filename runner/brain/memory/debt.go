@@ -1,0 +1,187 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Debt is a shortcoming that a task was let through with.
+type Debt struct {
+	ID                 string         `json:"id"`
+	Description        string         `json:"description"`
+	OriginTaskID       string         `json:"originTaskId"`
+	OriginSprintID     string         `json:"originSprintId"`
+	Priority           state.Priority `json:"priority"`
+	SprintsOpen        int            `json:"sprintsOpen"`
+	Resolved           bool           `json:"resolved"`
+	ResolvedInSprintID string         `json:"resolvedInSprintId,omitempty"`
+	CreatedAt          string         `json:"createdAt"`
+}
+
+// DebtCounts is the debt that a sprint added and resolved, and all that is open after it.
+type DebtCounts struct{ New, Resolved, Open int }
+
+// priorities runs from the lowest to the highest.
+var priorities = []state.Priority{state.PriorityLow, state.PriorityNormal, state.PriorityHigh, state.PriorityCritical}
+
+const (
+	debtArchive = archiveDir + "/DEBT-ARCHIVE.md"
+	// agedMarker is in DEBT.md itself, so that it changes in one step with the ages.
+	agedMarker = "<!-- open debt was last aged by "
+)
+
+// SettleDebt ages older open debt, resolves what the sprint paid, and adds what
+// it left. Settling a sprint again changes nothing.
+func (f *Files) SettleDebt(o Outcome) (counts DebtCounts, err error) {
+	err = f.finishing(o, func() error {
+		return f.editLedger(debtFile, func(l *ledger) error {
+			paid := map[string]bool{} // also what was archived since a first settling
+			for _, task := range o.Tasks {
+				if task.DebtID != "" && task.Verdict == state.VerdictDone {
+					if l.resolve(task.DebtID, o.SprintID) || l.find(task.DebtID) == nil && f.archivedAsPaid(task.DebtID, o.SprintID) {
+						paid[task.DebtID] = true
+					}
+				} else if task.Verdict == state.VerdictTechDebt {
+					l.incur(task, o)
+				}
+			}
+			l.age(o.SprintID)
+			for _, row := range l.rows() {
+				if sprintNumber(row.OriginSprintID) == sprintNumber(o.SprintID) {
+					counts.New++
+				}
+				if !row.Resolved {
+					counts.Open++
+				} else if row.ResolvedInSprintID == o.SprintID {
+					paid[row.ID] = true
+				}
+			}
+			counts.Resolved = len(paid)
+			return nil
+		})
+	})
+	return counts, err
+}
+
+func (f *Files) archivedAsPaid(id, sprintID string) bool {
+	text, _ := f.read(debtArchive) // an archive that cannot be read proves nothing
+	l, err := parseLedger(debtArchive, text)
+	return err == nil && l.find(id) != nil && l.find(id).ResolvedInSprintID == sprintID
+}
+
+func (l *ledger) find(id string) *ledgerLine {
+	for _, line := range l.lines {
+		if line.isRow && strings.EqualFold(line.ID, id) {
+			return line
+		}
+	}
+	return nil
+}
+
+// incur adds a task's debt, unless the debt that it was to pay stays open in its place.
+func (l *ledger) incur(task TaskOutcome, o Outcome) {
+	id := "debt-" + string(task.ID)
+	if old := l.find(task.DebtID); old != nil && !old.Resolved || l.find(id) != nil {
+		return
+	}
+	row := l.insert(nil, func(t *debtTable) string { return "|" + strings.Repeat(" |", len(t.columns)) + l.end })
+	for _, cell := range [][2]string{
+		{"id", id},
+		{"description", task.story()},
+		{"task", string(task.ID)},
+		{"sprint", o.SprintID},
+		{"priority", string(state.PriorityNormal)},
+		{"open", "0"},
+		{"resolved", "false"},
+		{"fixed in", "-"},
+		{"created", cmp.Or(o.At, time.Now()).UTC().Format("2006-01-02T15:04:05.000Z")},
+	} {
+		row.set(cell[0], cell[1])
+	}
+}
+
+func (l *ledger) resolve(id, sprintID string) (changed bool) {
+	for _, row := range l.rows() {
+		if strings.EqualFold(row.ID, id) && !row.Resolved {
+			row.set("resolved", "true")
+			row.set("fixed in", sprintID)
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (l *ledger) age(sprintID string) {
+	marker := agedMarker + sprintID + " -->"
+	at := slices.IndexFunc(l.lines, func(line *ledgerLine) bool { return strings.HasPrefix(line.text, agedMarker) })
+	if at >= 0 && strings.HasPrefix(l.lines[at].text, marker) {
+		return
+	}
+	aged := false
+	for _, row := range l.rows() {
+		if row.Resolved || sprintNumber(row.OriginSprintID) == sprintNumber(sprintID) {
+			continue
+		}
+		aged = true
+		row.set("open", strconv.Itoa(row.SprintsOpen+1))
+		if row.SprintsOpen >= DebtCriticalSprints {
+			row.set("priority", string(state.PriorityCritical))
+		} else if row.SprintsOpen >= DebtHighPrioritySprints && row.Priority != state.PriorityCritical {
+			row.set("priority", string(state.PriorityHigh))
+		}
+	}
+	if aged && at >= 0 {
+		l.lines[at].text = marker + l.end
+	} else if aged {
+		l.appendBlock(&ledgerLine{text: marker + l.end})
+	}
+}
+
+// ResolveDebt marks a debt as paid in a sprint, and reports whether it was open.
+func (f *Files) ResolveDebt(debtID, sprintID string) (resolved bool, err error) {
+	err = f.locked(func() error {
+		return f.editLedger(debtFile, func(l *ledger) error {
+			resolved = l.resolve(debtID, sprintID)
+			return nil
+		})
+	})
+	return resolved && err == nil, err
+}
+
+// ArchiveDebt moves all resolved debt to archive/DEBT-ARCHIVE.md.
+func (f *Files) ArchiveDebt() (archived, remaining int, err error) {
+	err = f.locked(func() error {
+		archived, remaining, err = f.archiveDebt(func(Debt) bool { return true })
+		return err
+	})
+	return archived, remaining, err
+}
+
+func (f *Files) archiveDebt(due func(Debt) bool) (archived, remaining int, err error) {
+	err = f.editLedger(debtFile, func(l *ledger) error {
+		goes := func(line *ledgerLine) bool { return line.isRow && line.Resolved && due(line.Debt) }
+		going := slices.DeleteFunc(l.rows(), func(row *ledgerLine) bool { return !goes(row) })
+		l.lines = slices.DeleteFunc(l.lines, goes)
+		if archived, remaining = len(going), len(l.rows()); archived == 0 {
+			return nil
+		}
+		return f.editLedger(debtArchive, func(archive *ledger) error {
+			for _, row := range going {
+				text := strings.TrimSpace(row.text)
+				if !slices.ContainsFunc(archive.lines, func(old *ledgerLine) bool { return strings.TrimSpace(old.text) == text }) {
+					archive.insert(row.table, func(*debtTable) string { return terminated(row.text, l.end) })
+				}
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return 0, 0, err
+	}
+	return archived, remaining, nil
+}

@@ -1,0 +1,120 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Outcome is how a sprint ended. Each step that takes one may be repeated: a
+// sprint that is finished twice counts once.
+type Outcome struct {
+	SprintID, Title string
+	Tasks           []TaskOutcome
+	Metrics         state.Metrics
+	Violations      []state.Violation
+	// Problems are the sprint's own, such as a phase or a combined tree that failed.
+	Problems []string
+	At       time.Time
+}
+
+// TaskOutcome is how one task ended.
+type TaskOutcome struct {
+	ID    state.TaskID
+	Title string
+	// Verdict is NO_GO also if the task never ran.
+	Verdict       state.Verdict
+	Verified, Ran bool
+	Reasons       []string
+	Agent, Model  string
+	Attempts      int
+	// DebtID is the debt that the task was to pay.
+	DebtID string
+}
+
+// finishing runs one of the steps that record an outcome.
+func (f *Files) finishing(o Outcome, step func() error) error {
+	if err := checkSprintID(o.SprintID); err != nil {
+		return err
+	}
+	return f.locked(step)
+}
+
+// The ways in which a task falls short.
+const (
+	failed   = "failed"
+	neverRan = "never ran"
+	leftDebt = "left debt"
+)
+
+// shortfall is how the task fell short, or nothing if it is done.
+func (t TaskOutcome) shortfall() string {
+	switch {
+	case t.Verdict == state.VerdictDone:
+		return ""
+	case t.Verdict == state.VerdictTechDebt:
+		return leftDebt
+	case t.Ran:
+		return failed
+	}
+	return neverRan
+}
+
+// story is the task's title, and why it fell short.
+func (t TaskOutcome) story() string {
+	return clip(t.Title, 120) + ": " + cmp.Or(clip(strings.Join(t.Reasons, "; "), 400), "no reason was recorded")
+}
+
+// shortfalls has an item for each task that fell short, the failed ones first.
+func (o Outcome) shortfalls() (items []string) {
+	for _, kind := range []string{failed, neverRan, leftDebt} {
+		for _, task := range o.Tasks {
+			if task.shortfall() != kind {
+				continue
+			}
+			how := kind
+			if task.Attempts > 1 {
+				how += fmt.Sprintf(" after %d attempts", task.Attempts)
+			}
+			items = append(items, escape(fmt.Sprintf("%s %s (%s)", task.ID, how, task.story())))
+		}
+	}
+	return items
+}
+
+// list formats items in at most so many lines, by letting them share lines if need be.
+func list(items []string, lines int) (text string) {
+	for shared := range slices.Chunk(items, max(1, (len(items)+lines-1)/lines)) {
+		text += "- " + strings.Join(shared, itemSeparator) + "\n"
+	}
+	return text
+}
+
+// itemSeparator cannot occur in escaped text.
+const itemSeparator = " | "
+
+// distinct keeps one of each violation, however often it was seen.
+func distinct(violations []state.Violation) (kept []state.Violation) {
+	for _, v := range violations {
+		if v.Timestamp = (time.Time{}); !slices.Contains(kept, v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+const notMeasured = "not measured"
+
+func metricsTable(m state.Metrics) string {
+	coverage := notMeasured
+	if m.CoveredTasks > 0 {
+		coverage = fmt.Sprintf("%.1f%%", m.CoveragePercent)
+	}
+	return tableHeader("Metric", "Value") + tableLine("Total Tasks", m.TotalTasks) + tableLine("Completed", m.CompletedTasks) +
+		tableLine("Tech Debt", m.TechDebtTasks) + tableLine("No-Go", m.NoGoTasks) + tableLine("Coverage", coverage) +
+		tableLine("Duration", fmt.Sprintf("%dms", m.DurationMs))
+}

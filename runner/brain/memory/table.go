@@ -1,0 +1,76 @@
+package memory
+
+import (
+	"fmt"
+	"strings"
+)
+
+// tableRow is a line of a Markdown table, kept as it was typed.
+type tableRow struct {
+	open, close string // what comes before the first cell and after the last
+	cells       []string
+}
+
+func parseRow(line string) tableRow {
+	var row tableRow
+	body := strings.TrimRight(line, " \t\r\n")
+	row.close = line[len(body):]
+	if rest, ok := strings.CutPrefix(strings.TrimLeft(body, " \t"), "|"); ok {
+		row.open, body = body[:len(body)-len(rest)], rest
+	}
+	from := 0
+	for i := 0; i < len(body); i++ {
+		switch body[i] {
+		case '\\':
+			i++
+		case '|':
+			row.cells, from = append(row.cells, body[from:i]), i+1
+		}
+	}
+	if from == len(body) && from > 0 {
+		row.close = "|" + row.close
+	} else {
+		row.cells = append(row.cells, body[from:])
+	}
+	return row
+}
+
+func (r tableRow) String() string { return r.open + strings.Join(r.cells, "|") + r.close }
+
+// text is what a cell says, or nothing if there is no such cell.
+func (r tableRow) text(i int) string {
+	if i < 0 || i >= len(r.cells) {
+		return ""
+	}
+	return unescape(strings.TrimSpace(r.cells[i]))
+}
+
+// word is a cell without emphasis. A dash stands for an empty one.
+func (r tableRow) word(i int) string {
+	if word := strings.TrimSpace(strings.Trim(r.text(i), "*`")); word != "-" && word != "—" {
+		return word
+	}
+	return ""
+}
+
+// isRule reports whether a line is the one under a table's header.
+func isRule(line string) bool {
+	return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t\r\n") == ""
+}
+
+// tableLine formats values as a row.
+func tableLine(values ...any) string {
+	line := "|"
+	for _, value := range values {
+		line += " " + escape(fmt.Sprint(value)) + " |"
+	}
+	return line + "\n"
+}
+
+func tableHeader(names ...string) string {
+	rule := "|"
+	for _, name := range names {
+		rule += strings.Repeat("-", len(name)+2) + "|"
+	}
+	return "| " + strings.Join(names, " | ") + " |\n" + rule + "\n"
+}
