@@ -30,8 +30,8 @@ func startModel(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("MODEL_URL", model.URL)
 	for _, agent := range args[1:] {
 		env, err := model.Connect(agent, ts.Getenv("HOME"), bin)
-		if errors.Is(err, testmodel.ErrNotInstalled) && os.Getenv("CI") == "" {
-			ts.Value(skipKey{}).(func(...any))(err)
+		if errors.Is(err, testmodel.ErrNotInstalled) {
+			skipWithout(ts, err)
 		}
 		ts.Check(err)
 		for _, entry := range env {
