@@ -79,6 +79,11 @@ func InstalledAgent(settings *config.Config, asked string) (string, error) {
 	return name, err
 }
 
+// InstalledAgents lists the agents that could be run.
+func InstalledAgents(settings *config.Config) []string {
+	return slices.DeleteFunc(agentNames(settings), func(name string) bool { return !installed(settings.Agents[name]) })
+}
+
 // AgentInfo is an agent program, and whether it can be used.
 type AgentInfo struct {
 	Name      string `json:"name"`

@@ -47,15 +47,16 @@ func (r *Runner) Logs(ctx context.Context, id state.TaskID, options LogOptions, 
 	}
 }
 
-// underWay reports whether a task is running, or a live sprint has yet to start it.
+// underWay reports whether a task is running, or a live sprint may yet run it.
 func (r *Runner) underWay(task *state.Task) bool {
 	if task.State.Active() {
 		return true
 	}
-	if !task.State.Waiting() {
+	undecided := task.SprintID != "" && task.Status == state.StatusNoGo && task.State != state.Cancelled && task.State != state.Cleaned
+	if task.Final || !task.State.Waiting() && !undecided {
 		return false
 	}
-	if r.Store.Held(task.ID.Name()) {
+	if task.State.Waiting() && r.Store.Held(task.ID.Name()) {
 		return true
 	}
 	if sprint, err := r.Store.Sprint(task.SprintID); err == nil && sprint.Status.Running() && r.Store.Held(state.SprintLock) {
@@ -63,7 +64,7 @@ func (r *Runner) underWay(task *state.Task) bool {
 	}
 	// The sprint may have run it, and ended, since the record was read.
 	now, err := r.Store.Task(task.ID)
-	return err == nil && now.State != task.State
+	return err == nil && !now.UpdatedAt.Equal(task.UpdatedAt)
 }
 
 // Wait returns the tasks once none of them is under way, or one needs a human.

@@ -49,13 +49,13 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 		attempt, job.Session, options.Sandbox = last.Attempt, sessionOf(task, name), options.Sandbox || last.Sandbox
 	}
 	job.Attempt = cmp.Or(job.Attempt, attempt)
-	if job.Session == "" && (program.Protocol != "command" || job.Attempt > attempt) {
+	if job.Session == "" && !job.Told && (program.Protocol != "command" || job.Attempt > attempt) {
 		// The worker remembers nothing, so it is told the task again.
 		background, err := r.promptContext(task)
 		if err != nil {
 			return nil, err
 		}
-		job.Prompt = prompt.FollowUp(task, background, job.Prompt)
+		job.Prompt, job.Told = prompt.FollowUp(task, background, job.Prompt), true
 	}
 	return r.launch(task, options, job)
 }
@@ -131,6 +131,7 @@ func (r *Runner) Retry(ctx context.Context, id state.TaskID) (*state.Task, error
 		return nil, state.Refuse("task %s was hand work, and has no prompt to try again", id).WithHint("make another with 'git deckent new'")
 	}
 	task := &state.Task{Brief: old.Brief, RetryOf: id, State: state.Todo, Home: r.homeOf(old), Here: old.Here, Target: old.Target}
+	task.StackedOn = nil
 	if !old.Here {
 		task.Onto, task.Lineage.Inherited = old.Baseline, old.Lineage.Inherited
 	}

@@ -24,6 +24,9 @@ type RunOptions struct {
 	// Timeout replaces the configured task_timeout.
 	Timeout time.Duration
 	state.Permissions
+	// Patient is for a caller that waits out a lack of quota or network. The
+	// task is then left PAUSED by one, not FAILED.
+	Patient bool
 	// Settings, if set, is used as it is and counts as accepted. Otherwise the
 	// configuration is read from the task's home.
 	Settings *config.Config
@@ -56,6 +59,9 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 // it has none. Like [Runner.Run], it returns once the task is RUNNING.
 func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions) (*state.Task, error) {
 	task, err := r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		if task.State == state.Draft {
+			return nil, state.Refuse("task %s is a draft", id).WithHint("confirm the plan with 'git deckent plan --confirm'")
+		}
 		if task.State != state.Todo && task.State != state.Paused {
 			return nil, state.Refuse("task %s is %s, and only a TODO or PAUSED task can be spawned", id, task.State).
 				WithHint("see where the tasks stand with 'git deckent list'")
@@ -73,6 +79,9 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(task.Runs) > 0 {
+		return r.Continue(ctx, id, options)
 	}
 	return r.first(task, options)
 }
@@ -121,7 +130,7 @@ func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *c
 	}
 	err = r.worktrees.Stack(ctx, start, works, false)
 	if conflict := new(review.ConflictError); errors.As(err, &conflict) {
-		return nil, r.block(task, task.Dependencies, "its dependencies cannot be combined: "+conflict.Error())
+		return nil, r.block(task, slices.Concat(task.Dependencies, task.StackedOn), "its dependencies cannot be combined: "+conflict.Error())
 	} else if err != nil {
 		return nil, err
 	}
@@ -141,20 +150,17 @@ func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *c
 }
 
 func (r *Runner) dependencyWork(task *state.Task) ([]state.Work, error) {
-	dependencies, err := r.Store.Tasks(task.Dependencies)
+	earlier, err := r.Store.Tasks(slices.Concat(task.Dependencies, task.StackedOn))
 	if err != nil {
 		return nil, err
 	}
 	var works []state.Work
 	var blockers []state.TaskID
-	for _, dependency := range dependencies {
-		switch {
-		case !dependency.Passed():
-			blockers = append(blockers, dependency.ID)
-		case dependency.Verdict.Passed():
-			works = append(works, dependency.Evidence.Work)
-		default: // marked done by hand
-			works = append(works, dependency.Lineage.Saved)
+	for _, other := range earlier {
+		if other.Passed() {
+			works = append(works, other.PassedWork())
+		} else if slices.Contains(task.Dependencies, other.ID) {
+			blockers = append(blockers, other.ID)
 		}
 	}
 	if len(blockers) > 0 {
@@ -177,7 +183,7 @@ func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error
 	if err != nil {
 		return nil, err
 	}
-	return r.launch(task, options, &state.Job{Attempt: 1, Prompt: prompt.Worker(task, background)})
+	return r.launch(task, options, &state.Job{Attempt: 1, Told: true, Prompt: prompt.Worker(task, background)})
 }
 
 // launch completes the job, and hands it to a new supervisor.
@@ -188,6 +194,7 @@ func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_
 	}
 	job.RunID, job.TaskID, job.From, job.RunsBefore = state.NewRunID(task.ID), task.ID, task.State, len(task.Runs)
 	job.Model, job.Settings, job.Permissions = cmp.Or(job.Model, task.Model), settings, options.Permissions
+	job.Patient = options.Patient
 	job.Timeout = cmp.Or(options.Timeout, time.Duration(settings.TaskTimeout))
 	if err := r.Store.WriteJob(job); err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func (r *Runner) Verify(ctx context.Context, id state.TaskID) (*state.Task, erro
 		return r.Store.EditTask(id, func(t *state.Task) {
 			judgement.Record(t)
 			switch passed := t.Verdict.Passed(); t.State {
-			case state.Todo, state.Failed, state.Cancelled, state.WorktreeFailed:
+			case state.Todo, state.Paused, state.Failed, state.Cancelled, state.WorktreeFailed:
 				if passed {
 					t.State, t.Problem = state.Review, ""
 				}

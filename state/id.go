@@ -26,6 +26,7 @@ func NewTaskID(sprint, sequence int) TaskID {
 func ParseTaskID(text string) (TaskID, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "agentdeck/"), "task-")
+	text, _, _ = strings.Cut(text, "-fix") // a fix is a run of its task
 	first, second, _ := strings.Cut(text, "-")
 	sprint, err1 := strconv.ParseUint(first, 10, 31)
 	sequence, err2 := strconv.ParseUint(second, 10, 31)

@@ -34,7 +34,7 @@ var moves = map[State][]State{
 	CreatingWorktree: {Todo, Open, Failed, WorktreeFailed},
 	Running:          {AwaitingInput, Paused, Review, Failed, Cancelled, WorktreeFailed},
 	AwaitingInput:    {Running, Paused, Review, Failed, Cancelled, WorktreeFailed},
-	Paused:           {Todo, CreatingWorktree, Running, Cancelled},
+	Paused:           {Todo, CreatingWorktree, Running, Review, Failed, Cancelled},
 	Open:             {Running, MergeReady, Done, CleanupFailed, Cleaned},
 	Review:           {Running, MergeReady, Done, CleanupFailed, Cleaned},
 	MergeReady:       {Running, Review, Done, CleanupFailed, Cleaned},

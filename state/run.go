@@ -17,6 +17,8 @@ type Run struct {
 	// Attempt is 1, then 2 for the first fix.
 	Attempt int    `json:"attempt"`
 	Agent   string `json:"agent"`
+	// Asked is the model or tier that the run asked for.
+	Asked string `json:"asked,omitempty"`
 	// Version, Model and Session are as the agent reports them.
 	Version string `json:"version,omitempty"`
 	Model   string `json:"model,omitempty"`
@@ -112,6 +114,10 @@ type Job struct {
 	Agent      string       `json:"agent"`
 	Program    config.Agent `json:"program"`
 	Model      string       `json:"model,omitempty"`
+	// Told is true if Prompt holds the whole task, and not only what to do next.
+	Told bool `json:"told,omitempty"`
+	// Patient leaves the task PAUSED, not FAILED, by a lack of quota or network.
+	Patient bool `json:"patient,omitempty"`
 	// Session, if set, is the conversation to continue.
 	Session string `json:"session,omitempty"`
 	Permissions

@@ -62,6 +62,12 @@ type Sprint struct {
 	Problem string `json:"problem,omitempty"`
 
 	PlanningMode string `json:"planningMode"`
+	Reasoning    string `json:"reasoning,omitempty"`
+	// ContextLines is what the planner was given, and PlanUsage what it consumed.
+	ContextLines int   `json:"contextLines"`
+	PlanUsage    Usage `json:"planUsage,omitzero"`
+	// Only lists the numbers of the tasks that were chosen, if not all were.
+	Only []int `json:"only,omitempty"`
 	// Digest identifies the directives that were planned, and Rules is what
 	// they say to every task.
 	Digest string `json:"digest"`
@@ -76,6 +82,12 @@ type Sprint struct {
 
 	Permissions
 
+	Checkpoints []Checkpoint `json:"checkpoints,omitempty"`
+	Combined    *Combined    `json:"combined,omitempty"`
+	// Failures lists the steps that failed, and that the sprint went on without.
+	Failures  []string `json:"failures,omitempty"`
+	Abandoned bool     `json:"abandoned,omitempty"`
+
 	// Alerts holds the newest alerts, and Violations every violation, each once.
 	Alerts          []Alert     `json:"alerts,omitempty"`
 	Violations      []Violation `json:"violations,omitempty"`
@@ -84,6 +96,41 @@ type Sprint struct {
 
 	StartedAt   time.Time `json:"startedAt,omitzero"`
 	CompletedAt time.Time `json:"completedAt,omitzero"`
+}
+
+// Checkpoint is a point at which a sprint waits for the user.
+type Checkpoint struct {
+	// Phase is "plan", "evaluate" or "fix".
+	Phase  string           `json:"phase"`
+	Status CheckpointStatus `json:"status"`
+	At     time.Time        `json:"at"`
+}
+
+// CheckpointStatus is the user's word on a checkpoint.
+type CheckpointStatus string
+
+// The statuses of a checkpoint.
+const (
+	CheckpointPending  CheckpointStatus = "pending"
+	CheckpointApproved CheckpointStatus = "approved"
+	CheckpointRejected CheckpointStatus = "rejected"
+)
+
+// Undecided returns the checkpoint that has not been approved, or nil.
+func (s *Sprint) Undecided() *Checkpoint {
+	if i := slices.IndexFunc(s.Checkpoints, func(c Checkpoint) bool { return c.Status != CheckpointApproved }); i >= 0 {
+		return &s.Checkpoints[i]
+	}
+	return nil
+}
+
+// Combined is how a sprint's passing tasks fare as one tree.
+type Combined struct {
+	Tasks  []TaskID      `json:"tasks"`
+	Commit string        `json:"commit,omitempty"`
+	Checks []CheckResult `json:"checks"`
+	// Problem is empty if they merge, and pass the checks together.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Metrics is how a sprint went, in numbers.

@@ -19,6 +19,9 @@ type Task struct {
 	// Problem says why the task is blocked, has failed or was not cleaned.
 	Problem string `json:"problem,omitempty"`
 
+	// Final marks a task that did not pass, and that its sprint will not run again.
+	Final bool `json:"final,omitempty"`
+
 	Verdict Verdict `json:"verdict"`
 	// Verified is true if checks ran for the verdict.
 	Verified bool      `json:"verified"`
@@ -73,6 +76,8 @@ type Brief struct {
 	// Checks names the checks that apply. Empty means all.
 	Checks []string `json:"checks,omitempty"`
 
+	// Number is what the directives or the planner call the task.
+	Number int `json:"number,omitempty"`
 	// Persona is a role for the prompt: a name, "none", or empty for the best fit.
 	Persona string `json:"persona,omitempty"`
 	// Skills are added to the prompt besides those that its words trigger,
@@ -199,6 +204,26 @@ func (t *Task) LastRun() *Run {
 // Passed reports whether other work may be built on the task's.
 func (t *Task) Passed() bool {
 	return t.Status == StatusDone && t.Lineage.Saved.Snapshot != ""
+}
+
+// Reasons says why the task is no better off than it is.
+func (t *Task) Reasons() []string {
+	switch {
+	case t.Evidence != nil && (len(t.Evidence.Reasons) > 0 || t.Problem == ""):
+		return t.Evidence.Reasons
+	case t.Problem != "":
+		return []string{t.Problem}
+	}
+	return nil
+}
+
+// PassedWork returns the work of a task that has passed: as it was judged, or
+// else as it was when the user marked it done.
+func (t *Task) PassedWork() Work {
+	if t.Verdict.Passed() {
+		return t.Evidence.Work
+	}
+	return t.Lineage.Saved
 }
 
 // OrEmpty returns list, or an empty one for nil, which JSON would show as null.

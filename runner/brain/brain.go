@@ -1,13 +1,15 @@
-// Package brain runs a sprint: it plans tasks from the directives, and has a
-// process of its own start each when its dependencies have passed.
+// Package brain runs a sprint. It plans tasks from the directives, and has a
+// process of its own start each when its dependencies have passed, fix those
+// that fail, check the rest together, and write down what was learned.
 package brain
 
 import (
-	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -19,53 +21,6 @@ type Brain struct {
 
 // New returns the brain of the runner's repository.
 func New(r *runner.Runner) *Brain { return &Brain{runner: r, store: r.Store} }
-
-// Sprint is a sprint as front ends show it.
-type Sprint struct {
-	state.SprintInfo
-	Title        string         `json:"title,omitempty"`
-	Tasks        []*runner.View `json:"tasks"`
-	Workers      []string       `json:"workers"`
-	PlanningMode string         `json:"planningMode"`
-	Target       string         `json:"target,omitempty"`
-	Baseline     string         `json:"baseline,omitempty"`
-	Problem      string         `json:"problem,omitempty"`
-	StartedAt    time.Time      `json:"startedAt,omitzero"`
-	CompletedAt  time.Time      `json:"completedAt,omitzero"`
-}
-
-// Passed reports whether the sprint is complete and all of its tasks passed.
-func (s *Sprint) Passed() bool {
-	for _, task := range s.Tasks {
-		if !task.Passed() {
-			return false
-		}
-	}
-	return s.Status == state.SprintComplete
-}
-
-// View looks at a sprint's tasks as they are now.
-func (b *Brain) View(ctx context.Context, sprint *state.Sprint) (*Sprint, error) {
-	tasks, err := b.store.Tasks(sprint.TaskIDs)
-	if err != nil {
-		return nil, err
-	}
-	return b.view(ctx, sprint, tasks), nil
-}
-
-func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.Task) *Sprint {
-	view := &Sprint{
-		SprintInfo: infoOf(sprint), Title: sprint.Title, Tasks: b.runner.Views(ctx, tasks...), Workers: []string{},
-		PlanningMode: sprint.PlanningMode, Target: sprint.Target, Baseline: sprint.Baseline, Problem: sprint.Problem,
-		StartedAt: sprint.StartedAt, CompletedAt: sprint.CompletedAt,
-	}
-	for _, task := range tasks {
-		if task.AssignedWorker != "" {
-			view.Workers = append(view.Workers, task.AssignedWorker)
-		}
-	}
-	return view
-}
 
 func infoOf(sprint *state.Sprint) state.SprintInfo {
 	return state.SprintInfo{ID: sprint.ID, Number: sprint.Number, Phase: sprint.Phase, Status: sprint.Status}
@@ -121,4 +76,14 @@ func (b *Brain) idle() (*state.Sprint, error) {
 			WithHint("go on with 'git deckent start --resume', or give it up with 'git deckent start --abandon'")
 	}
 	return latest, nil
+}
+
+// files opens the memory that lies in a working tree.
+func (b *Brain) files(home string) *memory.Files { return memory.Open(b.store, home) }
+
+// alert tells whoever looks at the sprint. One that cannot be stored is dropped.
+func (b *Brain) alert(sprintID string, level state.AlertLevel, format string, args ...any) {
+	_, _ = b.store.EditSprint(sprintID, func(s *state.Sprint) {
+		s.AddAlert(state.Alert{Level: level, Message: fmt.Sprintf(format, args...), Source: "brain", Timestamp: time.Now().UTC()})
+	})
 }

@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/brain/auditor"
+	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -13,31 +17,156 @@ import (
 var errPaused = errors.New("it was asked to pause")
 
 // Conduct is the body of a sprint's own process. It calls takenOver once the
-// record says that the sprint is running.
+// record says that the sprint is running. Every phase works from the records
+// and can be repeated, so a new process simply begins at the top.
 func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error {
 	lock, err := b.store.TryLock(state.SprintLock, 2*time.Second)
 	if err != nil {
 		return fmt.Errorf("another sprint is running: %w", err)
 	}
 	defer lock.Release()
-	sprint, err := b.store.EditSprint(id, func(s *state.Sprint) {
-		s.Status, s.Phase, s.Problem = state.SprintActive, state.PhaseExecute, ""
-		if s.StartedAt.IsZero() {
-			s.StartedAt = time.Now().UTC()
-		}
-	})
+	sprint, err := b.begin(id)
 	if err != nil {
 		return err
 	}
 	takenOver()
 
-	runErr := newScheduler(b, sprint).run(ctx)
-	_, err = b.store.EditSprint(id, func(s *state.Sprint) {
+	watching, stop := context.WithCancel(ctx)
+	var watchers sync.WaitGroup
+	watchers.Go(func() { b.auditor(sprint).Loop(watching, id, auditor.ScanInterval) })
+	watchers.Go(func() { b.keepPublishing(watching, id) })
+	runErr := b.execute(ctx, sprint)
+	stop()
+	watchers.Wait()
+	if runErr == nil {
+		b.lookBack(ctx, sprint)
+	}
+
+	end := func(s *state.Sprint) {
 		if runErr != nil {
 			s.Status, s.Problem = state.SprintPaused, runErr.Error()
 			return
 		}
 		s.Status, s.Phase, s.CompletedAt = state.SprintComplete, state.PhaseComplete, time.Now().UTC()
-	})
+	}
+	// The dashboard goes first, so that whoever sees the sprint end finds it current.
+	if sprint, err = b.store.Sprint(id); err == nil {
+		end(sprint)
+		_ = b.publish(context.WithoutCancel(ctx), sprint)
+	}
+	_, err = b.store.EditSprint(id, end)
 	return err
+}
+
+func (b *Brain) begin(id string) (*state.Sprint, error) {
+	sprint, err := b.store.Sprint(id)
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := b.store.Tasks(sprint.TaskIDs)
+	for _, task := range tasks {
+		if err == nil && task.Final { // what was given up is decided anew
+			_, err = b.store.EditTask(task.ID, func(t *state.Task) { t.Final = false })
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.store.EditSprint(id, func(s *state.Sprint) {
+		s.Status, s.Problem, s.Failures, s.CompletedAt = state.SprintActive, "", nil, time.Time{}
+		s.Checkpoints = slices.DeleteFunc(s.Checkpoints, func(c state.Checkpoint) bool { return c.Status == state.CheckpointRejected })
+		if s.StartedAt.IsZero() {
+			s.StartedAt = time.Now().UTC()
+		}
+	})
+}
+
+func (b *Brain) auditor(sprint *state.Sprint) *auditor.Auditor {
+	return &auditor.Auditor{
+		Store: b.store, Reviewer: b.runner.Reviewer, BrainLines: b.files(sprint.Home).Lines, BrainBudget: memory.TotalLineBudget,
+	}
+}
+
+// execute runs and fixes the tasks, and checks those that passed together. An
+// error pauses the sprint.
+func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
+	if err := b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "plan") }); err != nil {
+		return err
+	}
+	b.enter(sprint.ID, state.SprintActive, state.PhaseSpawn)
+	scheduler := newScheduler(b, sprint)
+	err := b.await(ctx, sprint, func() (bool, error) { return scheduler.step(ctx) })
+	scheduler.launches.Wait()
+	if err != nil {
+		return err
+	}
+
+	b.enter(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
+	b.attempt(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
+	return b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "evaluate") })
+}
+
+// await calls step whenever a record may have changed, until it reports done.
+func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (done bool, err error)) error {
+	for {
+		readAt := time.Now()
+		if b.store.PauseRequested(sprint.ID) || ctx.Err() != nil {
+			return errPaused
+		}
+		if done, err := step(); err != nil || done {
+			return err
+		}
+		_ = b.store.AwaitChange(ctx, readAt)
+	}
+}
+
+// enter records the phase. Nothing depends on that, so a failure is no reason to stop.
+func (b *Brain) enter(id string, status state.SprintStatus, phase state.Phase) {
+	_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Status, s.Phase = status, phase })
+}
+
+// attempt runs a step that the sprint can complete without, and records its failure.
+func (b *Brain) attempt(id, name string, step func() error) {
+	if err := step(); err != nil {
+		failure := fmt.Sprintf("%s failed: %v", name, err)
+		_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
+		b.alert(id, state.AlertWarning, "%s", failure)
+	}
+}
+
+func (b *Brain) combine(ctx context.Context, sprint *state.Sprint) error {
+	tasks, err := b.store.Tasks(sprint.TaskIDs)
+	if err != nil {
+		return err
+	}
+	var combined *state.Combined
+	if tasks = passing(tasks); len(tasks) > 1 {
+		ctx, stop := b.untilPaused(ctx, sprint.ID)
+		defer stop()
+		if combined, err = b.runner.Combine(ctx, sprint, tasks); ctx.Err() != nil {
+			return nil // it is checked on resuming
+		} else if err != nil {
+			combined = &state.Combined{Tasks: []state.TaskID{}, Checks: []state.CheckResult{}, Problem: "the passing tasks could not be checked together"}
+		} else if combined.Problem != "" {
+			b.alert(sprint.ID, state.AlertCritical, "%s", combined.Problem)
+		}
+	}
+	_, recordErr := b.store.EditSprint(sprint.ID, func(s *state.Sprint) { s.Combined = combined })
+	return errors.Join(err, recordErr)
+}
+
+// untilPaused returns a context that ends when the sprint is asked to pause.
+func (b *Brain) untilPaused(ctx context.Context, id string) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for readAt := time.Now(); !b.store.PauseRequested(id) && b.store.AwaitChange(ctx, readAt) == nil; {
+			readAt = time.Now()
+		}
+	}()
+	return ctx, cancel
+}
+
+func passing(tasks []*state.Task) []*state.Task {
+	return slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return !task.Passed() })
 }

@@ -12,125 +12,201 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// scheduler starts each task of a sprint as soon as it can run. It decides from
-// the records alone, so a new one carries on where a dead one stopped.
+// scheduler starts each run of a sprint as soon as it can go, with no waves.
 type scheduler struct {
 	brain  *Brain
 	sprint *state.Sprint
+	since  time.Time
+	phase  state.Phase
 
-	launches sync.WaitGroup
-	mu       sync.Mutex
-	// launching holds the tasks that are being started, and stuck those whose
-	// dependencies cannot be combined.
-	launching, stuck map[state.TaskID]bool
+	launches  sync.WaitGroup
+	mu        sync.Mutex
+	launching map[state.TaskID]move
 }
 
 func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
-	return &scheduler{brain: b, sprint: sprint, launching: map[state.TaskID]bool{}, stuck: map[state.TaskID]bool{}}
+	return &scheduler{brain: b, sprint: sprint, since: time.Now(), launching: map[state.TaskID]move{}}
 }
 
-// run returns when no task is running or can be started.
-func (s *scheduler) run(ctx context.Context) error {
-	defer s.launches.Wait()
-	for {
-		readAt := time.Now()
-		if s.brain.store.PauseRequested(s.sprint.ID) {
-			return errPaused
-		}
-		busy, err := s.step(ctx)
-		if err != nil || !busy {
-			return err
-		}
-		if err := s.brain.store.AwaitChange(ctx, readAt); err != nil {
-			return err
-		}
-	}
+// round is what one look at the tasks has found.
+type round struct {
+	tasks []*state.Task
+	byID  map[state.TaskID]*state.Task
+	moves map[state.TaskID]move
+	// resting holds the agents that wait for their quota or the network.
+	resting map[string]bool
+	spent   float64
+	// free counts the worker slots; open the tasks that are not over, and fixing those being fixed.
+	free, open, fixing int
 }
 
-// step starts what can be started, and reports whether anything is under way.
-func (s *scheduler) step(ctx context.Context) (busy bool, err error) {
+// step starts what can be started, and reports whether all is over.
+func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	tasks, byID, err := s.brain.readTasks(ctx, s.sprint)
+	now, err := s.survey(ctx)
 	if err != nil {
 		return false, err
 	}
-	free := s.sprint.Settings.Active().MaxWorkers
 	var ready []*state.Task
-	for _, task := range tasks {
-		switch {
-		case task.State == state.AwaitingInput:
-			busy = true // but it gives up its slot
-		case s.launching[task.ID] || task.State.Active():
-			busy, free = true, free-1
-		case task.State == state.Todo && !s.stuck[task.ID]:
-			blockers, problem := blockersOf(task, byID)
-			if len(blockers) == 0 {
-				ready = append(ready, task)
-			} else if problem != task.Problem || !slices.Equal(blockers, task.BlockedBy) {
-				busy = true // its own dependents have yet to hear of it
-				_, err = s.brain.store.EditTask(task.ID, func(t *state.Task) {
-					if t.State == state.Todo {
-						t.BlockedBy, t.Problem = blockers, problem
-					}
-				})
-			}
+	for _, task := range now.tasks {
+		if mayGo, err := s.consider(now, task); err != nil {
+			return false, err
+		} else if mayGo {
+			ready = append(ready, task)
 		}
-		if err != nil {
+	}
+	if len(ready) > now.free {
+		byUrgency(ready, now.tasks)
+	}
+	for _, task := range ready[:max(min(now.free, len(ready)), 0)] {
+		next := now.moves[task.ID]
+		s.launching[task.ID] = next
+		s.launches.Go(func() { s.launch(context.WithoutCancel(ctx), task, next) })
+	}
+
+	status, phase := state.SprintActive, state.PhaseExecute
+	if now.open > 0 && now.fixing == now.open {
+		status, phase = state.SprintFixing, state.PhaseFix
+	}
+	if phase != s.phase {
+		s.phase = phase
+		s.brain.enter(s.sprint.ID, status, phase)
+	}
+	return now.open == 0, nil
+}
+
+func (s *scheduler) survey(ctx context.Context) (*round, error) {
+	tasks, byID, err := s.brain.readTasks(ctx, s.sprint)
+	now := &round{
+		tasks: tasks, byID: byID, moves: map[state.TaskID]move{}, resting: map[string]bool{},
+		spent: s.sprint.PlanUsage.CostUSD, free: s.sprint.Settings.Active().MaxWorkers,
+	}
+	for _, task := range tasks {
+		next := nextMove(task, s.sprint.Settings, s.since)
+		launched, launching := s.launching[task.ID]
+		if launching {
+			next = watch
+		}
+		now.moves[task.ID], now.spent = next, now.spent+task.Usage().CostUSD
+		if next == watch && task.State != state.AwaitingInput { // waiting for a human gives up the slot
+			now.free--
+		}
+		if last := task.LastRun(); next == fix || launched == fix || next != leave && last != nil && last.Attempt > 1 {
+			now.fixing++
+		}
+		if until, err := waitUntil(task, s.since); err != nil {
+			return nil, err
+		} else if next == resume && time.Now().Before(until) {
+			now.resting[task.LastRun().Agent] = true
+		}
+	}
+	return now, err
+}
+
+// consider reports whether a task's next run may start. It keeps the record of
+// one that may not saying why, and counts the task as open unless it is over.
+func (s *scheduler) consider(now *round, task *state.Task) (mayGo bool, err error) {
+	next := now.moves[task.ID]
+	if next == leave {
+		if !task.Passed() && !task.Final {
+			now.open++ // its dependents have yet to hear of it
+			err = s.giveUp(task, "", nil)
+		}
+		return false, err
+	}
+	now.open++
+	if next == watch {
+		return false, nil
+	}
+	if next == spawn {
+		if blocked, err := s.blocked(now, task); err != nil || blocked {
 			return false, err
 		}
 	}
-	for _, task := range ready[:max(min(free, len(ready)), 0)] {
-		s.launching[task.ID] = true
-		s.launches.Go(func() { s.launch(context.WithoutCancel(ctx), task) })
+	if budget := s.sprint.Settings.Active().BudgetPerSprint; budget > 0 && now.spent >= budget {
+		s.brain.alert(s.sprint.ID, state.AlertCritical, "the budget of $%.2f is spent, so no more runs start; raise budget_per_sprint, then type 'git deckent start --resume'", budget)
+		return false, s.giveUp(task, "the sprint's budget is spent", nil)
 	}
-	return busy || len(ready) > 0, nil
-}
-
-// blockersOf returns the dependencies that a task waits for, and why that is a
-// problem if one of them is not going to pass.
-func blockersOf(task *state.Task, byID map[state.TaskID]*state.Task) (blockers []state.TaskID, problem string) {
-	for _, id := range task.Dependencies {
-		dependency := byID[id]
-		if dependency == nil || dependency.Passed() {
-			continue
-		}
-		blockers = append(blockers, id)
-		if dependency.State == state.Todo && dependency.Problem != "" {
-			problem = fmt.Sprintf("blocked: it depends on %s, which is blocked", id)
-		} else if dependency.Status == state.StatusNoGo {
-			problem = fmt.Sprintf("blocked: it depends on %s, which failed", id)
+	if next == fix {
+		if approved, err := s.brain.checkpoint(s.sprint, "fix"); err != nil || !approved {
+			return false, err
 		}
 	}
-	return blockers, problem
+	if len(now.resting) == 0 {
+		return true, nil
+	}
+	agent, _ := runner.ChooseAgent(s.sprint.Settings, task.Agent)
+	return !now.resting[agent], nil
 }
 
-func (s *scheduler) launch(ctx context.Context, task *state.Task) {
-	_, err := s.brain.runner.Spawn(ctx, task.ID, runner.RunOptions{Settings: s.sprint.Settings})
-	blocked := errors.Is(err, runner.ErrBlocked)
-	if err != nil && !blocked && !errors.Is(err, state.ErrBusy) {
-		_, err := s.brain.store.EditTask(task.ID, func(t *state.Task) {
+// blocked reports whether a task that has not run must wait for others, or never can run.
+func (s *scheduler) blocked(now *round, task *state.Task) (bool, error) {
+	var waitsFor []state.TaskID
+	for _, id := range slices.Concat(task.Dependencies, task.StackedOn) {
+		switch other := now.byID[id]; {
+		case other == nil || other.Passed():
+		case !other.Final:
+			waitsFor = append(waitsFor, id)
+		case !slices.Contains(task.Dependencies, id): // only stacked on it, so it goes without
+		case other.State == state.Todo:
+			return true, s.giveUp(task, fmt.Sprintf("blocked: it depends on %s, which is blocked", id), []state.TaskID{id})
+		default:
+			return true, s.giveUp(task, fmt.Sprintf("blocked: it depends on %s, which failed", id), []state.TaskID{id})
+		}
+	}
+	var err error
+	if !slices.Equal(waitsFor, task.BlockedBy) || task.Problem != "" {
+		_, err = s.brain.store.EditTask(task.ID, func(t *state.Task) {
 			if t.State == state.Todo {
-				t.State, t.Problem = state.Failed, err.Error()
+				t.BlockedBy, t.Problem = waitsFor, ""
 			}
 		})
-		blocked = err != nil // at least do not try for ever
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.launching, task.ID)
-	s.stuck[task.ID] = blocked
+	return len(waitsFor) > 0, err
 }
 
-// readTasks reads a sprint's tasks in order, with true records.
-func (b *Brain) readTasks(ctx context.Context, sprint *state.Sprint) ([]*state.Task, map[state.TaskID]*state.Task, error) {
-	tasks, byID := make([]*state.Task, len(sprint.TaskIDs)), map[state.TaskID]*state.Task{}
-	for i, id := range sprint.TaskIDs {
-		task, err := b.runner.Task(ctx, id)
-		if err != nil {
-			return nil, nil, err
+// giveUp records that the sprint will not run the task again, unless the user
+// has done something about it meanwhile.
+func (s *scheduler) giveUp(task *state.Task, why string, blockedBy []state.TaskID) error {
+	_, err := s.brain.store.EditTask(task.ID, func(t *state.Task) {
+		if t.State != task.State || len(t.Runs) != len(task.Runs) {
+			return
 		}
-		tasks[i], byID[id] = task, task
+		if t.Final = true; why != "" && t.State.Waiting() {
+			t.Problem, t.BlockedBy = why, blockedBy
+		}
+	})
+	return err
+}
+
+func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) {
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.launching, task.ID)
+	}()
+	r, options := s.brain.runner, runner.RunOptions{Settings: s.sprint.Settings, Permissions: s.sprint.Permissions, Patient: true}
+	var err error
+	switch next {
+	case spawn:
+		_, err = r.Spawn(ctx, task.ID, options)
+	case resume:
+		_, err = r.Continue(ctx, task.ID, options)
+	default:
+		_, err = r.Fix(ctx, task.ID, fixModel(task, s.sprint.Settings), options)
 	}
-	return tasks, byID, nil
+	switch {
+	case err == nil, errors.Is(err, state.ErrBusy):
+		return
+	case errors.Is(err, runner.ErrEdited):
+		s.brain.alert(s.sprint.ID, state.AlertInfo, "task %s has been edited since its verdict, so it gets no fix; judge it with 'git deckent verify %[1]s'", task.ID)
+	case !errors.Is(err, runner.ErrBlocked):
+		s.brain.alert(s.sprint.ID, state.AlertWarning, "task %s could not be started: %v", task.ID, err)
+	}
+	_, _ = s.brain.store.EditTask(task.ID, func(t *state.Task) {
+		if t.Final = len(t.Runs) == len(task.Runs); t.State.Waiting() && !errors.Is(err, runner.ErrBlocked) {
+			t.State, t.Problem = state.Failed, err.Error()
+		}
+	})
 }

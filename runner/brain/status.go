@@ -2,6 +2,7 @@ package brain
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/git-deckent/git-deckent/state"
@@ -36,7 +37,8 @@ func (b *Brain) statusOf(ctx context.Context, sprint *state.Sprint) (*Status, er
 		return nil, err
 	}
 	status := &Status{Record: sprint, Tasks: tasks, Dashboard: state.Dashboard{
-		Sprint: infoOf(sprint), Agents: []state.AgentInfo{}, Alerts: []state.Alert{},
+		Sprint: infoOf(sprint), Agents: []state.AgentInfo{}, Alerts: state.OrEmpty(sprint.Alerts),
+		AuditorLastScan: sprint.AuditorLastScan, Violations: len(sprint.Violations), Metrics: sprint.Metrics,
 		Progress: state.Progress{Total: len(tasks)}, UpdatedAt: time.Now().UTC(),
 	}}
 	for _, task := range tasks {
@@ -97,4 +99,36 @@ func (b *Brain) Follow(ctx context.Context, id string, show func(*Status)) (*sta
 			return sprint, err
 		}
 	}
+}
+
+// publish writes the sprint's dashboard to the file that scripts read.
+func (b *Brain) publish(ctx context.Context, sprint *state.Sprint) error {
+	status, err := b.statusOf(ctx, sprint)
+	if err != nil {
+		return err
+	}
+	return b.store.WriteDashboard(status.Dashboard)
+}
+
+// keepPublishing rewrites that file whenever it would say something new.
+func (b *Brain) keepPublishing(ctx context.Context, id string) {
+	var last state.Dashboard
+	_, _ = b.Follow(ctx, id, func(status *Status) {
+		if last.UpdatedAt = status.UpdatedAt; !reflect.DeepEqual(last, status.Dashboard) && b.store.WriteDashboard(status.Dashboard) == nil {
+			last = status.Dashboard
+		}
+	})
+}
+
+// readTasks reads a sprint's tasks in order, with true records.
+func (b *Brain) readTasks(ctx context.Context, sprint *state.Sprint) ([]*state.Task, map[state.TaskID]*state.Task, error) {
+	tasks, byID := make([]*state.Task, len(sprint.TaskIDs)), map[state.TaskID]*state.Task{}
+	for i, id := range sprint.TaskIDs {
+		task, err := b.runner.Task(ctx, id)
+		if err != nil {
+			return nil, nil, err
+		}
+		tasks[i], byID[id] = task, task
+	}
+	return tasks, byID, nil
 }

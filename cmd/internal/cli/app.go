@@ -53,7 +53,7 @@ func commands() []command {
 		pathCommand(), shellCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
 		reviewCommand(), verifyCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
-		planCommand(), startCommand(), statusCommand(),
+		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),
 		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
 		internalCommand(),
 	}, memoryCommands(), workerCommands(), projectCommands(), skillsCommands())

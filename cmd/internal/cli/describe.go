@@ -104,20 +104,9 @@ func (s *session) taskTable(views []*runner.View) {
 	s.table([]string{"ID", "STATE", "VERDICT", "CHANGE", "NOTES", "TITLE"}, 5, rows)
 }
 
-// reasons says why a task is no better off than it is.
-func reasons(task *state.Task) []string {
-	switch {
-	case task.Evidence != nil && (len(task.Evidence.Reasons) > 0 || task.Problem == ""):
-		return task.Evidence.Reasons
-	case task.Problem != "":
-		return []string{task.Problem}
-	}
-	return nil
-}
-
 // writeFindings prints what a reader must know beyond a task's verdict.
 func (s *session) writeFindings(w io.Writer, p term.Palette, task *state.Task) {
-	for _, reason := range reasons(task) {
+	for _, reason := range task.Reasons() {
 		fmt.Fprintln(w, s.text("  - %s", reason))
 	}
 	if run := task.LastRun(); run != nil {

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"context"
-	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -22,118 +19,11 @@ func (s *session) brain() (*brain.Brain, error) {
 
 func (s *session) optionalArg() string { return strings.Join(s.args, "") }
 
-func planCommand() command {
-	return command{
-		name: "plan", group: groupSprints, args: "[FILE]", most: 1,
-		summary: "turn DIRECTIVES.md into tasks, and start none",
-		example: "plan --dry-run",
-		flags:   []cli.Flag{boolFlag("dry-run", "show the plan without storing it", "n")},
-		run:     runPlan,
-	}
-}
-
-func runPlan(s *session) error {
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	sprint, err := b.Plan(s.ctx, brain.PlanOptions{File: s.optionalArg(), DryRun: s.on("dry-run")})
-	if err != nil {
-		return err
-	}
-	return s.result(sprint, func() {
-		p := s.palette()
-		s.say("%s: %d task(s), planned in %s mode", styled(p.Bold(sprint.ID)), len(sprint.Tasks), sprint.PlanningMode)
-		rows := make([][]string, len(sprint.Tasks))
-		for i, task := range sprint.Tasks {
-			scope := strings.Join(slices.Concat(task.Scope.Directories, task.Scope.FilesWrite), " ")
-			rows[i] = []string{
-				p.Bold(string(task.ID)), string(task.Priority), term.Safe(task.Model), orDash(joinIDs(task.Dependencies, ",")),
-				term.Safe(task.Title), orDash(term.Safe(scope)),
-			}
-		}
-		s.table([]string{"ID", "PRIORITY", "MODEL", "AFTER", "TITLE", "SCOPE"}, 5, rows)
-		s.hint("run it with 'git deckent start'")
-	})
-}
-
 func orDash(text string) string {
 	if text == "" {
 		return "-"
 	}
 	return text
-}
-
-func startCommand() command {
-	return command{
-		name: "start", group: groupSprints, args: "[FILE]", most: 1,
-		summary: "run the tasks of DIRECTIVES.md side by side, each in its own worktree",
-		details: "The sprint outlives this terminal. Ctrl-C pauses it: running workers finish, and no more begin.",
-		example: "start",
-		flags: append(startingPointFlags(),
-			boolFlag("dry-run", "show the plan, and start nothing", "n"),
-			boolFlag("again", "run directives that have run before"),
-			boolFlag("detach", "return at once, and leave the sprint running"),
-			boolFlag("resume", "follow the running sprint, or revive a paused one"),
-			boolFlag("abandon", "give up the running or paused sprint")),
-		run: runStart,
-	}
-}
-
-func runStart(s *session) error {
-	if err := s.exclusive("dry-run", "resume", "abandon"); err != nil {
-		return err
-	}
-	if s.on("dry-run") {
-		return runPlan(s)
-	}
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	var record *state.Sprint
-	switch {
-	case s.on("abandon"):
-		record, err = b.Abandon(s.ctx)
-	case s.on("resume"):
-		record, err = b.Resume(s.ctx)
-	default:
-		record, err = b.Start(s.ctx, brain.StartOptions{
-			File: s.optionalArg(), Base: s.flags.String("base"), Target: s.flags.String("target"),
-			WithChanges: s.on("with-changes"), Again: s.on("again"),
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if s.on("abandon") || s.on("detach") {
-		_, err := s.showSprint(b, record)
-		return err
-	}
-
-	s.progress("%s: %d task(s) from %s, up to %d at once", record.ID, len(record.TaskIDs), short(record.Baseline), record.Settings.Active().MaxWorkers)
-	id := record.ID
-	record, err = s.followSprint(b, id)
-	interrupted := s.ctx.Err() != nil
-	if interrupted {
-		s.ctx = context.WithoutCancel(s.ctx)
-		if err = b.Pause(id); err == nil {
-			record, err = b.Follow(s.ctx, id, func(*brain.Status) {})
-		}
-	}
-	if err != nil {
-		return err
-	}
-	sprint, err := s.showSprint(b, record)
-	switch {
-	case err != nil:
-		return err
-	case interrupted:
-		return statusInterrupted
-	case !sprint.Passed():
-		return statusFailed
-	}
-	return nil
 }
 
 func (s *session) reviewSprint(id string) error {
@@ -176,10 +66,19 @@ func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprin
 		}
 		s.taskTable(sprint.Tasks)
 		for _, task := range sprint.Tasks {
-			if why := reasons(task.Task); len(why) > 0 {
+			if why := task.Reasons(); len(why) > 0 {
 				s.say("%s: %s", task.ID, strings.Join(why, "; "))
 			}
+			if run := task.LastRun(); run != nil {
+				for _, warning := range run.Warnings {
+					s.say("%s: warning: %s", task.ID, warning)
+				}
+			}
+			if remedy := runner.Remedy(task.Task); remedy.Format != "" && task.Final {
+				s.hint(remedy.Format, remedy.Args...)
+			}
 		}
+		s.showTogether(p, sprint)
 
 		switch {
 		case sprint.Status == state.SprintPlanning:
@@ -199,4 +98,24 @@ func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprin
 			s.hint("when the work has landed, 'git deckent clean' removes the worktrees")
 		}
 	})
+}
+
+// showTogether prints what concerns a sprint as a whole.
+func (s *session) showTogether(p term.Palette, sprint *brain.Sprint) {
+	if combined := sprint.Combined; combined != nil && combined.Problem != "" {
+		s.say("%s", styled(p.Red(term.Safe(combined.Problem))))
+		for _, check := range combined.Checks {
+			if !check.Passed {
+				writeIndented(s.stdout, p, check.Output)
+			}
+		}
+	} else if combined != nil && len(combined.Checks) > 0 {
+		s.say("the %d passing tasks also pass together", len(combined.Tasks))
+	}
+	for _, failure := range sprint.Failures {
+		s.say("warning: %s", failure)
+	}
+	if sprint.Metrics != nil && sprint.Metrics.Usage != (state.Usage{}) {
+		s.say("%s", styled(p.Dim(s.usageText(sprint.Metrics.Usage))))
+	}
 }

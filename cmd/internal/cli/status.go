@@ -58,7 +58,7 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 	}
 	var rows [][]string
 	for _, task := range status.Tasks {
-		detail, verdict := strings.Join(reasons(task), "; "), s.verdictText(p, task)
+		detail, verdict := strings.Join(task.Reasons(), "; "), s.verdictText(p, task)
 		if agent, started := agents[task.ID]; task.State.Active() && started {
 			detail, verdict = agent.CurrentAction, term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
 		} else if len(task.BlockedBy) > 0 {
@@ -69,8 +69,19 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 		}
 	}
 	lines = append(lines, term.Table{Rows: rows, Flex: 4}.Lines(cols, p)...)
+	if all {
+		lines = append(lines, s.attention(p, status)...)
+	}
+	return lines
+}
+
+// attention lists a sprint's alerts, and the checkpoint at which it waits.
+func (s *session) attention(p term.Palette, status *brain.Status) (lines []string) {
 	for _, alert := range status.Alerts {
 		lines = append(lines, p.Yellow(string(alert.Level))+" "+term.Safe(alert.Message))
+	}
+	if waiting := status.Record.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending && !status.Record.Abandoned {
+		lines = append(lines, p.Yellow(s.text("the sprint waits at its %s checkpoint; type 'git deckent checkpoint approve' or 'reject'", waiting.Phase)))
 	}
 	return lines
 }
@@ -80,12 +91,18 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error) {
 	live, p := term.NewLive(s.stderr), s.errPalette()
 	defer live.Close()
-	told := map[state.TaskID]string{}
+	told, raised := map[state.TaskID]string{}, map[string]bool{}
 	return b.Follow(s.ctx, id, func(status *brain.Status) {
 		for _, task := range status.Tasks {
 			if news := s.news(p, task); news != "" && news != told[task.ID] {
 				told[task.ID] = news
 				live.Println(p.Bold(string(task.ID)) + " " + news)
+			}
+		}
+		for _, line := range s.attention(p, status) {
+			if !raised[line] {
+				raised[line] = true
+				live.Println(line)
 			}
 		}
 		cols, _ := term.Size(s.stderr)
@@ -96,6 +113,13 @@ func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error)
 // news says in a line what has become of a task, if that is worth one.
 func (s *session) news(p term.Palette, task *state.Task) string {
 	switch {
+	case task.State == state.AwaitingInput:
+		request := task.Pending()[0]
+		return p.Yellow(s.text("waits for you; 'git deckent inbox' shows the %s: %s", request.Kind, request.Summary))
+	case task.State == state.Paused && task.LastRun() != nil && task.LastRun().Failure != nil && !task.LastRun().Failure.ResetsAt.IsZero():
+		return p.Yellow(s.text("waits until %s: %s", task.LastRun().Failure.ResetsAt.Local().Format(time.DateTime), task.Problem))
+	case task.State == state.Running && task.LastRun().Attempt > 1:
+		return s.text("fix %d started: %s", task.LastRun().Attempt-1, task.Title)
 	case task.State == state.Running:
 		return s.text("started: %s", task.Title)
 	case task.State.Waiting() || task.State.Active():
@@ -103,5 +127,5 @@ func (s *session) news(p term.Palette, task *state.Task) string {
 	case task.Verdict == "":
 		return stateText(p, task) + " " + term.Safe(task.Problem)
 	}
-	return strings.TrimSpace(s.verdictText(p, task) + " " + term.Safe(strings.Join(reasons(task), "; ")))
+	return strings.TrimSpace(s.verdictText(p, task) + " " + term.Safe(strings.Join(task.Reasons(), "; ")))
 }

@@ -25,7 +25,7 @@ func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 		return nil, err
 	}
 	defer log.Close()
-	return closeRun(store, log, task, run, verdict.Judgement{})
+	return closeRun(store, log, task, run, stateAfter(run.Failure, task), verdict.Judgement{})
 }
 
 // Force ends a supervisor that does not answer, with all of its run.

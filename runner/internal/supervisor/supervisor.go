@@ -6,7 +6,6 @@ package supervisor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -92,7 +91,7 @@ func (s *supervisor) begin() (err error) {
 		return err
 	}
 	s.run = state.Run{
-		ID: job.RunID, Attempt: job.Attempt, Agent: job.Agent, Model: job.Model, Session: job.Session, Permissions: job.Permissions,
+		ID: job.RunID, Attempt: job.Attempt, Agent: job.Agent, Asked: job.Model, Session: job.Session, Permissions: job.Permissions,
 		Supervisor: state.Process(self), StartedAt: time.Now().UTC(),
 	}
 	// Two tasks must not both find the user's checkout free.
@@ -112,7 +111,7 @@ func (s *supervisor) begin() (err error) {
 			return fmt.Errorf("task %s became %s before the run could start", t.ID, t.State)
 		}
 		t.State, t.Activity, t.Problem, t.BlockedBy = state.Running, state.AgentExecuting, "", nil
-		t.Runs = append(t.Runs, s.run)
+		t.Runs, t.Final = append(t.Runs, s.run), false
 		if t.AssignedWorker == "" {
 			t.AssignedWorker = t.ID.Worker()
 		}
@@ -200,7 +199,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	var judgement verdict.Judgement
 	if err == nil {
 		run := s.note(func(run *state.Run) { run.Tree = look.Tree })
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || s.pauses(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
 			judge := verdict.Judge{Repo: s.repo, Store: s.store, Settings: s.job.Settings, Shell: s.shell}
@@ -217,46 +216,6 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 		return verdict.Judgement{}
 	}
 	return judgement
-}
-
-func (s *supervisor) finish(judgement verdict.Judgement) error {
-	run := s.note(func(run *state.Run) { run.Verdict, run.EndedAt = judgement.Verdict, time.Now().UTC() })
-	_, err := closeRun(s.store, s.log, s.task, run, judgement)
-	return err
-}
-
-// closeRun writes the end of a run. The record comes last, so that whoever
-// sees the run ended also finds its log complete.
-func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run state.Run, judgement verdict.Judgement) (*state.Task, error) {
-	next, problem := state.Review, ""
-	if failure := run.Failure; failure != nil {
-		next, problem = stateAfter(failure.Kind, task), failure.Message
-		if failure.Kind != state.FailureCancelled {
-			_ = log.Append(state.EventError, state.EventParams{Name: string(failure.Kind), Text: failure.Message})
-		}
-	}
-	_ = log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
-	heartbeatErr := store.RemoveHeartbeat(task.ID)
-	task, err := store.EditTask(task.ID, func(t *state.Task) {
-		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
-		judgement.Record(t)
-		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
-			dropRequests(store, t, state.RequestFailed)
-		} else {
-			dropRequests(store, t, state.RequestWithdrawn)
-		}
-	})
-	return task, errors.Join(err, heartbeatErr)
-}
-
-func stateAfter(kind state.FailureKind, task *state.Task) state.State {
-	switch {
-	case kind == state.FailureCancelled:
-		return state.Cancelled
-	case (kind == state.FailureSetup || kind == state.FailureLost) && task.Branch != "":
-		return state.WorktreeFailed
-	}
-	return state.Failed
 }
 
 // note changes the run as this process knows it, and returns a copy.

@@ -1,0 +1,112 @@
+package brain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/brain/memory"
+	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// payDebtFirst puts a task for each critical debt before the others.
+func (p *plan) payDebtFirst(debts []memory.Debt, settings *config.Config) {
+	var first []state.Brief
+	for _, debt := range debts {
+		if debt.Resolved || debt.Priority != state.PriorityCritical {
+			continue
+		}
+		first = append(first, state.Brief{
+			Title:       "Pay " + debt.ID,
+			Description: fmt.Sprintf("Resolve this technical debt, which task %s left behind:\n\n%s", debt.OriginTaskID, debt.Description),
+			Model:       settings.Active().DefaultModel, Priority: state.PriorityCritical, DebtID: debt.ID, IsPriorityFix: true,
+			Reason: fmt.Sprintf("%s has been open for %d sprints", debt.ID, debt.SprintsOpen),
+		})
+	}
+	for _, brief := range p.briefs {
+		for i, id := range brief.Dependencies {
+			brief.Dependencies[i] = state.NewTaskID(0, place(id)+1+len(first))
+		}
+	}
+	p.briefs = append(first, p.briefs...)
+}
+
+// place returns the index of the brief that an id in a plan names.
+func place(id state.TaskID) int {
+	_, sequence := id.Numbers()
+	return sequence - 1
+}
+
+// stackSharedFiles puts a task on top of each earlier one that declares one of
+// its files, since side by side their work would conflict.
+func (p *plan) stackSharedFiles() {
+	for later := range p.briefs {
+		for earlier := later - 1; earlier >= 0; earlier-- {
+			shares := slices.ContainsFunc(p.briefs[later].Scope.FilesWrite, func(file string) bool {
+				return slices.Contains(p.briefs[earlier].Scope.FilesWrite, file)
+			})
+			if shares && !p.reaches(earlier, later, true, map[int]bool{}) && !p.reaches(later, earlier, false, map[int]bool{}) {
+				p.briefs[later].StackedOn = slices.Insert(p.briefs[later].StackedOn, 0, state.NewTaskID(0, earlier+1))
+			}
+		}
+	}
+}
+
+// reaches reports whether one task waits for another, through dependencies and
+// perhaps through stacking.
+func (p *plan) reaches(from, to int, stacking bool, seen map[int]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	next := p.briefs[from].Dependencies
+	if stacking {
+		next = slices.Concat(next, p.briefs[from].StackedOn)
+	}
+	return slices.ContainsFunc(next, func(id state.TaskID) bool { return p.reaches(place(id), to, stacking, seen) })
+}
+
+// equip gives each task an allowed model, its persona, and what there is to remember.
+func (b *Brain) equip(p *plan, settings *config.Config, remembered string) {
+	library := prompt.Load(b.runner.Home)
+	for i := range p.briefs {
+		brief := &p.briefs[i]
+		if !settings.Active().HaikuAllowed && strings.Contains(strings.ToLower(brief.Model), "haiku") {
+			b.runner.Notice(state.Say("%q gets sonnet, because the mode %s does not allow haiku", brief.Title, settings.Mode))
+			brief.Model = "sonnet"
+		}
+		for _, warning := range library.Assign(brief) {
+			b.runner.Notice(state.Say("%q: %s", brief.Title, warning))
+		}
+		words := slices.Concat([]string{brief.Title, brief.Description}, brief.Scope.Directories, brief.Scope.FilesWrite)
+		brief.Lessons = memory.Relevant(remembered, strings.Join(words, "\n"))
+	}
+}
+
+// chosen returns the tasks with the given numbers and all that they depend on,
+// in order. No number chooses every task.
+func chosen(tasks []*state.Task, numbers []int) ([]*state.Task, error) {
+	if len(numbers) == 0 {
+		return tasks, nil
+	}
+	wanted := map[state.TaskID]bool{}
+	var want func(*state.Task)
+	want = func(task *state.Task) {
+		wanted[task.ID] = true
+		for _, other := range tasks {
+			if !wanted[other.ID] && slices.Contains(task.Dependencies, other.ID) {
+				want(other)
+			}
+		}
+	}
+	for _, number := range numbers {
+		i := slices.IndexFunc(tasks, func(task *state.Task) bool { return task.Number == number && number > 0 })
+		if i < 0 {
+			return nil, state.Refuse("the plan has no task %d", number).WithHint("see its tasks with 'git deckent plan --dry-run'")
+		}
+		want(tasks[i])
+	}
+	return slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return !wanted[task.ID] && task.Path == "" }), nil
+}

@@ -1,0 +1,80 @@
+package supervisor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+const maxAnswerSize = 4 << 20
+
+// consultation is the host of an agent that is asked something, and may do nothing.
+type consultation struct {
+	starter
+	show func(state.EventType, state.EventParams)
+
+	mu      sync.Mutex
+	message string
+	printed strings.Builder
+	usage   state.Usage
+}
+
+// Consult puts the job's prompt to an agent, from this process, and returns
+// its last message. A plain command answers on stdout.
+func Consult(ctx context.Context, protocol string, job agent.Job, shell step.Shell, limit time.Duration) (string, state.Usage, error) {
+	adapter, err := Adapter(protocol)
+	if err != nil {
+		return "", state.Usage{}, err
+	}
+	c := &consultation{show: shell.Emit}
+	shell.Emit, job.ReadOnly = c.Emit, true
+	c.starter = starter{name: job.Name, dir: job.Dir, shell: &shell, env: shell.Env, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
+
+	ctx, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("%s timed out after %s", job.Name, limit), nil)
+	defer cancel()
+	err = runAdapter(ctx, adapter, job, c, shell.Family)
+	shell.Family.End(step.Grace)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if protocol == "command" {
+		return c.printed.String(), c.usage, err
+	}
+	return redact.Text(c.message), c.usage, err
+}
+
+// Emit implements [agent.Host].
+func (c *consultation) Emit(kind state.EventType, params state.EventParams) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case kind == state.EventMessage:
+		c.message = params.Text
+	case kind == state.EventOutput && params.Stream == "stdout" && c.printed.Len() < maxAnswerSize:
+		c.printed.WriteString(params.Text)
+	case kind == state.EventUsage && params.Usage != nil:
+		c.usage = *params.Usage
+	case kind == state.EventTool, kind == state.EventWarning:
+		c.show(kind, state.EventParams{Name: params.Name, Text: redact.Text(params.Text)})
+	}
+}
+
+// Ask implements [agent.Host]. It rejects everything, and answers no question.
+func (c *consultation) Ask(_ context.Context, ask state.Ask, deliver func(state.Reply) error) error {
+	var reply state.Reply
+	if ask.Kind == state.Question {
+		reply.Answers = map[string]string{}
+		for _, field := range ask.Questions {
+			reply.Answers[field.ID] = "Nobody is here to answer. Use your own judgement."
+		}
+	}
+	return deliver(reply)
+}

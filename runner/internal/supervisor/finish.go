@@ -1,0 +1,60 @@
+package supervisor
+
+import (
+	"errors"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+func (s *supervisor) finish(judgement verdict.Judgement) error {
+	run := s.note(func(run *state.Run) { run.Verdict, run.EndedAt = judgement.Verdict, time.Now().UTC() })
+	next := stateAfter(run.Failure, s.task)
+	if s.pauses(run.Failure) {
+		next = state.Paused
+	}
+	_, err := closeRun(s.store, s.log, s.task, run, next, judgement)
+	return err
+}
+
+// pauses reports a failure that the task's sprint is going to wait out.
+func (s *supervisor) pauses(failure *state.Failure) bool {
+	return s.job.Patient && failure != nil && (failure.Kind == state.FailureQuota || failure.Kind == state.FailureNetwork)
+}
+
+// closeRun writes the end of a run. The record comes last, so that whoever
+// sees the run ended also finds its log complete.
+func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run state.Run, next state.State, judgement verdict.Judgement) (*state.Task, error) {
+	problem := ""
+	if failure := run.Failure; failure != nil {
+		problem = failure.Message
+		if failure.Kind != state.FailureCancelled {
+			_ = log.Append(state.EventError, state.EventParams{Name: string(failure.Kind), Text: failure.Message})
+		}
+	}
+	_ = log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
+	heartbeatErr := store.RemoveHeartbeat(task.ID)
+	task, err := store.EditTask(task.ID, func(t *state.Task) {
+		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
+		judgement.Record(t)
+		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
+			dropRequests(store, t, state.RequestFailed)
+		} else {
+			dropRequests(store, t, state.RequestWithdrawn)
+		}
+	})
+	return task, errors.Join(err, heartbeatErr)
+}
+
+func stateAfter(failure *state.Failure, task *state.Task) state.State {
+	switch {
+	case failure == nil:
+		return state.Review
+	case failure.Kind == state.FailureCancelled:
+		return state.Cancelled
+	case (failure.Kind == state.FailureSetup || failure.Kind == state.FailureLost) && task.Branch != "":
+		return state.WorktreeFailed
+	}
+	return state.Failed
+}

@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// ErrEdited reports a task whose tree has changed since its verdict.
+var ErrEdited = errors.New("edited since its verdict")
+
+// Fix starts the next attempt at a task that is NO_GO, and shows the worker
+// what failed. An empty model keeps the task's own. A tree that someone has
+// edited since the verdict is left alone, with ErrEdited.
+func (r *Runner) Fix(ctx context.Context, id state.TaskID, model string, options RunOptions) (*state.Task, error) {
+	return r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
+		look, err := r.Reviewer.Look(ctx, task)
+		if err != nil {
+			return nil, err
+		}
+		last := task.LastRun()
+		if last == nil || task.Verdict != state.VerdictNoGo || look.Tree != last.Tree {
+			return nil, ErrEdited
+		}
+		return &state.Job{Attempt: last.Attempt + 1, Prompt: prompt.Fix(task), Model: model}, nil
+	})
+}
+
+// Continue runs a task whose last run was cut short through no fault of the
+// work. It counts as the same attempt.
+func (r *Runner) Continue(ctx context.Context, id state.TaskID, options RunOptions) (*state.Task, error) {
+	return r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
+		if task.LastRun() == nil {
+			return nil, state.Refuse("task %s has had no run to continue", id)
+		}
+		last, err := r.Store.Job(task.LastRun().ID)
+		if err != nil {
+			return nil, err
+		}
+		return &state.Job{Prompt: last.Prompt, Model: last.Model, Told: last.Told}, nil
+	})
+}
+
+// ModelMatters reports whether the task's agent would tell two models apart.
+func ModelMatters(settings *config.Config, brief state.Brief, one, other string) bool {
+	name, program, err := workerOf(settings, brief)
+	return err == nil && program.Protocol != "command" &&
+		supervisor.AgentJob(name, program, one, "").Model != supervisor.AgentJob(name, program, other, "").Model
+}
+
+// Consult asks the configured agent a question about the user's HEAD. The agent
+// is told to change nothing, and runs in a scratch checkout in case it does.
+func (r *Runner) Consult(ctx context.Context, settings *config.Config, model, question string) (answer string, usage state.Usage, err error) {
+	name, program, err := workerOf(settings, state.Brief{})
+	if err != nil {
+		return "", usage, err
+	}
+	if err := r.RequireTrust(settings, r.Home); err != nil {
+		return "", usage, err
+	}
+	start, _, err := r.Resolve(ctx, settings, Origin{Base: "HEAD"})
+	if err != nil {
+		return "", usage, err
+	}
+	root, err := r.worktrees.Root(settings, r.Home)
+	if err != nil {
+		return "", usage, err
+	}
+	scratch, err := r.worktrees.TakeScratch(ctx, root, settings.MaxParallelChecks)
+	if err != nil {
+		return "", usage, err
+	}
+	defer scratch.Release()
+	if err := scratch.Load(ctx, start.Baseline, r.Home, r.Home, config.Default(), nil); err != nil { // with no set-up
+		return "", usage, err
+	}
+	job := supervisor.AgentJob(name, program, model, "")
+	job.Prompt, job.Dir = question, scratch.Dir
+	shell := r.shell(&state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: scratch.Dir, Baseline: start.Baseline})
+	return supervisor.Consult(ctx, program.Protocol, job, *shell, time.Duration(settings.TaskTimeout))
+}
+
+// Combine merges the work of a sprint's tasks into one tree, and runs the
+// sprint's checks on it.
+func (r *Runner) Combine(ctx context.Context, sprint *state.Sprint, tasks []*state.Task) (*state.Combined, error) {
+	combined := &state.Combined{Checks: []state.CheckResult{}}
+	var works []state.Work
+	for _, task := range tasks {
+		combined.Tasks, works = append(combined.Tasks, task.ID), append(works, task.PassedWork())
+	}
+	var err error
+	combined.Commit, err = r.Reviewer.Stack(ctx, "", works)
+	if conflict := new(review.ConflictError); errors.As(err, &conflict) {
+		combined.Problem = "the passing tasks cannot be combined: " + conflict.Error()
+		return combined, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := r.Pin(ctx, sprint.ID, "combined", combined.Commit); err != nil {
+		return nil, err
+	}
+
+	port, err := r.worktrees.FreePort()
+	if err != nil {
+		return nil, err
+	}
+	standIn := &state.Task{ID: state.NewTaskID(sprint.Number, 0), Brief: state.Brief{Title: sprint.ID}, Baseline: sprint.Baseline, Port: port}
+	judge := verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: sprint.Settings, Shell: r.shell(standIn)}
+	checked, err := judge.Check(ctx, verdict.Subject{Commit: combined.Commit, Base: sprint.Baseline, Home: sprint.Home, Root: sprint.Root, Source: sprint.Home})
+	if err != nil {
+		return nil, err
+	}
+	combined.Checks = checked.Results
+	if !checked.Passed() {
+		_, reasons := verdict.Decide(verdict.Facts{Checks: checked.Results})
+		combined.Problem = "the tasks that pass alone fail together: " + strings.Join(reasons, "; ")
+	}
+	return combined, nil
+}
+
+// Pin keeps one of a sprint's commits from git gc.
+func (r *Runner) Pin(ctx context.Context, sprintID, name, commit string) error {
+	return r.Repo.UpdateRefs(ctx, "deckent: "+name, gitops.RefUpdate{Name: "refs/deckent/sprints/" + sprintID + "/" + name, New: commit})
+}
