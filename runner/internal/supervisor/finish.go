@@ -35,6 +35,7 @@ func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run sta
 	}
 	_ = log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
 	heartbeatErr := store.RemoveHeartbeat(task.ID)
+	_, _ = releaseLocks(store, task.ID) // any that is left can be taken over
 	task, err := store.EditTask(task.ID, func(t *state.Task) {
 		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
 		judgement.Record(t)

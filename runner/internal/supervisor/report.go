@@ -22,7 +22,7 @@ const maxReportSize = 1 << 20
 // resultFile lies in a folder of its own, the only part of the store that a
 // worker needs to write.
 func (s *supervisor) resultFile() string {
-	return s.store.RunPath(s.job.RunID, filepath.Join("worker", "result.json"))
+	return ResultFile(s.store, s.job.RunID)
 }
 
 // readReport returns what the worker said of its own work, if anything.
