@@ -127,9 +127,14 @@ func (r *reader) scope(raw json.RawMessage) (scope state.Scope) {
 
 func (r *reader) paths(field string, raw json.RawMessage) (paths []string) {
 	for _, written := range r.list(field, raw) {
+		if len(written) > maxPath {
+			r.fail("%s: path %.60q is longer than %d bytes", field, written, maxPath)
+			continue
+		}
 		path, err := directives.CleanPath(written)
-		if err == nil {
-			// Cleaning can uncover quotes, which SplitScope would take off unchecked.
+		// Cleaning can uncover quotes, which SplitScope would take off unchecked.
+		for before := written; err == nil && path != before; {
+			before = path
 			path, err = directives.CleanPath(path)
 		}
 		switch {

@@ -13,6 +13,7 @@ import (
 
 const (
 	maxTasks    = 100
+	maxPath     = 1024
 	maxProblems = 200 // that are sent back to the model
 )
 
