@@ -73,8 +73,12 @@ func (b *Brain) begin(id string) (*state.Sprint, error) {
 		return nil, err
 	}
 	return b.store.EditSprint(id, func(s *state.Sprint) {
+		s.Checkpoints = slices.DeleteFunc(s.Checkpoints, func(c state.Checkpoint) bool {
+			// A complete sprint that is revived will have results that nobody has approved.
+			return c.Status == state.CheckpointRejected || c.Phase == "evaluate" && s.Status == state.SprintComplete
+		})
 		s.Status, s.Problem, s.Failures, s.CompletedAt = state.SprintActive, "", nil, time.Time{}
-		s.Checkpoints = slices.DeleteFunc(s.Checkpoints, func(c state.Checkpoint) bool { return c.Status == state.CheckpointRejected })
+		s.Metrics, s.Combined = nil, nil
 		if s.StartedAt.IsZero() {
 			s.StartedAt = time.Now().UTC()
 		}

@@ -40,7 +40,7 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 		return nil, err
 	}
 	if sprint.Status == state.SprintComplete && sprint.Metrics != nil && len(passing(tasks)) == sprint.Metrics.CompletedTasks &&
-		!slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.State.Waiting() || lackedCredentials(t) }) {
+		!slices.ContainsFunc(tasks, func(t *state.Task) bool { return mayRunAgain(*t, sprint.Settings) }) {
 		return sprint, nil
 	}
 

@@ -69,6 +69,13 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 	return fix
 }
 
+// mayRunAgain reports whether a new process of the sprint would have a run to
+// start, such as a fix that the budget withheld.
+func mayRunAgain(task state.Task, settings *config.Config) bool {
+	task.Final = false
+	return !slices.Contains([]move{leave, watch}, nextMove(&task, settings, time.Now()))
+}
+
 func lackedCredentials(task *state.Task) bool {
 	last := task.LastRun()
 	return task.State == state.Failed && last != nil && last.Failure != nil && last.Failure.Kind == state.FailureAuth

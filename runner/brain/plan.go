@@ -29,6 +29,8 @@ type PlanOptions struct {
 	Draft bool
 	// DryRun returns the plan without storing it.
 	DryRun bool
+	// Only cuts a dry run down as [StartOptions] would.
+	Only []int
 }
 
 // plan is a sprint that has no number yet. Its briefs name each other by ids in sprint 0.
@@ -66,9 +68,7 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 		plan.state = state.Draft
 	}
 	if options.DryRun {
-		last, err := b.store.LastSprintNumber()
-		sprint, tasks := plan.records(max(last, b.files(b.runner.Home).LastSprintNumber())+1, b.runner.Home)
-		return b.view(ctx, sprint, tasks), err
+		return b.preview(ctx, plan, options.Only)
 	}
 
 	lock, err := b.store.Lock(ctx, planLock)
@@ -123,13 +123,14 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	for _, problem := range known.Problems {
 		b.runner.Notice(state.Say("%v", problem))
 	}
+	var spent state.Usage // also on answers that were of no use
 	switch mode = cmp.Or(mode, settings.Active().BrainPlanning); {
 	case !slices.Contains([]string{"structured", "ai", "auto"}, mode):
 		return nil, state.Refuse("there is no planning mode %s", mode).WithHint("choose structured, ai or auto")
 	case mode == "structured", mode == "auto" && document.Headed:
 		p, err = structuredPlan(document, settings)
 	default:
-		p, err = b.modelPlan(ctx, document, settings, known)
+		p, err = b.modelPlan(ctx, document, settings, known, &spent)
 		untrusted := new(config.UntrustedError)
 		switch {
 		case err == nil, ctx.Err() != nil, errors.As(err, &untrusted):
@@ -143,14 +144,14 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	if err != nil {
 		return nil, err
 	}
-	p.state = state.Todo
+	p.state, p.usage = state.Todo, spent
 	p.payDebtFirst(known.Debt, settings)
 	p.stackSharedFiles()
 	b.equip(p, settings, known.Memory)
 	return p, nil
 }
 
-func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, settings *config.Config, known memory.Context) (*plan, error) {
+func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, settings *config.Config, known memory.Context, spent *state.Usage) (*plan, error) {
 	agent, err := runner.InstalledAgent(settings, "")
 	if err != nil {
 		return nil, err
@@ -174,7 +175,7 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 	result, err := planner.Plan(ctx, input, func(ctx context.Context, prompt string) (string, error) {
 		b.runner.Notice(state.Say("asking %s for a plan", agent))
 		answer, usage, err := b.runner.Consult(ctx, settings, mode.BrainModel, prompt)
-		p.usage = p.usage.Plus(usage)
+		*spent = spent.Plus(usage)
 		return answer, err
 	})
 	if err != nil {

@@ -85,6 +85,14 @@ func (b *Brain) equip(p *plan, settings *config.Config, remembered string) {
 	}
 }
 
+// unstack takes a task off those that are not among the kept.
+func unstack(task *state.Task, kept []*state.Task) {
+	gone := func(id state.TaskID) bool {
+		return !slices.ContainsFunc(kept, func(other *state.Task) bool { return other.ID == id })
+	}
+	task.StackedOn, task.BlockedBy = slices.DeleteFunc(task.StackedOn, gone), slices.DeleteFunc(task.BlockedBy, gone)
+}
+
 // chosen returns the tasks with the given numbers and all that they depend on,
 // in order. No number chooses every task.
 func chosen(tasks []*state.Task, numbers []int) ([]*state.Task, error) {

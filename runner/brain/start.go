@@ -186,6 +186,9 @@ func (b *Brain) planToRun(ctx context.Context, document *directives.Document, se
 			s.TaskIDs, s.Only = append(s.TaskIDs, task.ID), append(s.Only, task.Number)
 		}
 	})
+	if err == nil {
+		err = b.editTasks(sprint, func(task *state.Task) { unstack(task, tasks) })
+	}
 	for _, task := range all {
 		if err == nil && !slices.Contains(tasks, task) {
 			err = b.store.DeleteTask(task.ID)

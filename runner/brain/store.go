@@ -38,6 +38,22 @@ func (p *plan) records(number int, home string) (*state.Sprint, []*state.Task) {
 	return sprint, tasks
 }
 
+// preview shows the chosen tasks of a plan under the number that it would get.
+func (b *Brain) preview(ctx context.Context, p *plan, only []int) (*Sprint, error) {
+	last, err := b.store.LastSprintNumber()
+	if err != nil {
+		return nil, err
+	}
+	sprint, tasks := p.records(max(last, b.files(b.runner.Home).LastSprintNumber())+1, b.runner.Home)
+	if tasks, err = chosen(tasks, only); err != nil {
+		return nil, err
+	}
+	for _, task := range tasks {
+		unstack(task, tasks)
+	}
+	return b.view(ctx, sprint, tasks), nil
+}
+
 // storePlan stores a plan in place of the latest sprint, if that never started.
 // The same plan again keeps its ids. The caller holds planLock.
 func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*state.Sprint, error) {

@@ -22,11 +22,11 @@ func planCommand() command {
 			boolFlag("draft", "leave the tasks as drafts, which nothing runs until they are confirmed"),
 			boolFlag("confirm", "confirm the drafts of the waiting plan"),
 		},
-		run: runPlan,
+		run: func(s *session) error { return runPlan(s, nil) },
 	}
 }
 
-func runPlan(s *session) error {
+func runPlan(s *session, only []int) error {
 	mode, err := s.planningMode()
 	if err = cmp.Or(err, s.exclusive("confirm", "draft"), s.exclusive("confirm", "dry-run")); err != nil {
 		return err
@@ -39,7 +39,7 @@ func runPlan(s *session) error {
 	if s.on("confirm") {
 		sprint, err = b.Confirm(s.ctx)
 	} else {
-		sprint, err = b.Plan(s.ctx, brain.PlanOptions{File: s.optionalArg(), Mode: mode, Draft: s.on("draft"), DryRun: s.on("dry-run")})
+		sprint, err = b.Plan(s.ctx, brain.PlanOptions{File: s.optionalArg(), Mode: mode, Draft: s.on("draft"), DryRun: s.on("dry-run"), Only: only})
 	}
 	if err != nil {
 		return err

@@ -33,12 +33,12 @@ func runStart(s *session) error {
 	if err := s.exclusive("dry-run", "resume", "abandon"); err != nil {
 		return err
 	}
-	if s.on("dry-run") {
-		return runPlan(s)
-	}
 	options, err := s.startOptions()
 	if err != nil {
 		return err
+	}
+	if s.on("dry-run") {
+		return runPlan(s, options.Only)
 	}
 	b, err := s.brain()
 	if err != nil {
