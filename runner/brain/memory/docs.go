@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func (f *Files) editDoc(file string, change func(docs []Doc, at int) ([]Doc, err
 			wanted, _ := f.resolve(file) // an entry that is refused can still be named as it is listed
 			docs, err := change(list.docs, slices.IndexFunc(list.docs, func(d Doc) bool {
 				listed, err := f.resolve(d.Path)
-				return d.Path == file || err == nil && listed == wanted
+				return d.Path == file || filepath.Join(f.home, d.Path) == file || err == nil && listed == wanted
 			}))
 			var out struct {
 				Docs []json.RawMessage `json:"docs"`
