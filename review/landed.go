@@ -20,7 +20,7 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 	}
 	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
 	return remember(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
-		return r.LandedOn(ctx, state.Work{Base: look.Base, Tree: look.Tree, Head: look.Head}, tips...)
+		return r.landedLook(ctx, look, tips)
 	})
 }
 

@@ -7,6 +7,8 @@ type Task struct {
 	ID TaskID `json:"id"`
 	Brief
 	SprintID string `json:"sprintId,omitempty"`
+	// Rivalry is shared by tasks that try the same brief. It is the first one's id.
+	Rivalry TaskID `json:"rivalry,omitempty"`
 	// RetryOf is the task whose brief this one tries again.
 	RetryOf TaskID `json:"retryOf,omitempty"`
 
@@ -139,6 +141,13 @@ type Lineage struct {
 	Inherited []Work `json:"inherited,omitempty"`
 	// Saved is the last snapshot that was kept under a ref.
 	Saved Work `json:"saved,omitzero"`
+	// Seen is the work as it was when the user last reviewed it.
+	Seen Work `json:"seen,omitzero"`
+	// Landed lists what the land command has landed of the task, oldest first.
+	Landed []LandedWork `json:"landed,omitempty"`
+	// Conflicted lists the files in which the last Update left conflict markers.
+	Conflicted []string `json:"conflicted,omitempty"`
+	Update     *Update  `json:"update,omitempty"`
 	// Excludes is the repository's info/exclude when the task was made.
 	Excludes []string `json:"excludes,omitempty"`
 }

@@ -1,0 +1,3 @@
+package cli
+
+func conflictsCommands() []command { return nil }

@@ -1,0 +1,3 @@
+package cli
+
+func conversationCommands() []command { return nil }

@@ -1,0 +1,76 @@
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"time"
+)
+
+// LandLock is held by whatever lands work, or takes a landing back.
+const LandLock = "land"
+
+const (
+	landingsFile = "landings.json"
+	// maxLandings is how many landings in a row can be taken back.
+	maxLandings = 50
+)
+
+// Landing is one move of a branch, with what it takes to undo it.
+type Landing struct {
+	Branch string `json:"branch"`
+	// Before is where the branch stood, or empty if the landing made it.
+	Before string       `json:"before"`
+	After  string       `json:"after"`
+	Tasks  []LandedTask `json:"tasks"`
+	// Doing is "land" or "undo" from before the branch moves until all is in step with it.
+	Doing string    `json:"doing,omitempty"`
+	At    time.Time `json:"at"`
+}
+
+// LandedTask is a task's part in a landing.
+type LandedTask struct {
+	LandedWork
+	StateBefore State `json:"stateBefore"`
+}
+
+// LandedWork is work, and the commit with which all of it had landed.
+type LandedWork struct {
+	Work
+	Commit string `json:"commit"`
+}
+
+// Landings reads the landings that have not been taken back, oldest first.
+func (s *Store) Landings() ([]Landing, error) {
+	landings, err := readJSON[[]Landing](s, landingsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return *landings, nil
+}
+
+// WriteLandings replaces them. The caller holds LandLock.
+func (s *Store) WriteLandings(landings []Landing) error {
+	return s.writeJSON(landingsFile, OrEmpty(landings[max(len(landings)-maxLandings, 0):]), true)
+}
+
+// Standing is all that an update replaces: a worktree's HEAD, index and files,
+// and how its work is measured.
+type Standing struct {
+	Head       string   `json:"head"`
+	IndexTree  string   `json:"indexTree"`
+	Tree       string   `json:"tree"`
+	Anchor     string   `json:"anchor"`
+	Inherited  []Work   `json:"inherited,omitempty"`
+	Taken      []string `json:"taken,omitempty"`
+	Conflicted []string `json:"conflicted,omitempty"`
+}
+
+// Update is a task's last update.
+type Update struct {
+	Before Standing `json:"before"`
+	After  Standing `json:"after"`
+	// Underway is true from before the first change until after the last.
+	Underway bool `json:"underway,omitempty"`
+}
