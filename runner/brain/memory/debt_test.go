@@ -64,6 +64,7 @@ func TestBrokenDebtIsNamedAndKept(t *testing.T) {
 		debtHeader + strings.Replace(openRow, "Slow", "a | b", 1):  "DEBT.md:3: the row has more cells",
 		debtHeader + strings.Replace(openRow, "NORMAL", "soon", 1): "DEBT.md:3: Priority",
 		debtHeader + strings.Replace(openRow, " 0 ", " -1 ", 1):    "DEBT.md:3: Open",
+		strings.ReplaceAll(debtHeader+openRow, "\n", "\r"):         "DEBT.md:1: lines end in a bare carriage return",
 		debtHeader + "<<<<<<< HEAD\n":                              "DEBT.md:3: a merge conflict",
 		"| ID | Description |\n":                                   `DEBT.md:1: the table has no column "Sprint"`,
 		openRow:                                                    "DEBT.md:1: this debt is not under",

@@ -57,6 +57,8 @@ func parseLedger(name, text string) (*ledger, error) {
 		namesDebt := strings.HasPrefix(columns[0], "debt-")
 		switch {
 		case hidden[i], blank(strings.ReplaceAll(raw, "|", "")):
+		case strings.Contains(strings.TrimSpace(raw), "\r"):
+			return nil, malformed(name, i+1, "lines end in a bare carriage return; save the file with LF or CRLF")
 		case strings.HasPrefix(raw, "<<<<<<< "):
 			return nil, malformed(name, i+1, "a merge conflict is not resolved")
 		case slices.Contains(columns, "id") && slices.Contains(columns, "description"):
