@@ -64,6 +64,14 @@ type command struct {
 	env    []string
 	stdin  io.Reader
 	stderr bytes.Buffer // what git complained of, once it has run
+	shield bool
+}
+
+// shielded keeps a signal to our process group from reaching the command, which
+// would leave a checkout half written.
+func (c *command) shielded() *command {
+	c.shield = true
+	return c
 }
 
 func (c *command) config(settings ...string) *command {
@@ -93,6 +101,9 @@ func (c *command) stream(ctx context.Context, stdout io.Writer) error {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
 	cmd.Dir, cmd.Env = c.dir, append(Environ(), c.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stdout, &c.stderr
+	if c.shield {
+		cmd.SysProcAttr = ownProcessGroup()
+	}
 	// Git removes its lock files on SIGTERM, but not on SIGKILL.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if _, buffered := stdout.(*bytes.Buffer); buffered {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -13,6 +14,9 @@ import (
 
 // Recover makes true every record that says some process is at work when none is.
 func (r *Runner) Recover(ctx context.Context) error {
+	if land.Unfinished(r.Store) && !r.Store.Held(state.LandLock) {
+		r.settleLanding(ctx)
+	}
 	tasks, err := r.Store.LiveTasks()
 	for _, task := range tasks {
 		if _, mendErr := r.truthOf(ctx, task); mendErr != nil {
@@ -21,6 +25,19 @@ func (r *Runner) Recover(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+func (r *Runner) settleLanding(ctx context.Context) {
+	lock, err := r.Store.TryLock(state.LandLock, 200*time.Millisecond)
+	if err != nil {
+		return
+	}
+	defer lock.Release()
+	if outcome, err := (land.Mover{Repo: r.Repo, Store: r.Store}).Finish(ctx); err != nil {
+		r.Notice(state.Say("a 'land' was interrupted: %v", err))
+	} else if outcome.Format != "" {
+		r.Notice(outcome)
+	}
 }
 
 // Task reads a task, and mends its record first if its process has died.
@@ -33,7 +50,7 @@ func (r *Runner) Task(ctx context.Context, id state.TaskID) (*state.Task, error)
 }
 
 func (r *Runner) truthOf(ctx context.Context, task *state.Task) (*state.Task, error) {
-	if !task.State.Active() && !worktree.Interrupted(task) || r.Store.Held(task.ID.Name()) {
+	if !task.State.Active() && !worktree.Interrupted(task) && !land.Updating(task) || r.Store.Held(task.ID.Name()) {
 		return task, nil
 	}
 	lock, err := r.Store.TryLock(task.ID.Name(), 200*time.Millisecond)
@@ -55,6 +72,9 @@ func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error)
 		return nil, err
 	case worktree.Interrupted(task):
 		return r.worktrees.Reconcile(ctx, task)
+	case land.Updating(task):
+		r.Notice(state.Say("finishing the interrupted update of task %s", id))
+		return land.Updater{Reviewer: r.Reviewer}.Finish(ctx, task)
 	case task.State == state.CreatingWorktree:
 		return r.Store.EditTask(id, func(t *state.Task) {
 			t.State, t.Problem = state.WorktreeFailed, "the worktree's creation was interrupted"

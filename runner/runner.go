@@ -131,21 +131,30 @@ func (r *Runner) OutsideRun(command string) error {
 
 // withTask runs change while holding the task's lock, on a record that is true.
 func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*state.Task) (*state.Task, error)) (*state.Task, error) {
-	task, err := r.Task(ctx, id)
+	task, release, err := r.hold(ctx, id)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
+	return change(task)
+}
+
+// hold takes the lock of a task that is not running.
+func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
+	if task, err = r.Task(ctx, id); err != nil {
+		return nil, nil, err
+	}
 	if task.State.Active() {
-		return nil, state.Refuse("task %s is %s, not finished", id, task.State).Because(state.ErrBusy).
+		return nil, nil, state.Refuse("task %s is %s, not finished", id, task.State).Because(state.ErrBusy).
 			WithHint("wait for it with 'git deckent wait %s', or stop it with 'git deckent kill %[1]s'", id)
 	}
 	lock, err := r.Store.LockTask(id)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer lock.Release()
 	if task, err = r.mend(ctx, id); err != nil {
-		return nil, err
+		lock.Release()
+		return nil, nil, err
 	}
-	return change(task)
+	return task, lock.Release, nil
 }

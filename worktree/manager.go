@@ -38,6 +38,15 @@ func (m *Manager) withRegistry(ctx context.Context, change func() error) error {
 	return change()
 }
 
+// Worktrees lists the repository's checkouts, at a moment when none is half made.
+func (m *Manager) Worktrees(ctx context.Context) (worktrees []gitops.Worktree, err error) {
+	err = m.withRegistry(ctx, func() error {
+		worktrees, err = m.repo.Worktrees(ctx)
+		return err
+	})
+	return worktrees, err
+}
+
 // Root returns the folder under which new checkouts go.
 func (m *Manager) Root(settings *config.Config, home string) (string, error) {
 	main, key := m.repo.MainDir, state.RepoKey(m.repo.CommonDir)

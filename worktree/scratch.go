@@ -176,11 +176,7 @@ func (m *Manager) recipe(ctx context.Context, commit, home string, settings *con
 
 // DropScratch deletes the scratch checkouts that nobody is using.
 func (m *Manager) DropScratch(ctx context.Context) error {
-	var worktrees []gitops.Worktree
-	err := m.withRegistry(ctx, func() (err error) {
-		worktrees, err = m.repo.Worktrees(ctx)
-		return err
-	})
+	worktrees, err := m.Worktrees(ctx)
 	for _, candidate := range worktrees {
 		name, ours := strings.CutSuffix(filepath.Base(candidate.Dir), "-"+state.RepoKey(m.repo.CommonDir))
 		if !ours || !strings.HasPrefix(name, ".check-") {

@@ -52,7 +52,7 @@ func commands() []command {
 		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
 		pathCommand(), shellCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
-		reviewCommand(), verifyCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
+		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
 		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),
 		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
 		internalCommand(),

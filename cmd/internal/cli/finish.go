@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -26,9 +28,17 @@ func readyCommand() command {
 	return command{
 		name: "ready", group: groupReview, args: "ID", most: 1,
 		summary: "mark a task as ready to merge",
-		example: "ready 1-2",
+		example: "ready 1-2 --commit",
+		flags:   []cli.Flag{boolFlag("commit", "also commit the work on the task's own branch")},
 		run: func(s *session) error {
-			_, err := s.change((*runner.Runner).Ready, func(view *runner.View) {
+			_, err := s.change(func(r *runner.Runner, ctx context.Context, id state.TaskID) (*state.Task, error) {
+				if s.on("commit") {
+					if _, err := r.Commit(ctx, id); err != nil {
+						return nil, err
+					}
+				}
+				return r.Ready(ctx, id)
+			}, func(view *runner.View) {
 				s.say("task %s is %s, on the branch %s", view.ID, view.State, view.Branch)
 			})
 			return err

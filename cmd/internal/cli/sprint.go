@@ -94,8 +94,8 @@ func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprin
 		if len(failed) > 0 {
 			s.hint("see what went wrong with 'git deckent review %s' and 'git deckent logs %[1]s'", failed[0])
 		}
-		if sprint.Status == state.SprintComplete {
-			s.hint("when the work has landed, 'git deckent clean' removes the worktrees")
+		if sprint.Status == state.SprintComplete && len(passed) > 0 {
+			s.hint("land what passed with 'git deckent land %s'; then 'git deckent clean' removes the worktrees", sprint.ID)
 		}
 	})
 }

@@ -14,7 +14,9 @@ var story = []step{
 	{"A bare clean removes nothing that has not landed.", "git deckent clean", 0},
 	{"Throwing work away takes an explicit word, and even that can be undone.", "git deckent clean 001-003 --discard", 0},
 	{"", "git deckent restore 001-003", 0},
-	{"", "git deckent list", 0},
+	{"The passing tasks are checked together, and only then does main move.", "git deckent land sprint-001", 0},
+	{"", "git log --oneline", 0},
+	{"Now a bare clean has something to remove.", "git deckent clean", 0},
 }
 
 var files = map[string]string{

@@ -42,7 +42,7 @@ func (s *supervisor) confine(writable []string) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.starter.env = append(slices.Clone(s.starter.env), "TMPDIR="+temp)
+	s.env = append(slices.Clone(s.env), "TMPDIR="+temp)
 	s.wrapper = slices.Concat([]string{self, "internal", "confine", s.task.Dir() + separator, temp + separator}, writable, []string{"--"})
 	return func() { _ = os.RemoveAll(temp) }, nil
 }

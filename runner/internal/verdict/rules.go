@@ -14,9 +14,11 @@ type Facts struct {
 	// WorkerFailure says how the worker that left this tree failed, if it did.
 	WorkerFailure string
 	Empty         bool
-	Checks        []state.CheckResult
-	OutOfScope    []string
-	EnforceScope  bool
+	// Unresolved lists the files that still have an update's conflict markers.
+	Unresolved   []string
+	Checks       []state.CheckResult
+	OutOfScope   []string
+	EnforceScope bool
 	// Coverage is nil if it was not measured. CoverageProblem says why, if it
 	// should have been.
 	Coverage        *float64
@@ -33,6 +35,9 @@ func Decide(facts Facts) (state.Verdict, []string) {
 		fatal = append(fatal, facts.WorkerFailure)
 	} else if facts.Empty {
 		fatal = append(fatal, "no changes")
+	}
+	if len(facts.Unresolved) > 0 {
+		fatal = append(fatal, "conflict markers are left in "+strings.Join(facts.Unresolved, ", "))
 	}
 	for _, check := range facts.Checks {
 		if check.Passed {

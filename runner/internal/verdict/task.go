@@ -39,6 +39,9 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 		EnforceScope: j.Settings.Scope == "enforce",
 		Threshold:    j.Settings.CoverageThreshold,
 	}
+	if facts.Unresolved, err = reviewer.Unresolved(ctx, look); err != nil {
+		return Judgement{}, err
+	}
 	result := state.TaskResult{TaskID: task.ID, WorkerID: task.AssignedWorker}
 	if run != nil && run.Tree == work.Tree {
 		facts.Claim, result.Notes = run.Report.SelfAssessment, run.Report.Notes

@@ -1,0 +1,96 @@
+package gitops
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// BusyWith returns the branch that a paused rebase or bisect here will return
+// to, although HEAD is detached meanwhile.
+func (c *Checkout) BusyWith() string {
+	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"} {
+		if name, err := os.ReadFile(filepath.Join(c.GitDir, file)); err == nil {
+			return strings.TrimPrefix(strings.TrimSpace(string(name)), "refs/heads/")
+		}
+	}
+	return ""
+}
+
+// Obstacles lists what going from one tree to another would overwrite: the
+// given edits, and files that git does not know, ignored ones included.
+func (c *Checkout) Obstacles(ctx context.Context, from, to string, edited []string) ([]string, error) {
+	records, err := c.Repo.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").records(ctx)
+	if err != nil {
+		return nil, err
+	}
+	status := map[string]string{}
+	for pair := range slices.Chunk(records, 2) {
+		status[pair[1]] = pair[0]
+	}
+	obstacles := slices.DeleteFunc(slices.Clone(edited), func(name string) bool { return status[name] == "" })
+	for name, letter := range status {
+		if letter != "A" {
+			continue
+		}
+		// In the way is a file at the path, below it, or where a folder must go.
+		_ = filepath.WalkDir(filepath.Join(c.Dir, name), func(file string, entry os.DirEntry, err error) error {
+			if inner, _ := filepath.Rel(c.Dir, file); err == nil && !entry.IsDir() && status[filepath.ToSlash(inner)] != "D" {
+				obstacles = append(obstacles, filepath.ToSlash(inner))
+			}
+			return nil
+		})
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			if info, err := os.Lstat(filepath.Join(c.Dir, folder)); err == nil && !info.IsDir() && status[folder] != "D" {
+				obstacles = append(obstacles, folder)
+			}
+		}
+	}
+	slices.Sort(obstacles)
+	return slices.Compact(obstacles), nil
+}
+
+// Advance takes the index and the files from one commit to another, and keeps
+// the user's edits to other files. HEAD is the caller's business. Running it
+// again is harmless.
+func (c *Checkout) Advance(ctx context.Context, from, to string) error {
+	_ = c.git("update-index", "-q", "--refresh").shielded().run(ctx) // fails on any edited file
+	return c.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).shielded().run(ctx)
+}
+
+// SwitchFiles takes the files from a snapshot's tree to another tree, and
+// leaves the index alone.
+func (c *Checkout) SwitchFiles(ctx context.Context, from, to string) error {
+	index, err := c.indexOf(ctx, from)
+	if err != nil {
+		return err
+	}
+	defer index.remove()
+	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).shielded().run(ctx)
+}
+
+// indexOf returns a private index that holds a snapshot's tree.
+func (c *Checkout) indexOf(ctx context.Context, tree string) (*privateIndex, error) {
+	index, err := c.copyIndex()
+	if err != nil {
+		return nil, err
+	}
+	if err := index.git("read-tree", "--reset", "-i", tree).run(ctx); err != nil {
+		index.remove()
+		return nil, err
+	}
+	_ = index.git("update-index", "-q", "--refresh").run(ctx)
+	return index, nil
+}
+
+// SetIndex makes the index hold the tree, and touches no file.
+func (c *Checkout) SetIndex(ctx context.Context, tree string) error {
+	if err := c.git("read-tree", "--reset", "-i", tree).shielded().run(ctx); err != nil {
+		return err
+	}
+	_ = c.git("update-index", "-q", "--refresh").shielded().run(ctx)
+	return nil
+}

@@ -1,0 +1,112 @@
+package gitops
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// NewCommit is a commit to be made in the user's name.
+type NewCommit struct {
+	Tree string
+	// Like is a commit whose message and author to keep. Otherwise Message is used.
+	Like, Message string
+	// Merges is a second parent.
+	Merges  string
+	Trailer string
+}
+
+// commit runs "git commit" as the user would: with their identity, hooks and signing.
+func (c *Checkout) commit(ctx context.Context, commit NewCommit, env ...string) error {
+	args := []string{"commit", "-q", "--allow-empty", "--cleanup=whitespace", "--trailer", commit.Trailer}
+	if commit.Like != "" {
+		args = append(args, "--allow-empty-message", "-C", commit.Like)
+	} else {
+		args = append(args, "-m", commit.Message)
+	}
+	return (&command{dir: c.Dir, args: args, env: env}).config("gc.auto=0", "maintenance.auto=false", "trailer.ifExists=addIfDifferent").run(ctx)
+}
+
+// CommitOn makes a commit on top of parent, in a checkout that holds nobody's
+// work, and leaves HEAD detached on it.
+func (c *Checkout) CommitOn(ctx context.Context, parent string, commit NewCommit) (string, error) {
+	if err := c.Detach(ctx, parent); err != nil {
+		return "", err
+	}
+	if err := c.git("read-tree", "--reset", "-u", commit.Tree).run(ctx); err != nil {
+		return "", err
+	}
+	if commit.Merges != "" {
+		// Without no-ff, git drops a parent that the other already contains.
+		for file, text := range map[string]string{"MERGE_HEAD": commit.Merges + "\n", "MERGE_MODE": "no-ff"} {
+			if err := os.WriteFile(filepath.Join(c.GitDir, file), []byte(text), 0o666); err != nil {
+				return "", err
+			}
+		}
+	}
+	if err := c.commit(ctx, commit); err != nil {
+		return "", err
+	}
+	return c.Resolve(ctx, "HEAD")
+}
+
+// CommitAll commits a snapshot's tree on the checkout's branch. If a hook
+// rejects it, the index is as it was.
+func (c *Checkout) CommitAll(ctx context.Context, commit NewCommit) error {
+	index, err := c.indexOf(ctx, commit.Tree)
+	if err != nil {
+		return err
+	}
+	defer index.remove()
+	if err := c.commit(ctx, commit, "GIT_INDEX_FILE="+index.path()); err != nil {
+		return err
+	}
+	return c.SetIndex(context.WithoutCancel(ctx), "HEAD")
+}
+
+// MissingHooks returns the configured hooks folder if this checkout lacks it.
+// Git would skip the hooks in silence.
+func (c *Checkout) MissingHooks(ctx context.Context) (string, error) {
+	folder, err := c.asUser("config", "--type=path", "core.hooksPath").line(ctx)
+	if saidNo(err) || folder == "" {
+		return "", nil
+	}
+	if _, statErr := os.Stat(absolute(c.Dir, folder)); err == nil && statErr == nil {
+		return "", nil
+	}
+	return folder, err
+}
+
+// CopyCommit makes a commit of tree with another's message and author, as a
+// rebase would: signed if the user signs, and with no hook.
+func (r *Repo) CopyCommit(ctx context.Context, original, tree, parent string) (string, error) {
+	text, err := r.git("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%an%x00%ae%x00%ad%x00%B", original, "--").output(ctx)
+	fields := strings.SplitN(text, "\x00", 4)
+	if err != nil || len(fields) != 4 {
+		return "", errors.Join(errors.New("read commit "+original), err)
+	}
+	args := []string{"commit-tree", tree, "-p", parent}
+	if signs, _ := r.asUser("config", "--type=bool", "commit.gpgSign").line(ctx); signs == "true" {
+		args = slices.Insert(args, 1, "-S")
+	}
+	return r.asUser(args...).config("i18n.commitEncoding=UTF-8").input(strings.TrimRight(fields[3], "\n")+"\n").
+		setenv("GIT_AUTHOR_NAME="+fields[0], "GIT_AUTHOR_EMAIL="+fields[1], "GIT_AUTHOR_DATE=@"+fields[2]).line(ctx)
+}
+
+// TouchesPrivate reports whether a commit between the two has a private file of
+// this checkout, which would then be in the history for good.
+func (c *Checkout) TouchesPrivate(ctx context.Context, since, tip string) (bool, error) {
+	private, err := c.privateFiles()
+	if err != nil || len(private) == 0 {
+		return false, err
+	}
+	commits, err := c.Repo.git("rev-list", tip, "^"+since, "--").output(ctx)
+	if err != nil {
+		return false, err
+	}
+	paths, err := c.Repo.git("diff-tree", "--stdin", "-r", "-m", "-z", "--name-only", "--no-commit-id").input(commits).records(ctx)
+	return slices.ContainsFunc(paths, func(path string) bool { return private[path] }), err
+}

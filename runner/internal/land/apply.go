@@ -1,0 +1,114 @@
+package land
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Apply makes the task stand as given, after saving how it stands now.
+func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Standing) (*state.Task, error) {
+	id, lineage := look.Task.ID, look.Task.Lineage
+	if look.Snapshot.Branch != look.Task.Branch {
+		return nil, state.Refuse("the worktree of task %s is not on its own branch", id).WithHint("run 'git switch %s' there first", look.Task.Branch)
+	}
+	var unsaved []string
+	for _, file := range look.Snapshot.Unsaved {
+		unsaved = append(unsaved, file.Path)
+	}
+	if obstacles, err := look.Checkout.Obstacles(ctx, look.Tree, after.Tree, unsaved); err != nil {
+		return nil, err
+	} else if len(obstacles) > 0 {
+		return nil, state.Refuse("this would overwrite files of task %s that no snapshot holds: %s", id, strings.Join(obstacles, ", ")).
+			WithHint("move them out of %s, then try again", look.Task.Path)
+	}
+
+	before := state.Standing{
+		Head: look.Head, Tree: look.Tree, Anchor: lineage.Anchor, Inherited: lineage.Inherited, Taken: lineage.Taken, Conflicted: lineage.Conflicted,
+	}
+	var err error
+	if before.IndexTree, err = look.Checkout.IndexTree(ctx); err != nil {
+		return nil, err
+	}
+	if err := u.pin(ctx, id, "update/before", before); err != nil {
+		return nil, err
+	}
+	if err := u.pin(ctx, id, "update/after", after); err != nil {
+		return nil, err
+	}
+	task, err := u.Store.EditTask(id, func(t *state.Task) {
+		t.Lineage.Update = &state.Update{Before: before, After: after, Underway: true}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return u.Finish(context.WithoutCancel(ctx), task)
+}
+
+// pin keeps all of a standing from git gc, under a commit that has its files.
+func (u Updater) pin(ctx context.Context, id state.TaskID, name string, standing state.Standing) error {
+	others := []string{standing.Anchor}
+	for _, work := range standing.Inherited {
+		others = append(others, work.Snapshot, work.Base)
+	}
+	commit, err := u.Repo.CommitTree(ctx, standing.IndexTree+"^{tree}", "Index of task "+string(id), others...)
+	if err == nil {
+		commit, err = u.Repo.CommitTree(ctx, standing.Tree, "Snapshot of task "+string(id), standing.Head, commit)
+	}
+	if err != nil {
+		return err
+	}
+	return u.Repo.UpdateRefs(ctx, "deckent: update", gitops.RefUpdate{Name: id.Ref(name), New: commit})
+}
+
+// Updating reports whether a task's record shows an update under way.
+func Updating(task *state.Task) bool {
+	return task.Lineage.Update != nil && task.Lineage.Update.Underway
+}
+
+// Finish carries out the update that the record announces, or what is left of it.
+func (u Updater) Finish(ctx context.Context, task *state.Task) (*state.Task, error) {
+	before, after := task.Lineage.Update.Before, task.Lineage.Update.After
+	checkout, err := u.Checkout(task)
+	if err != nil {
+		return u.Store.EditTask(task.ID, func(t *state.Task) { t.Lineage.Update = nil }) // there are no files to finish
+	}
+	now, err := checkout.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Whatever has been edited since an interruption is kept, between markers if need be.
+	goal, err := u.Repo.Merge3(ctx, before.Tree, now.Tree, after.Tree)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkout.SwitchFiles(ctx, now.Tree, goal.Tree); err != nil {
+		return nil, err
+	}
+	if err := checkout.SetIndex(ctx, after.IndexTree); err != nil {
+		return nil, err
+	}
+	if err := u.Repo.UpdateRefs(ctx, "deckent: update",
+		gitops.RefUpdate{Name: "refs/heads/" + task.Branch, New: after.Head},
+		gitops.RefUpdate{Name: task.ID.Ref("base"), New: after.Anchor}); err != nil {
+		return nil, err
+	}
+	copies, err := u.Repo.Commits(ctx, []string{after.Head}, append([]string{after.Anchor, before.Head}, after.Taken...))
+	if err != nil {
+		return nil, err
+	}
+	return u.Store.EditTask(task.ID, func(t *state.Task) {
+		lineage := &t.Lineage
+		lineage.Anchor, lineage.Base, lineage.Inherited, lineage.Taken = after.Anchor, after.Anchor, after.Inherited, after.Taken
+		lineage.Conflicted, lineage.Update.Underway = append(after.Conflicted, goal.Conflicts...), false
+		for _, commit := range slices.Backward(copies) {
+			if !slices.Contains(lineage.Own, commit.ID) {
+				lineage.Own = append(lineage.Own, commit.ID)
+			}
+		}
+	})
+}

@@ -1,0 +1,154 @@
+package land
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// Builder checks and commits a plan, away from the user's checkout.
+type Builder struct {
+	Judge      *verdict.Judge
+	Home, Root string
+	Tip        string
+	Steps      []Step
+	// Known names the checks whose failure the user has seen and accepted.
+	Known []string
+}
+
+// CheckError reports a tree that fails its checks.
+type CheckError struct {
+	// Task is the first whose work makes them fail, or empty if the target fails them too.
+	Task   state.TaskID
+	Failed []state.CheckResult
+}
+
+func (e *CheckError) Error() string {
+	names := make([]string, len(e.Failed))
+	for i, check := range e.Failed {
+		names[i] = check.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+// Check runs the checks on the tree that would land. If they fail, it bisects
+// for the task that broke them, and returns a [*CheckError].
+func (b *Builder) Check(ctx context.Context) ([]state.CheckResult, error) {
+	last := len(b.Steps) - 1
+	results, failed, err := b.checkAfter(ctx, last, b.Tip)
+	if err != nil || len(failed) == 0 {
+		return results, err
+	}
+	if !slices.ContainsFunc(failed, func(check state.CheckResult) bool { return !check.FailsOnBase }) {
+		return results, &CheckError{Failed: failed}
+	}
+	first := sort.Search(last, func(i int) bool {
+		if err != nil {
+			return true
+		}
+		var sofar []state.CheckResult
+		_, sofar, err = b.checkAfter(ctx, i, "")
+		return slices.ContainsFunc(sofar, func(check state.CheckResult) bool {
+			return !slices.ContainsFunc(failed, func(f state.CheckResult) bool { return f.Name == check.Name && f.FailsOnBase })
+		})
+	})
+	if err != nil {
+		return results, err
+	}
+	return results, &CheckError{Task: b.Steps[first].Look.Task.ID, Failed: failed}
+}
+
+func (b *Builder) checkAfter(ctx context.Context, i int, base string) (all, failed []state.CheckResult, err error) {
+	trial, err := b.trial(ctx, i)
+	if err != nil {
+		return nil, nil, err
+	}
+	checked, err := b.Judge.Check(ctx, verdict.Subject{Commit: trial, Base: base, Home: b.Home, Root: b.Root, Source: b.Steps[i].Look.Task.Path})
+	return checked.Results, slices.DeleteFunc(slices.Clone(checked.Results), func(check state.CheckResult) bool {
+		return check.Passed || slices.Contains(b.Known, check.Name)
+	}), err
+}
+
+func (b *Builder) trial(ctx context.Context, i int) (string, error) {
+	return b.Judge.Repo.CommitTree(ctx, b.Steps[i].Tree, "Trial landing", b.Tip)
+}
+
+// Commit makes the plan's commits in a scratch checkout, through the user's
+// hooks. It moves no branch, and returns the commit that each step ends in.
+func (b *Builder) Commit(ctx context.Context) ([]string, error) {
+	var checkout *gitops.Checkout
+	if slices.ContainsFunc(b.Steps, func(s Step) bool { return len(s.commits) > 0 }) {
+		scratch, err := worktree.NewManager(b.Judge.Repo, b.Judge.Store).TakeScratch(ctx, b.Root, b.Judge.Settings.MaxParallelChecks)
+		if err != nil {
+			return nil, err
+		}
+		defer scratch.Release()
+		defer b.Judge.Shell.Family.End(step.Grace)
+		if err := b.prepare(ctx, scratch); err != nil {
+			return nil, err
+		}
+		checkout = scratch.Checkout()
+	}
+
+	head, ends := b.Tip, make([]string, len(b.Steps))
+	for i, step := range b.Steps {
+		if step.forward != "" {
+			head = step.forward
+		}
+		for _, commit := range step.commits {
+			var err error
+			if head, err = b.commit(ctx, checkout, head, commit, step.Look.Task); err != nil {
+				return nil, err
+			}
+		}
+		ends[i] = head
+	}
+	return ends, nil
+}
+
+// prepare sets the checkout up for the final tree, since hooks need what set-up installs.
+func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error {
+	last, settings := len(b.Steps)-1, b.Judge.Settings
+	trial, err := b.trial(ctx, last)
+	if err != nil {
+		return err
+	}
+	if err := scratch.Load(ctx, trial, b.Home, b.Steps[last].Look.Task.Path, settings, func() error {
+		return b.Judge.Shell.Setup(ctx, scratch.Dir, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
+	}); err != nil {
+		return err
+	}
+	return CheckHooks(ctx, scratch.Checkout())
+}
+
+// CheckHooks refuses to commit in a checkout that lacks the user's hooks.
+func CheckHooks(ctx context.Context, checkout *gitops.Checkout) error {
+	folder, err := checkout.MissingHooks(ctx)
+	if err == nil && folder != "" {
+		return state.Refuse("your hooks folder %s does not exist in a fresh checkout, so your hooks would be skipped", folder).
+			WithHint("add the command that makes it to worktree.setup, or name it in .worktreeinclude")
+	}
+	return err
+}
+
+func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent string, commit gitops.NewCommit, task *state.Task) (string, error) {
+	made, err := checkout.CommitOn(ctx, parent, commit)
+	if err != nil {
+		return "", state.Refuse("the commit for task %s was rejected, so nothing has landed: %v", task.ID, err).Because(err).
+			WithHint("mend what your hook or git says, in %s, then land again", task.Path)
+	}
+	changes, err := b.Judge.Repo.Diff(ctx, commit.Tree, made)
+	if err == nil && len(changes) > 0 {
+		err = state.Refuse("a hook changed %s in the commit for task %s, and only what was reviewed and checked may land", changes[0].Path, task.ID).
+			WithHint("let the hook change the task itself with 'git deckent ready %s --commit', then land again", task.ID)
+	}
+	return made, err
+}

@@ -1,0 +1,124 @@
+package land
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Settled looks at a task whose work can be moved: one that has a worktree of
+// its own, with nothing half done in it.
+func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (*review.Look, error) {
+	if task.Here {
+		return nil, state.Refuse("task %s worked in your own checkout, so its work is there already", task.ID).
+			WithHint("commit it with 'git commit'")
+	}
+	checkout, err := reviewer.Checkout(task)
+	if err != nil {
+		return nil, err
+	}
+	if operation := checkout.Operation(); operation != "" {
+		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("finish or abort it in %s", task.Path)
+	}
+	return reviewer.LookNow(ctx, task)
+}
+
+// CheckResolved refuses work that still has an update's conflict markers.
+func CheckResolved(ctx context.Context, reviewer *review.Reviewer, look *review.Look) error {
+	paths, err := reviewer.Unresolved(ctx, look)
+	if len(paths) > 0 {
+		return state.Refuse("task %s still has conflict markers in %s", look.Task.ID, strings.Join(paths, ", ")).
+			WithHint("resolve them, or go back with 'git deckent update %s --undo'", look.Task.ID)
+	}
+	return err
+}
+
+// CheckInherited refuses a task that was built on work which has neither
+// reached one of the tips nor is among the tasks that go with it.
+func CheckInherited(ctx context.Context, reviewer *review.Reviewer, task *state.Task, with []state.TaskID, tips ...string) error {
+	for _, work := range task.Lineage.Inherited {
+		if slices.Contains(with, work.Task) {
+			continue
+		}
+		arrived, err := hasArrived(ctx, reviewer, work, tips)
+		switch {
+		case err != nil:
+			return err
+		case arrived:
+		case work.Task == "":
+			return state.Refuse("task %s started from uncommitted changes of yours, which are not on %s", task.ID, task.Target).
+				WithHint("commit those first; 'git diff %.10s %.10s' shows them", work.Base, work.Snapshot)
+		default:
+			return state.Refuse("task %s is built on %s, which has not landed", task.ID, work.Task).
+				WithHint("land that first, or both at once with 'git deckent land %s %s'", work.Task, task.ID)
+		}
+	}
+	return nil
+}
+
+// hasArrived also accepts a dependency that changed before it landed, and one with no work at all.
+func hasArrived(ctx context.Context, reviewer *review.Reviewer, work state.Work, tips []string) (bool, error) {
+	if baseTree, err := reviewer.Repo.Tree(ctx, work.Base); err != nil {
+		return false, err
+	} else if baseTree == work.Tree {
+		if dependency, err := reviewer.Store.Task(work.Task); err == nil {
+			return CheckInherited(ctx, reviewer, dependency, nil, tips...) == nil, nil
+		}
+		return true, nil
+	}
+	if landed, err := reviewer.LandedOn(ctx, work, tips...); err != nil || landed || work.Task == "" {
+		return landed, err
+	}
+	dependency, err := reviewer.Store.Task(work.Task)
+	if err != nil {
+		return false, err
+	}
+	look, err := reviewer.Look(ctx, dependency)
+	if err != nil {
+		look = review.SavedLook(dependency)
+	}
+	return reviewer.WorkLanded(ctx, dependency.Lineage, state.Work{Base: look.Base, Tree: look.Tree, Head: look.Head}, tips...)
+}
+
+// InOrder puts each task after those that it is built on, and otherwise keeps the order.
+func InOrder(tasks []*state.Task) []*state.Task {
+	var ordered []*state.Task
+	seen := map[state.TaskID]bool{}
+	var place func(*state.Task)
+	place = func(task *state.Task) {
+		if seen[task.ID] {
+			return
+		}
+		seen[task.ID] = true
+		for _, other := range tasks {
+			if builtOn(task, other.ID) {
+				place(other)
+			}
+		}
+		ordered = append(ordered, task)
+	}
+	for _, task := range tasks {
+		place(task)
+	}
+	return ordered
+}
+
+func builtOn(task *state.Task, id state.TaskID) bool {
+	return slices.ContainsFunc(task.Lineage.Inherited, func(work state.Work) bool { return work.Task == id })
+}
+
+// Without returns the ids of the ordered tasks, less one and all that are built on it.
+func Without(ordered []*state.Task, culprit state.TaskID) (rest []string) {
+	out := []state.TaskID{culprit}
+	for _, task := range ordered {
+		if task.ID == culprit || slices.ContainsFunc(out, func(id state.TaskID) bool { return builtOn(task, id) }) {
+			out = append(out, task.ID)
+		} else {
+			rest = append(rest, string(task.ID))
+		}
+	}
+	return rest
+}

@@ -1,0 +1,210 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// What a landing can be in the middle of.
+const (
+	landing = "land"
+	undoing = "undo"
+)
+
+// Mover moves branches, with their checkouts and the tasks' records. The
+// branch's one step decides: all else can be finished afterwards, by any
+// process. Its caller holds [state.LandLock].
+type Mover struct {
+	Repo  *gitops.Repo
+	Store *state.Store
+}
+
+// checkoutOf returns the checkout that has the branch, or nil, and refuses one
+// that is in the middle of an operation.
+func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout, error) {
+	manager := worktree.NewManager(m.Repo, m.Store)
+	worktrees, err := manager.Worktrees(ctx)
+	var found *gitops.Checkout
+	for _, candidate := range worktrees {
+		if candidate.Branch != branch && candidate.Branch != "" {
+			continue
+		}
+		checkout, openErr := manager.Home(candidate.Dir)
+		switch {
+		case openErr != nil && candidate.Branch == branch:
+			return nil, state.Refuse("%s is checked out in %s, and %v", branch, candidate.Dir, openErr).
+				WithHint("mend it with 'git worktree repair', or forget it with 'git worktree prune'")
+		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
+		case checkout.Operation() != "":
+			return nil, state.Refuse("a git %s is in progress on %s, in %s", checkout.Operation(), branch, checkout.Dir).WithHint("finish or abort it first")
+		default:
+			found = checkout
+		}
+	}
+	return found, err
+}
+
+// Guard refuses to move a branch if that would touch the user's uncommitted edits.
+func (m Mover) Guard(ctx context.Context, branch, from, to string) error {
+	checkout, err := m.checkoutOf(ctx, branch)
+	if checkout == nil {
+		return err
+	}
+	if from == "" || to == "" {
+		return state.Refuse("%s is checked out in %s", branch, checkout.Dir).WithHint("switch to another branch there first")
+	}
+	snap, err := checkout.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	obstacles, err := checkout.Obstacles(ctx, from, to, snap.Changed)
+	if len(obstacles) > 0 {
+		return state.Refuse("this would overwrite your uncommitted changes in %s: %s", checkout.Dir, strings.Join(obstacles[:min(len(obstacles), 10)], ", ")).
+			WithHint("commit, stash or move those files, then try again")
+	}
+	return err
+}
+
+// Land moves the branch, unless it has moved since the landing was built.
+func (m Mover) Land(ctx context.Context, next state.Landing) error {
+	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+next.Branch)
+	if err != nil {
+		return err
+	} else if now.ID != next.Before {
+		return state.Refuse("%s has moved since the checks began, so nothing has landed", next.Branch).WithHint("run the same command again")
+	}
+	if err := m.Guard(ctx, next.Branch, next.Before, next.After); err != nil {
+		return err
+	}
+	landings, err := m.Store.Landings()
+	if err != nil {
+		return err
+	}
+	next.Doing, next.At = landing, time.Now().UTC()
+	return m.move(ctx, append(landings, next))
+}
+
+// Last returns the landing that Undo would take back, or says why it cannot.
+func (m Mover) Last(ctx context.Context) (state.Landing, error) {
+	landings, err := m.Store.Landings()
+	if err != nil || len(landings) == 0 {
+		return state.Landing{}, cmp.Or[error](err, state.Refuse("there is no landing to take back").WithHint("see the tasks with 'git deckent list'"))
+	}
+	last := landings[len(landings)-1]
+	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch)
+	if err != nil {
+		return last, err
+	} else if now.ID != last.After {
+		return last, state.Refuse("%s has moved on since the last landing", last.Branch).
+			WithHint("take the work out with 'git revert' instead; the landing ended in %.10s", last.After)
+	}
+	return last, m.Guard(ctx, last.Branch, last.After, last.Before)
+}
+
+// Undo takes back the landing that Last has just returned.
+func (m Mover) Undo(ctx context.Context) error {
+	landings, err := m.Store.Landings()
+	if err != nil {
+		return err
+	}
+	landings[len(landings)-1].Doing = undoing
+	return m.move(ctx, landings)
+}
+
+func ends(l state.Landing) (from, to string) {
+	if l.Doing == undoing {
+		return l.After, l.Before
+	}
+	return l.Before, l.After
+}
+
+func (m Mover) move(ctx context.Context, landings []state.Landing) error {
+	if err := cmp.Or(ctx.Err(), m.Store.WriteLandings(landings)); err != nil {
+		_, finishErr := m.Finish(context.WithoutCancel(ctx))
+		return errors.Join(err, finishErr)
+	}
+	ctx = context.WithoutCancel(ctx)
+	last := landings[len(landings)-1]
+	from, to := ends(last)
+	moveErr := m.Repo.UpdateRefs(ctx, "deckent: "+last.Doing,
+		gitops.RefUpdate{Name: "refs/heads/" + last.Branch, Old: from, New: to, Create: from == ""},
+		gitops.RefUpdate{Name: "refs/deckent/landings/" + last.After, New: last.After})
+	if _, err := m.Finish(ctx); err != nil || moveErr == nil {
+		return err
+	}
+	return state.Refuse("%s could not be moved, so nothing has changed: %v", last.Branch, moveErr).WithHint("run the same command again")
+}
+
+// Unfinished reports whether the last landing or undoing has yet to be finished.
+func Unfinished(store *state.Store) bool {
+	landings, _ := store.Landings()
+	return len(landings) > 0 && landings[len(landings)-1].Doing != ""
+}
+
+// Finish brings the checkout and the records in step with wherever the branch
+// is, and says which way it went.
+func (m Mover) Finish(ctx context.Context) (state.Message, error) {
+	landings, err := m.Store.Landings()
+	if err != nil || len(landings) == 0 || landings[len(landings)-1].Doing == "" {
+		return state.Message{}, err
+	}
+	last := &landings[len(landings)-1]
+	from, to := ends(*last)
+	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch)
+	if err != nil {
+		return state.Message{}, err
+	}
+	landed := false
+	if now.ID != "" {
+		if landed, err = m.Repo.IsAncestor(ctx, last.After, now.ID); err != nil {
+			return state.Message{}, err
+		}
+	}
+	if now.ID == to && from != "" && to != "" {
+		checkout, err := m.checkoutOf(ctx, last.Branch)
+		if checkout != nil {
+			err = checkout.Advance(ctx, from, to)
+		}
+		if err != nil {
+			return state.Message{}, state.Refuse("%s has moved, but its files have yet to follow: %v", last.Branch, err).
+				WithHint("remove the cause; the next git deckent command then brings them forward")
+		}
+	}
+	for _, part := range last.Tasks {
+		if _, err := m.Store.EditTask(part.Task, func(t *state.Task) { record(t, part, landed) }); err != nil {
+			return state.Message{}, err
+		}
+	}
+
+	outcome := state.Say("an interrupted 'land' is settled: the work has landed on %s, at %.10s", last.Branch, last.After)
+	if last.Doing = ""; !landed {
+		outcome = state.Say("an interrupted 'land' is settled: the work has not landed, and %s is as it was before", last.Branch)
+		landings = landings[:len(landings)-1]
+	}
+	return outcome, m.Store.WriteLandings(landings)
+}
+
+// record makes a task's record say that its part has landed, or has not.
+func record(task *state.Task, part state.LandedTask, landed bool) {
+	current := &task.State
+	if task.Recovery != nil {
+		current = &task.Recovery.StateBefore
+	}
+	task.Lineage.Landed = slices.DeleteFunc(task.Lineage.Landed, func(work state.LandedWork) bool { return work == part.LandedWork })
+	if landed {
+		task.Lineage.Landed = append(task.Lineage.Landed, part.LandedWork)
+	}
+	if landed && *current == part.StateBefore {
+		*current = state.Done
+	} else if !landed && *current == state.Done {
+		*current = part.StateBefore
+	}
+}
