@@ -1,0 +1,3 @@
+package cli
+
+func mcpCommands() []command { return nil }
