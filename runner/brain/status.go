@@ -1,14 +1,17 @@
 package brain
 
 import (
+	"cmp"
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
+	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Status is a sprint at one moment, read from the store alone.
+// Status is a sprint at one moment.
 type Status struct {
 	state.Dashboard
 	Record *state.Sprint `json:"-"`
@@ -16,19 +19,31 @@ type Status struct {
 }
 
 // Status returns the state of the latest sprint. If there is none, it has no Record.
+// Its alerts name the conflicts that any live task has now, for which it asks git.
 func (b *Brain) Status(ctx context.Context) (*Status, error) {
 	sprint, err := b.Latest()
 	if err != nil {
 		return nil, err
 	}
-	if sprint != nil {
-		return b.statusOf(ctx, sprint)
+	status, err := b.statusOf(ctx, cmp.Or(sprint, &state.Sprint{Phase: state.PhaseDirective, Status: state.SprintPlanning}))
+	if err != nil {
+		return nil, err
 	}
-	status, err := b.statusOf(ctx, &state.Sprint{Phase: state.PhaseDirective, Status: state.SprintPlanning})
-	if err == nil {
-		status.Record = nil
+	status.Record = sprint
+
+	// Those that the auditor recorded may be gone by now.
+	status.Alerts = slices.DeleteFunc(slices.Clone(status.Alerts), func(a state.Alert) bool { return a.Source == review.ConflictSource })
+	conflicts, err := b.runner.Conflicts(ctx)
+	if err != nil {
+		status.Alerts = append(status.Alerts, state.Alert{
+			Level: state.AlertWarning, Source: review.ConflictSource, Timestamp: status.UpdatedAt,
+			Message: "conflicts could not be predicted: " + err.Error(),
+		})
 	}
-	return status, err
+	for _, conflict := range conflicts {
+		status.Alerts = append(status.Alerts, conflict.Alert(status.UpdatedAt))
+	}
+	return status, ctx.Err()
 }
 
 func (b *Brain) statusOf(ctx context.Context, sprint *state.Sprint) (*Status, error) {
@@ -79,7 +94,7 @@ func (b *Brain) agentOf(task *state.Task, run *state.Run) state.AgentInfo {
 }
 
 // Follow calls show whenever the sprint may have changed, until it is complete
-// or paused, and returns its record.
+// or paused, and returns its record. It reads the store alone.
 func (b *Brain) Follow(ctx context.Context, id string, show func(*Status)) (*state.Sprint, error) {
 	for {
 		readAt := time.Now()

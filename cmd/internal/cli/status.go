@@ -2,10 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -13,7 +15,7 @@ import (
 func statusCommand() command {
 	return command{
 		name: "status", group: groupSprints,
-		summary: "show where the latest sprint stands",
+		summary: "show where the latest sprint stands, and which tasks collide",
 		example: "status --json",
 		run: func(s *session) error {
 			b, err := s.brain()
@@ -24,19 +26,27 @@ func statusCommand() command {
 			if err != nil {
 				return err
 			}
-			return s.result(status, func() {
-				if status.Record == nil {
-					s.say("no sprint has been planned")
-					s.hint("write DIRECTIVES.md, then run 'git deckent start'; 'git deckent list' shows single tasks")
-					return
-				}
-				cols, _ := term.Size(s.stdout)
-				s.say("%s", styled(strings.Join(s.statusLines(s.palette(), status, cols, true), "\n")))
-				if status.Sprint.Status == state.SprintPaused {
-					s.hint("go on with 'git deckent start --resume'")
-				}
-			})
+			return s.result(status, func() { s.showStatus(status) })
 		},
+	}
+}
+
+func (s *session) showStatus(status *brain.Status) {
+	if status.Record == nil {
+		s.say("no sprint has been planned")
+		for _, line := range s.attention(s.palette(), status) {
+			s.say("%s", styled(line))
+		}
+		s.hint("write DIRECTIVES.md, then run 'git deckent start'; 'git deckent list' shows single tasks")
+	} else {
+		cols, _ := term.Size(s.stdout)
+		s.say("%s", styled(strings.Join(s.statusLines(s.palette(), status, cols, true), "\n")))
+	}
+	if slices.ContainsFunc(status.Alerts, func(a state.Alert) bool { return a.Source == review.ConflictSource }) {
+		s.hint("see what to do about conflicts with 'git deckent conflicts'")
+	}
+	if status.Sprint.Status == state.SprintPaused {
+		s.hint("go on with 'git deckent start --resume'")
 	}
 }
 
@@ -79,6 +89,9 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 func (s *session) attention(p term.Palette, status *brain.Status) (lines []string) {
 	for _, alert := range status.Alerts {
 		lines = append(lines, p.Yellow(string(alert.Level))+" "+term.Safe(alert.Message))
+	}
+	if status.Record == nil {
+		return lines
 	}
 	if waiting := status.Record.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending && !status.Record.Abandoned {
 		lines = append(lines, p.Yellow(s.text("the sprint waits at its %s checkpoint; type 'git deckent checkpoint approve' or 'reject'", waiting.Phase)))

@@ -1,6 +1,6 @@
 // Package auditor watches a sprint for silent workers, work outside a task's
-// scope, forgotten locks, dependency cycles and an overgrown memory. It only
-// reports: it stops no worker and releases no lock.
+// scope, conflicts, forgotten locks, dependency cycles and an overgrown memory.
+// It only reports: it stops no worker and releases no lock.
 package auditor
 
 import (
@@ -74,6 +74,7 @@ func (a *Auditor) Scan(ctx context.Context, sprint *state.Sprint) Result {
 	for _, task := range tasks {
 		s.checkScope(ctx, task)
 	}
+	s.checkConflicts(ctx, sprint)
 	return s.Result
 }
 
@@ -97,7 +98,8 @@ func (a *Auditor) begin() *scan {
 	}}
 }
 
-// Audit scans a sprint, and adds what is new to its record.
+// Audit scans a sprint, adds what is new to its record, and withdraws the alerts
+// about conflicts that are gone.
 func (a *Auditor) Audit(ctx context.Context, sprintID string) error {
 	sprint, err := a.Store.Sprint(sprintID)
 	if err != nil {
@@ -111,6 +113,9 @@ func (a *Auditor) Audit(ctx context.Context, sprintID string) error {
 		for _, violation := range result.Violations {
 			addViolation(sprint, violation)
 		}
+		sprint.Alerts = slices.DeleteFunc(sprint.Alerts, func(old state.Alert) bool {
+			return old.Source == review.ConflictSource && !slices.ContainsFunc(result.Alerts, func(a state.Alert) bool { return a.Message == old.Message })
+		})
 		for _, alert := range result.Alerts {
 			sprint.AddAlert(alert)
 		}

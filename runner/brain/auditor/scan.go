@@ -3,6 +3,7 @@ package auditor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/git-deckent/git-deckent/review"
@@ -61,6 +62,19 @@ func (s *scan) checkLocks() {
 func (s *scan) checkMemory() {
 	if a := s.auditor; a.BrainLines != nil && a.BrainBudget > 0 && a.BrainLines() > a.BrainBudget {
 		s.report(state.MemoryBudgetExceeded, state.AlertWarning, "brain", fmt.Sprintf(".brain/ is over its budget of %d lines", a.BrainBudget))
+	}
+}
+
+// checkConflicts raises an alert for each collision that one of the sprint's tasks is part of.
+func (s *scan) checkConflicts(ctx context.Context, sprint *state.Sprint) {
+	if s.auditor.Reviewer == nil {
+		return
+	}
+	conflicts, _ := s.auditor.Reviewer.Conflicts(ctx)
+	for _, c := range conflicts {
+		if slices.Contains(sprint.TaskIDs, c.A) || !c.WithTarget && slices.Contains(sprint.TaskIDs, state.TaskID(c.B)) {
+			s.Alerts = append(s.Alerts, c.Alert(s.now))
+		}
 	}
 }
 
