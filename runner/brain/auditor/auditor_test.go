@@ -197,3 +197,31 @@ func TestLink(t *testing.T) {
 		require.Equal(t, f.Store.Path(want), target)
 	}
 }
+
+func TestConflictAlertLastsAsLongAsTheConflict(t *testing.T) {
+	f := setUp(t)
+	base := f.git.Git("rev-parse", "HEAD")
+	var checkout testrepo.Repo
+	for _, name := range []string{"first", "second"} {
+		checkout = f.git.At(filepath.Join(t.TempDir(), name))
+		f.git.Git("worktree", "add", "-b", name, checkout.Dir)
+		checkout.Write("src/a", name+"\n")
+		f.add(state.Task{
+			State: state.Running, Path: checkout.Dir, Branch: name, Target: "main", Baseline: base, Lineage: state.Lineage{Anchor: base, Base: base},
+		})
+	}
+	audit := func() (messages []string) {
+		require.NoError(t, f.Audit(t.Context(), f.sprint.ID))
+		sprint, err := f.Store.Sprint(f.sprint.ID)
+		require.NoError(t, err)
+		for _, alert := range sprint.Alerts {
+			messages = append(messages, alert.Message)
+		}
+		return messages
+	}
+	for range 2 {
+		require.Equal(t, []string{"task 001-001 conflicts with 001-002 in src/a"}, audit())
+	}
+	checkout.Write("src/a", "a\n")
+	require.Empty(t, audit())
+}
