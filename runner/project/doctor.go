@@ -1,0 +1,118 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/brain/analyzer"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// DoctorResult is all that the doctor looked at.
+type DoctorResult struct {
+	// OK is true if every required check passed.
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+func resultOf(checks ...Check) *DoctorResult {
+	failed := slices.ContainsFunc(checks, func(check Check) bool { return check.Required && !check.Passed })
+	return &DoctorResult{OK: !failed, Checks: checks}
+}
+
+// Doctor checks what work on a project needs, and what would help. It starts no
+// program but git. Checks that need the settings are left out if those are invalid.
+func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
+	checks, settings := essentials(ctx, r)
+	if settings != nil {
+		agent, err := runner.InstalledAgent(settings, "")
+		checks = append(checks, outcome("agent", true, agent, err), checkTrust(r, settings))
+	}
+	if settings != nil && r.Home != "" {
+		checks = append(checks, checkChecks(ctx, r, settings), checkSetup(r.Home, settings))
+	}
+	checks = append(checks, checkTmux(), outcome("sandbox", false, "--sandbox-mode can confine a worker", sandbox.Check()), checkWorktrees(ctx, r))
+	if r.Home != "" {
+		checks = append(checks, checkBrain(r)...)
+	}
+	return resultOf(checks...)
+}
+
+// DoctorUnopened stands in for [Doctor] where [runner.Open] failed with err.
+func DoctorUnopened(ctx context.Context, err error) *DoctorResult {
+	return resultOf(checkGit(ctx), outcome("repository", true, "", err))
+}
+
+func checkTrust(r *runner.Runner, settings *config.Config) Check {
+	trust, err := settings.Trust(r.Home, r.Repo.CommonDir)
+	message := "the project's commands are accepted"
+	if err == nil {
+		if err = trust.Require(); len(trust.Items) == 0 {
+			message = "the project has no command to accept"
+		}
+	}
+	return outcome("trust", false, message, err)
+}
+
+func checkChecks(ctx context.Context, r *runner.Runner, settings *config.Config) Check {
+	var names []string
+	for _, check := range settings.Checks {
+		names = append(names, check.Name)
+	}
+	if len(names) > 0 {
+		return outcome("checks", false, strings.Join(names, ", "), nil)
+	}
+	example := config.Check{Name: "test", Command: "COMMAND"}
+	if analysis, err := analyzer.Analyze(ctx, r.Repo, r.Home); err == nil && len(analysis.Checks) > 0 {
+		example = analysis.Checks[len(analysis.Checks)-1]
+	}
+	return outcome("checks", false, "", state.Refuse("there are none, so verdicts are unverified").
+		WithHint(`add one with 'git deckent init --check "%s=%s"'`, example.Name, example.Command))
+}
+
+func checkSetup(home string, settings *config.Config) Check {
+	if len(settings.Worktree.Setup) > 0 {
+		return outcome("setup", false, strings.Join(settings.Worktree.Setup, "; "), nil)
+	}
+	var err error
+	if lockfile, command := worktree.SuggestSetup(home); lockfile != "" {
+		err = state.Refuse("there is a %s, and nothing installs it in a new worktree", lockfile).
+			WithHint(`add a command with 'git deckent init --setup "%s"'`, command)
+	}
+	return outcome("setup", false, "no lockfile calls for a set-up command", err)
+}
+
+func checkTmux() Check {
+	var err error
+	path := proc.LookPath("tmux")
+	if path == "" {
+		err = state.Refuse("not installed; only attach and watch need it").WithHint("install it, as with 'apt install tmux' or 'brew install tmux'")
+	}
+	return outcome("tmux", false, path, err)
+}
+
+func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
+	views, err := r.List(ctx, false)
+	var problems, ids []string
+	for _, view := range views {
+		problem := view.Broken
+		if view.State == state.CleanupFailed {
+			problem = "its clean did not finish"
+		}
+		if problem != "" {
+			problems, ids = append(problems, fmt.Sprintf("%s: %s", view.ID, problem)), append(ids, string(view.ID))
+		}
+	}
+	if len(problems) > 0 {
+		err = state.Refuse("%s", strings.Join(problems, "\n")).
+			WithHint("see what can be cleaned with 'git deckent clean --dry-run %s'", strings.Join(ids, " "))
+	}
+	return outcome("worktrees", false, "none is broken", err)
+}
