@@ -38,7 +38,7 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 	switch {
 	case task.State.Active():
 		return watch
-	case task.Final:
+	case task.Final, last == nil && task.AssignedWorker != "": // claimed by a worker that is not ours
 		return leave
 	case task.State.Waiting() && last == nil:
 		return spawn

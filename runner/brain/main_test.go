@@ -12,13 +12,7 @@ import (
 
 // TestMain puts git-deckent on PATH, since a sprint runs in a process of that program.
 func TestMain(m *testing.M) {
-	self, err := os.Executable()
-	check(err)
-	bin := filepath.Dir(self) // "go test" removes it
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "github.com/git-deckent/git-deckent/cmd/git-deckent").CombinedOutput(); err != nil {
-		log.Fatalf("%v: %s", err, out)
-	}
-	check(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
+	testrepo.Install()
 	testrepo.Main(m)
 }
 

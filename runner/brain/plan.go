@@ -167,9 +167,6 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 		MaxWorkers: mode.MaxWorkers, DefaultModel: mode.DefaultModel, HaikuAllowed: mode.HaikuAllowed,
 		Agents: runner.InstalledAgents(settings),
 	}
-	for _, check := range settings.Checks {
-		input.Checks = append(input.Checks, check.Name)
-	}
 
 	p := &plan{document: document, mode: "ai"}
 	result, err := planner.Plan(ctx, input, func(ctx context.Context, prompt string) (string, error) {

@@ -110,8 +110,8 @@ func (s *scheduler) consider(now *round, task *state.Task) (mayGo bool, err erro
 	next := now.moves[task.ID]
 	if next == leave {
 		if !task.Passed() && !task.Final {
-			now.open++ // its dependents have yet to hear of it
-			err = s.giveUp(task, "", nil)
+			now.open++                                                                       // its dependents have yet to hear of it
+			err = s.giveUp(task, fmt.Sprintf("%s has claimed it", task.AssignedWorker), nil) // said of a waiting task only
 		}
 		return false, err
 	}

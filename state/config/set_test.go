@@ -38,7 +38,7 @@ func TestSetRefusesWithoutWriting(t *testing.T) {
 	home := newProject(t)
 	t.Setenv("DECKENT_AGENT", "claude")
 	for _, tt := range []struct{ key, typed, want string }{
-		{"langauge", "tr", `did you mean "language"?`},
+		{"lnaguage", "tr", `did you mean "language"?`},
 		{"worktree", "x", "is a table"},
 		{"max_workers", "many", "must be a number"},
 		{"agent", "nobody", "is not allowed"},

@@ -47,6 +47,18 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
+// Install builds git-deckent and puts it on PATH, for a package's tests whose
+// runs it must supervise. It goes before Main, which hides Go's caches.
+func Install() {
+	self, err := os.Executable()
+	must(err)
+	bin := filepath.Dir(self) // "go test" removes it
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "github.com/git-deckent/git-deckent/cmd/git-deckent").CombinedOutput(); err != nil {
+		panic(string(out))
+	}
+	must(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
+}
+
 func must(err error) {
 	if err != nil {
 		panic(err)

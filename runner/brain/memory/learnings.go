@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,18 +31,18 @@ func findLearnings(lines []string) (found []learnings) {
 	return found
 }
 
-// withLearnings adds the sprint's section to MEMORY.md, or the items that it lacks.
+// withLearnings adds the sprint's section to MEMORY.md. In one that is there
+// already, it replaces what we said of the tasks and keeps the rest.
 func withLearnings(text string, o Outcome) string {
 	items := splitLines(endsLike(text, "- "+o.tally()+"\n"+list(o.problems(), 5)+list(o.shortfalls(), 24)))
 	lines := splitLines(text)
 	for _, part := range findLearnings(lines) {
 		if part.sprint == sprintNumber(o.SprintID) {
-			items = slices.DeleteFunc(items, func(item string) bool {
-				return slices.ContainsFunc(lines[part.start:part.end], func(old string) bool {
-					return strings.TrimSpace(old) == strings.TrimSpace(item)
-				})
+			ours := regexp.MustCompile(`^- (All \d+ task\(s\) failed|\d+ of \d+ task\(s\) passed|\d+-\d+ (` + failed + "|" + neverRan + "|" + leftDebt + `)( after \d+ attempts)? \()`)
+			kept := slices.DeleteFunc(slices.Clone(lines[part.start+1:part.end]), func(old string) bool {
+				return ours.MatchString(old) || slices.ContainsFunc(items, func(item string) bool { return strings.TrimSpace(old) == strings.TrimSpace(item) })
 			})
-			return terminated(strings.Join(lines[:part.end], ""), lineEnd(text)) + strings.Join(append(items, lines[part.end:]...), "")
+			return terminated(strings.Join(lines[:part.start+1], ""), lineEnd(text)) + strings.Join(slices.Concat(items, kept, lines[part.end:]), "")
 		}
 	}
 	if text == "" {

@@ -17,7 +17,7 @@ type answerJSON struct {
 type taskJSON struct {
 	ID, Title, Description, Model, Effort, Priority, Reason json.RawMessage
 	Scope, Dependencies, DependsOn, GoNoGo                  json.RawMessage
-	Agent, Checks, Command                                  json.RawMessage
+	Agent, Command                                          json.RawMessage
 }
 
 // extract finds the plan among prose and fences. The last one counts, because

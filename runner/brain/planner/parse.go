@@ -74,9 +74,6 @@ func (r *reader) brief(task taskJSON) state.Brief {
 	if brief.Title == "" {
 		r.fail("title is missing")
 	}
-	for _, name := range r.list("checks", task.Checks) {
-		brief.Checks = addOnce(brief.Checks, r.choose("a check", name, r.input.Checks))
-	}
 	if len(r.list("command", task.Command)) > 0 {
 		r.fail("a task cannot have a command: say what to do in its description")
 	}

@@ -15,7 +15,7 @@ import (
 
 var input = planner.Input{
 	ProjectName: "shop", Directives: "Add a cart.", DefaultModel: "sonnet", MaxWorkers: 3,
-	Agents: []string{"codex"}, Checks: []string{"test", "lint"},
+	Agents: []string{"codex"},
 }
 
 const (
@@ -31,7 +31,7 @@ func TestParseReadsEveryField(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, &planner.Result{Reasoning: "why", ContextLines: 1, Briefs: []state.Brief{{
 		Title: "The cart", Description: "Write {it}.", Model: "opus", Effort: "normal", Priority: state.PriorityHigh, Reason: "asked",
-		Agent: "codex", Checks: []string{"test"},
+		Agent: "codex",
 		Scope: state.Scope{
 			Directories: []string{"src/cart/", "docs/"}, FilesRead: []string{"README.md"}, FilesWrite: []string{"Makefile", ".gitignore", "go.mod"},
 		},
@@ -84,14 +84,14 @@ func TestParseRefuses(t *testing.T) {
 func TestParseListsEveryProblem(t *testing.T) {
 	_, err := planner.Parse(`{"tasks": [
 		{"model": "haiku", "effort": "huge", "priority": {}, "dependencies": [2, 9], "command": ["make"]},
-		{"title": "B", "agent": "sh", "checks": ["make all"], "dependencies": [1],
+		{"title": "B", "agent": "sh", "dependencies": [1],
 		 "scope": {"directories": ["/etc"], "filesRead": ["a/../../b"], "filesWrite": ["sub/.GIT/config"]}},
 		{"title": "C", "dependencies": [3], "scope": "src"}, "D"]}`, input)
 	var wrong *planner.Error
 	require.ErrorAs(t, err, &wrong)
 	want := []string{
 		`task 1: model is "haiku"`, "task 1: effort", "task 1: priority must be text", "task 1: title is missing", "task 1: a task cannot have a command",
-		"is absolute", "under .git", `has ".."`, "task 2: agent", "task 2: a check", "task 3: scope must be an object", "task 4: it must be an object",
+		"is absolute", "under .git", `has ".."`, "task 2: agent", "task 3: scope must be an object", "task 4: it must be an object",
 		`task 1: dependency "9"`, "cycle: 1 -> 2 -> 1", "cycle: 3 -> 3",
 	}
 	require.Len(t, wrong.Problems, len(want), err)

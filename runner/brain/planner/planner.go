@@ -26,8 +26,9 @@ type Input struct {
 	// DefaultModel is given to a task that names no model.
 	DefaultModel string
 	HaikuAllowed bool
-	// Agents and Checks are the names that a task may choose from.
-	Agents, Checks []string
+	// Agents are the programs that a task may choose from. A model has no say
+	// in which checks judge its tasks.
+	Agents []string
 }
 
 // Result is a valid plan.

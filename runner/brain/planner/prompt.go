@@ -58,10 +58,6 @@ func Prompt(input Input) string {
 	if len(input.Agents) > 0 {
 		fmt.Fprintf(&text, "- If the directives ask for an agent program, give the task an \"agent\", one of: %s.\n", strings.Join(input.Agents, ", "))
 	}
-	if len(input.Checks) > 0 {
-		fmt.Fprintf(&text, "- Every task must pass these checks on its own: %s. Only if the directives ask for fewer, name them in the task's \"checks\".\n",
-			strings.Join(input.Checks, ", "))
-	}
 	for _, part := range input.parts() {
 		fmt.Fprintf(&text, "\n## %s\n\n%s\n", part.heading, quote(part.text))
 	}

@@ -104,7 +104,7 @@ func (u Updater) Finish(ctx context.Context, task *state.Task) (*state.Task, err
 	return u.Store.EditTask(task.ID, func(t *state.Task) {
 		lineage := &t.Lineage
 		lineage.Anchor, lineage.Base, lineage.Inherited, lineage.Taken = after.Anchor, after.Anchor, after.Inherited, after.Taken
-		lineage.Conflicted, lineage.Update.Underway = append(after.Conflicted, goal.Conflicts...), false
+		lineage.Conflicted, lineage.Update.Underway = slices.Concat(after.Conflicted, goal.Conflicts), false
 		for _, commit := range slices.Backward(copies) {
 			if !slices.Contains(lineage.Own, commit.ID) {
 				lineage.Own = append(lineage.Own, commit.ID)

@@ -61,16 +61,20 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 
 // runAdapter does not depend on the adapter to end a run that must end.
 func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, family *proc.Family) error {
-	result := make(chan error, 1)
-	go func() { result <- adapter.Run(ctx, job, host) }()
+	var err error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		err = adapter.Run(ctx, job, host)
+	}()
 	select {
-	case err := <-result:
+	case <-ended:
 		return err
 	case <-ctx.Done():
 	}
 	for range 2 {
 		select {
-		case <-result:
+		case <-ended:
 			return context.Cause(ctx)
 		case <-time.After(stopPatience):
 			family.End(step.Grace)
