@@ -1,6 +1,9 @@
 package config
 
-import "strings"
+import (
+	"errors"
+	"strings"
+)
 
 // ValidationError lists everything that is wrong with a configuration.
 type ValidationError struct {
@@ -38,3 +41,6 @@ func (*UntrustedError) Hint() string {
 func indent(lines []string) string {
 	return "\n  " + strings.Join(lines, "\n  ")
 }
+
+// ErrNotHarmless is the cause of refusing a key that is not [Harmless].
+var ErrNotHarmless = errors.New("the setting is not harmless")

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Set writes the dotted key to the project's .deckent/config.json, keeping the
@@ -15,14 +17,25 @@ import (
 //
 // A change that would add a problem is refused with a *ValidationError.
 // Problems with other keys do not stop it, so they can be repaired one by one.
-func Set(home, key, value string) error {
+func Set(home, key, value string) error { return SetAll(home, map[string]string{key: value}) }
+
+// SetAll is [Set] for several keys. If one is refused, none is written.
+func SetAll(home string, values map[string]string) error {
+	keys := slices.Sorted(maps.Keys(values))
 	if home == "" {
-		return fmt.Errorf("set %s: not in a project", key)
+		return fmt.Errorf("set %s: not in a project", strings.Join(keys, ", "))
 	}
-	p := splitKey(key)
-	parsed, err := parseTyped(p, value)
-	if err != nil {
-		return invalid(problem{key: key, message: err.Error()})
+	paths, parsed := make([]keyPath, len(keys)), make([]any, len(keys))
+	var problems []problem
+	for i, key := range keys {
+		var err error
+		paths[i] = splitKey(key)
+		if parsed[i], err = parseTyped(paths[i], values[key]); err != nil {
+			problems = append(problems, problem{key: key, message: err.Error()})
+		}
+	}
+	if len(problems) > 0 {
+		return invalid(problems...)
 	}
 	unlock, err := lockSettings()
 	if err != nil {
@@ -34,14 +47,17 @@ func Set(home, key, value string) error {
 	if err != nil {
 		return invalid(problem{source: projectJSON, message: err.Error()})
 	}
-	data, err := indented(doc.with(p, 0, parsed))
+	for i, p := range paths {
+		doc = doc.with(p, 0, parsed[i])
+	}
+	data, err := indented(doc)
 	if err != nil {
 		return fmt.Errorf("encode %s: %w", projectJSON, err)
 	}
-	if err := checkChange(home, p, data); err != nil {
+	if err := checkChange(home, paths, data); err != nil {
 		return err
 	}
-	if err := replaceFile(home, data, key == "api_token"); err != nil {
+	if err := replaceFile(home, data, slices.Contains(keys, "api_token")); err != nil {
 		return fmt.Errorf("write %s: %w", projectJSON, err)
 	}
 	return nil
@@ -96,7 +112,7 @@ func indented(doc table) ([]byte, error) {
 }
 
 // checkChange leaves the environment out: the files must be valid without it.
-func checkChange(home string, p keyPath, data []byte) error {
+func checkChange(home string, paths []keyPath, data []byte) error {
 	doc, err := parseDocument(projectJSON, data)
 	if err != nil {
 		return fmt.Errorf("encode %s: %w", projectJSON, err)
@@ -110,7 +126,7 @@ func checkChange(home string, p keyPath, data []byte) error {
 	_, after := merge(layers)
 
 	after = slices.DeleteFunc(after, func(q problem) bool {
-		ours := q.source == changed.source && q.key == p.String()
+		ours := q.source == changed.source && slices.ContainsFunc(paths, func(p keyPath) bool { return q.key == p.String() })
 		return !ours && slices.ContainsFunc(before, func(old problem) bool {
 			return old.source == q.source && old.key == q.key
 		})

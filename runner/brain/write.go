@@ -1,0 +1,85 @@
+package brain
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// WrittenDirectives is what planning will make of new directives.
+type WrittenDirectives struct {
+	TaskCount int `json:"taskCount"`
+	// Problem is why they cannot be planned. They are written all the same.
+	Problem  string   `json:"problem,omitempty"`
+	Warnings []string `json:"warnings"`
+}
+
+// Directives returns the text of the DirectivesFile, or "" if there is none.
+func (b *Brain) Directives() (string, error) {
+	root, name, err := b.openDirectives()
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	data, err := root.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(data), err
+}
+
+// SetDirectives replaces the DirectivesFile.
+func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
+	if strings.TrimSpace(content) == "" {
+		return nil, state.Refuse("the directives are empty").WithHint("give each task a heading such as '## Task 1: Add a login page'")
+	}
+	root, name, err := b.openDirectives()
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := replace(root, name, []byte(content)); err != nil {
+		return nil, err
+	}
+	written := &WrittenDirectives{Warnings: []string{}}
+	document, err := directives.Parse([]byte(content))
+	if err != nil {
+		written.Problem = err.Error()
+		return written, nil
+	}
+	written.TaskCount = len(document.Tasks)
+	for _, warning := range document.Warnings {
+		written.Warnings = append(written.Warnings, warning.String())
+	}
+	return written, nil
+}
+
+// openDirectives goes through a root, since a cloned repository may bring a
+// link to any of the user's files under that name.
+func (b *Brain) openDirectives() (root *os.Root, name string, err error) {
+	if _, err := b.runner.HomeCheckout(); err != nil {
+		return nil, "", err
+	}
+	root, err = os.OpenRoot(b.runner.Home)
+	return root, filepath.Base(findFile(b.runner.Home, DirectivesFile)), err
+}
+
+// replace swaps a file in whole. A link is replaced, not written through.
+func replace(root *os.Root, name string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if info, err := root.Lstat(name); err == nil && info.Mode().IsRegular() {
+		mode = info.Mode().Perm()
+	}
+	temp := "." + name + "." + rand.Text()
+	defer func() { _ = root.Remove(temp) }()
+	if err := root.WriteFile(temp, data, mode); err != nil {
+		return err
+	}
+	return root.Rename(temp, name)
+}
