@@ -25,6 +25,11 @@ type Report struct {
 	Unsaved []gitops.Unsaved `json:"unsaved"`
 	// Mixed warns that the diff may include others' work.
 	Mixed bool `json:"mayIncludeOthers"`
+	// SinceLast is true if Base is the work as it was last seen.
+	SinceLast bool `json:"sinceLast"`
+	// Remerged lists the files in which that conflicts with what the task has
+	// taken in since. Their diff runs from the conflict to its resolution.
+	Remerged []string `json:"remerged,omitempty"`
 }
 
 // File is one changed file.

@@ -72,7 +72,7 @@ func (r *Runner) tasksToLand(ctx context.Context, names []string, result *Landin
 	result.Skipped = slices.DeleteFunc(result.Skipped, func(skipped KeptTask) bool {
 		return slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.ID == skipped.ID })
 	})
-	return land.InOrder(tasks), nil
+	return land.InOrder(tasks), r.checkNoRivals(tasks)
 }
 
 // destination fills in the branch to move, and returns the commit to build on.

@@ -58,6 +58,13 @@ func (r *Runner) create(ctx context.Context, settings *config.Config, brief stat
 		return nil, err
 	}
 	defer warn()
+	return r.createAt(ctx, root, start, brief, origin, next, then)
+}
+
+// createAt is create for an origin that has been resolved.
+func (r *Runner) createAt(ctx context.Context, root string, start *worktree.Start, brief state.Brief, origin Origin,
+	next state.State, then func(*state.Task) (*state.Task, error),
+) (*state.Task, error) {
 	id, err := r.freeID(ctx, root)
 	if err != nil {
 		return nil, err

@@ -78,12 +78,17 @@ func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptio
 // sessionOf returns the agent's last conversation about the task, if any.
 func sessionOf(task *state.Task, agent string) string {
 	for _, run := range slices.Backward(task.Runs) {
-		// An agent that could not reach its model has saved nothing to resume.
-		if run.Agent == agent && run.Session != "" && (run.Failure == nil || run.Usage != state.Usage{} || !run.Failure.External()) {
+		if run.Agent == agent && run.Session != "" && !unheard(run) {
 			return run.Session
 		}
 	}
 	return ""
+}
+
+// unheard reports whether a run's prompt never reached a model. Its agent has
+// then saved nothing to resume.
+func unheard(run state.Run) bool {
+	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || run.Failure.Kind == state.FailureSetup)
 }
 
 // Chat opens the agent's own interface on a finished task's conversation, on

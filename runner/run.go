@@ -38,12 +38,9 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 	if err := r.settle(&options, r.Home); err != nil {
 		return nil, err
 	}
-	name, _, err := workerOf(options.Settings, brief)
+	brief, err := assign(options.Settings, brief)
 	if err != nil {
 		return nil, err
-	}
-	if len(brief.Command) == 0 {
-		brief.Agent, brief.Model = name, cmp.Or(brief.Model, options.Settings.Active().DefaultModel)
 	}
 	if origin.Here {
 		return r.runHere(ctx, brief, origin, options)
@@ -53,6 +50,15 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 		return nil, err
 	}
 	return r.first(task, options)
+}
+
+// assign fills in a brief's agent and model, and refuses an agent that cannot run.
+func assign(settings *config.Config, brief state.Brief) (state.Brief, error) {
+	name, _, err := workerOf(settings, brief)
+	if len(brief.Command) == 0 {
+		brief.Agent, brief.Model = name, cmp.Or(brief.Model, settings.Active().DefaultModel)
+	}
+	return brief, err
 }
 
 // Spawn starts the worker of a task that is waiting, and makes its worktree if

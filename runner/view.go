@@ -60,13 +60,16 @@ func (r *Runner) View(ctx context.Context, task *state.Task) *View { return r.Vi
 // Views looks at the tasks' worktrees, side by side. One that cannot be read
 // is shown as broken.
 func (r *Runner) Views(ctx context.Context, tasks ...*state.Task) []*View {
-	glance := &glance{runner: r}
+	return (&glance{runner: r}).views(ctx, tasks)
+}
+
+func (g *glance) views(ctx context.Context, tasks []*state.Task) []*View {
 	views := make([]*View, len(tasks))
 	var all errgroup.Group
 	all.SetLimit(2 * runtime.NumCPU())
 	for i, task := range tasks {
 		all.Go(func() error {
-			views[i] = glance.view(ctx, task)
+			views[i] = g.view(ctx, task)
 			return nil
 		})
 	}
@@ -125,12 +128,16 @@ type Review struct {
 	Task *View `json:"task"`
 	*review.Report
 	Checks []state.CheckResult `json:"checks"`
+
+	look *review.Look
 }
 
 // ReviewOptions says from where a review measures. The default is the task's base.
 type ReviewOptions struct {
 	// FromBaseline includes whatever the task has taken in since it began.
 	FromBaseline bool
+	// SinceLast leaves out what was there at the last [Runner.MarkSeen].
+	SinceLast bool
 }
 
 // Review shows a task's work: all of it, and nothing else.
@@ -140,18 +147,30 @@ func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOpt
 	if err != nil {
 		return nil, err
 	}
-	from := look.Base
-	if options.FromBaseline {
-		from = task.Baseline
-	}
 
-	result := &Review{Checks: []state.CheckResult{}}
+	result := &Review{Checks: []state.CheckResult{}, look: look}
 	if task.Evidence != nil {
 		result.Checks = task.Evidence.Checks
 	}
 	var viewing sync.WaitGroup
 	viewing.Go(func() { result.Task = glance.view(ctx, task) })
-	result.Report, err = r.Reviewer.Report(ctx, look, from)
+	switch {
+	case options.SinceLast:
+		result.Report, err = r.Reviewer.SinceSeen(ctx, look)
+	case options.FromBaseline:
+		result.Report, err = r.Reviewer.Report(ctx, look, task.Baseline)
+	default:
+		result.Report, err = r.Reviewer.Report(ctx, look, look.Base)
+	}
 	viewing.Wait()
 	return result, err
+}
+
+// MarkSeen notes that the user has read a review from [Runner.Review]. Whatever
+// has changed since that was made stays unseen. A worker's reading does not count.
+func (r *Runner) MarkSeen(ctx context.Context, read *Review) error {
+	if byUser := r.OutsideRun("review") == nil; !byUser {
+		return nil
+	}
+	return r.Reviewer.MarkSeen(ctx, read.look)
 }

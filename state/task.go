@@ -55,6 +55,9 @@ type Task struct {
 	// Requests is the audit trail of what the task's runs asked of a human.
 	Requests []Request `json:"requests,omitempty"`
 	Recovery *Recovery `json:"recovery,omitempty"`
+	// Comments are the reviewer's, and LastComment is the highest id given to one.
+	Comments    []Comment `json:"comments,omitempty"`
+	LastComment int       `json:"lastComment,omitempty"`
 
 	CreatedAt time.Time `json:"createdAt"`
 	UpdatedAt time.Time `json:"updatedAt"`

@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+const maxCommentSize = 64 << 10
+
+// Comment notes a remark on a line of a task's work, or with line 0 on a whole
+// file, for [Runner.ReplyComments] to send. The task may be running.
+func (r *Runner) Comment(ctx context.Context, id state.TaskID, file string, line int, text string) (state.Comment, error) {
+	comment := state.Comment{Path: path.Clean(file), Line: line, Text: strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))}
+	switch {
+	case comment.Text == "":
+		return comment, state.Refuse("the comment is empty").WithHint("say what should change there")
+	case len(comment.Text) > maxCommentSize:
+		return comment, state.Refuse("the comment is longer than 64 KiB").WithHint("put the bulk in a file, and name that file in the comment")
+	}
+	task, err := r.Task(ctx, id)
+	if err != nil {
+		return comment, err
+	}
+	if inside, ok := strings.CutPrefix(comment.Path, task.Dir()+"/"); ok && filepath.IsAbs(file) {
+		comment.Path = inside
+	}
+	look, err := r.Reviewer.Look(ctx, task)
+	if err != nil {
+		return comment, err
+	}
+	if comment.Excerpt, err = r.Reviewer.Excerpt(ctx, look, comment.Path, line); err != nil {
+		return comment, err
+	}
+	_, err = r.Store.EditTask(id, func(t *state.Task) {
+		t.LastComment++
+		comment.ID = t.LastComment
+		t.Comments = append(t.Comments, comment)
+	})
+	return comment, err
+}
+
+// Comments lists a task's comments, oldest first. One whose run never reached
+// the agent's model counts as not sent.
+func (r *Runner) Comments(ctx context.Context, id state.TaskID) ([]state.Comment, error) {
+	task, err := r.Task(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return commentsOf(task), nil
+}
+
+func commentsOf(task *state.Task) []state.Comment {
+	comments := slices.Clone(task.Comments)
+	for i, comment := range comments {
+		if slices.ContainsFunc(task.Runs, func(run state.Run) bool { return run.ID == comment.RunID && unheard(run) }) {
+			comments[i].SentAt, comments[i].RunID = time.Time{}, ""
+		}
+	}
+	return state.OrEmpty(comments)
+}
+
+// RemoveComment forgets one comment. Its number is not used again.
+func (r *Runner) RemoveComment(_ context.Context, id state.TaskID, number int) error {
+	_, err := r.Store.UpdateTask(id, func(t *state.Task) error {
+		i := slices.IndexFunc(t.Comments, func(c state.Comment) bool { return c.ID == number })
+		if i < 0 {
+			return state.Refuse("task %s has no comment %d", id, number).Because(state.ErrNotFound).
+				WithHint("list them with 'git deckent comment %s'", id)
+		}
+		t.Comments = slices.Delete(t.Comments, i, i+1)
+		return nil
+	})
+	return err
+}
+
+// ReplyComments is [Runner.Reply] with the comments that have not been sent,
+// each with its lines, and then the text, which may be empty.
+func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string, options RunOptions) (*state.Task, error) {
+	var sending []state.Comment
+	job := &state.Job{}
+	_, err := r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
+		sending = slices.DeleteFunc(commentsOf(task), func(c state.Comment) bool { return !c.SentAt.IsZero() })
+		if len(sending) == 0 {
+			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
+		}
+		job.Prompt = prompt.Comments(sending, text)
+		return job, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.Store.EditTask(id, func(t *state.Task) {
+		for i, comment := range t.Comments {
+			if slices.ContainsFunc(sending, func(c state.Comment) bool { return c.ID == comment.ID }) {
+				t.Comments[i].SentAt, t.Comments[i].RunID = time.Now().UTC(), job.RunID
+			}
+		}
+	})
+}

@@ -1,0 +1,156 @@
+package runner
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Comparison is several tasks side by side.
+type Comparison struct {
+	// Ranking has the best first.
+	Ranking []*Contender `json:"ranking"`
+	// Files lists every file that one of them changed.
+	Files []ComparedFile `json:"files"`
+}
+
+// Contender is one task, with the evidence by which it is ranked.
+type Contender struct {
+	// Rank counts from 1. Tasks that nothing tells apart share one.
+	Rank int   `json:"rank"`
+	Task *View `json:"task"`
+	// Behind names what puts it after the one before: "work", "checks",
+	// "scope", "verdict", "size", "cost" or "time".
+	Behind string `json:"behind,omitempty"`
+	// SameAs is a task further up with the very same tree.
+	SameAs       state.TaskID `json:"sameAs,omitempty"`
+	ChecksPassed int          `json:"checksPassed"`
+	ChecksFailed int          `json:"checksFailed"`
+	OutOfScope   []string     `json:"outOfScope"`
+	Usage        state.Usage  `json:"usage"`
+	DurationMs   int64        `json:"durationMs"`
+	// Base and Tree are the two ends of its work, or empty if it cannot be read.
+	Base string `json:"base"`
+	Tree string `json:"tree"`
+
+	changes []gitops.FileChange
+	blobs   map[string]string // by path
+}
+
+// ComparedFile is what became of one file in each task.
+type ComparedFile struct {
+	Path string `json:"path"`
+	// Same is true if all of the tasks made the same of it.
+	Same bool `json:"same"`
+	// Changes is in the order of the ranking, with nil for a task that left it alone.
+	Changes []*ComparedChange `json:"changes"`
+}
+
+// ComparedChange is one task's change to a file.
+type ComparedChange struct {
+	gitops.FileChange
+	// Variant counts from 1, and is shared by the tasks that left the same content.
+	Variant int `json:"variant"`
+}
+
+// Compare ranks tasks by their evidence, and says how their work differs. One
+// task stands for itself and its rivals, the cleaned ones included.
+func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison, error) {
+	tasks, err := r.tasksToCompare(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	glance, result := &glance{runner: r}, &Comparison{}
+	for _, view := range glance.views(ctx, tasks) {
+		contender := newContender(view)
+		if look, err := glance.look(ctx, view.Task); err == nil {
+			if err := r.measure(ctx, contender, look); err != nil {
+				return nil, err
+			}
+		}
+		result.Ranking = append(result.Ranking, contender)
+	}
+	rank(result.Ranking)
+	result.Files = compareFiles(result.Ranking)
+	return result, context.Cause(ctx)
+}
+
+func (r *Runner) tasksToCompare(ctx context.Context, ids []state.TaskID) (tasks []*state.Task, err error) {
+	for _, id := range ids {
+		task, err := r.Task(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task)
+	}
+	if len(tasks) == 1 {
+		all, err := r.Store.AllTasks()
+		if err != nil {
+			return nil, err
+		}
+		tasks = r.Reviewer.Rivals(tasks[0], all)
+	}
+	if len(tasks) < 2 {
+		return nil, state.Refuse("there is no rival to compare with").
+			WithHint("name two tasks or more, or start rivals with 'git deckent run --attempts 3 PROMPT'")
+	}
+	return tasks, nil
+}
+
+func newContender(view *View) *Contender {
+	c := &Contender{Task: view, Usage: view.Usage(), OutOfScope: []string{}}
+	for _, run := range view.Runs {
+		if !run.EndedAt.IsZero() {
+			c.DurationMs += run.EndedAt.Sub(run.StartedAt).Milliseconds()
+		}
+	}
+	if view.Evidence == nil {
+		return c
+	}
+	for _, check := range view.Evidence.Checks {
+		if check.Passed {
+			c.ChecksPassed++
+		} else {
+			c.ChecksFailed++
+		}
+	}
+	return c
+}
+
+func (r *Runner) measure(ctx context.Context, c *Contender, look *review.Look) (err error) {
+	if c.changes, err = r.Repo.Diff(ctx, look.Base, look.Tree); err != nil {
+		return err
+	}
+	c.Base, c.Tree, c.blobs = look.Base, look.Tree, map[string]string{}
+	c.OutOfScope = state.OrEmpty(review.OutOfScope(c.changes, c.Task.Scope))
+	entries, err := r.Repo.ListTree(ctx, look.Tree)
+	for _, entry := range entries {
+		c.blobs[entry.Path] = entry.ID
+	}
+	return err
+}
+
+func compareFiles(ranking []*Contender) []ComparedFile {
+	changes, variants := map[string][]*ComparedChange{}, map[string][]string{}
+	for i, c := range ranking {
+		for _, change := range c.changes {
+			path := change.Path
+			if changes[path] == nil {
+				changes[path] = make([]*ComparedChange, len(ranking))
+			}
+			if !slices.Contains(variants[path], c.blobs[path]) {
+				variants[path] = append(variants[path], c.blobs[path])
+			}
+			changes[path][i] = &ComparedChange{change, slices.Index(variants[path], c.blobs[path]) + 1}
+		}
+	}
+	files := []ComparedFile{}
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		files = append(files, ComparedFile{path, len(variants[path]) == 1 && !slices.Contains(changes[path], nil), changes[path]})
+	}
+	return files
+}

@@ -1,0 +1,88 @@
+package runner
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// criterion is one ground for ranking. A lower penalty is better.
+type criterion struct {
+	name    string
+	penalty func(*Contender) float64
+}
+
+// criteria lists the grounds, weightiest first.
+func criteria(all []*Contender) []criterion {
+	return []criterion{
+		{"work", func(c *Contender) float64 { return penaltyIf(c.Task.Size.Files == 0) }},
+		{"checks", standing},
+		{"checks", func(c *Contender) float64 { return float64(c.ChecksFailed) }},
+		{"checks", func(c *Contender) float64 { return -float64(c.ChecksPassed) }},
+		{"scope", func(c *Contender) float64 { return float64(len(c.OutOfScope)) }},
+		{"verdict", func(c *Contender) float64 { return penaltyIf(c.Task.Verdict == state.VerdictTechDebt) }},
+		{"size", func(c *Contender) float64 { return float64(c.Task.Size.Added + c.Task.Size.Removed) }},
+		{"size", func(c *Contender) float64 { return float64(c.Task.Size.Files) }},
+		{"cost", ifAllHave(all, func(c *Contender) float64 { return c.Usage.CostUSD })},
+		{"cost", ifAllHave(all, func(c *Contender) float64 { return float64(c.Usage.InputTokens + c.Usage.OutputTokens) })},
+		{"time", ifAllHave(all, func(c *Contender) float64 { return float64(c.DurationMs) })},
+	}
+}
+
+// standing puts a pass first, then a tree that nothing is known of, then a failure.
+func standing(c *Contender) float64 {
+	switch task := c.Task; {
+	case task.Edited || task.State.Active():
+		return 1
+	case task.Verdict == state.VerdictNoGo || task.Status == state.StatusNoGo:
+		return 2
+	case task.Verdict.Passed():
+		return 0
+	}
+	return 1
+}
+
+func penaltyIf(bad bool) float64 {
+	if bad {
+		return 1
+	}
+	return 0
+}
+
+// ifAllHave drops a measure that one of the tasks with work lacks: an agent
+// that reports no cost is not free.
+func ifAllHave(all []*Contender, measure func(*Contender) float64) func(*Contender) float64 {
+	if slices.ContainsFunc(all, func(c *Contender) bool { return c.Task.Size.Files > 0 && measure(c) == 0 }) {
+		return func(*Contender) float64 { return 0 }
+	}
+	return measure
+}
+
+// rank sorts the contenders, and says of each why it stands where it does.
+func rank(all []*Contender) {
+	grounds := criteria(all)
+	decide := func(a, b *Contender) (order int, ground string) {
+		for _, g := range grounds {
+			if order := cmp.Compare(g.penalty(a), g.penalty(b)); order != 0 {
+				return order, g.name
+			}
+		}
+		return 0, ""
+	}
+	slices.SortFunc(all, func(a, b *Contender) int {
+		order, _ := decide(a, b)
+		return cmp.Or(order, a.Task.ID.Compare(b.Task.ID))
+	})
+	for i, c := range all {
+		if c.Rank = i + 1; i == 0 {
+			continue
+		}
+		if _, c.Behind = decide(all[i-1], c); c.Behind == "" {
+			c.Rank = all[i-1].Rank
+		}
+		if twin := slices.IndexFunc(all[:i], func(other *Contender) bool { return other.Tree == c.Tree }); twin >= 0 && c.Task.Size.Files > 0 {
+			c.SameAs = all[twin].Task.ID
+		}
+	}
+}
