@@ -1,0 +1,55 @@
+import { takeToken, useResource } from "./lib/api.js";
+import { changed, watchChanges } from "./lib/changes.js";
+import { Empty, ErrorNote, Loading } from "./lib/parts.js";
+import { Signal, useSignal } from "./lib/signal.js";
+import { html, render, useEffect, useErrorBoundary, useState } from "./lib/view.js";
+import { match } from "./routes.js";
+import { Frame } from "./views/frame.js";
+
+/** @import { ProjectOverview } from "./lib/types.js" */
+
+takeToken();
+watchChanges();
+
+const hash = new Signal(location.hash);
+addEventListener("hashchange", () => {
+  takeToken();
+  hash.set(location.hash);
+});
+
+/** @param {{route: ReturnType<typeof match>, projects: ProjectOverview[]}} props */
+function View({ route, projects }) {
+  const [loaded, setLoaded] = useState(/** @type {{Page?: Function, error?: Error}} */ ({}));
+  const [crash] = useErrorBoundary((error) => console.error(error));
+  useEffect(() => {
+    route.load?.().then(
+      (Page) => setLoaded({ Page }),
+      (error) => setLoaded({ error }),
+    );
+  }, []);
+  // A browser remembers that a module failed to load, until the page is loaded again.
+  useEffect(() => loaded.error && changed.subscribe((id) => id || location.reload()), [loaded.error]);
+
+  const { projectId } = route.params;
+  if (!route.load || (projectId && !projects.some((project) => project.id === projectId))) {
+    return html`<div class="page narrow">
+      <${Empty} icon="folder" title="There is nothing at this address">
+        <p>The link may be mistyped, or its project may have been removed from the list.</p>
+        <a class="button" href="#/projects">See the projects</a>
+      <//>
+    </div>`;
+  }
+  if (crash) return html`<${ErrorNote} error=${{ message: `this view could not be shown: ${crash}`, hint: "reload the page" }} />`;
+  return loaded.Page ? html`<${loaded.Page} ...${route.params} projects=${projects} />` : html`<${Loading} error=${loaded.error} />`;
+}
+
+function App() {
+  const route = match(useSignal(hash));
+  /** @type {import("./lib/api.js").Resource<ProjectOverview[]>} */
+  const { data, error } = useResource("/api/overview");
+  return html`<${Frame} path=${route.path} projectId=${route.params.projectId} projects=${data}>
+    ${data ? html`<${View} key=${route.path} route=${route} projects=${data} />` : html`<${Loading} error=${error} />`}
+  <//>`;
+}
+
+render(html`<${App} />`, document.body);

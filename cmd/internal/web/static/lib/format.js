@@ -1,0 +1,43 @@
+/** @param {number} count @param {string} noun */
+export function plural(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The server words its messages for a terminal, in lower case. @param {string} text */
+export function sentence(text) {
+  return text.replace(/^[a-z]+(?= |$)/, (word) => word[0].toUpperCase() + word.slice(1));
+}
+
+/** @param {number} ms */
+export function duration(ms) {
+  const seconds = Math.round(ms / 1000);
+  if (ms < 1000) return `${Math.max(Math.round(ms), 0)} ms`;
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
+}
+
+/** @param {string} time @param {number} now */
+export function ago(time, now) {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 1440) return `${Math.floor(minutes / 60)} h ago`;
+  return `${plural(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+/* eslint-disable no-control-regex -- control characters are what these two look for */
+
+/** Drops a program's colours and cursor moves, and the lines that it overwrote. @param {string} text */
+export function plain(text) {
+  return text
+    .replace(/\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\))/g, "")
+    .split("\n")
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .join("\n");
+}
+
+/** Spells out the characters that could make a command read as another. @param {string} text */
+export function visible(text) {
+  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\p{Cf}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
+}

@@ -1,0 +1,36 @@
+import { useEffect, useRef } from "./view.js";
+
+// The key that is down, after "g " if that came just before it.
+let chord = "";
+addEventListener("keydown", (event) => (chord = typing(event) ? "" : chord === "g" ? `g ${event.key}` : event.key), true);
+
+/** @param {KeyboardEvent} event */
+function typing({ target, ctrlKey, metaKey, altKey }) {
+  const field = "dialog, textarea, select, input:not([type=checkbox], [type=radio])";
+  return ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(field) !== null);
+}
+
+/**
+ * Binds shortcuts, such as "j" or "g b", which rest while the user types.
+ * @param {Record<string, () => void>} shortcuts
+ */
+export function useKeys(shortcuts) {
+  const latest = useRef(shortcuts);
+  latest.current = shortcuts;
+  useEffect(() => {
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      const action = latest.current[chord];
+      if (!action) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, []);
+}
+
+/** Makes Ctrl-Enter or Cmd-Enter in a form submit it. @param {KeyboardEvent & {currentTarget: HTMLFormElement}} event */
+export function submitOnEnter(event) {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+}

@@ -1,0 +1,94 @@
+// The server's replies, as far as the page reads them.
+
+/**
+ * @typedef {object} Task
+ * @property {string} id
+ * @property {string} title
+ * @property {string} description
+ * @property {string} state
+ * @property {string} status
+ * @property {string} verdict
+ * @property {boolean} verified
+ * @property {Evidence} [evidence]
+ * @property {string} [problem]
+ * @property {string} [broken]
+ * @property {string[]} [blockedBy]
+ * @property {string} [agent]
+ * @property {string[]} [command]
+ * @property {string} model
+ * @property {{directories: string[], filesWrite: string[]}} scope
+ * @property {string} [sprintId]
+ * @property {string} [rivalry]
+ * @property {string} [retryOf]
+ * @property {boolean} [here]
+ * @property {string} path
+ * @property {string} branch
+ * @property {string} baseline
+ * @property {string} target
+ * @property {boolean} stale
+ * @property {boolean} dirty
+ * @property {boolean} landed
+ * @property {Size} size
+ * @property {Run[]} [runs]
+ * @property {Request[]} [requests]
+ * @property {string} updatedAt
+ */
+
+/** @typedef {{files: number, added: number, removed: number}} Size */
+/** @typedef {{checks: Check[] | null, reasons: string[] | null, coverage?: number, judgedAt: string}} Evidence */
+
+/**
+ * @typedef {object} Check
+ * @property {string} name
+ * @property {string} command
+ * @property {boolean} passed
+ * @property {boolean} [flaky]
+ * @property {boolean} [failsOnBase]
+ * @property {boolean} [cached]
+ * @property {string} [ending]
+ * @property {string} [output]
+ * @property {number} durationMs
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {string} agent
+ * @property {string} [version]
+ * @property {string} [model]
+ * @property {{inputTokens: number, outputTokens: number, costUsd?: number}} [usage]
+ * @property {string} startedAt
+ * @property {string} [endedAt]
+ * @property {{kind: string, message: string, output?: string}} [failure]
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {string} id
+ * @property {string} taskId
+ * @property {"approval" | "question"} kind
+ * @property {string} summary
+ * @property {string} [reason]
+ * @property {string} [command]
+ * @property {string} [dir]
+ * @property {string[]} [paths]
+ * @property {{id: string, text: string, options: string[] | null, secret?: boolean}[] | null} questions
+ * @property {string} status
+ * @property {{approved: boolean, answers?: Record<string, string>}} [reply]
+ * @property {string} [by]
+ * @property {string} askedAt
+ */
+
+/**
+ * @typedef {object} RunEvent
+ * @property {number} sequence
+ * @property {string} occurredAt
+ * @property {string} type
+ * @property {{name?: string, command?: string, status?: string, stream?: string, text?: string, paths?: string[], request?: Request}} params
+ */
+
+/** @typedef {{id: string, name: string, path: string, current: boolean, problem?: string}} Project */
+/** @typedef {Project & {tasks: Task[], requests: Request[], checkpoint?: {sprintId: string, phase: string}}} ProjectOverview */
+/** @typedef {{name: string, available: boolean, default: boolean, version?: string}} Agent */
+
+export {};

@@ -1,0 +1,28 @@
+/**
+ * The views by address. A ":name" step becomes a property of the view, and so
+ * does the query. Each is loaded when it is first opened.
+ * @type {[pattern: string, load: () => Promise<import("./vendor/preact.js").FunctionComponent<any>>][]}
+ */
+export const routes = [
+  // Reviews
+
+  // Tasks
+
+  // Sprints
+];
+
+/** @param {string} hash */
+export function match(hash) {
+  const [path, query] = hash.replace(/^#/, "").split("?");
+  const steps = path.split("/").filter(Boolean);
+  for (const [pattern, load] of routes) {
+    const wanted = pattern.split("/").filter(Boolean);
+    if (wanted.length !== steps.length || wanted.some((step, i) => step[0] !== ":" && step !== steps[i])) continue;
+    // Unlike decodeURIComponent, this takes a mistyped escape without throwing.
+    const named = new URLSearchParams(wanted.flatMap((step, i) => (step[0] === ":" ? `${step.slice(1)}=${steps[i]}` : [])).join("&"));
+    /** @type {Record<string, string>} */
+    const params = { ...Object.fromEntries(new URLSearchParams(query)), ...Object.fromEntries(named) };
+    return { path, load, params };
+  }
+  return { path, params: /** @type {Record<string, string>} */ ({}) };
+}
