@@ -10,6 +10,20 @@ import (
 // Settings reads the configuration of the user's working tree.
 func (r *Runner) Settings() (*config.Config, error) { return config.Load(r.Home) }
 
+// Setting returns the value that applies for a dotted key.
+func (r *Runner) Setting(key string) (config.Setting, error) {
+	settings, err := r.Settings()
+	if err != nil {
+		return config.Setting{}, err
+	}
+	for _, setting := range settings.Settings() {
+		if setting.Key == key {
+			return setting, nil
+		}
+	}
+	return config.Setting{}, state.Refuse("there is no setting %s", key).WithHint("see them all with 'git deckent config'")
+}
+
 // SetSetting writes one setting to the project's JSON file, and returns the
 // value that now applies.
 func (r *Runner) SetSetting(key, value string) (config.Setting, error) {

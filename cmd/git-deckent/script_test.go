@@ -14,7 +14,7 @@ import (
 
 // TestMain puts this program on PATH, where git finds it as "git deckent".
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"git-deckent": main})
+	testscript.Main(m, map[string]func(){"git-deckent": main, "deckent-mcp": main})
 }
 
 // TestScript runs each folder of testdata/script, whose README explains the commands.

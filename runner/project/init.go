@@ -19,6 +19,8 @@ type InitOptions struct {
 	// has no configuration yet. An empty list asks for none.
 	Checks []config.Check
 	Setup  []string
+	// Unconfirmed is for a caller who is not the user. No command is accepted for trust.
+	Unconfirmed bool
 }
 
 // InitResult says what [Init] did, and what the project will run.
@@ -67,7 +69,7 @@ func Init(ctx context.Context, r *runner.Runner, options InitOptions) (*InitResu
 	// DECKENT_TRUST vouches for one command, and must not be made to last.
 	wasAccepted := before.Accepted && (len(before.Items) == 0 || os.Getenv("DECKENT_TRUST") != "1")
 	allOurs := configured.Action == Created && fresh && len(trust.Items) == len(settings.NeedsTrust)
-	if configured.Action != Kept && (wasAccepted || allOurs) {
+	if !options.Unconfirmed && configured.Action != Kept && (wasAccepted || allOurs) {
 		if err := trust.Accept(); err != nil {
 			return nil, err
 		}
@@ -110,6 +112,10 @@ func writeStarters(r *runner.Runner, root *os.Root, settings *config.Config) ([]
 	if err != nil {
 		return nil, err
 	}
+	registered, err := registerServer(root)
+	if err != nil {
+		return nil, err
+	}
 	brain, err := createBrain(r, root)
-	return slices.Concat([]File{plan}, synced, []File{brain}), err
+	return slices.Concat([]File{plan}, synced, []File{registered, brain}), err
 }

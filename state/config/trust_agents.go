@@ -69,7 +69,9 @@ func (f agentFile) items(home string) ([]trustItem, error) {
 		case m.value == nil || !slices.Contains(f.keys, m.name):
 		case isTable:
 			for _, child := range inner.sorted() {
-				add(m.name+".", child)
+				if f.name != ".mcp.json" || !isOwnServer(child) {
+					add(m.name+".", child)
+				}
 			}
 		default:
 			add("", m)

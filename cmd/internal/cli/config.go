@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
@@ -54,16 +52,15 @@ func (s *session) showSettings(settings []config.Setting) {
 }
 
 func runConfigGet(s *session) error {
-	settings, err := s.settings()
+	r, err := s.open()
 	if err != nil {
 		return err
 	}
-	all := settings.Settings()
-	i := slices.IndexFunc(all, func(setting config.Setting) bool { return setting.Key == s.args[0] })
-	if i < 0 {
-		return state.Refuse("there is no setting %s", s.args[0]).WithHint("see them all with 'git deckent config'")
+	setting, err := r.Setting(s.args[0])
+	if err != nil {
+		return err
 	}
-	return s.result(all[i], func() { s.say("%s", strings.Trim(string(all[i].Value), `"`)) })
+	return s.result(setting, func() { s.say("%s", strings.Trim(string(setting.Value), `"`)) })
 }
 
 func runConfigSet(s *session) error {

@@ -1,3 +1,27 @@
 package cli
 
-func mcpCommands() []command { return nil }
+import (
+	"os"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/mcp"
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+)
+
+func mcpCommands() []command {
+	return []command{{
+		name: "mcp", group: groupProject,
+		summary: "let an agent run tasks and sprints, as an MCP server on stdin and stdout",
+		details: "The agent's host starts this. 'init' registers it in .mcp.json, which Claude Code reads.",
+		example: "mcp",
+		run: func(s *session) error {
+			program, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			if term.IsTerminal(s.stdin) {
+				s.note("this waits for an MCP client on stdin; 'git deckent init' registers it with Claude Code, and Ctrl-C ends it")
+			}
+			return mcp.Serve(s.ctx, s.stdin, s.stdout, mcp.Options{Version: version, Program: program})
+		},
+	}}
+}

@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/runner/project"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+type directivesInput struct {
+	Content string `json:"content" jsonschema:"Markdown: a goal in prose, or a heading such as '## Task 1: Add a login page' for each task"`
+}
+
+type planInput struct {
+	DryRun bool   `json:"dryRun,omitempty" jsonschema:"show the plan without storing it"`
+	Mode   string `json:"mode,omitempty" enum:"ai structured auto" jsonschema:"structured takes the tasks as written and ai asks a model; brain_planning by default"`
+}
+
+type startInput struct {
+	AutoApprove bool `json:"autoApprove,omitempty" jsonschema:"approve all that workers ask; refused unless the user has opted in"`
+	Again       bool `json:"again,omitempty" jsonschema:"run directives that have run before"`
+	Resume      bool `json:"resume,omitempty" jsonschema:"revive the paused sprint instead"`
+}
+
+type checkpointInput struct {
+	Action   string `json:"action" enum:"list approve reject" jsonschema:"a rejection leaves the sprint paused"`
+	SprintID string `json:"sprintId,omitempty" jsonschema:"such as sprint-002; the latest by default"`
+	Phase    string `json:"phase,omitempty" enum:"plan evaluate fix" jsonschema:"the one that is waiting by default"`
+}
+
+type cleanupInput struct {
+	Decay  bool `json:"decay,omitempty" jsonschema:"also trim the memory in .brain, into its archive"`
+	DryRun bool `json:"dryRun,omitempty" jsonschema:"only count"`
+}
+
+func (s *server) addSprintTools() {
+	const mayBeJob = " While a model is planning, the result is a jobId for deckent_status."
+	add(s, tool[directivesInput]{
+		name: "set_directives", title: "Write the directives", effect: destroys,
+		description: "Replace DIRECTIVES.md, from which the next sprint is planned. Under a task's heading, '- Files:', '- Scope:' and '- Dependencies:' lines are understood.",
+		run: func(c *call, in directivesInput) (any, error) {
+			if err := c.OutsideRun("deckent_set_directives"); err != nil {
+				return nil, err
+			}
+			return c.brain().SetDirectives(in.Content)
+		},
+	})
+	add(s, tool[planInput]{
+		name: "plan", title: "Plan a sprint", effect: adds, usesAgent: true, slow: true,
+		description: "Turn the directives into tasks, and start none." + mayBeJob,
+		run: func(c *call, in planInput) (any, error) {
+			return summarized(c.brain().Plan(c.ctx, brain.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
+		},
+	})
+	add(s, tool[startInput]{
+		name: "start", title: "Start a sprint", effect: adds, usesAgent: true, slow: true, run: start,
+		description: "Run the directives' tasks side by side in the background, check them and fix what fails. Returns the sprint's id at once." + mayBeJob,
+	})
+	add(s, tool[checkpointInput]{
+		name: "checkpoint", title: "Decide a checkpoint", effect: destroys, run: checkpoint,
+		description: "List the points at which a sprint waits for the user, or pass on the user's decision about one.",
+	})
+	add(s, tool[cleanupInput]{
+		name: "cleanup", title: "Clean up after a sprint", effect: destroys,
+		description: "Remove the file locks and heartbeats of tasks that are not running. It removes no worktree and no work.",
+		run:         func(c *call, in cleanupInput) (any, error) { return c.brain().Cleanup(brain.CleanupOptions(in)) },
+	})
+}
+
+func start(c *call, in startInput) (any, error) {
+	if in.Resume && (in.AutoApprove || in.Again) {
+		return nil, state.Refuse("a sprint goes on as it began, so resume takes no other input")
+	}
+	permissions, err := c.permissions(in.AutoApprove)
+	if err != nil {
+		return nil, err
+	}
+	var sprint *state.Sprint
+	if in.Resume {
+		sprint, err = c.brain().Resume(c.ctx)
+	} else {
+		sprint, err = c.brain().Start(c.ctx, brain.StartOptions{Again: in.Again, Permissions: permissions, Preflight: project.Preflight})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		ID      string             `json:"id"`
+		Status  state.SprintStatus `json:"status"`
+		TaskIDs []state.TaskID     `json:"taskIds"`
+	}{sprint.ID, sprint.Status, sprint.TaskIDs}, nil
+}
+
+func checkpoint(c *call, in checkpointInput) (_ any, err error) {
+	var sprint *state.Sprint
+	switch {
+	case in.Action != "list":
+		sprint, err = c.brain().Decide(in.SprintID, in.Phase, in.Action == "approve")
+	case in.SprintID != "":
+		sprint, err = c.brain().Sprint(in.SprintID)
+	default:
+		sprint, err = c.brain().Latest()
+	}
+	if sprint == nil {
+		sprint = &state.Sprint{}
+	}
+	return struct {
+		SprintID    string             `json:"sprintId,omitempty"`
+		Checkpoints []state.Checkpoint `json:"checkpoints"`
+	}{sprint.ID, state.OrEmpty(sprint.Checkpoints)}, err
+}
