@@ -99,8 +99,9 @@ func (s *session) showAnalysis(analysis *analyzer.Analysis) {
 		s.say("Proposed set-up: %s", command)
 	}
 	m := analysis.Methodology
-	s.say("Proposed mode: %s (%d workers on %s, planned by %s)", m.Mode, m.MaxWorkers, m.DefaultModel, m.BrainModel)
+	s.say("Suitable mode: %s (%d workers on %s, planned by %s)", m.Mode, m.MaxWorkers, m.DefaultModel, m.BrainModel)
 	s.say("  %s", m.Reasoning)
+	s.say("  Choose it with 'git deckent init --mode %s'.", m.Mode)
 }
 
 func syncCommand() command {

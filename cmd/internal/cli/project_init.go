@@ -28,7 +28,7 @@ func initCommand() command {
 	return command{
 		name: "init", group: groupProject,
 		summary: "write the project's settings and starter files",
-		details: "On a terminal it asks; elsewhere it takes the flags and its own proposals. It overwrites no file and commits nothing.\n" +
+		details: "On a terminal it asks; elsewhere it takes the flags and its own proposals. It keeps what your files say, and commits nothing.\n" +
 			"If there are settings already, the flags go to .deckent/config.json.",
 		example: `init --yes --mode balanced --check "test=go test ./..."`,
 		flags:   initFlags(),

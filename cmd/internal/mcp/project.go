@@ -13,52 +13,54 @@ type initInput struct {
 	Language    string `json:"language,omitempty" enum:"en tr" jsonschema:"en unless configured"`
 }
 
-func (s *server) addProjectTools() {
-	add(s, tool[initInput]{
-		name: "init", title: "Set the project up", effect: adds, run: initProject,
-		description: "Write the settings, starter files and MCP registration that the project lacks. The checks that it proposes wait for the user to accept them.",
-	})
-	add(s, tool[noInput]{
-		name: "sync", title: "Sync the agents' files", effect: adds,
-		description: "Make CLAUDE.md and AGENTS.md start with a reference to DECKENT.md, keeping the rest of their text.",
-		run: func(c *call, _ noInput) (any, error) {
-			files, err := project.Sync(c.Runner)
-			return named("files", files), err
+func (s *server) projectTools() []entry {
+	return []entry{
+		tool[initInput]{
+			name: "init", title: "Set the project up", effect: adds, run: initProject,
+			description: "Write the settings, starter files and MCP registration that the project lacks. The checks that it proposes wait for the user to accept them.",
 		},
-	})
-	add(s, tool[noInput]{
-		name: "doctor", title: "Check health", anywhere: true,
-		description: "Check that git, an agent and the project are fit for work. Each failure has a hint.",
-		run: func(c *call, _ noInput) (any, error) {
-			if c.Runner == nil {
-				return project.DoctorUnopened(c.ctx, c.unopened), nil
-			}
-			return project.Doctor(c.ctx, c.Runner), nil
+		tool[noInput]{
+			name: "sync", title: "Sync the agents' files", effect: adds,
+			description: "Make CLAUDE.md and AGENTS.md start with a reference to DECKENT.md, keeping the rest of their text.",
+			run: func(c *call, _ noInput) (any, error) {
+				files, err := project.Sync(c.Runner)
+				return named("files", files), err
+			},
 		},
-	})
-	add(s, tool[noInput]{
-		name: "analyze_project", title: "Analyze the project",
-		description: "Name the project's stack and size, and the checks and mode that suit it.",
-		run: func(c *call, _ noInput) (any, error) {
-			if _, err := c.HomeCheckout(); err != nil {
-				return nil, err
-			}
-			return analyzer.Analyze(c.ctx, c.Repo, c.Home)
+		tool[noInput]{
+			name: "doctor", title: "Check health", anywhere: true,
+			description: "Check that git, an agent and the project are fit for work. Each failure has a hint.",
+			run: func(c *call, _ noInput) (any, error) {
+				if c.Runner == nil {
+					return project.DoctorUnopened(c.ctx, c.unopened), nil
+				}
+				return project.Doctor(c.ctx, c.Runner), nil
+			},
 		},
-	})
-	add(s, tool[noInput]{
-		name: "help", title: "Help", anywhere: true, run: s.help,
-		description: "Explain how to use these tools, and where the project stands.",
-	})
-	add(s, tool[noInput]{
-		name: "agent_list", title: "List agents", run: listAgents,
-		description: "List the agent programs and whether they are installed, and the personas with their uses and success rates.",
-	})
-	add(s, tool[noInput]{
-		name: "skill_list", title: "List skills",
-		description: "List the project's skills, with their manifests and a scan of their files.",
-		run:         func(c *call, _ noInput) (any, error) { return named("skills", state.OrEmpty(c.Skills())), nil },
-	})
+		tool[noInput]{
+			name: "analyze_project", title: "Analyze the project",
+			description: "Name the project's stack and size, and the checks and mode that suit it.",
+			run: func(c *call, _ noInput) (any, error) {
+				if _, err := c.HomeCheckout(); err != nil {
+					return nil, err
+				}
+				return analyzer.Analyze(c.ctx, c.Repo, c.Home)
+			},
+		},
+		tool[noInput]{
+			name: "help", title: "Help", anywhere: true, run: s.help,
+			description: "Explain how to use these tools, and where the project stands.",
+		},
+		tool[noInput]{
+			name: "agent_list", title: "List agents", run: listAgents,
+			description: "List the agent programs and whether they are installed, and the personas with their uses and success rates.",
+		},
+		tool[noInput]{
+			name: "skill_list", title: "List skills",
+			description: "List the project's skills, with their manifests and a scan of their files.",
+			run:         func(c *call, _ noInput) (any, error) { return named("skills", state.OrEmpty(c.Skills())), nil },
+		},
+	}
 }
 
 // named makes a result of a lone value, since a result is an object.
@@ -82,7 +84,10 @@ func (s *server) help(c *call, _ noInput) (any, error) {
 		Configured bool     `json:"configured"`
 		Sprint     string   `json:"sprint,omitempty"`
 		Problem    string   `json:"problem,omitempty"`
-	}{Version: s.Version, Guide: guide, Tools: s.tools}
+	}{Version: s.Version, Guide: guide}
+	for _, t := range s.tools() {
+		help.Tools = append(help.Tools, t.fullName())
+	}
 	for _, r := range resources() {
 		help.Resources = append(help.Resources, scheme+r.name)
 	}

@@ -33,9 +33,8 @@ type Options struct {
 
 type server struct {
 	Options
-	sdk   *sdk.Server
-	tools []string
-	jobs  jobs
+	sdk  *sdk.Server
+	jobs jobs
 }
 
 // Serve answers a client for the repository around the current folder, until in
@@ -43,15 +42,16 @@ type server struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{Options: options, jobs: jobs{ctx: ctx}}
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: config.MCPServerName, Version: options.Version}, &sdk.ServerOptions{Instructions: guide})
-	s.addProjectTools()
-	s.addSettingsTools()
-	s.addSprintTools()
-	s.addStatusTools()
-	s.addTaskTools()
-	s.addWorkTools()
+	for _, t := range s.tools() {
+		t.addTo(s)
+	}
 	s.addResources()
 	defer s.jobs.running.Wait()
-	return s.sdk.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	return state.Refuse("the MCP connection broke: %v", err).WithHint("let an MCP client start this; 'git deckent init' registers it with Claude Code")
 }
 
 type keptOpen struct{ io.Writer }
@@ -101,6 +101,10 @@ func (c *call) permissions(autoApprove bool) (state.Permissions, error) {
 
 // explained adds an error's hint to its text, which is all that a client sees.
 func explained(err error) error {
+	// The usual hint would tell an agent how to skip the question.
+	if untrusted := new(config.UntrustedError); errors.As(err, &untrusted) {
+		err = state.Refuse("%v", err).WithHint("ask the user to read them, and to accept them with 'git deckent trust' in their own terminal")
+	}
 	var hinted interface{ Hint() string }
 	if errors.As(err, &hinted) && hinted.Hint() != "" {
 		return fmt.Errorf("%s\nhint: %s", clip(err.Error(), maxResult/2), clip(hinted.Hint(), maxResult/4))

@@ -20,15 +20,17 @@ type docsInput struct {
 	ProtectedSections []string `json:"protectedSections,omitempty" jsonschema:"sections that are never rewritten"`
 }
 
-func (s *server) addSettingsTools() {
-	add(s, tool[configInput]{
-		name: "config", title: "Read or change settings", effect: destroys, run: configure,
-		description: "Read the settings, or set a harmless one such as mode, agent, max_workers or task_timeout. Commands, paths, secrets and guards are the user's to set.",
-	})
-	add(s, tool[docsInput]{
-		name: "docs", title: "Manage documents", effect: destroys, run: manageDocs,
-		description: "Manage the project's documents in which some sections are rewritten after each sprint.",
-	})
+func settingsTools() []entry {
+	return []entry{
+		tool[configInput]{
+			name: "config", title: "Read or change settings", effect: destroys, run: configure,
+			description: "Read the settings, or set a harmless one such as mode, agent, max_workers or task_timeout. Commands, paths, secrets and guards are the user's to set.",
+		},
+		tool[docsInput]{
+			name: "docs", title: "Manage documents", effect: destroys, run: manageDocs,
+			description: "Manage the project's documents in which some sections are rewritten after each sprint.",
+		},
+	}
 }
 
 func configure(c *call, in configInput) (any, error) {

@@ -32,38 +32,40 @@ type cleanupInput struct {
 	DryRun bool `json:"dryRun,omitempty" jsonschema:"only count"`
 }
 
-func (s *server) addSprintTools() {
+func sprintTools() []entry {
 	const mayBeJob = " While a model is planning, the result is a jobId for deckent_status."
-	add(s, tool[directivesInput]{
-		name: "set_directives", title: "Write the directives", effect: destroys,
-		description: "Replace DIRECTIVES.md, from which the next sprint is planned. Under a task's heading, '- Files:', '- Scope:' and '- Dependencies:' lines are understood.",
-		run: func(c *call, in directivesInput) (any, error) {
-			if err := c.OutsideRun("deckent_set_directives"); err != nil {
-				return nil, err
-			}
-			return c.brain().SetDirectives(in.Content)
+	return []entry{
+		tool[directivesInput]{
+			name: "set_directives", title: "Write the directives", effect: destroys,
+			description: "Replace DIRECTIVES.md, from which the next sprint is planned. Under a task's heading, '- Files:', '- Scope:' and '- Dependencies:' lines are understood.",
+			run: func(c *call, in directivesInput) (any, error) {
+				if err := c.OutsideRun("deckent_set_directives"); err != nil {
+					return nil, err
+				}
+				return c.brain().SetDirectives(in.Content)
+			},
 		},
-	})
-	add(s, tool[planInput]{
-		name: "plan", title: "Plan a sprint", effect: adds, usesAgent: true, slow: true,
-		description: "Turn the directives into tasks, and start none." + mayBeJob,
-		run: func(c *call, in planInput) (any, error) {
-			return summarized(c.brain().Plan(c.ctx, brain.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
+		tool[planInput]{
+			name: "plan", title: "Plan a sprint", effect: adds, usesAgent: true, slow: true,
+			description: "Turn the directives into tasks, and start none." + mayBeJob,
+			run: func(c *call, in planInput) (any, error) {
+				return summarized(c.brain().Plan(c.ctx, brain.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
+			},
 		},
-	})
-	add(s, tool[startInput]{
-		name: "start", title: "Start a sprint", effect: adds, usesAgent: true, slow: true, run: start,
-		description: "Run the directives' tasks side by side in the background, check them and fix what fails. Returns the sprint's id at once." + mayBeJob,
-	})
-	add(s, tool[checkpointInput]{
-		name: "checkpoint", title: "Decide a checkpoint", effect: destroys, run: checkpoint,
-		description: "List the points at which a sprint waits for the user, or pass on the user's decision about one.",
-	})
-	add(s, tool[cleanupInput]{
-		name: "cleanup", title: "Clean up after a sprint", effect: destroys,
-		description: "Remove the file locks and heartbeats of tasks that are not running. It removes no worktree and no work.",
-		run:         func(c *call, in cleanupInput) (any, error) { return c.brain().Cleanup(brain.CleanupOptions(in)) },
-	})
+		tool[startInput]{
+			name: "start", title: "Start a sprint", effect: adds, usesAgent: true, slow: true, run: start,
+			description: "Run the directives' tasks side by side in the background, check them and fix what fails. Returns the sprint's id at once." + mayBeJob,
+		},
+		tool[checkpointInput]{
+			name: "checkpoint", title: "Decide a checkpoint", effect: destroys, run: checkpoint,
+			description: "List the points at which a sprint waits for the user, or pass on the user's decision about one.",
+		},
+		tool[cleanupInput]{
+			name: "cleanup", title: "Clean up after a sprint", effect: destroys,
+			description: "Remove the file locks and heartbeats of tasks that are not running. It removes no worktree and no work.",
+			run:         func(c *call, in cleanupInput) (any, error) { return c.brain().Cleanup(brain.CleanupOptions(in)) },
+		},
+	}
 }
 
 func start(c *call, in startInput) (any, error) {

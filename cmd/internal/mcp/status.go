@@ -28,43 +28,45 @@ type historyInput struct {
 	Last int `json:"last,omitempty" range:"1.." jsonschema:"how many of the newest sprints; 5 by default"`
 }
 
-func (s *server) addStatusTools() {
-	add(s, tool[statusInput]{
-		name: "status", title: "Show progress", run: s.status,
-		description: "Show the latest sprint's dashboard and every task that is not cleaned, with what waits for the user. Use waitSeconds rather than polling.",
-	})
-	add(s, tool[reviewInput]{
-		name: "review", title: "Show a sprint's verdicts",
-		description: "Give each task of a sprint its verdict (DONE, GO_WITH_TECH_DEBT or NO_GO) with the reasons. deckent_task_review has the diffs.",
-		run:         func(c *call, in reviewInput) (any, error) { return summarized(c.brain().Explain(c.ctx, in.SprintID)) },
-	})
-	add(s, tool[explainInput]{
-		name: "explain", title: "Explain a sprint",
-		description: "Sum up a sprint from its records: its metrics, what became of each task, and why.",
-		run: func(c *call, in explainInput) (any, error) {
-			sprint, err := c.brain().Explain(c.ctx, in.SprintID)
-			if in.Verbose {
-				return sprint, err
-			}
-			return summarized(sprint, err)
+func (s *server) statusTools() []entry {
+	return []entry{
+		tool[statusInput]{
+			name: "status", title: "Show progress", run: s.status,
+			description: "Show the latest sprint's dashboard and every task that is not cleaned, with what waits for the user. Use waitSeconds rather than polling.",
 		},
-	})
-	add(s, tool[noInput]{
-		name: "retro", title: "Show the retrospective",
-		description: "Give the latest sprint's retrospective, which is empty until one has finished.",
-		run: func(c *call, _ noInput) (any, error) {
-			text, err := c.memory().Retrospective()
-			return named("content", text), err
+		tool[reviewInput]{
+			name: "review", title: "Show a sprint's verdicts",
+			description: "Give each task of a sprint its verdict (DONE, GO_WITH_TECH_DEBT or NO_GO) with the reasons. deckent_task_review has the diffs.",
+			run:         func(c *call, in reviewInput) (any, error) { return summarized(c.brain().Explain(c.ctx, in.SprintID)) },
 		},
-	})
-	add(s, tool[historyInput]{
-		name: "history", title: "List past sprints",
-		description: "Sum up the newest finished sprints, oldest first.",
-		run: func(c *call, in historyInput) (any, error) {
-			logs, err := c.memory().History()
-			return named("sprints", state.OrEmpty(logs[max(0, len(logs)-cmp.Or(in.Last, 5)):])), c.unlessPartial(len(logs), err)
+		tool[explainInput]{
+			name: "explain", title: "Explain a sprint",
+			description: "Sum up a sprint from its records: its metrics, what became of each task, and why.",
+			run: func(c *call, in explainInput) (any, error) {
+				sprint, err := c.brain().Explain(c.ctx, in.SprintID)
+				if in.Verbose {
+					return sprint, err
+				}
+				return summarized(sprint, err)
+			},
 		},
-	})
+		tool[noInput]{
+			name: "retro", title: "Show the retrospective",
+			description: "Give the latest sprint's retrospective, which is empty until one has finished.",
+			run: func(c *call, _ noInput) (any, error) {
+				text, err := c.memory().Retrospective()
+				return named("content", text), err
+			},
+		},
+		tool[historyInput]{
+			name: "history", title: "List past sprints",
+			description: "Sum up the newest finished sprints, oldest first.",
+			run: func(c *call, in historyInput) (any, error) {
+				logs, err := c.memory().History()
+				return named("sprints", state.OrEmpty(logs[max(0, len(logs)-cmp.Or(in.Last, 5)):])), c.unlessPartial(len(logs), err)
+			},
+		},
+	}
 }
 
 func (s *server) status(c *call, in statusInput) (any, error) {

@@ -28,19 +28,21 @@ type killInput struct {
 	All    bool   `json:"all,omitempty" jsonschema:"stop every task, and give up the running or paused sprint"`
 }
 
-func (s *server) addTaskTools() {
-	add(s, tool[runInput]{
-		name: "run", title: "Run one task", effect: adds, usesAgent: true, run: runTask,
-		description: "Give one task to a coding agent, in a new worktree made from the user's last commit. Returns the task's id at once.",
-	})
-	add(s, tool[replyInput]{
-		name: "task_reply", title: "Reply to a task", effect: adds, usesAgent: true, run: reply,
-		description: "Continue a finished task's agent, in the same worktree and conversation. Returns at once. It does not answer a pending request.",
-	})
-	add(s, tool[killInput]{
-		name: "kill", title: "Stop work", effect: destroys, run: kill,
-		description: "Stop one task, or all work. What has been done so far stays in the worktrees.",
-	})
+func taskTools() []entry {
+	return []entry{
+		tool[runInput]{
+			name: "run", title: "Run one task", effect: adds, usesAgent: true, run: runTask,
+			description: "Give one task to a coding agent, in a new worktree made from the user's last commit. Returns the task's id at once.",
+		},
+		tool[replyInput]{
+			name: "task_reply", title: "Reply to a task", effect: adds, usesAgent: true, run: reply,
+			description: "Continue a finished task's agent, in the same worktree and conversation. Returns at once. It does not answer a pending request.",
+		},
+		tool[killInput]{
+			name: "kill", title: "Stop work", effect: destroys, run: kill,
+			description: "Stop one task, or all work. What has been done so far stays in the worktrees.",
+		},
+	}
 }
 
 func runTask(c *call, in runInput) (any, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -34,11 +35,22 @@ type tool[In any] struct {
 
 type noInput struct{}
 
-func add[In any](s *server, t tool[In]) {
-	name := "deckent_" + t.name
-	s.tools = append(s.tools, name)
+// entry is a tool, whatever its input.
+type entry interface {
+	fullName() string
+	addTo(*server)
+}
+
+// tools is the table of all tools.
+func (s *server) tools() []entry {
+	return slices.Concat(s.projectTools(), settingsTools(), sprintTools(), s.statusTools(), taskTools(), workTools())
+}
+
+func (t tool[In]) fullName() string { return "deckent_" + t.name }
+
+func (t tool[In]) addTo(s *server) {
 	declared := &sdk.Tool{
-		Name: name, Title: t.title, Description: t.description, InputSchema: schemaOf[In](),
+		Name: t.fullName(), Title: t.title, Description: t.description, InputSchema: schemaOf[In](),
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == destroys), OpenWorldHint: &t.usesAgent},
 	}
 	sdk.AddTool(s.sdk, declared, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {

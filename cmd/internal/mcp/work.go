@@ -28,15 +28,17 @@ type logsInput struct {
 	Offset *int   `json:"offset,omitempty" range:"0.." jsonschema:"how many events to skip: 0 for the start, or an earlier nextOffset; the newest by default"`
 }
 
-func (s *server) addWorkTools() {
-	add(s, tool[taskReviewInput]{
-		name: "task_review", title: "Review a task", run: reviewTask,
-		description: "Show a task's verdict, checks, commits, files and patch. A long patch comes in pages; if the tree differs between them, start again.",
-	})
-	add(s, tool[logsInput]{
-		name: "task_logs", title: "Read a task's log", run: readLogs,
-		description: "Show a page of what a task's worker and checks have said and done.",
-	})
+func workTools() []entry {
+	return []entry{
+		tool[taskReviewInput]{
+			name: "task_review", title: "Review a task", run: reviewTask,
+			description: "Show a task's verdict, checks, commits, files and patch. A long patch comes in pages; if the tree differs between them, start again.",
+		},
+		tool[logsInput]{
+			name: "task_logs", title: "Read a task's log", run: readLogs,
+			description: "Show a page of what a task's worker and checks have said and done.",
+		},
+	}
 }
 
 type patchPage struct {
