@@ -7,6 +7,11 @@ export const routes = [
   // Reviews
 
   // Tasks
+  ["/", async () => (await import("./views/tasks/inbox.js")).Inbox],
+  ["/projects", async () => (await import("./views/tasks/projects.js")).Projects],
+  ["/p/:projectId", async () => (await import("./views/tasks/board.js")).Board],
+  ["/p/:projectId/new", async () => (await import("./views/tasks/create.js")).NewTask],
+  ["/p/:projectId/tasks/:taskId", async () => (await import("./views/tasks/task.js")).TaskPage],
 
   // Sprints
 ];

@@ -5,7 +5,8 @@ import { Icon } from "../lib/icons.js";
 import { useKeys } from "../lib/keys.js";
 import { link } from "../lib/links.js";
 import { useSignal } from "../lib/signal.js";
-import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
+import { needsOf, useAttention } from "./tasks/needs.js";
 
 /** @import { IconName } from "../lib/icons.js" */
 /** @import { ProjectOverview } from "../lib/types.js" */
@@ -58,7 +59,10 @@ function Shortcuts({ onClose }) {
 const go = (hash) => () => void (location.hash = hash);
 
 /** @param {{path: string, projectId?: string, projects?: ProjectOverview[], children: import("../lib/view.js").Children}} props */
-export function Frame({ path, projectId, projects = [], children }) {
+export function Frame({ path, projectId, projects: loaded, children }) {
+  const projects = loaded ?? [];
+  const needs = useMemo(() => loaded && needsOf(loaded), [loaded]);
+  useAttention(needs);
   const connected = useSignal(online);
   const [help, setHelp] = useState(false);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
@@ -89,7 +93,9 @@ export function Frame({ path, projectId, projects = [], children }) {
     <div class="rail"><header class="sidebar">
       <a class="brand" href="#/"><img src="icon.svg" alt="" width="22" height="22" />AgentDeck Focus</a>
       <nav aria-label="All projects">
-        <a href="#/" aria-current=${first === "" ? "page" : null}><${Icon} name="inbox" />Needs you</a>
+        <a href="#/" aria-current=${first === "" ? "page" : null}>
+          <${Icon} name="inbox" />Needs you${needs?.length ? html`<span class="count">${needs.length}</span>` : null}
+        </a>
         <a href="#/projects" aria-current=${first === "projects" ? "page" : null}><${Icon} name="folder" />Projects</a>
       </nav>
       ${project && html`<nav class="project" aria-label="This project">

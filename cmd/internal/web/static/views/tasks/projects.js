@@ -1,0 +1,76 @@
+// The list of repositories.
+import { post, useAction } from "../../lib/api.js";
+import { Dialog } from "../../lib/dialog.js";
+import { plural } from "../../lib/format.js";
+import { Icon } from "../../lib/icons.js";
+import { link } from "../../lib/links.js";
+import { Empty, ErrorNote, PageHeader } from "../../lib/parts.js";
+import { html, useState } from "../../lib/view.js";
+import { active, needsOf } from "./needs.js";
+import { Panel, submit, useItemKeys } from "./shared.js";
+
+/** @import { ProjectOverview } from "../../lib/types.js" */
+
+/** @param {{project: ProjectOverview, onClose: () => void}} props */
+function Removal({ project, onClose }) {
+  const { busy, error, run } = useAction();
+  return html`<${Dialog} title="Remove ${project.name} from the list?" onClose=${onClose}>
+    <p class="muted">The repository, its tasks and their worktrees stay as they are. Add it again to see them here.</p>
+    <${ErrorNote} error=${error} />
+    <div class="row end">
+      <button class="button" onClick=${onClose}>Keep</button>
+      <button class="button danger" aria-disabled=${busy} onClick=${() => run(() => post(`/api/projects/${project.id}/remove`).then(onClose))}>Remove project</button>
+    </div>
+  <//>`;
+}
+
+/** @param {{project: ProjectOverview}} props */
+function Project({ project }) {
+  const [removing, setRemoving] = useState(false);
+  const needs = needsOf([project]).length;
+  const running = project.tasks.filter(active).length;
+  return html`<li class="need">
+    <span class="mark ${project.problem ? "bad" : "accent"}"><${Icon} name="folder" /></span>
+    <div class="row">
+      <div class="need-title">
+        <a class="item" href=${link(project.id)}>${project.name}</a>
+        <div class="meta"><span class="mono">${project.path}</span><span>${plural(project.tasks.length, "task")}</span></div>
+        ${project.problem && html`<p class="removed prose">${project.problem}</p>`}
+      </div>
+      ${needs > 0 && html`<span class="badge warn">${needs} for you</span>`}
+      ${running > 0 && html`<span class="badge accent live">${running} running</span>`}
+      ${project.current
+        ? html`<span class="badge" title="The server was started here">Current</span>`
+        : html`<button class="button small quiet" aria-label="Remove ${project.name}" onClick=${() => setRemoving(true)}>Remove</button>`}
+      ${removing && html`<${Removal} project=${project} onClose=${() => setRemoving(false)} />`}
+    </div>
+  </li>`;
+}
+
+function AddProject() {
+  const { busy, error, run } = useAction();
+  const add = submit(({ name, path }, form) => run(() => post("/api/projects", undefined, { name: name.trim(), path: path.trim() }).then(() => form.reset())));
+  return html`<${Panel} title="Add a project">
+    <form class="stack padded" onSubmit=${add}>
+      <div class="fields">
+        <label class="field">Path<input class="input" name="path" required spellcheck=${false} autocapitalize="off" placeholder="/path/to/repository" />
+          <small>The absolute path of a git working tree.</small></label>
+        <label class="field">Name<input class="input" name="name" autocomplete="off" /><small>Optional. By default, the folder's.</small></label>
+      </div>
+      <${ErrorNote} error=${error} />
+      <div class="row"><button class="button primary" aria-disabled=${busy}><${Icon} name="plus" />Add project</button></div>
+    </form>
+  <//>`;
+}
+
+/** @param {{projects: ProjectOverview[]}} props */
+export function Projects({ projects }) {
+  useItemKeys();
+  return html`<div class="page narrow">
+    <${PageHeader} title="Projects" detail="The repositories in which agents may work." />
+    ${projects.length
+      ? html`<ul class="card flush list">${projects.map((project) => html`<${Project} key=${project.id} project=${project} />`)}</ul>`
+      : html`<${Empty} icon="folder" title="No projects yet"><p>Add a repository below, or type <code>git deckent project add</code> in one.</p><//>`}
+    <${AddProject} />
+  </div>`;
+}
