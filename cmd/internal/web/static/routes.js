@@ -5,6 +5,8 @@
  */
 export const routes = [
   // Reviews
+  ["p/:projectId/tasks/:taskId/review", async () => (await import("./views/review/page.js")).ReviewPage],
+  ["p/:projectId/tasks/:taskId/compare", async () => (await import("./views/compare.js")).ComparePage],
 
   // Tasks
   ["/", async () => (await import("./views/tasks/inbox.js")).Inbox],

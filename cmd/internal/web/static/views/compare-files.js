@@ -1,0 +1,62 @@
+import { Empty } from "../lib/parts.js";
+import { html, useState } from "../lib/view.js";
+import { Lines, Path, Status, visible } from "./review/code.js";
+import { Diff, guessHeight } from "./review/diff.js";
+import { Near, runs } from "./review/near.js";
+
+/** @import { ComparedFile, Comparison } from "./review/types.js" */
+
+/** Two of the attempts, file by file. @param {{projectId: string, comparison: Comparison}} props */
+export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
+  // The choice is by id, since the ranking changes as attempts finish.
+  const ids = ranking.map(({ task }) => task.id);
+  const [chosen, setChosen] = useState(ids.slice(0, 2));
+  const sides = chosen.map((id, side) => (ids.includes(id) ? ids.indexOf(id) : side));
+  const shown = files.filter(({ changes }) => sides.some((i) => changes[i]));
+
+  /** @param {number} i @param {number} side */
+  const picker = (i, side) => {
+    /** Choosing the other side's attempt swaps the two. @param {{target: HTMLSelectElement}} event */
+    const choose = ({ target: { value } }) => setChosen(chosen.map((id, n) => (n === side ? value : id === value ? chosen[side] : id)));
+    return html`<select class="input" aria-label=${side ? "Second attempt" : "First attempt"} value=${ids[i]} onChange=${choose}>
+      ${ranking.map(({ rank, task }) => html`<option value=${task.id}>#${rank} · ${task.id}${task.agent && ` · ${task.agent}`}</option>`)}
+    </select>`;
+  };
+
+  /** @param {ComparedFile} file */
+  const height = ({ changes }) => 32 + Math.max(...sides.map((i) => (changes[i] ? guessHeight(changes[i]) : 60)));
+
+  /** @param {ComparedFile} file */
+  const card = (file) => {
+    const [first, second] = sides.map((i) => file.changes[i]);
+    const same = first?.variant === second?.variant;
+    /** @param {number} i */
+    const column = (i) => {
+      const [change, { base, tree }] = [file.changes[i], ranking[i]];
+      return html`<div key=${ids[i]} data-task=${ids[i]}>
+        <p class="cp-side">
+          <span class="grow">${same ? sides.map((side) => ids[side]).join(" and ") : ids[i]}</span>
+          ${change && html`${change.oldPath && html`<span>from ${visible(change.oldPath)}</span>`}<${Lines} ...${change} /><${Status} status=${change.status} />`}
+        </p>
+        ${change ? html`<${Diff} source=${{ projectId, taskId: ids[i], base, tree }} file=${change} />` : html`<p class="rv-plain">Left alone.</p>`}
+      </div>`;
+    };
+    const draw = () => html`<div class="cp-sides">${(same ? sides.slice(0, 1) : sides).map(column)}</div>`;
+    const outside = sides.some((i) => ranking[i].outOfScope.includes(file.path));
+    return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visible(file.path)}>
+      <header>
+        <span class="rv-title"><${Path} path=${file.path} /></span>
+        ${outside && html`<span class="badge warn">Outside the scope</span>`}
+        <span class="badge ${same ? "good" : "accent"}">${same ? "Same in both" : first && second ? "Differs" : `Only in ${ids[sides[first ? 0 : 1]]}`}</span>
+      </header>
+      <${Near} name=${`${chosen} ${file.path}`} guess=${height(file)} draw=${draw} />
+    </section>`;
+  };
+
+  return html`<div>
+    <div class="rv-toolbar cp-pickers">${sides.map(picker)}</div>
+    ${runs(shown, 20).map((run) => html`<${Near} name=${`${chosen} ${run[0].path} run`} draw=${() => run.map(card)}
+      guess=${run.reduce((sum, file) => sum + 58 + height(file), 0)} />`)}
+    ${shown.length === 0 && html`<${Empty} icon="file" title="Neither attempt has changed anything"><p>Their edits will show here, side by side.</p><//>`}
+  </div>`;
+}

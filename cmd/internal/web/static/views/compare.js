@@ -1,0 +1,80 @@
+import { useResource } from "../lib/api.js";
+import { duration, plural } from "../lib/format.js";
+import { link } from "../lib/links.js";
+import { Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../lib/parts.js";
+import { html } from "../lib/view.js";
+import { ComparedFiles } from "./compare-files.js";
+import { Land } from "./review/evidence.js";
+
+/** @import { Comparison, Contender } from "./review/types.js" */
+
+/** @type {Record<string, string>} */
+const grounds = {
+  work: "it changed nothing",
+  checks: "its checks went less well",
+  scope: "more files outside the scope",
+  verdict: "it leaves debt",
+  size: "a larger change",
+  cost: "it cost more",
+  time: "it took longer",
+};
+
+/** @param {Contender["usage"]} usage */
+function cost({ costUsd, inputTokens, outputTokens }) {
+  if (costUsd) return `$${costUsd.toFixed(costUsd < 0.1 ? 3 : 2)}`;
+  return inputTokens + outputTokens ? plural(inputTokens + outputTokens, "token") : "Not reported";
+}
+
+/** @param {{projectId: string, contender: Contender, before?: Contender, best: boolean}} props */
+function Attempt({ projectId, contender, before, best }) {
+  const { rank, task, behind, sameAs, checksPassed, checksFailed, outOfScope, usage, durationMs } = contender;
+  const checks = checksPassed + checksFailed;
+  let standing = "Ranked first by the evidence";
+  if (before) standing = behind ? `Behind ${before.task.id}: ${grounds[behind] ?? behind}` : `Level with ${before.task.id}`;
+  return html`<article class="card cp-attempt" data-task=${task.id} data-best=${best}>
+    <header class="row">
+      <span class="cp-rank" title="Rank">${rank}</span>
+      <h2 class="grow"><a href=${link(projectId, "tasks", task.id)}>${task.id}</a> <span class="muted">${[task.agent, task.model].filter(Boolean).join(" · ")}</span></h2>
+      <a class="button small" href=${link(projectId, "tasks", task.id, "review")}>Review</a>
+    </header>
+    <div class="row"><${StateBadge} state=${task.state} /><${VerdictBadge} task=${task} /></div>
+    <p class="muted">${standing}.${sameAs && ` The same work as ${sameAs}.`}</p>
+    <${ErrorNote} error=${task.broken && { message: task.broken }} />
+    <dl>
+      <dt>Checks</dt><dd class=${checksFailed ? "removed" : ""}>${checks ? `${checksPassed} of ${checks} passed` : "None ran"}</dd>
+      <dt>Change</dt><dd>${task.size.files ? html`<${DiffSize} size=${task.size} />` : "None"}</dd>
+      <dt>Scope</dt><dd class=${outOfScope.length ? "rv-outside" : ""}>${outOfScope.length ? `${plural(outOfScope.length, "file")} outside` : "Kept"}</dd>
+      <dt>Cost</dt><dd>${cost(usage)}</dd>
+      <dt>Time</dt><dd>${durationMs ? duration(durationMs) : "Not known"}</dd>
+    </dl>
+    <${Land} task=${task} />
+  </article>`;
+}
+
+/** @param {{projectId: string, taskId: string}} props */
+export function ComparePage({ projectId, taskId }) {
+  /** @type {import("../lib/api.js").Resource<Comparison>} */
+  const { data, error } = useResource(`/api/tasks/${encodeURIComponent(taskId)}/compare`, projectId);
+  if (!data) {
+    return html`<div class="page narrow">
+      ${error?.status === 409
+        ? html`<${Empty} icon="board" title="This task has no rival">
+            <p>Retry it, or start several attempts at one prompt. They are ranked here by their checks, scope, size and cost.</p>
+            <${Command} text="git deckent run --attempts 3 PROMPT" />
+            <a href=${link(projectId, "tasks", taskId)}>Back to the task</a>
+          <//>`
+        : html`<${Loading} error=${error} />`}
+    </div>`;
+  }
+  const { ranking } = data;
+  const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ranking[0].task.verdict !== "NO_GO";
+  return html`<div class="page wide rv-page">
+    <${PageHeader} title=${ranking[0].task.title || "Rival attempts"} detail="${plural(ranking.length, "attempt")}, ranked by checks, scope, size, cost and time" />
+    <${ErrorNote} error=${error} />
+    <div class="cp-attempts">
+      ${ranking.map((contender, i) => html`<${Attempt} key=${contender.task.id} projectId=${projectId} contender=${contender}
+        before=${ranking[i - 1]} best=${best && i === 0} />`)}
+    </div>
+    <${ComparedFiles} projectId=${projectId} comparison=${data} />
+  </div>`;
+}

@@ -1,0 +1,142 @@
+// Comments are kept by the server. A draft is kept by the browser until it is added.
+import { post, useAction, useResource } from "../../lib/api.js";
+import { Icon } from "../../lib/icons.js";
+import { Ago, ErrorNote } from "../../lib/parts.js";
+import { html, useLayoutEffect, useMemo, useRef } from "../../lib/view.js";
+import { visible } from "./code.js";
+import { useStored } from "./stored.js";
+
+/** @import { Comment, File } from "./types.js" */
+/** @typedef {ReturnType<typeof useComments>} Comments */
+
+/** @param {string} projectId @param {string} taskId */
+export function useComments(projectId, taskId) {
+  const route = `/api/tasks/${encodeURIComponent(taskId)}/comments`;
+  /** @type {import("../../lib/api.js").Resource<Comment[]>} */
+  const { data } = useResource(route, projectId);
+  const [drafts, store] = useStored("drafts");
+  const toFocus = useRef("");
+  const byPath = useMemo(() => {
+    /** @type {Map<string, Comment[]>} */
+    const groups = new Map();
+    for (const comment of data ?? []) groups.set(comment.path, [...(groups.get(comment.path) ?? []), comment]);
+    return groups;
+  }, [data]);
+  const prefix = (/** @type {string} */ path) => `${projectId} ${taskId} ${path}\0`;
+
+  return {
+    all: data ?? [],
+    unsent: (data ?? []).filter((comment) => !comment.sentAt),
+    byPath,
+    /** The lines of a file that have a draft. @param {string} path */
+    drafted: (path) => [...drafts.keys()].filter((key) => key.startsWith(prefix(path))).map((key) => Number(key.split("\0")[1])),
+    /** @param {Comment} comment */
+    remove: (comment) => post(`${route}/${comment.id}/remove`, projectId),
+    /** @param {string} path @param {number} line 0 for the whole file */
+    draft(path, line) {
+      const key = prefix(path) + line;
+      const text = drafts.get(key);
+      return {
+        text,
+        open(opening = "") {
+          toFocus.current = key;
+          store(key, text ?? opening);
+        },
+        /** True once after open, so that a draft that scrolls back into sight takes no focus. */
+        takeFocus: () => toFocus.current === key && !(toFocus.current = ""),
+        write: (/** @type {string} */ typed) => store(key, typed),
+        drop: () => store(key),
+        add: () => post(route, projectId, { path, line, text }),
+      };
+    },
+  };
+}
+
+/** @param {{draft: ReturnType<Comments["draft"]>, line: number}} props */
+function Editor({ draft, line }) {
+  const action = useAction();
+  const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const opener = useRef(/** @type {Element | null} */ (null));
+  useLayoutEffect(() => {
+    if (!draft.takeFocus()) return;
+    opener.current = document.activeElement;
+    field.current?.focus();
+  });
+  const close = () => {
+    if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
+    draft.drop();
+  };
+  const empty = !draft.text?.trim();
+  /** @param {Event} event */
+  const submit = (event) => {
+    event.preventDefault();
+    if (!empty) action.run(() => draft.add().then(close));
+  };
+  /** @param {KeyboardEvent} event */
+  const keys = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(event);
+    if (event.key === "Escape" && empty) close();
+  };
+  const subject = line ? `line ${line}` : "this file";
+  return html`<form class="rv-comment rv-editor" onSubmit=${submit}>
+    <textarea class="input" rows="3" ref=${field} aria-label=${`Comment on ${subject}`} placeholder=${`What should change in ${subject}?`}
+      value=${draft.text} onInput=${() => draft.write(field.current?.value ?? "")} onKeyDown=${keys} />
+    <${ErrorNote} error=${action.error} />
+    <div class="row">
+      <small class="grow">Kept until you send the comments.</small>
+      <button type="button" class="button small quiet" onClick=${close}>Cancel</button>
+      <button class="button small primary" title="Ctrl+Enter" disabled=${empty || action.busy}>Add comment</button>
+    </div>
+  </form>`;
+}
+
+/** @param {{comment: Comment, comments: Comments, where?: unknown, quoted?: boolean, outdated?: boolean}} props */
+export function CommentCard({ comment, comments, where, quoted, outdated }) {
+  const action = useAction();
+  return html`<article class="rv-comment" data-sent=${Boolean(comment.sentAt)}>
+    <header class="row">
+      <${Icon} name="message" /><strong>${where ?? (comment.line ? `Line ${comment.line}` : "Whole file")}</strong>
+      ${comment.sentAt ? html`<span class="badge good">Sent <${Ago} time=${comment.sentAt} /></span>` : html`<span class="badge warn">Not sent yet</span>`}
+      ${outdated && html`<span class="badge">The line has changed</span>`}
+      <span class="grow" />
+      <button class="button small quiet" disabled=${action.busy} onClick=${() => action.run(() => comments.remove(comment))}>Remove</button>
+    </header>
+    ${quoted && comment.excerpt && html`<pre class="code">${comment.excerpt.split("\n").map(visible).join("\n")}</pre>`}
+    <p class="prose">${comment.text}</p>
+    <${ErrorNote} error=${action.error} />
+  </article>`;
+}
+
+/** Whether a line still reads as the comment quotes it. @param {Comment} comment @param {string} text */
+function stillReads({ excerpt = "" }, text) {
+  const quoted = /(?:^|\n)> +\d+ \| ([^\n]*)/.exec(excerpt)?.[1] ?? "";
+  return quoted.endsWith("…") ? text.includes(quoted.slice(0, -1)) : quoted.trim() === text.trim();
+}
+
+/**
+ * Puts a file's comments under their lines. One whose line has changed, or is not shown, goes above the diff.
+ * @param {Comments} comments
+ * @param {File} file
+ * @returns {import("./diff.js").Notes}
+ */
+export function notesOn(comments, { path, status }) {
+  return {
+    open: (cell) => comments.draft(path, cell.anchor).open(cell.new || status === "D" ? "" : `About the removed line \`${cell.text.trim()}\`: `),
+    place(lines) {
+      /** @type {Map<number, unknown[]>} */
+      const cards = new Map();
+      const put = (/** @type {number} */ line, /** @type {unknown} */ card) => cards.set(line, [...(cards.get(line) ?? []), card]);
+      for (const comment of comments.byPath.get(path) ?? []) {
+        const text = lines.get(comment.line);
+        const fits = text !== undefined && stillReads(comment, text);
+        const props = { key: comment.id, comment, comments, quoted: !fits, outdated: !fits && text !== undefined };
+        put(fits ? comment.line : 0, html`<${CommentCard} ...${props} />`);
+      }
+      for (const line of comments.drafted(path)) {
+        put(lines.has(line) ? line : 0, html`<${Editor} key=${`draft ${line}`} draft=${comments.draft(path, line)} line=${line} />`);
+      }
+      const below = new Map([...cards].map(([line, thread]) => [line, html`<div class="rv-thread">${thread}</div>`]));
+      return { above: below.get(0), below };
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import { post, useAction, useResource } from "../../lib/api.js";
+import { Icon } from "../../lib/icons.js";
+import { link } from "../../lib/links.js";
+import { DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { html, useRef } from "../../lib/view.js";
+import { Choice } from "./choice.js";
+import { CommentCard, useComments } from "./comments.js";
+import { Checks, Commits, Land, shortRef, Warnings } from "./evidence.js";
+import { Files } from "./files.js";
+import { atWork, markSeen, placeOf, Send } from "./send.js";
+
+/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { Review } from "./types.js" */
+
+/** @param {{projectId: string, taskId: string, projects: ProjectOverview[], tab?: string, since?: string, file?: string}} props */
+export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", since, file }) {
+  const route = `/api/tasks/${encodeURIComponent(taskId)}`;
+  /** @type {import("../../lib/api.js").Resource<Review>} */
+  const { data, error } = useResource(`${route}/review${since ? "?since=last" : ""}`, projectId);
+  // The page stays up while the other range loads.
+  const last = useRef(data);
+  const review = (last.current = data ?? last.current);
+  const comments = useComments(projectId, taskId);
+  const action = useAction();
+  const taskLink = link(projectId, "tasks", taskId);
+  if (!review) {
+    return html`<div class="page narrow"><${Loading} error=${error} />${error && html`<a href=${link(projectId)}>Back to the board</a>`}</div>`;
+  }
+
+  /** @param {Record<string, string | undefined>} changes */
+  const address = (changes) => {
+    const query = new URLSearchParams(Object.entries({ since, ...changes }).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+    return `${taskLink}/review${query.size ? `?${query}` : ""}`;
+  };
+  const { task, files, commits } = review;
+  const checks = review.checks ?? [];
+  const failed = checks.filter((check) => !check.passed).length;
+  const retried = projects.find(({ id }) => id === projectId)?.tasks.some((other) => other.retryOf === task.id);
+  const send = html`<${Send} projectId=${projectId} review=${review} unsent=${comments.unsent} />`;
+
+  const seen = () => action.run(() => markSeen(projectId, review).then(() => (location.hash = address({ since: "last" }))));
+  const diffs = () => html`<${Files} projectId=${projectId} review=${review} comments=${comments} start=${file}
+    onPick=${(/** @type {string} */ path) => history.replaceState(null, "", address({ file: path }))}
+    range=${html`<${Choice} label="Range" value=${since ? "last" : ""} options=${{ "": "All changes", last: "Since last look" }}
+      onChange=${(/** @type {string} */ value) => (location.hash = address({ since: value }))} />`}
+    actions=${html`${files.length > 0 && html`<button class="button small" title="From now on, “Since last look” starts here" onClick=${seen}>
+      <${Icon} name="check" />Done looking
+    </button>`}${send}`}
+    empty=${review.sinceLast
+      ? html`<${Empty} icon="check" title="Nothing has changed since your last look">
+          <p>Whatever changes next will show here.</p><a class="button" href=${address({ since: "" })}>See all changes</a>
+        <//>`
+      : html`<${Empty} icon="file" title=${atWork(task) ? "Nothing has changed yet" : "This task has changed nothing"}>
+          <p>Every edit in its worktree shows here, committed or not.</p><a class="button" href=${taskLink}>See the task</a>
+        <//>`} />`;
+
+  const commentList = () =>
+    comments.all.length === 0
+      ? html`<${Empty} icon="message" title="No comments yet">
+          <p>Click a line's number in the diff to comment on it. Comments collect here until you send them to the agent.</p>
+        <//>`
+      : html`<div class="stack">
+          <div class="row">${send}</div>
+          ${comments.all.map((comment) => html`<${CommentCard} key=${comment.id} comment=${comment} comments=${comments} quoted
+            where=${html`<a href=${address({ file: comment.path })}>${placeOf(comment)}</a>`} />`)}
+        </div>`;
+
+  const tabs = [
+    { tab: "", label: "Files", count: files.length, draw: diffs },
+    { tab: "commits", label: "Commits", count: commits.length, draw: () => html`<${Commits} review=${review} />` },
+    { tab: "checks", label: "Checks", count: failed ? `${failed} failed` : checks.length, tone: failed && "bad", draw: () => html`<${Checks} review=${review} />` },
+    { tab: "comments", label: "Comments", count: comments.all.length, draw: commentList },
+  ];
+  const shown = tabs.find(({ tab }) => tab === wanted) ?? tabs[0];
+
+  return html`<div class="page wide rv-page">
+    <${PageHeader} title=${task.title || task.id} detail=${html`
+      <a class="mono" href=${taskLink} title="The task and its activity">${task.id}</a>
+      <${StateBadge} state=${task.state} /><${VerdictBadge} task=${task} /><${DiffSize} size=${task.size} />
+      ${task.agent && html`<span>by ${task.agent}</span>`}
+      ${task.target && !task.here && html`<span>for <code>${shortRef(task.target)}</code></span>`}`}>
+      ${(task.rivalry || task.retryOf || retried) && html`<a class="button" href="${taskLink}/compare">Compare attempts</a>`}
+      ${task.state === "REVIEW" && html`<button class="button" onClick=${() => action.run(() => post(`${route}/merge-ready`, projectId))}>Mark merge ready</button>`}
+      <${Land} task=${task} />
+    <//>
+    <${ErrorNote} error=${action.error ?? error} />
+    <${Warnings} projectId=${projectId} review=${review} />
+    <nav class="tabs" aria-label="Review">
+      ${tabs.map((entry) => html`<a href=${address({ tab: entry.tab })} aria-current=${entry === shown ? "page" : undefined}>
+        ${entry.label} <span class="badge ${entry.tone || ""}">${entry.count}</span>
+      </a>`)}
+    </nav>
+    ${since && data && !data.sinceLast && html`<p class="note">There is no earlier look, so this is all of the work. “Done looking” records one, and so does sending comments.</p>`}
+    ${shown.draw()}
+  </div>`;
+}

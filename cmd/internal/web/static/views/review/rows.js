@@ -1,0 +1,59 @@
+// Lays a diff out as rows.
+import { tokenize } from "./syntax.js";
+
+/** @import { Highlighter, Token } from "./syntax.js" */
+/** @import { Hunk, Line } from "./types.js" */
+
+/** @typedef {Line & {tokens?: Token[], anchor: number}} Cell anchor is the line that a comment on it names */
+/** @typedef {{hunk?: Hunk, skipped?: number, cells: (Cell | undefined)[]}} Row a hunk's heading, one cell, or two side by side */
+
+/**
+ * Colours each side of a hunk as a text of its own.
+ * @param {Hunk} hunk
+ * @param {boolean} deleted whether the file is gone, so that comments count in the old one
+ * @param {Highlighter} [highlight]
+ */
+function cellsOf({ lines, newStart }, deleted, highlight) {
+  // A removed line has no number any more, so its comments go to the line that took its place.
+  let anchor = lines.findLast((line) => line.new)?.new ?? newStart;
+  /** @type {Cell[]} */
+  const cells = lines.toReversed().map((line) => ({ ...line, anchor: (anchor = (deleted ? line.old : line.new) ?? anchor) })).reverse();
+  for (const other of ["added", "removed"]) {
+    const side = cells.filter((cell) => cell.kind !== other);
+    if (highlight) tokenize(side.map((cell) => cell.text), highlight).forEach((tokens, i) => side[i] && (side[i].tokens = tokens));
+  }
+  return cells;
+}
+
+/**
+ * Puts each run of removed lines beside the added ones that follow it.
+ * @param {Cell[]} cells
+ */
+function paired(cells) {
+  /** @type {Row[]} */
+  const rows = [];
+  let unpaired = 0;
+  for (const cell of cells) {
+    if (cell.kind === "removed") rows.push({ cells: [cell, undefined] });
+    else if (cell.kind === "context") unpaired = rows.push({ cells: [cell, cell] });
+    else if (unpaired < rows.length) rows[unpaired++].cells[1] = cell;
+    else unpaired = rows.push({ cells: [undefined, cell] });
+  }
+  return rows;
+}
+
+/**
+ * @param {import("./load.js").Loaded} diff
+ * @param {{split: boolean, deleted: boolean}} options
+ * @returns {Row[]}
+ */
+export function rowsOf({ hunks, highlight }, { split, deleted }) {
+  let shown = 0;
+  return hunks.flatMap((hunk) => {
+    const cells = cellsOf(hunk, deleted, highlight);
+    const skipped = hunk.oldStart - shown - 1;
+    shown = cells.findLast((cell) => cell.old)?.old ?? shown;
+    const rows = split ? paired(cells) : cells.map((cell) => ({ cells: [cell] }));
+    return skipped > 0 ? [{ hunk, skipped, cells: [] }, ...rows] : rows;
+  });
+}

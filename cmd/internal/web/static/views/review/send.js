@@ -1,0 +1,61 @@
+import { post, useAction } from "../../lib/api.js";
+import { plural } from "../../lib/format.js";
+import { Icon } from "../../lib/icons.js";
+import { ErrorNote } from "../../lib/parts.js";
+import { html, useRef, useState } from "../../lib/view.js";
+import { visible } from "./code.js";
+
+/** @import { Comment, Review } from "./types.js" */
+
+/** @param {{state: string}} task */
+export const atWork = ({ state }) => ["CREATING_WORKTREE", "RUNNING", "AWAITING_INPUT"].includes(state);
+
+/** @param {Comment} comment */
+export const placeOf = ({ path, line }) => visible(line ? `${path}:${line}` : path);
+
+/** Records the review's tree as the last look. @param {string} projectId @param {Review} review */
+export const markSeen = (projectId, { task, tree }) => post(`/api/tasks/${task.id}/seen`, projectId, { tree });
+
+/** The button that sends the unsent comments, after showing them. @param {{projectId: string, review: Review, unsent: Comment[]}} props */
+export function Send({ projectId, review, unsent }) {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const [text, setText] = useState("");
+  const action = useAction();
+  const { task } = review;
+  if (unsent.length === 0) return null;
+
+  /** @param {Event} event */
+  const send = (event) => {
+    event.preventDefault();
+    action.run(async () => {
+      // The look comes first, or it could take in the agent's answer. If the work has moved on, the comments still go.
+      await markSeen(projectId, review).catch(() => {});
+      await post(`/api/tasks/${task.id}/reply`, projectId, { text, comments: true });
+      setText("");
+      dialog.current?.close();
+    });
+  };
+  return html`<button class="button small primary" onClick=${() => dialog.current?.showModal()}>
+      <${Icon} name="message" />Send ${plural(unsent.length, "comment")}
+    </button>
+    <dialog class="card rv-send" ref=${dialog} aria-label="Send the comments">
+      <form class="stack" onSubmit=${send}>
+        <h2>Send ${plural(unsent.length, "comment")} to ${task.agent || "the agent"}</h2>
+        <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again.</p>
+        <ul class="list">
+          ${unsent.map((comment) => html`<li><code class="muted">${placeOf(comment)}</code><p class="prose">${comment.text}</p></li>`)}
+        </ul>
+        <label class="field">Anything else?
+          <textarea class="input" rows="3" placeholder="Optional" autofocus value=${text}
+            onInput=${(/** @type {{target: HTMLTextAreaElement}} */ event) => setText(event.target.value)} />
+        </label>
+        ${atWork(task) && html`<p class="note warn">The agent is still at work. The comments are kept, and can be sent when it has finished.</p>`}
+        <${ErrorNote} error=${action.error} />
+        <div class="row">
+          <span class="grow" />
+          <button type="button" class="button" onClick=${() => dialog.current?.close()}>Not yet</button>
+          <button class="button primary" disabled=${action.busy || atWork(task)}>Send to the agent</button>
+        </div>
+      </form>
+    </dialog>`;
+}

@@ -1,0 +1,48 @@
+// The server's replies about reviews, as far as the page reads them.
+
+/** @import { Check, Task } from "../../lib/types.js" */
+
+/** @typedef {{path: string, oldPath: string, status: string, added: number, removed: number, binary: boolean}} Change */
+/** @typedef {Change & {id: string, inScope: boolean}} File */
+
+/**
+ * @typedef {object} Review
+ * @property {Task & {edited?: boolean, staleOn?: string[]}} task
+ * @property {string} baseline
+ * @property {string} base
+ * @property {string} tree
+ * @property {{sha: string, subject: string}[]} commits
+ * @property {File[]} files
+ * @property {Check[] | null} checks
+ * @property {string[]} hidden
+ * @property {{path: string, reason: string}[]} unsaved
+ * @property {boolean} mayIncludeOthers
+ * @property {boolean} sinceLast
+ * @property {string[]} [remerged]
+ */
+
+/** @typedef {{projectId: string, taskId: string, base: string, tree: string}} Source the two ends of a diff */
+/** @typedef {{kind: "context" | "added" | "removed", old?: number, new?: number, text: string, noNewline?: boolean, words?: [number, number][]}} Line */
+/** @typedef {{header: string, oldStart: number, newStart: number, lines: Line[]}} Hunk */
+/** @typedef {{binary: boolean, truncated: boolean, hunks: Hunk[]}} Diff */
+/** @typedef {{id: number, path: string, line: number, text: string, excerpt?: string, sentAt?: string}} Comment */
+
+/**
+ * @typedef {object} Contender
+ * @property {number} rank
+ * @property {Task} task
+ * @property {string} [behind]
+ * @property {string} [sameAs]
+ * @property {number} checksPassed
+ * @property {number} checksFailed
+ * @property {string[]} outOfScope
+ * @property {{inputTokens: number, outputTokens: number, costUsd?: number}} usage
+ * @property {number} durationMs
+ * @property {string} base
+ * @property {string} tree
+ */
+
+/** @typedef {{path: string, changes: (Change & {variant: number} | null)[]}} ComparedFile */
+/** @typedef {{ranking: Contender[], files: ComparedFile[]}} Comparison */
+
+export {};
