@@ -44,7 +44,7 @@ var rules = []rule{
 	{"max_parallel_checks", integer(1, 1000), harmless},
 	{"coverage_report", innerPath, local},
 	{"coverage_threshold", number(0, 100), local},
-	{"api_token", line, local},
+	{"api_token", line, guarded},
 	{"notify", text, userOnly},
 	{"mcp_auto_approve", boolean, userOnly},
 	{"checks.*", text, guarded},

@@ -35,7 +35,11 @@ func guardedSettings(home string, layers []layer) []string {
 
 	var lines []string
 	for _, e := range entries {
-		if !grantsNothing(home, e) {
+		if e.path[0] == "api_token" { // the lines are shown and stored
+			if e.value != "" {
+				lines = append(lines, "api_token = a secret with the digest "+digest(toJSON(e.value))[:16])
+			}
+		} else if !grantsNothing(home, e) {
 			lines = append(lines, e.path.String()+" = "+toJSON(e.value))
 		}
 	}

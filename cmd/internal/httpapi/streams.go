@@ -1,0 +1,133 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/project"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+const (
+	changesDebounce = 150 * time.Millisecond
+	statusDebounce  = 500 * time.Millisecond
+	// runPoll is how often the log of a live run is read.
+	runPoll = 50 * time.Millisecond
+)
+
+// events is a stream of server-sent events to one client.
+type events[Message any] struct {
+	writer http.ResponseWriter
+	begun  bool
+}
+
+// flush sends what has been written, and the header before that.
+func (e *events[Message]) flush() error {
+	e.begin()
+	return http.NewResponseController(e.writer).Flush()
+}
+
+func (e *events[Message]) begin() {
+	allowWrite(e.writer)
+	if !e.begun {
+		e.begun = true
+		e.writer.Header().Set("Content-Type", "text/event-stream")
+		e.writer.Header().Set("Connection", "keep-alive")
+	}
+}
+
+// write adds a message after the given lines of fields.
+func (e *events[Message]) write(fields string, message any) error {
+	data, err := json.Marshal(message)
+	if err == nil {
+		e.begin()
+		_, err = fmt.Fprintf(e.writer, "%sdata: %s\n\n", fields, data)
+	}
+	return err
+}
+
+type changed struct {
+	ProjectID string `json:"projectId"`
+}
+
+func streamChanges(c *call, out *events[changed]) error {
+	listener := c.changes.subscribe(func(about news) bool { return !about.minor })
+	defer listener.close()
+	if _, err := listProjects(c); err != nil { // a project is watched once it is open
+		return err
+	}
+	for out.flush() == nil {
+		ids, err := listener.next(c.ctx, changesDebounce)
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			_, _ = c.projects.open(c.ctx, id, false) // it may be new
+			if err := out.write("", changed{id}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func streamStatus(c *call, out *events[state.Dashboard]) error {
+	id := project.EntryOf(c.runner).ID
+	listener := c.changes.subscribe(func(about news) bool { return about.project == id })
+	defer listener.close()
+	for {
+		status, err := c.brain.Status(c.ctx)
+		if err == nil && status.Record != nil {
+			err = out.write("", status.Dashboard)
+		}
+		// A plan that is being replaced cannot be read, and the next change mends that.
+		if err != nil && !out.begun {
+			return err
+		}
+		if err := out.flush(); err != nil {
+			return err
+		}
+		if _, err := listener.next(c.ctx, statusDebounce); err != nil {
+			return err
+		}
+	}
+}
+
+func streamRun(c *call, out *events[state.Event]) (err error) {
+	runID, seen := c.request.PathValue("run"), 0
+	if last := c.request.Header.Get("Last-Event-ID"); last != "" {
+		if seen, err = strconv.Atoi(last); err != nil {
+			return invalid("Last-Event-ID must be the number of an event")
+		}
+	}
+	taskID, _ := state.RunTask(runID)
+	for offset := int64(0); err == nil; err = sleep(c.ctx, runPoll) {
+		// The record is read first: if it says that the run has ended, the log is whole.
+		task, err := c.runner.Task(c.ctx, taskID)
+		if err == nil && !slices.ContainsFunc(task.Runs, func(run state.Run) bool { return run.ID == runID }) {
+			err = state.ErrNotFound
+		}
+		if err != nil {
+			return missing(err, "there is no run "+runID)
+		}
+		if offset, err = c.runner.Store.ReadEvents(runID, offset, func(event state.Event) error {
+			if event.Sequence <= seen {
+				return nil
+			}
+			return out.write(fmt.Sprintf("id: %d\n", event.Sequence), event)
+		}); err != nil {
+			return err
+		}
+		if !task.State.Active() || task.LastRun().ID != runID {
+			return out.write("event: end\n", nothing{})
+		}
+		if err := out.flush(); err != nil {
+			return err
+		}
+	}
+	return err
+}

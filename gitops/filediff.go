@@ -1,0 +1,38 @@
+package gitops
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WriteFilePatch streams the patch of one file between two trees or commits,
+// with so many lines around each change. If a folder has taken the file's place,
+// or lost it, the folder's files follow.
+func (r *Repo) WriteFilePatch(ctx context.Context, w io.Writer, from, to string, file FileChange, around int) error {
+	format, paths := []string{"-p", fmt.Sprint("-U", around)}, []string{file.Path}
+	if file.OldPath != "" {
+		format, paths = append(format, "--diff-filter=R"), append(paths, file.OldPath)
+	}
+	diff := r.diffTree(from, to, format...).setenv("GIT_LITERAL_PATHSPECS=1")
+	diff.args = append(diff.args, paths...)
+	return diff.stream(ctx, w)
+}
+
+// ChangeIDs gives each path that [Repo.Diff] lists an id, which differs
+// whenever the content or mode of either side does.
+func (r *Repo) ChangeIDs(ctx context.Context, from, to string) (map[string]string, error) {
+	records, err := r.diffTree(from, to, "-z", "--raw").records(ctx)
+	ids := map[string]string{}
+	for len(records) > 1 {
+		size := 2
+		if strings.Contains(records[0], " R") { // a rename has two paths
+			size = min(3, len(records))
+		}
+		sum := sha256.Sum256([]byte(strings.Join(records[:size], "\x00")))
+		ids[records[size-1]], records = fmt.Sprintf("%x", sum[:8]), records[size:]
+	}
+	return ids, err
+}
