@@ -7,17 +7,23 @@ import (
 
 func replyCommand() command {
 	return command{
-		name: "reply", group: groupAgents, args: "ID TEXT", least: 2, most: many,
+		name: "reply", group: groupAgents, args: "ID TEXT", least: 1, most: many,
 		summary: "continue a task's agent, in the same worktree and conversation",
-		details: "A TEXT of - is read from stdin.",
+		details: "A TEXT of - is read from stdin. With --comments, the TEXT may be left out.",
 		example: `reply 1-2 "Add a test for the empty case"`,
-		flags:   runFlags(),
+		flags:   append(runFlags(), boolFlag("comments", "send the review comments that are new, each with its lines")),
 		run: func(s *session) error {
+			if len(s.args) == 1 && !s.on("comments") {
+				return usage("'reply' needs ID TEXT, or ID --comments")
+			}
 			text, err := s.prompt(s.args[1:])
 			if err != nil {
 				return err
 			}
 			return s.runAgain(func(r *runner.Runner, id state.TaskID, options runner.RunOptions) (*state.Task, error) {
+				if s.on("comments") {
+					return r.ReplyComments(s.ctx, id, text, options)
+				}
 				return r.Reply(s.ctx, id, text, options)
 			})
 		},

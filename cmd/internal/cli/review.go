@@ -2,14 +2,17 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
@@ -19,43 +22,63 @@ func reviewCommand() command {
 	return command{
 		name: "review", group: groupReview, args: "[ID]", most: 1,
 		summary: "show a task's work: all of it, and nothing else",
-		details: "With no ID: the task that you stand in, or else the verdicts of the latest sprint.",
+		details: "With no ID: the task that you stand in, or else the verdicts of the latest sprint.\nA review that shows the diff marks the work as seen, for --since-last.",
 		example: "review 1-2 --stat",
 		flags: []cli.Flag{
 			boolFlag("stat", "leave out the diff"),
 			boolFlag("name-only", "print only the changed paths"),
 			boolFlag("patch", "print only a patch that 'git apply' takes"),
 			boolFlag("from-baseline", "measure from the baseline, with whatever the task has taken in since"),
+			boolFlag("since-last", "show only what has changed since the work was last seen"),
+			boolFlag("mark-seen", "mark the work as seen, also with --stat, --name-only, --patch or --json"),
+			boolFlag("peek", "do not mark the work as seen"),
 		},
 		run: runReview,
 	}
 }
 
 func runReview(s *session) error {
-	if err := s.exclusive("stat", "name-only", "patch"); err != nil {
-		return err
-	}
-	if err := s.exclusive("patch", "json"); err != nil {
+	if err := cmp.Or(s.exclusive("stat", "name-only", "patch"), s.exclusive("patch", "json"),
+		s.exclusive("since-last", "from-baseline"), s.exclusive("mark-seen", "peek")); err != nil {
 		return err
 	}
 	r, err := s.open()
 	if err != nil {
 		return err
 	}
-	if len(s.args) == 0 && r.Within == "" {
-		return s.reviewSprint("")
-	} else if len(s.args) == 1 && isSprint(s.args[0]) {
-		return s.reviewSprint(s.args[0])
+	if len(s.args) == 0 && r.Within == "" || len(s.args) == 1 && isSprint(s.args[0]) {
+		if s.on("since-last") || s.on("mark-seen") {
+			return usage("--since-last and --mark-seen need the ID of a task")
+		}
+		return s.reviewSprint(strings.Join(s.args, ""))
 	}
 	_, task, err := s.task()
 	if err != nil {
 		return err
 	}
-	work, err := r.Review(s.ctx, task, runner.ReviewOptions{FromBaseline: s.on("from-baseline")})
+	work, err := r.Review(s.ctx, task, runner.ReviewOptions{FromBaseline: s.on("from-baseline"), SinceLast: s.on("since-last")})
 	if err != nil {
 		return err
 	}
+	if s.on("since-last") && !work.SinceLast {
+		s.note("task %s has not been seen before, so this is all of its work", task.ID)
+	}
+	if err := s.showReview(work); err != nil {
+		return err
+	}
 
+	if s.on("mark-seen") {
+		return r.MarkSeen(s.ctx, work)
+	}
+	if !slices.ContainsFunc([]string{"peek", "stat", "name-only", "patch", "json"}, s.on) {
+		if err := r.MarkSeen(s.ctx, work); err != nil {
+			s.note("the work could not be marked as seen: %v", err)
+		}
+	}
+	return nil
+}
+
+func (s *session) showReview(work *runner.Review) error {
 	switch {
 	case s.on("json"):
 		return s.result(work, nil)
@@ -68,7 +91,7 @@ func runReview(s *session) error {
 		return out.Flush()
 	case s.on("patch") && !term.IsTerminal(s.stdout):
 		s.writeGaps(s.stderr, s.errPalette(), work)
-		return s.pipePatch(work, true, func(patch io.Reader) error {
+		return s.pipePatch(work.Base, work.Tree, true, func(patch io.Reader) error {
 			_, err := io.Copy(s.stdout, patch)
 			return err
 		})
@@ -84,7 +107,7 @@ func runReview(s *session) error {
 			fmt.Fprintln(w)
 		}
 		options := diffview.Options{Colors: s.diffColors(p)}
-		return s.pipePatch(work, false, func(patch io.Reader) error { return diffview.Render(w, patch, options) })
+		return s.pipePatch(work.Base, work.Tree, false, func(patch io.Reader) error { return diffview.Render(w, patch, options) })
 	})
 }
 
@@ -95,10 +118,10 @@ func isSprint(name string) bool {
 
 // pipePatch streams the patch through read, whose error comes first: git fails
 // too when the reader has gone.
-func (s *session) pipePatch(work *runner.Review, binary bool, read func(io.Reader) error) error {
+func (s *session) pipePatch(from, to string, binary bool, read func(io.Reader) error) error {
 	reader, writer := io.Pipe()
 	defer reader.Close()
-	go func() { writer.CloseWithError(s.runner.Repo.WritePatch(s.ctx, writer, work.Base, work.Tree, binary)) }()
+	go func() { writer.CloseWithError(s.runner.Repo.WritePatch(s.ctx, writer, from, to, binary)) }()
 	return read(reader)
 }
 
@@ -123,9 +146,12 @@ func (s *session) writeSummary(w io.Writer, p term.Palette, work *runner.Review)
 		field(s.text("Branch"), s.text("%s, to land on %s", task.Branch, task.Target))
 	}
 	field(s.text("Baseline"), short(work.Baseline))
-	if work.Base == work.Baseline {
+	switch {
+	case work.SinceLast:
+		field(s.text("Base"), s.text("the work as it was last seen"))
+	case work.Base == work.Baseline:
 		field(s.text("Base"), short(work.Base))
-	} else {
+	default:
 		field(s.text("Base"), s.text("%s (others' commits since the baseline are left out)", short(work.Base)))
 	}
 	if len(task.Dependencies) > 0 {
@@ -162,6 +188,9 @@ func (s *session) writeGaps(w io.Writer, p term.Palette, work *runner.Review) {
 	if work.Mixed {
 		warn("what this task started on conflicts with the target, so the diff may include others' work")
 	}
+	for _, path := range work.Remerged {
+		warn("what was seen of %s conflicts with what the task took in, so its diff runs from that conflict", term.QuotePath(path))
+	}
 	for _, path := range work.Hidden {
 		warn("%s is not in the diff: a new ignore rule hides it", term.QuotePath(path))
 	}
@@ -170,8 +199,18 @@ func (s *session) writeGaps(w io.Writer, p term.Palette, work *runner.Review) {
 	}
 }
 
+func (s *session) linesText(p term.Palette, change gitops.FileChange) string {
+	if change.Binary {
+		return s.text("binary")
+	}
+	return p.Green(fmt.Sprintf("+%d", change.Added)) + " " + p.Red(fmt.Sprintf("-%d", change.Removed))
+}
+
 func (s *session) writeFiles(w io.Writer, p term.Palette, report *review.Report) {
-	if len(report.Files) == 0 {
+	if len(report.Files) == 0 && report.SinceLast {
+		fmt.Fprintln(w, s.text("no changes since the work was last seen"))
+		return
+	} else if len(report.Files) == 0 {
 		fmt.Fprintln(w, s.text("no changes"))
 		return
 	}
@@ -181,10 +220,7 @@ func (s *session) writeFiles(w io.Writer, p term.Palette, report *review.Report)
 		if file.OldPath != "" {
 			name = term.QuotePath(file.OldPath) + " => " + name
 		}
-		lines := p.Green(fmt.Sprintf("+%d", file.Added)) + " " + p.Red(fmt.Sprintf("-%d", file.Removed))
-		if file.Binary {
-			lines = s.text("binary")
-		}
+		lines := s.linesText(p, file.FileChange)
 		if !file.InScope {
 			lines += "  " + p.Yellow(s.text("outside the scope"))
 		}

@@ -25,12 +25,16 @@ func runCommand() command {
 		example: `run "Fix the login bug" --scope src/auth`,
 		flags: slices.Concat([]cli.Flag{
 			stringFlag("title", "call the task `TEXT`, not by the prompt's first line"),
-			stringFlag("agent", "run the agent `NAME`"),
+			listFlag("agent", "run the agent `NAME`; several, as in codex,claude, run as rivals"),
+			&cli.IntFlag{Name: "attempts", Value: 1, Usage: "run `N` rivals of each agent on one baseline, and compare them"},
 			stringFlag("model", "ask for `MODEL`: opus, sonnet, haiku or the agent's own name for one"),
 			stringFlag("effort", "ask for low, normal or high `EFFORT`"),
 			boolFlag("here", "work in your own checkout, not in a worktree"),
 		}, runFlags(), originFlags()),
 		run: func(s *session) error {
+			if s.flags.Int("attempts") < 1 {
+				return usage("--attempts must be 1 or more")
+			}
 			brief, err := s.brief()
 			if err != nil {
 				return err
@@ -44,6 +48,13 @@ func runCommand() command {
 				return err
 			}
 			brief.Scope, origin.Here = scope, s.on("here")
+			if agents, attempts := s.list("agent"), s.flags.Int("attempts"); len(agents) > 1 || attempts > 1 {
+				tasks, err := r.RunRivals(s.ctx, brief, agents, attempts, origin, options)
+				if err != nil {
+					return s.abandonRivals(r, tasks, err)
+				}
+				return s.accompanyRivals(r, tasks)
+			}
 			task, err := r.Run(s.ctx, brief, origin, options)
 			if err != nil {
 				return err
@@ -79,7 +90,10 @@ func (s *session) runOptions() (runner.RunOptions, error) {
 }
 
 func (s *session) brief() (brief state.Brief, err error) {
-	brief = state.Brief{Title: s.flags.String("title"), Agent: s.flags.String("agent"), Model: s.flags.String("model"), Command: s.program}
+	brief = state.Brief{Title: s.flags.String("title"), Model: s.flags.String("model"), Command: s.program}
+	if agents := s.list("agent"); len(agents) > 0 {
+		brief.Agent = agents[0]
+	}
 	if brief.Effort, err = s.choice("effort", "low", "normal", "high"); err != nil {
 		return brief, err
 	}
@@ -111,6 +125,12 @@ func (s *session) prompt(words []string) (string, error) {
 	return string(text), err
 }
 
+func (s *session) attendIfAsked(r *runner.Runner, event state.Event) {
+	if request := event.Params.Request; request != nil && request.Status == state.RequestPending {
+		s.attend(r, *request)
+	}
+}
+
 // accompany streams a run that has just started and prints its outcome, unless
 // --detach was given. Ctrl-C cancels the run.
 func (s *session) accompany(r *runner.Runner, task *state.Task) error {
@@ -122,9 +142,7 @@ func (s *session) accompany(r *runner.Runner, task *state.Task) error {
 	s.progress("task %s is running in %s", id, task.Dir())
 	task, err := r.Logs(s.ctx, id, runner.LogOptions{Skip: len(task.Runs) - 1, Follow: true}, func(event state.Event) error {
 		_ = s.showEvent(s.stderr, p, event) // the run matters more than a closed stderr
-		if request := event.Params.Request; request != nil && request.Status == state.RequestPending {
-			s.attend(r, *request)
-		}
+		s.attendIfAsked(r, event)
 		return nil
 	})
 
