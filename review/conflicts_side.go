@@ -62,7 +62,7 @@ func (r *Reviewer) inherited(task *state.Task, seen map[string]bool) (looks []*L
 		seen[work.Snapshot] = true
 		owner, err := r.Store.Task(work.Task)
 		if err != nil {
-			owner = &state.Task{} // the user's own edits
+			owner = &state.Task{Lineage: state.Lineage{Anchor: work.Head}} // the user's own edits, which hold no commit
 		}
 		looks = append(looks, r.inherited(owner, seen)...)
 		looks = append(looks, &Look{Task: owner, Base: work.Base, Tree: work.Tree, Head: work.Head})
