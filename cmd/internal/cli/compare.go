@@ -103,7 +103,7 @@ func (s *session) showComparison(comparison *runner.Comparison) {
 		s.note("some are still running, so the ranking may change")
 	case best.Size.Files == 0 || !best.Verdict.Passed():
 		s.hint("none has passing work; see what happened with 'git deckent logs %s'", best.ID)
-	case !best.Landed:
+	case !slices.ContainsFunc(ranking, func(c *runner.Contender) bool { return c.Task.Landed }):
 		s.hint("read the first with 'git deckent review %s', and take it with 'git deckent land %[1]s'", best.ID)
 	}
 }
