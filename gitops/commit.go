@@ -89,11 +89,25 @@ func (r *Repo) CopyCommit(ctx context.Context, original, tree, parent string) (s
 		return "", errors.Join(errors.New("read commit "+original), err)
 	}
 	args := []string{"commit-tree", tree, "-p", parent}
-	if signs, _ := r.asUser("config", "--type=bool", "commit.gpgSign").line(ctx); signs == "true" {
+	if r.signs(ctx) {
 		args = slices.Insert(args, 1, "-S")
 	}
 	return r.asUser(args...).config("i18n.commitEncoding=UTF-8").input(strings.TrimRight(fields[3], "\n")+"\n").
 		setenv("GIT_AUTHOR_NAME="+fields[0], "GIT_AUTHOR_EMAIL="+fields[1], "GIT_AUTHOR_DATE=@"+fields[2]).line(ctx)
+}
+
+func (r *Repo) signs(ctx context.Context) bool {
+	setting, _ := r.asUser("config", "--type=bool", "commit.gpgSign").line(ctx)
+	return setting == "true"
+}
+
+// LacksSignatures reports whether the user signs commits, and one between the two is unsigned.
+func (r *Repo) LacksSignatures(ctx context.Context, since, tip string) (bool, error) {
+	if !r.signs(ctx) {
+		return false, nil
+	}
+	commits, err := r.git("rev-list", "--header", tip, "^"+since, "--").records(ctx)
+	return slices.ContainsFunc(commits, func(commit string) bool { return !strings.Contains(commit, "\ngpgsig") }), err // the message is indented
 }
 
 // TouchesPrivate reports whether a commit between the two has a private file of

@@ -2,8 +2,10 @@ package gitops
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Merge is the result of a merge that touched no checkout.
@@ -71,5 +73,15 @@ func (r *Repo) MergeCommits(ctx context.Context, ours, theirs string) (Merge, er
 		return Merge{}, err
 	}
 	conflicts := slices.DeleteFunc(records[1:], func(path string) bool { return path == "" })
-	return Merge{Tree: records[0], Conflicts: conflicts}, nil
+	for i, path := range conflicts {
+		conflicts[i] = OwnPath(path)
+	}
+	slices.Sort(conflicts)
+	return Merge{Tree: records[0], Conflicts: slices.Compact(conflicts)}, nil
 }
+
+var movedAside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(~[0-9a-f]{40,64})+$`) })
+
+// OwnPath returns the name that the user knows a merged file by. A file that is
+// in a folder's way is in the merge's tree as FILE~COMMIT.
+func OwnPath(path string) string { return movedAside().ReplaceAllString(path, "") }

@@ -38,6 +38,7 @@ func TestMerge3(t *testing.T) {
 		"one line":          {ours: []string{"a", first}, theirs: []string{"a", "x" + text}, conflicts: []string{"a"}},
 		"text at one place": {ours: []string{"a", text + "x\n"}, theirs: []string{"a", text + "y\n"}, conflicts: []string{"a"}},
 		"delete and edit":   {theirs: []string{"a", last}, conflicts: []string{"a"}},
+		"file and folder":   {ours: []string{"a", first}, theirs: []string{"a/b", "x"}, conflicts: []string{"a"}},
 		"binary, odd name":  {ours: []string{"é b", "\x00x"}, theirs: []string{"é b", "\x00y"}, conflicts: []string{"é b"}},
 	} {
 		t.Run(name, func(t *testing.T) {

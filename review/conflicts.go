@@ -79,7 +79,7 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 	targets := map[string][]string{}
 	for _, task := range tasks {
 		if _, known := targets[task.Target]; !known {
-			if targets[task.Target], err = r.tipsNewestFirst(ctx, task.Target); err != nil {
+			if targets[task.Target], err = r.TargetTips(ctx, task.Target); err != nil {
 				return nil, err
 			}
 		}
@@ -102,19 +102,6 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 	}
 	err = all.Wait()
 	return slices.DeleteFunc(sides, func(s *side) bool { return s == nil }), err
-}
-
-// tipsNewestFirst puts the upstream first where it is simply ahead of the target.
-func (r *Reviewer) tipsNewestFirst(ctx context.Context, target string) ([]string, error) {
-	tips, err := r.TargetTips(ctx, target)
-	if err != nil || len(tips) < 2 {
-		return tips, err
-	}
-	ahead, err := r.Repo.IsAncestor(ctx, tips[0], tips[1])
-	if ahead {
-		slices.Reverse(tips)
-	}
-	return tips, err
 }
 
 // contest names what a task is an attempt at. Rivals and retries share it.

@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -31,7 +30,7 @@ func (r *Reviewer) ground(ctx context.Context, s *side, inherited []step) (strin
 			continue
 		}
 		added[below.owner] = true
-		merged, err := r.merge(ctx, below.from, ground, below.to)
+		merged, err := r.Repo.Merge3(ctx, below.from, ground, below.to)
 		if err != nil {
 			return "", err
 		}
@@ -41,7 +40,7 @@ func (r *Reviewer) ground(ctx context.Context, s *side, inherited []step) (strin
 }
 
 func (r *Reviewer) place(ctx context.Context, own step, ground string) (placement, error) {
-	merged, err := r.merge(ctx, own.from, ground, own.to)
+	merged, err := r.Repo.Merge3(ctx, own.from, ground, own.to)
 	if err != nil {
 		return placement{}, err
 	}
@@ -71,7 +70,7 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 			return nil, err
 		}
 	}
-	merged, err := r.merge(ctx, ground, placed[0].Tree, placed[1].Tree)
+	merged, err := r.Repo.Merge3(ctx, ground, placed[0].Tree, placed[1].Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +86,7 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 		if len(without(paths, doubtful)) == len(paths) {
 			break
 		}
-		straight, err := r.merge(ctx, own[i].from, own[1-i].to, own[i].to)
+		straight, err := r.Repo.Merge3(ctx, own[i].from, own[1-i].to, own[i].to)
 		if err != nil {
 			return nil, err
 		}
@@ -95,22 +94,6 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	}
 	slices.Sort(paths)
 	return paths, nil
-}
-
-// merge is Merge3 with the conflicts under names that the user knows: git calls
-// a file that is in a folder's way FILE~COMMIT.
-func (r *Reviewer) merge(ctx context.Context, base, ours, theirs string) (gitops.Merge, error) {
-	merged, err := r.Repo.Merge3(ctx, base, ours, theirs)
-	if err != nil || merged.Clean() {
-		return merged, err
-	}
-	movedAside := regexp.MustCompile(`(~[0-9a-f]{40,64})+$`)
-	for i, path := range merged.Conflicts {
-		merged.Conflicts[i] = movedAside.ReplaceAllString(path, "")
-	}
-	slices.Sort(merged.Conflicts)
-	merged.Conflicts = slices.Compact(merged.Conflicts)
-	return merged, nil
 }
 
 func (r *Reviewer) changedPaths(ctx context.Context, from, to string) (paths []string, err error) {

@@ -74,10 +74,19 @@ func (r *Reviewer) tipsDuring(ctx context.Context, task *state.Task, ref string)
 }
 
 // TargetTips returns where the target branch stands, and where its upstream
-// does: work that was merged there has landed too.
+// does: work that was merged there has landed too. The first is the one to build
+// on: the upstream where that is simply ahead, and else the target.
 func (r *Reviewer) TargetTips(ctx context.Context, target string) ([]string, error) {
 	refs, err := r.targetRefs(ctx, target)
-	return tipsOf(refs), err
+	tips := tipsOf(refs)
+	if err != nil || len(tips) < 2 {
+		return tips, err
+	}
+	ahead, err := r.Repo.IsAncestor(ctx, tips[0], tips[1])
+	if ahead {
+		slices.Reverse(tips)
+	}
+	return tips, err
 }
 
 func (r *Reviewer) targetRefs(ctx context.Context, target string) ([]gitops.Ref, error) {

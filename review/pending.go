@@ -1,12 +1,12 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 // maxLandedCommits bounds how many of a task's newest commits are tried for having landed.
@@ -17,8 +17,10 @@ const maxLandedCommits = 20
 type Pending struct {
 	// From is a tree: the base's, or that of the newest commit or snapshot that has landed.
 	From string
-	// Commits lists the task's commits in the step, oldest first.
-	Commits []gitops.Commit
+	// Commits lists the task's commits in the step, oldest first, and CommitsFrom
+	// is the tree before them. From may have uncommitted work on top of that.
+	Commits     []gitops.Commit
+	CommitsFrom string
 }
 
 // Pending finds what of the work has not reached any of the tips. All has if
@@ -29,75 +31,73 @@ func (r *Reviewer) Pending(ctx context.Context, look *Look, tips ...string) (Pen
 		return Pending{}, err
 	}
 	commits, err := r.Commits(ctx, look)
-	pending := Pending{From: baseTree, Commits: commits}
+	pending := Pending{From: baseTree, Commits: commits, CommitsFrom: baseTree}
 	if err != nil || !slices.ContainsFunc(tips, func(tip string) bool { return tip != look.Base }) {
 		return pending, err
 	}
-	if landed, err := r.landedLook(ctx, look, tips); err != nil || landed {
+	lineage := look.Task.Lineage
+	saved := lineage.Saved
+	if look.Snapshot == nil && saved.Snapshot != "" && saved.Tree != look.Tree {
+		// This is work as another task once took it. A later form stands for it.
+		if landed, err := r.WorkLanded(ctx, lineage, saved, tips...); err != nil || landed {
+			return Pending{From: look.Tree}, err
+		}
+	}
+	reached, all, err := r.landedSoFar(ctx, lineage, look.work(), tips)
+	if err != nil || all {
 		return Pending{From: look.Tree}, err
 	}
+	place := func(head string) int {
+		return slices.IndexFunc(commits, func(c gitops.Commit) bool { return c.ID == head })
+	}
 
-	newest := -1 // the index of the newest commit that has landed
-	for i := len(commits) - 1; i >= max(len(commits)-maxLandedCommits, 0) && newest < 0; i-- {
-		landed, err := r.LandedOn(ctx, state.Work{Base: look.Base, Tree: commits[i].Tree, Head: commits[i].ID}, tips...)
-		if err != nil {
+	// More may have landed by hand, as a copy: one of the commits, or the last snapshot.
+	on := place(reached.head)
+	for i := len(commits) - 1; i > on && i >= len(commits)-maxLandedCommits; i-- {
+		if landed, err := r.landedAfter(ctx, reached, commits[i].Tree, tips); err != nil {
 			return pending, err
 		} else if landed {
-			newest, pending = i, Pending{From: commits[i].Tree, Commits: commits[i+1:]}
+			on, reached = i, footing{tree: commits[i].Tree, commit: commits[i].ID}
 		}
 	}
-
-	// A snapshot lies between the commit that it was taken on and the next.
-	lineage := look.Task.Lineage
-	snapshots := []state.Work{lineage.Saved}
-	for _, landing := range slices.Backward(lineage.Landed) {
-		snapshots = append(snapshots, landing.Work)
-	}
-	for _, work := range snapshots {
-		on := slices.IndexFunc(commits, func(c gitops.Commit) bool { return c.ID == work.Head })
-		if work.Snapshot == "" || work.Tree == look.Tree || on < newest {
-			continue
-		}
-		if landed, err := r.WorkLanded(ctx, lineage, work, tips...); err != nil {
-			return pending, err
-		} else if !landed {
-			continue
-		}
-		from, err := r.Repo.Merge3(ctx, work.Base, look.Base, work.Tree) // the base may have moved since
-		if err != nil || !from.Clean() {
+	if saved.Snapshot != "" && saved.Tree != look.Tree && place(saved.Head) >= on {
+		moved, err := r.Repo.Merge3(ctx, saved.Base, look.Base, saved.Tree) // the base may have moved since
+		if err != nil {
 			return pending, err
 		}
-		return Pending{From: from.Tree, Commits: commits[on+1:]}, nil
+		if landed, err := r.landedAfter(ctx, reached, moved.Tree, tips); err != nil {
+			return pending, err
+		} else if landed && moved.Clean() {
+			on, reached.tree = place(saved.Head), moved.Tree
+		}
 	}
+	if on >= 0 {
+		pending.Commits, pending.CommitsFrom = commits[on+1:], commits[on].Tree
+	}
+	pending.From = cmp.Or(reached.tree, baseTree)
 	return pending, nil
 }
 
-// WorkLanded is [Reviewer.LandedOn] that also goes by the landings on record.
-func (r *Reviewer) WorkLanded(ctx context.Context, lineage state.Lineage, work state.Work, tips ...string) (bool, error) {
-	for _, landing := range lineage.Landed {
-		if landing.Tree == work.Tree {
-			if contained, err := r.containedIn(ctx, landing.Commit, tips); err == nil && contained {
-				return true, nil
-			}
-		}
-	}
-	return r.LandedOn(ctx, work, tips...)
-}
-
-func (r *Reviewer) landedLook(ctx context.Context, look *Look, tips []string) (bool, error) {
-	return r.WorkLanded(ctx, look.Task.Lineage, state.Work{Base: look.Base, Tree: look.Tree, Head: look.Head}, tips...)
-}
-
-// Unresolved lists the files that still hold the conflict markers which an update left.
+// Unresolved lists the files that still hold the conflict markers which an
+// update left, or that still have the name under which it moved them aside.
 func (r *Reviewer) Unresolved(ctx context.Context, look *Look) (paths []string, err error) {
-	for _, path := range look.Task.Lineage.Conflicted {
-		text, err := r.Repo.ReadFile(ctx, look.Tree, path)
+	conflicted := look.Task.Lineage.Conflicted
+	if len(conflicted) == 0 {
+		return nil, nil
+	}
+	entries, err := r.Repo.ListTree(ctx, look.Tree)
+	for _, entry := range entries {
+		own := gitops.OwnPath(entry.Path)
+		if entry.Submodule || !slices.Contains(conflicted, own) {
+			continue
+		}
+		text, err := r.Repo.ReadFile(ctx, look.Tree, entry.Path)
 		if err != nil {
 			return nil, err
 		}
-		if text = "\n" + text; strings.Contains(text, "\n<<<<<<< ") || strings.Contains(text, "\n>>>>>>> ") {
-			paths = append(paths, path)
+		if text = "\n" + text; own != entry.Path || strings.Contains(text, "\n<<<<<<< ") || strings.Contains(text, "\n>>>>>>> ") {
+			paths = append(paths, entry.Path)
 		}
 	}
-	return paths, nil
+	return paths, err
 }

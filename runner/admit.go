@@ -87,7 +87,7 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 				WithHint("land them one target at a time")
 		}
 	}
-	target, err := r.targetOf(ctx, tasks[0])
+	target, newest, err := r.targetOf(ctx, tasks[0])
 	if err != nil {
 		return "", err
 	}
@@ -108,16 +108,20 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 	} else if len(existing) > 0 {
 		return "", state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
 	}
-	return target.ID, nil
+	return newest, nil
 }
 
-func (r *Runner) targetOf(ctx context.Context, task *state.Task) (gitops.Ref, error) {
-	target, err := r.Repo.FindBranch(ctx, task.Target)
-	if err == nil && target.ID == "" {
-		err = state.Refuse("the target of task %s, the branch %s, is gone", task.ID, task.Target).
+// targetOf returns a task's target, and the newest commit of it or its upstream.
+func (r *Runner) targetOf(ctx context.Context, task *state.Task) (target gitops.Ref, newest string, err error) {
+	tips, err := r.Reviewer.TargetTips(ctx, task.Target)
+	if err != nil {
+		return target, "", err
+	} else if len(tips) == 0 {
+		return target, "", state.Refuse("the target of task %s, the branch %s, is gone", task.ID, task.Target).
 			WithHint("make it again with 'git branch %s REV'", task.Target)
 	}
-	return target, err
+	target, err = r.Repo.FindBranch(ctx, task.Target)
+	return target, tips[0], err
 }
 
 // admit looks at a task that is fit to land.

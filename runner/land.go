@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -15,7 +16,8 @@ import (
 type LandOptions struct {
 	// Squash makes one commit per task.
 	Squash bool
-	// Branch is a new branch to land on, which starts from the target.
+	// Branch is a new branch to land on, which starts from the target, or from its
+	// upstream where that is simply ahead.
 	Branch string
 	// Force lands a task that has not passed, and accepts the failure of those
 	// checks that its verdict already shows failing.
@@ -50,7 +52,8 @@ type LandedTask struct {
 
 // Land puts tasks on their target branch, in dependency order: all of them or
 // none. A sprint's id stands for its passing tasks. The result is built and
-// checked away from the user's checkout.
+// checked away from the user's checkout. If checks fail, the error comes with a
+// result that holds their output.
 func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) (*Landing, error) {
 	release, err := r.lockLanding(ctx)
 	if err != nil {
@@ -67,6 +70,14 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 		return nil, err
 	}
 
+	if !options.DryRun {
+		end, err := land.Mover{Repo: r.Repo, Store: r.Store}.Begin(result.Branch)
+		if err != nil {
+			return nil, err
+		}
+		defer end()
+	}
+
 	builder := &land.Builder{Home: r.homeOf(tasks[0]), Tip: tip}
 	var looks []*review.Look
 	var ids []state.TaskID
@@ -78,7 +89,7 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 		defer unlock()
 		look, err := r.admit(ctx, task, options.Force)
 		if err == nil {
-			err = land.CheckInherited(ctx, r.Reviewer, task, ids, tip)
+			err = cmp.Or(land.CheckCaughtUp(ctx, r.Reviewer, look, tip), land.CheckInherited(ctx, r.Reviewer, task, ids, tip))
 		}
 		if err != nil {
 			return nil, err
@@ -96,7 +107,7 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 		return nil, explainLanding(err, tasks, options)
 	}
 	if err := r.carryOut(ctx, builder, result); err != nil {
-		return nil, explainLanding(err, tasks, options)
+		return result, explainLanding(err, tasks, options)
 	}
 	return result, nil
 }

@@ -39,7 +39,7 @@ func (r *Runner) update(ctx context.Context, look *review.Look, leaveMarkers boo
 	if err := land.CheckResolved(ctx, r.Reviewer, look); err != nil {
 		return Updated{}, err
 	}
-	tip, err := r.newestTip(ctx, task)
+	_, tip, err := r.targetOf(ctx, task)
 	if err != nil {
 		return Updated{}, err
 	}
@@ -54,22 +54,6 @@ func (r *Runner) update(ctx context.Context, look *review.Look, leaveMarkers boo
 	}
 	task, err = updater.Apply(ctx, look, *after)
 	return Updated{Task: task, Changed: true, Conflicts: after.Conflicted}, err
-}
-
-// newestTip is the target, or its upstream where that is simply ahead of it.
-func (r *Runner) newestTip(ctx context.Context, task *state.Task) (string, error) {
-	target, err := r.targetOf(ctx, task)
-	if err != nil {
-		return "", err
-	}
-	tips, err := r.Reviewer.TargetTips(ctx, task.Target)
-	if err != nil || len(tips) < 2 {
-		return target.ID, err
-	}
-	if ahead, err := r.Repo.IsAncestor(ctx, target.ID, tips[1]); err != nil || !ahead {
-		return target.ID, err
-	}
-	return tips[1], nil
 }
 
 // HandOver asks a task's agent to resolve the conflicts that an update has
@@ -115,7 +99,8 @@ func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, erro
 		}
 		tips, err := r.Reviewer.TargetTips(ctx, task.Target)
 		if err == nil {
-			err = cmp.Or(land.CheckResolved(ctx, r.Reviewer, look), land.CheckInherited(ctx, r.Reviewer, task, nil, tips...), land.CheckHooks(ctx, look.Checkout))
+			err = cmp.Or(land.CheckResolved(ctx, r.Reviewer, look), land.CheckInherited(ctx, r.Reviewer, task, nil, tips...),
+				land.CheckHooks(ctx, look.Checkout), land.CheckPrivate(ctx, look))
 		}
 		if err == nil && len(task.Lineage.Inherited) > 0 {
 			// The branch begins with a snapshot, which must not reach anyone's history.

@@ -22,7 +22,8 @@ type Landing struct {
 	Before string       `json:"before"`
 	After  string       `json:"after"`
 	Tasks  []LandedTask `json:"tasks"`
-	// Doing is "land" or "undo" from before the branch moves until all is in step with it.
+	// Doing is "prepare" while the checks run, and "land" or "undo" from before the
+	// branch moves until all is in step with it.
 	Doing string    `json:"doing,omitempty"`
 	At    time.Time `json:"at"`
 }

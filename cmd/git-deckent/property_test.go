@@ -50,11 +50,7 @@ advance() { echo "$1" >>"$REPO/theirs"; git -C "$REPO" commit -qam Theirs; }
 
 // TestAnyWorkIsReviewedAndRestored takes -rapid.checks and -rapid.seed for a longer search.
 func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
-	defaults := map[string]string{"rapid.checks": "12", "rapid.seed": "1", "rapid.nofailfile": "true"}
-	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
-	for name, value := range defaults {
-		require.NoError(t, flag.Set(name, value))
-	}
+	seedRapid(t, 12)
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	names := rapid.SampledFrom([]string{"a", "b c", "dir", "dir/d", "dir/é", "new", "new/n"})
 	edits := rapid.SampledFrom(slices.Sorted(maps.Keys(taskEdits)))
@@ -64,15 +60,7 @@ func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
 		repo := filepath.Join(home, "repo")
 		testrepo.Repo{T: rt, Dir: home}.Write(".gitconfig", testrepo.GitConfig, "repo/.gitignore", "*.log\n",
 			"repo/a", "1\n2\n3\n", "repo/b c", "b\n", "repo/dir/d", "d\n", "repo/theirs", "theirs\n")
-		sh := func(dir, script string, args ...string) string {
-			var stderr strings.Builder
-			cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
-			cmd.Dir, cmd.Stderr = dir, &stderr
-			cmd.Env = []string{"PATH=" + path, "HOME=" + home, "REPO=" + repo, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
-			out, err := cmd.Output()
-			require.NoError(rt, err, "%s\n%s", script, &stderr)
-			return string(out)
-		}
+		sh := shellIn(rt, home, path)
 		var task struct{ ID, Path string }
 		created := sh(repo, "git init -q; git add -A; git commit -qm Start; git deckent new --json")
 		require.NoError(rt, json.Unmarshal([]byte(created), &task))
@@ -99,6 +87,30 @@ func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
 		require.Equal(rt, index, sh(task.Path, indexAndHead))
 		require.Equal(rt, patch, sh(repo, `git deckent review "$1" --patch`, task.ID))
 	})
+}
+
+// seedRapid makes a search short and repeatable, unless flags say otherwise.
+func seedRapid(t *testing.T, checks int) {
+	defaults := map[string]string{"rapid.checks": fmt.Sprint(checks), "rapid.seed": "1", "rapid.nofailfile": "true"}
+	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
+	for name, value := range defaults {
+		require.NoError(t, flag.Lookup(name).Value.Set(value)) // flag.Set would count as given
+	}
+}
+
+// shell runs a script that must succeed, and returns its output.
+type shell func(dir, script string, args ...string) string
+
+func shellIn(t require.TestingT, home, path string) shell {
+	return func(dir, script string, args ...string) string {
+		var stderr strings.Builder
+		cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
+		cmd.Dir, cmd.Stderr = dir, &stderr
+		cmd.Env = []string{"PATH=" + path, "HOME=" + home, "REPO=" + filepath.Join(home, "repo"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
+		out, err := cmd.Output()
+		require.NoError(t, err, "%s\n%s", script, &stderr)
+		return string(out)
+	}
 }
 
 // filesIn describes each file and link of a checkout, without asking git.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -50,9 +51,22 @@ func runLand(s *session) error {
 		Squash: s.on("squash"), Branch: s.flags.String("branch"), Force: s.on("force"), DryRun: s.on("dry-run"),
 	})
 	if err != nil {
+		if landing != nil {
+			s.showFailedChecks(landing.Checks)
+		}
 		return err
 	}
 	return s.result(landing, func() { s.showLanding(landing) })
+}
+
+func (s *session) showFailedChecks(checks []state.CheckResult) {
+	var plain term.Palette
+	for _, check := range checks {
+		if !check.Passed {
+			fmt.Fprintln(s.stderr, s.checkText(plain, check))
+			writeIndented(s.stderr, plain, check.Output)
+		}
+	}
 }
 
 func (s *session) showLanding(landing *runner.Landing) {

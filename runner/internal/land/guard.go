@@ -30,10 +30,38 @@ func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (
 func CheckResolved(ctx context.Context, reviewer *review.Reviewer, look *review.Look) error {
 	paths, err := reviewer.Unresolved(ctx, look)
 	if len(paths) > 0 {
-		return state.Refuse("task %s still has conflict markers in %s", look.Task.ID, strings.Join(paths, ", ")).
+		return state.Refuse("task %s still has unresolved conflicts in %s", look.Task.ID, strings.Join(paths, ", ")).
 			WithHint("resolve them, or go back with 'git deckent update %s --undo'", look.Task.ID)
 	}
 	return err
+}
+
+// CheckPrivate refuses a branch whose commits hold a file that was copied in to stay out of git.
+func CheckPrivate(ctx context.Context, look *review.Look) error {
+	leaks, err := look.Checkout.TouchesPrivate(ctx, look.Base, look.Head)
+	if leaks {
+		return state.Refuse("a commit of task %s holds a private file that .worktreeinclude copied in", look.Task.ID).
+			WithHint("'git deckent land %s --branch NAME' makes a branch without it", look.Task.ID)
+	}
+	return err
+}
+
+// CheckCaughtUp refuses a task that stands on commits which only the upstream of tip has.
+func CheckCaughtUp(ctx context.Context, reviewer *review.Reviewer, look *review.Look, tip string) error {
+	task := look.Task
+	tips, err := reviewer.TargetTips(ctx, task.Target)
+	if err != nil || len(tips) < 2 || tips[0] == tip {
+		return err
+	}
+	forks, err := reviewer.Repo.MergeBases(ctx, look.Base, tips[0])
+	if err != nil || len(forks) == 0 {
+		return err
+	}
+	if contained, err := reviewer.Repo.IsAncestor(ctx, forks[0], tip); err != nil || contained {
+		return err
+	}
+	return state.Refuse("task %s is built on commits that %s has yet to take from its upstream", task.ID, task.Target).
+		WithHint("run 'git pull --ff-only' on %s first, or land with --branch NAME", task.Target)
 }
 
 // CheckInherited refuses a task that was built on work which has neither

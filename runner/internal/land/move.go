@@ -15,8 +15,9 @@ import (
 
 // What a landing can be in the middle of.
 const (
-	landing = "land"
-	undoing = "undo"
+	preparing = "prepare"
+	landing   = "land"
+	undoing   = "undo"
 )
 
 // Mover moves branches, with their checkouts and the tasks' records. The
@@ -73,7 +74,21 @@ func (m Mover) Guard(ctx context.Context, branch, from, to string) error {
 	return err
 }
 
-// Land moves the branch, unless it has moved since the landing was built.
+// Begin puts a landing on record before its checks run, so that the command
+// after a kill can tell how it ended. Calling end takes back one that got no further.
+func (m Mover) Begin(branch string) (end func(), err error) {
+	earlier, err := m.Store.Landings()
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		if now, _ := m.Store.Landings(); len(now) > 0 && now[len(now)-1].Doing == preparing {
+			_ = m.Store.WriteLandings(earlier) // or else the next command does
+		}
+	}, m.Store.WriteLandings(append(earlier, state.Landing{Branch: branch, Doing: preparing, At: time.Now().UTC()}))
+}
+
+// Land ends what Begin began: it moves the branch, unless that has moved meanwhile.
 func (m Mover) Land(ctx context.Context, next state.Landing) error {
 	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+next.Branch)
 	if err != nil {
@@ -89,7 +104,7 @@ func (m Mover) Land(ctx context.Context, next state.Landing) error {
 		return err
 	}
 	next.Doing, next.At = landing, time.Now().UTC()
-	return m.move(ctx, append(landings, next))
+	return m.move(ctx, append(slices.DeleteFunc(landings, func(l state.Landing) bool { return l.Doing == preparing }), next))
 }
 
 // Last returns the landing that Undo would take back, or says why it cannot.
@@ -163,7 +178,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 		return state.Message{}, err
 	}
 	landed := false
-	if now.ID != "" {
+	if now.ID != "" && last.Doing != preparing {
 		if landed, err = m.Repo.IsAncestor(ctx, last.After, now.ID); err != nil {
 			return state.Message{}, err
 		}

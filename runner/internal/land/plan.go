@@ -101,7 +101,7 @@ func (p *planner) step(ctx context.Context, look *review.Look) (Step, error) {
 // the reviewed work along, and returns the tree that they reach.
 func (p *planner) carryCommits(ctx context.Context, step *Step, pending review.Pending) (string, error) {
 	look := step.Look
-	committed, err := p.repo.Merge3(ctx, pending.From, p.tree, look.Head)
+	committed, err := p.repo.Merge3(ctx, pending.CommitsFrom, p.tree, look.Head)
 	if err != nil || !committed.Clean() {
 		return p.tree, err
 	}
@@ -109,16 +109,11 @@ func (p *planner) carryCommits(ctx context.Context, step *Step, pending review.P
 		return p.tree, err
 	}
 
-	// The ids are kept only if they bring no other commit into the history.
-	brought, err := p.repo.Commits(ctx, []string{look.Head}, []string{p.tip})
+	brought, err := p.keepable(ctx, look, pending)
 	if err != nil {
 		return "", err
 	}
-	contained, err := p.repo.IsAncestor(ctx, look.Base, p.tip)
-	if err != nil {
-		return "", err
-	}
-	if contained && len(brought) == len(pending.Commits) && !slices.ContainsFunc(brought, func(c gitops.Commit) bool { return c.Internal }) {
+	if len(brought) > 0 {
 		step.Method = Keep
 		straight := !slices.ContainsFunc(brought, func(c gitops.Commit) bool { return len(c.Parents) != 1 })
 		if straight && brought[len(brought)-1].Parents[0] == p.head && brought[0].Tree == committed.Tree {
@@ -135,6 +130,25 @@ func (p *planner) carryCommits(ctx context.Context, step *Step, pending review.P
 	}
 	step.Method, step.commits = Replay, copies
 	return committed.Tree, nil
+}
+
+// keepable returns the worker's commits, newest first, if they can keep their
+// ids: they bring no other commit along, and lack neither hooks nor signatures.
+func (p *planner) keepable(ctx context.Context, look *review.Look, pending review.Pending) ([]gitops.Commit, error) {
+	if contained, err := p.repo.IsAncestor(ctx, look.Base, p.tip); err != nil || !contained {
+		return nil, err
+	}
+	if missing, err := look.Checkout.MissingHooks(ctx); err != nil || missing != "" {
+		return nil, err
+	}
+	if unsigned, err := p.repo.LacksSignatures(ctx, p.tip, look.Head); err != nil || unsigned {
+		return nil, err
+	}
+	brought, err := p.repo.Commits(ctx, []string{look.Head}, []string{p.tip})
+	if len(brought) != len(pending.Commits) || slices.ContainsFunc(brought, func(c gitops.Commit) bool { return c.Internal }) {
+		return nil, err
+	}
+	return brought, err
 }
 
 // replay applies the commits one by one, leaving out merges and those that add

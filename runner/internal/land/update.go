@@ -68,7 +68,7 @@ func (u Updater) replayCommits(ctx context.Context, look *review.Look, pending r
 	if len(pending.Commits) == 0 {
 		return head, nil
 	}
-	committed, err := u.Repo.Merge3(ctx, pending.From, tree, look.Head)
+	committed, err := u.Repo.Merge3(ctx, pending.CommitsFrom, tree, look.Head)
 	if err != nil || !committed.Clean() || committed.Tree == tree {
 		return head, err
 	}
