@@ -87,7 +87,12 @@ func (r *Runner) RequireTrust(settings *config.Config, home string) error {
 		return err
 	}
 	if !trust.Accepted && r.options.ConfirmTrust != nil && r.OutsideRun("trust") == nil && r.options.ConfirmTrust(trust.Items) {
-		return trust.Accept()
+		if err := trust.Accept(); err != nil {
+			return err
+		}
+	}
+	if trust.Accepted {
+		settings.AcceptedPlugins = trust.Plugins
 	}
 	return trust.Require()
 }

@@ -87,6 +87,8 @@ type Sprint struct {
 	// Failures lists the steps that failed, and that the sprint went on without.
 	Failures  []string `json:"failures,omitempty"`
 	Abandoned bool     `json:"abandoned,omitempty"`
+	// HooksBegun names the plugins' hooks that resuming must not repeat, as "plugin/hook".
+	HooksBegun []string `json:"hooksBegun,omitempty"`
 
 	// Alerts holds the newest alerts, and Violations every violation, each once.
 	Alerts          []Alert     `json:"alerts,omitempty"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
+	"github.com/git-deckent/git-deckent/runner/internal/hook"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -17,6 +18,8 @@ import (
 type Brain struct {
 	runner *runner.Runner
 	store  *state.Store
+	// notifier is set in a sprint's own process.
+	notifier *hook.Notifier
 }
 
 // New returns the brain of the runner's repository.

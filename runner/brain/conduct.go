@@ -10,6 +10,8 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/brain/auditor"
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
+	"github.com/git-deckent/git-deckent/runner/internal/hook"
+	"github.com/git-deckent/git-deckent/runner/plugin"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -20,6 +22,7 @@ var errPaused = errors.New("it was asked to pause")
 // record says that the sprint is running. Every phase works from the records
 // and can be repeated, so a new process simply begins at the top.
 func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error {
+	defer func() { b.notifier.Wait() }() // with the lock released, so that a slow one holds nothing up
 	lock, err := b.store.TryLock(state.SprintLock, 2*time.Second)
 	if err != nil {
 		return fmt.Errorf("another sprint is running: %w", err)
@@ -30,6 +33,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 		return err
 	}
 	takenOver()
+	b.notifier = hook.NewNotifier(context.WithoutCancel(ctx), sprint.Settings, sprint.Home, b.warner(id))
 
 	watching, stop := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
@@ -49,12 +53,17 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 		}
 		s.Status, s.Phase, s.CompletedAt = state.SprintComplete, state.PhaseComplete, time.Now().UTC()
 	}
+	if runErr == nil {
+		b.runHooks(ctx, id, plugin.AfterSprint, end)
+	}
 	// The dashboard goes first, so that whoever sees the sprint end finds it current.
 	if sprint, err = b.store.Sprint(id); err == nil {
 		end(sprint)
 		_ = b.publish(context.WithoutCancel(ctx), sprint)
 	}
-	_, err = b.store.EditSprint(id, end)
+	if sprint, err = b.store.EditSprint(id, end); err == nil {
+		b.notifyOfEnd(sprint)
+	}
 	return err
 }
 
@@ -98,6 +107,7 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 		return err
 	}
 	b.enter(sprint.ID, state.SprintActive, state.PhaseSpawn)
+	b.runHooks(ctx, sprint.ID, plugin.BeforeSprint, func(*state.Sprint) {})
 	scheduler := newScheduler(b, sprint)
 	err := b.await(ctx, sprint, func() (bool, error) { return scheduler.step(ctx) })
 	scheduler.launches.Wait()

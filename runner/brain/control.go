@@ -143,5 +143,8 @@ func (b *Brain) checkpoint(sprint *state.Sprint, phase string) (passed bool, err
 	_, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 		s.Checkpoints = append(s.Checkpoints, state.Checkpoint{Phase: phase, Status: state.CheckpointPending, At: time.Now().UTC()})
 	})
+	if err == nil {
+		b.notifier.Checkpoint(sprint.ID, phase)
+	}
 	return false, err
 }

@@ -48,6 +48,9 @@ type Config struct {
 		Writable []string `json:"writable"`
 	} `json:"sandbox"`
 
+	// HookTimeout limits a plugin's hook, and the Notify command.
+	HookTimeout Duration `json:"hook_timeout"`
+
 	APIToken string `json:"-"`
 
 	// Notify and MCPAutoApprove come only from the user's own files.
@@ -57,6 +60,9 @@ type Config struct {
 	// NeedsTrust is Load's record of the project settings that Trust covers.
 	// It is marshalled so that a frozen copy is no more trusted than the original.
 	NeedsTrust []string `json:"needs_trust,omitempty"`
+	// AcceptedPlugins is [Trust.Plugins] as it was when the user's consent was
+	// checked. No file can set it, and no other plugin runs.
+	AcceptedPlugins map[string]string `json:"accepted_plugins,omitempty"`
 
 	origins map[string]origin
 }

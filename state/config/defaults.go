@@ -35,6 +35,7 @@ func Default() *Config {
 		TaskTimeout:       Duration(30 * time.Minute),
 		HumanCheckpoints:  []string{},
 		Checks:            []Check{},
+		HookTimeout:       Duration(time.Minute),
 		CheckTimeout:      Duration(20 * time.Minute),
 		MaxParallelChecks: 1,
 		CoverageThreshold: 90,

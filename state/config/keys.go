@@ -45,6 +45,7 @@ var rules = []rule{
 	{"coverage_report", innerPath, local},
 	{"coverage_threshold", number(0, 100), local},
 	{"api_token", line, guarded},
+	{"hook_timeout", duration, local},
 	{"notify", text, userOnly},
 	{"mcp_auto_approve", boolean, userOnly},
 	{"checks.*", text, guarded},

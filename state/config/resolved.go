@@ -13,5 +13,6 @@ type Resolved struct {
 func (c *Config) Resolved(home string) Resolved {
 	shown := Resolved{Config: *c, ActiveModeConfig: c.Active(), ProjectRoot: home, Settings: c.Settings()}
 	shown.APIToken, shown.NeedsTrust, shown.BrainPlanning = "", nil, shown.ActiveModeConfig.BrainPlanning
+	shown.AcceptedPlugins = nil
 	return shown
 }

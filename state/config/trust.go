@@ -20,6 +20,8 @@ type Trust struct {
 	// Items has one readable line per thing to accept.
 	Items    []string `json:"items"`
 	Accepted bool     `json:"accepted"`
+	// Plugins has the sum that went into Hash for each plugin's folder.
+	Plugins map[string]string `json:"-"`
 
 	// repo names the folder that holds one file per accepted hash.
 	// Separate files let processes accept at the same time without a lock.
@@ -31,6 +33,8 @@ type Trust struct {
 // trustItem is one thing to accept. What is shown may hide a secret.
 type trustItem struct {
 	hashed, shown string
+	// plugin is the folder of one of our own plugins, whose content has that sum.
+	plugin, sum string
 }
 
 // Trust looks at the settings that Load read from the project, and at the
@@ -44,13 +48,17 @@ func (c *Config) Trust(home, repoKey string) (*Trust, error) {
 		return nil, err
 	}
 	hashed, shown := slices.Clone(c.NeedsTrust), slices.Clone(c.NeedsTrust)
+	plugins := map[string]string{}
 	for _, item := range items {
+		if item.plugin != "" {
+			plugins[item.plugin] = item.sum
+		}
 		hashed, shown = append(hashed, item.hashed), append(shown, item.shown)
 	}
 	if resolved, err := filepath.EvalSymlinks(repoKey); err == nil {
 		repoKey = resolved
 	}
-	t := &Trust{Hash: digest(fmt.Sprintf("%q", hashed)), Items: []string{}, repo: digest(repoKey)}
+	t := &Trust{Hash: digest(fmt.Sprintf("%q", hashed)), Items: []string{}, Plugins: plugins, repo: digest(repoKey)}
 	for _, s := range shown {
 		t.Items = append(t.Items, printable(s))
 	}

@@ -3,6 +3,7 @@ package config
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -12,6 +13,9 @@ import (
 	"slices"
 	"strings"
 )
+
+// PluginDir holds a folder for each of a project's plugins.
+const PluginDir = settingsDir + "/plugins"
 
 // maxPluginFiles stops a link to a huge tree from hanging every command.
 const maxPluginFiles = 50000
@@ -29,7 +33,7 @@ func fileItems(home string) ([]trustItem, error) {
 		}
 		items = append(items, found...)
 	}
-	for _, dir := range []string{settingsDir + "/plugins", ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools"} {
+	for _, dir := range []string{PluginDir, ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools"} {
 		found, err := pluginItems(home, dir)
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", dir, err)
@@ -61,13 +65,25 @@ func pluginItems(home, dir string) ([]trustItem, error) {
 		if tree.files == 1 {
 			what = "1 file"
 		}
-		items = append(items, contentItem(path.Join(dir, name), what, hex.EncodeToString(tree.sum.Sum(nil))))
+		item := contentItem(path.Join(dir, name), what, hex.EncodeToString(tree.sum.Sum(nil)))
+		if info, err := os.Stat(filepath.Join(tree.root, name)); dir == PluginDir && err == nil && info.IsDir() {
+			item.plugin = filepath.Join(tree.root, name)
+		}
+		items = append(items, item)
 	}
 	return items, nil
 }
 
+// CopyPlugin copies what Trust covers of a plugin's folder, under the same name,
+// into the folder parent. It returns the sum of the very bytes that it wrote.
+func CopyPlugin(folder, parent string) (sum string, err error) {
+	tree := treeHash{root: filepath.Dir(folder), copyTo: parent, sum: sha256.New()}
+	err = tree.add(filepath.Base(folder), nil)
+	return hex.EncodeToString(tree.sum.Sum(nil)), err
+}
+
 func contentItem(name, what, sum string) trustItem {
-	return trustItem{hashed: name + " " + sum, shown: fmt.Sprintf("%s: %s, content %.12s", name, what, sum)}
+	return trustItem{hashed: name + " " + sum, shown: fmt.Sprintf("%s: %s, content %.12s", name, what, sum), sum: sum}
 }
 
 // folderNames lists dir in order, without the folders' own bookkeeping.
@@ -89,7 +105,7 @@ func folderNames(dir string) ([]string, error) {
 // treeHash sums names and contents. It follows symbolic links, since what
 // runs is the link's target.
 type treeHash struct {
-	root           string
+	root, copyTo   string
 	sum            hash.Hash
 	files, visited int
 }
@@ -106,7 +122,7 @@ func (t *treeHash) add(name string, parents []os.FileInfo) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
-		return t.addFile(name, full)
+		return t.addFile(name, full, info.Mode())
 	case !info.IsDir():
 		return fmt.Errorf("%s: %w", name, errNotRegular)
 	case slices.ContainsFunc(parents, func(p os.FileInfo) bool { return os.SameFile(p, info) }):
@@ -124,7 +140,7 @@ func (t *treeHash) add(name string, parents []os.FileInfo) error {
 	return nil
 }
 
-func (t *treeHash) addFile(name, full string) error {
+func (t *treeHash) addFile(name, full string, mode os.FileMode) error {
 	f, err := os.Open(full)
 	if err != nil {
 		return err
@@ -132,10 +148,27 @@ func (t *treeHash) addFile(name, full string) error {
 	defer func() { _ = f.Close() }()
 
 	content := sha256.New()
-	if _, err := io.Copy(content, f); err != nil {
+	if t.copyTo == "" {
+		_, err = io.Copy(content, f)
+	} else {
+		err = writeCopy(filepath.Join(t.copyTo, name), mode, io.TeeReader(f, content))
+	}
+	if err != nil {
 		return err
 	}
 	t.files++
 	_, err = fmt.Fprintf(t.sum, "%q %x\n", name, content.Sum(nil))
 	return err
+}
+
+func writeCopy(path string, mode os.FileMode, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm()|0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(f, content)
+	return errors.Join(err, f.Close())
 }

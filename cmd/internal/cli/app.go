@@ -56,7 +56,7 @@ func commands() []command {
 		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),
 		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
 		internalCommand(),
-	}, serveCommands(), mcpCommands(), conversationCommands(), conflictsCommands(), memoryCommands(), workerCommands(), projectCommands(), skillsCommands())
+	}, serveCommands(), mcpCommands(), conversationCommands(), conflictsCommands(), memoryCommands(), workerCommands(), projectCommands(), skillsCommands(), pluginCommands())
 }
 
 // Main runs the command line, and returns the exit status.

@@ -127,6 +127,7 @@ func (s *session) prompt(words []string) (string, error) {
 
 func (s *session) attendIfAsked(r *runner.Runner, event state.Event) {
 	if request := event.Params.Request; request != nil && request.Status == state.RequestPending {
+		s.ringFor(*request)
 		s.attend(r, *request)
 	}
 }

@@ -30,7 +30,8 @@ type session struct {
 
 	runner *runner.Runner
 	typed  chan string // the lines of stdin, once something has asked
-	colors sync.Map    // of bool, by whether the stream is a terminal
+	bell   term.Bell
+	colors sync.Map // of bool, by whether the stream is a terminal
 }
 
 func (s *session) open() (_ *runner.Runner, err error) {

@@ -106,6 +106,7 @@ func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error)
 	defer live.Close()
 	told, raised := map[state.TaskID]string{}, map[string]bool{}
 	return b.Follow(s.ctx, id, func(status *brain.Status) {
+		s.ringForSprint(status)
 		for _, task := range status.Tasks {
 			if news := s.news(p, task); news != "" && news != told[task.ID] {
 				told[task.ID] = news

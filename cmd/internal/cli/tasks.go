@@ -77,6 +77,7 @@ func waitCommand() command {
 			}
 			tasks, err := r.Wait(s.ctx, ids...)
 			if err == nil {
+				s.ringForTasks(tasks)
 				err = s.showTasks(r.Views(s.ctx, tasks...), len(s.args) == 1)
 			}
 			if err != nil {

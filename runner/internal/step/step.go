@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"time"
@@ -48,6 +49,8 @@ type Shell struct {
 	Family *proc.Family
 	Env    []string
 	Emit   journal.Emit
+	// Stdin, if set, is the input of the next command.
+	Stdin io.Reader
 }
 
 // NewShell returns the shell for a run of the task.
@@ -73,7 +76,7 @@ func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time
 	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
 	defer cancel()
 	output, started := journal.NewStream(stream, s.Emit), time.Now()
-	exit, err := s.Family.Run(limited, proc.Spec{Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env, Stdout: output, Stderr: output})
+	exit, err := s.Family.Run(limited, proc.Spec{Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env, Stdin: s.Stdin, Stdout: output, Stderr: output})
 	outcome := Outcome{Output: output.Flush(), Took: time.Since(started)}
 	switch {
 	case ctx.Err() != nil:

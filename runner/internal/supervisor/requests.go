@@ -64,6 +64,7 @@ func (s *supervisor) askHuman(ctx context.Context, request state.Request, delive
 	}
 	s.Emit(state.EventRequest, state.EventParams{Request: &request})
 	s.doing(state.AgentPaused, "waiting for a human")
+	s.notifier.Request(request)
 
 	for {
 		readAt := time.Now()

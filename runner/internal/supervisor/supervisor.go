@@ -16,6 +16,7 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/hook"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
@@ -40,7 +41,8 @@ type supervisor struct {
 	shell *step.Shell
 	starter
 	// waiting counts the requests that wait for a human.
-	waiting atomic.Int32
+	waiting  atomic.Int32
+	notifier *hook.Notifier
 
 	mu     sync.Mutex
 	run    state.Run
@@ -75,7 +77,11 @@ func Supervise(ctx context.Context, repo *gitops.Repo, store *state.Store, runID
 	running, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	var watcher sync.WaitGroup
 	watcher.Go(func() { s.watch(running, ctx.Done(), cancel) })
+	s.notifier = hook.NewNotifier(running, job.Settings, s.task.Home, s.warn)
+	s.beforeTask(running)
 	judgement := s.judge(running, s.work(running))
+	s.afterTask(running, judgement)
+	s.notifier.Wait()
 	cancel(nil)
 	watcher.Wait()
 	return s.finish(judgement)

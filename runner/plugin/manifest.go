@@ -1,0 +1,80 @@
+package plugin
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	manifestName    = "manifest.json"
+	maxManifestSize = 1 << 20
+)
+
+// ReadManifest reads and checks the manifest of the plugin in dir.
+func ReadManifest(dir string) (m Manifest, err error) {
+	path := filepath.Join(dir, manifestName)
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return m, errors.New("it has no " + manifestName)
+	case err != nil:
+		return m, err
+	case !info.Mode().IsRegular() || info.Size() > maxManifestSize:
+		return m, errors.New(manifestName + " is not a regular file of at most 1 MiB")
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	}
+	if err != nil {
+		return m, err
+	}
+	if err = json.Unmarshal(data, &m); err == nil {
+		err = m.settle(dir)
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		err = fmt.Errorf("%s has an unexpected %s", wrong.Field, wrong.Value)
+	} else if ok {
+		err = errors.New("it must hold a JSON object")
+	}
+	if err != nil {
+		return m, fmt.Errorf("%s is not valid: %w", manifestName, err)
+	}
+	return m, nil
+}
+
+// settle checks the manifest, and gives its hooks their proper spelling.
+func (m *Manifest) settle(dir string) error {
+	if plain, _ := regexp.MatchString(`^[\pL\pN]([\pL\pN._-]{0,62}[\pL\pN])?$`, m.Name); !plain || !filepath.IsLocal(m.Name) {
+		return fmt.Errorf("the name is %q, and must be 1 to 64 letters and digits, with only . _ or - between them", m.Name)
+	}
+	if m.Entrypoint != "" {
+		if _, err := os.Stat(filepath.Join(dir, m.Entrypoint)); err != nil || !filepath.IsLocal(m.Entrypoint) {
+			return fmt.Errorf("the entrypoint %q is not a file of the plugin", m.Entrypoint)
+		}
+	}
+	known, hooks := Hooks(), map[Hook]string{}
+	for _, written := range slices.Sorted(maps.Keys(m.Hooks)) {
+		i := slices.IndexFunc(known, func(hook Hook) bool { return strings.EqualFold(string(hook), string(written)) })
+		switch {
+		case i < 0:
+			return fmt.Errorf("there is no hook %q, only %v", written, known)
+		case strings.TrimSpace(m.Hooks[written]) == "":
+			return fmt.Errorf("the hook %s has no command", written)
+		case hooks[known[i]] != "":
+			return fmt.Errorf("the hook %s is given twice", known[i])
+		}
+		hooks[known[i]] = m.Hooks[written]
+	}
+	m.Hooks = hooks
+	return nil
+}
