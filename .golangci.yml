@@ -163,6 +163,7 @@ linters:
             - "!${base-path}/runner/internal/proc/**"
             - "!${base-path}/cmd/internal/term/**"
             - "!${base-path}/cmd/internal/demo/**"
+            - "!${base-path}/cmd/internal/install/**"
             - "!${base-path}/cmd/internal/tmux/**"
             - "!${base-path}/testdata/**"
             - "!$test"

@@ -36,3 +36,8 @@ func skipWithout(ts *testscript.TestScript, missing error) {
 	}
 	ts.Check(missing)
 }
+
+func needs(ts *testscript.TestScript, _ bool, args []string) {
+	_, err := exec.LookPath(args[0])
+	skipWithout(ts, err)
+}

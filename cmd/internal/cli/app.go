@@ -7,23 +7,26 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/argorder"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 // The groups in which help lists the commands.
 const (
+	groupStart   = "Start here"
 	groupTasks   = "Run tasks"
 	groupAgents  = "Talk to agents"
 	groupReview  = "Review and finish"
 	groupSprints = "Run sprints"
+	groupWatch   = "Watch and connect"
 	groupProject = "Set up"
+	groupProgram = "This program"
 )
+
+var groups = []string{groupStart, groupTasks, groupAgents, groupReview, groupSprints, groupWatch, groupProject, groupProgram}
 
 // many stands for any number of arguments.
 const many = -1
@@ -47,6 +50,7 @@ type command struct {
 	subcommands  []command
 }
 
+// commands lists every command. Within a group, help keeps this order.
 func commands() []command {
 	return slices.Concat([]command{
 		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
@@ -54,7 +58,8 @@ func commands() []command {
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
 		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
 		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),
-		agentsCommand(), configCommand(), trustCommand(), demoCommand(), versionCommand(),
+		agentsCommand(), configCommand(), trustCommand(), demoCommand(),
+		helpCommand(), completionCommand(), manCommand(), versionCommand(), upgradeCommand(), completeCommand(),
 		internalCommand(),
 	}, serveCommands(), mcpCommands(), conversationCommands(), conflictsCommands(), memoryCommands(), workerCommands(), projectCommands(), skillsCommands(), pluginCommands())
 }
@@ -68,40 +73,48 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	s := &session{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
-	app := newApp(s)
-	args, err := argorder.Reorder(app, args)
-	if err != nil {
-		return s.exit(usage("%v", err))
-	}
-	return s.exit(app.RunContext(ctx, args))
+	return s.exit(s.dispatch(commands(), args))
 }
 
-func newApp(s *session) *cli.App {
+// Help is ours: the library's would sort the groups by name, and take an argument for a topic.
+func init() { cli.HelpFlag = nil }
+
+func (s *session) dispatch(tree []command, args []string) error {
+	app := newApp(s, tree)
+	args, err := argorder.Reorder(app, args)
+	if err != nil {
+		return usage("%v", err)
+	}
+	return app.RunContext(s.ctx, args)
+}
+
+func newApp(s *session, tree []command) *cli.App {
 	app := &cli.App{
 		Name:           "git-deckent",
-		HelpName:       "git deckent",
-		Usage:          "run coding agents in worktrees, judge their work by evidence, and lose none of it",
+		HideHelp:       true,
 		HideVersion:    true,
 		Reader:         s.stdin,
 		Writer:         s.stdout,
 		ErrWriter:      s.stderr,
 		ExitErrHandler: func(*cli.Context, error) {},
-		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usage("%v", err) },
-		Flags:          []cli.Flag{&cli.BoolFlag{Name: "version", Hidden: true}},
+		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return badFlag(err, rootFlags()) },
+		Flags:          rootFlags(),
 		// A comma belongs to its value, as in a path; flags that take lists split for themselves.
 		DisableSliceFlagSeparator: true,
 	}
 	app.Action = func(c *cli.Context) error {
+		s.flags = c
 		switch {
 		case c.Args().Present():
-			return unknownCommand(c.Args().First(), app.Commands)
+			return unknownCommand(c.Args().First(), "", tree)
+		case c.Bool("help"):
+			return s.showCommands(tree)
 		case c.Bool("version"):
-			s.flags = c
 			return versionCommand().run(s)
 		}
-		return cli.ShowAppHelp(c)
+		return s.showOverview()
 	}
-	for _, declared := range commands() {
+	for _, declared := range tree {
 		app.Commands = append(app.Commands, declared.build(s, ""))
 	}
 	return app
@@ -110,14 +123,10 @@ func newApp(s *session) *cli.App {
 func (d command) build(s *session, parent string) *cli.Command {
 	name := parent + d.name
 	built := &cli.Command{
-		Name: d.name, Aliases: d.aliases, Category: d.group, Usage: d.summary, Hidden: d.hidden,
-		UsageText:       strings.TrimSpace("git deckent " + name + " [flags] " + d.args),
-		Description:     strings.TrimSpace(d.details + "\n\nExample:\n  git deckent " + d.example),
-		Flags:           slices.Concat(d.flags, commonFlags()),
-		HideHelpCommand: true,
+		Name: d.name, Aliases: d.aliases, Flags: d.allFlags(), HideHelp: true,
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
 			s.command = name
-			return usage("%v", err)
+			return badFlag(err, d.allFlags())
 		},
 	}
 	built.Action = func(c *cli.Context) error {
@@ -128,10 +137,10 @@ func (d command) build(s *session, parent string) *cli.Command {
 			s.args = slices.Delete(s.args, i, i+1)
 		}
 		switch {
-		case d.run == nil && len(s.args) == 0:
-			return cli.ShowSubcommandHelp(c)
+		case s.on("help"), d.run == nil && len(s.args) == 0:
+			return s.showHelp(topic{d, name})
 		case len(d.subcommands) > 0 && d.most == 0 && len(s.args) > 0:
-			return unknownCommand(s.args[0], built.Subcommands)
+			return unknownCommand(s.args[0], name+" ", d.subcommands)
 		case len(s.args) < d.least:
 			return usage("'%s' needs %s", name, d.args)
 		case d.most != many && len(s.args) > d.most:
@@ -148,12 +157,19 @@ func (d command) build(s *session, parent string) *cli.Command {
 	return built
 }
 
+func (d command) allFlags() []cli.Flag { return slices.Concat(d.flags, commonFlags()) }
+
 func commonFlags() []cli.Flag {
-	return []cli.Flag{
-		boolFlag("json", "print the result as JSON"),
-		stringFlag("color", "colour the output: `WHEN` is auto, always or never"),
-	}
+	return []cli.Flag{jsonFlag(), stringFlag("color", "colour the output: `WHEN` is auto, always or never"), helpFlag()}
 }
+
+func rootFlags() []cli.Flag {
+	return []cli.Flag{jsonFlag(), boolFlag("version", "print the version"), helpFlag()}
+}
+
+func jsonFlag() cli.Flag { return boolFlag("json", "print the result as JSON") }
+
+func helpFlag() cli.Flag { return boolFlag("help", "show help", "h") }
 
 func boolFlag(name, help string, aliases ...string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: help, Aliases: aliases, DisableDefaultText: true}
@@ -163,12 +179,3 @@ func stringFlag(name, help string) cli.Flag { return &cli.StringFlag{Name: name,
 
 // listFlag may be repeated, and each value may hold several with commas between.
 func listFlag(name, help string) cli.Flag { return &cli.StringSliceFlag{Name: name, Usage: help} }
-
-func unknownCommand(typed string, known []*cli.Command) error {
-	err := usage("there is no command %q", typed)
-	visible := slices.DeleteFunc(slices.Clone(known), func(c *cli.Command) bool { return c.Hidden })
-	if suggestion := cli.SuggestCommand(visible, typed); suggestion != "" {
-		err.Next = state.Say("%s", suggestion)
-	}
-	return err
-}

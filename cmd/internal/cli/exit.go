@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -32,7 +30,6 @@ func usage(format string, args ...any) *state.Refusal {
 // exit reports err, and is the one place that turns it into an exit status.
 func (s *session) exit(err error) int {
 	var shown status
-	var fromHelp cli.ExitCoder
 	switch {
 	case errors.As(err, &shown):
 		return int(shown)
@@ -44,7 +41,7 @@ func (s *session) exit(err error) int {
 	}
 
 	s.report(err)
-	if !errors.Is(err, errUsage) && (s.flags != nil || !errors.As(err, &fromHelp)) {
+	if !errors.Is(err, errUsage) {
 		return int(statusFailed)
 	}
 	if s.command == "" {

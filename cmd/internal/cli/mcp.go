@@ -3,13 +3,14 @@ package cli
 import (
 	"os"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/install"
 	"github.com/git-deckent/git-deckent/cmd/internal/mcp"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 )
 
 func mcpCommands() []command {
 	return []command{{
-		name: "mcp", group: groupProject,
+		name: "mcp", group: groupWatch,
 		summary: "let an agent run tasks and sprints, as an MCP server on stdin and stdout",
 		details: "The agent's host starts this. 'init' registers it in .mcp.json, which Claude Code reads.",
 		example: "mcp",
@@ -21,7 +22,7 @@ func mcpCommands() []command {
 			if term.IsTerminal(s.stdin) {
 				s.note("this waits for an MCP client on stdin; 'git deckent init' registers it with Claude Code, and Ctrl-C ends it")
 			}
-			return mcp.Serve(s.ctx, s.stdin, s.stdout, mcp.Options{Version: version, Program: program})
+			return mcp.Serve(s.ctx, s.stdin, s.stdout, mcp.Options{Version: install.Running().Version, Program: program})
 		},
 	}}
 }

@@ -140,8 +140,8 @@ type onboarding struct {
 
 func onboardCommand() command {
 	return command{
-		name: "onboard", group: groupProject,
-		summary: "start here: doctor, analyze and init, then what to type next",
+		name: "onboard", group: groupStart,
+		summary: "set a project up: doctor, analyze and init, then what to type next",
 		details: "It takes the flags of init, and exits 1 if a required check still fails at the end.",
 		example: "onboard",
 		flags:   initFlags(),

@@ -25,21 +25,21 @@ func serveCommands() []command {
 		return &cli.IntFlag{Name: "port", Value: 3100, Usage: "listen on `PORT`; 0 picks a free one"}
 	}
 	return []command{{
-		name: "web", group: groupAgents,
+		name: "web", group: groupWatch,
 		summary: "supervise and review the tasks of all your projects in a browser",
 		details: "The link holds the token that approvals need. Stopping the server disturbs no run.",
 		example: "web --no-open",
 		flags:   []cli.Flag{port(), boolFlag("no-open", "print the link, and open no browser")},
 		run:     func(s *session) error { return s.serve(web.Files()) },
 	}, {
-		name: "serve", group: groupProject,
+		name: "serve", group: groupWatch,
 		summary: "serve the HTTP API on 127.0.0.1",
 		details: "DECKENT_API_TOKEN, or the setting api_token, guards every POST. /api/openapi.json lists the routes.",
 		example: "serve --port 3100",
 		flags:   []cli.Flag{port()},
 		run:     func(s *session) error { return s.serve(nil) },
 	}, {
-		name: "project", group: groupProject, args: "add|list|remove",
+		name: "project", group: groupWatch,
 		summary: "keep the list of repositories that 'web' shows",
 		example: "project add ~/code/shop",
 		subcommands: []command{{
