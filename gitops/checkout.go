@@ -91,9 +91,14 @@ func (c *Checkout) Branch(ctx context.Context) (string, error) {
 // ChangedPaths lists what is modified, staged or untracked. It is quicker than
 // a snapshot, and misses what "git status" misses.
 func (c *Checkout) ChangedPaths(ctx context.Context) ([]string, error) {
-	records, err := c.git("status", "--porcelain=v2", "-z", "--untracked-files=normal", "--no-renames").records(ctx)
+	found, err := c.quickChanges(ctx)
+	if err != nil {
+		var records []string
+		records, err = c.git("status", "--porcelain=v2", "-z", "--untracked-files=normal", "--no-renames").records(ctx)
+		found = parseStatus(records)
+	}
 	var paths []string
-	for _, entry := range parseStatus(records).entries {
+	for _, entry := range found.entries {
 		paths = append(paths, entry.path)
 	}
 	return paths, err

@@ -8,6 +8,7 @@ package gitops
 
 import (
 	"context"
+	"crypto"
 	"errors"
 	"fmt"
 	"os"
@@ -28,6 +29,7 @@ type Repo struct {
 	// Current is the checkout in which the repository was opened, or nil.
 	Current *Checkout
 
+	hash       crypto.Hash
 	configOnce sync.Once
 	config     map[string]string
 	configErr  error
@@ -37,28 +39,31 @@ type Repo struct {
 // itself would look, which includes an inherited GIT_DIR.
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	find := &command{dir: dir, args: []string{
-		"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel",
+		"rev-parse", "--path-format=absolute", "--show-object-format", "--git-common-dir", "--git-dir", "--show-toplevel",
 	}}
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE"} {
 		if value := os.Getenv(name); value != "" && dir == "" {
 			find.setenv(name + "=" + value)
 		}
 	}
-	// Without a working tree git prints the first two answers, then fails.
+	// Without a working tree git prints the first three answers, then fails.
 	found, err := find.internal().lines(ctx)
-	if len(found) < 2 {
+	if len(found) < 3 {
 		if err != nil && !strings.Contains(err.Error(), "not a git repository") {
 			return nil, err
 		}
 		return nil, ErrNotRepository
 	}
-	if len(found) > 3 {
+	if len(found) > 4 {
 		return nil, errors.New("this needs git 2.39 or newer, and a repository with no line break in its path")
 	}
 
-	r := &Repo{CommonDir: filepath.Clean(found[0])}
-	if len(found) == 3 {
-		r.Current = &Checkout{Repo: r, Dir: filepath.Clean(found[2]), GitDir: filepath.Clean(found[1])}
+	r := &Repo{CommonDir: filepath.Clean(found[1]), hash: crypto.SHA1}
+	if found[0] == "sha256" {
+		r.hash = crypto.SHA256
+	}
+	if len(found) == 4 {
+		r.Current = &Checkout{Repo: r, Dir: filepath.Clean(found[3]), GitDir: filepath.Clean(found[2])}
 	}
 	if r.MainDir, err = r.findMainDir(ctx); err != nil {
 		return nil, err

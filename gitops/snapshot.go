@@ -70,6 +70,14 @@ func (c *Checkout) snapshot(ctx context.Context) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if snap, err := c.quickSnapshot(ctx, private); err == nil {
+		return snap, nil
+	}
+	return c.fullSnapshot(ctx, private)
+}
+
+// fullSnapshot lets git look at every file, on a copy of the index.
+func (c *Checkout) fullSnapshot(ctx context.Context, private map[string]bool) (*Snapshot, error) {
 	index, err := c.copyIndex()
 	if err != nil {
 		return nil, err

@@ -27,9 +27,12 @@ type statusEntry struct {
 	submodule bool
 }
 
-func (x *privateIndex) status(ctx context.Context) (status, error) {
-	ask := x.git("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
-		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none").
+func (x *privateIndex) status(ctx context.Context, more ...string) (status, error) {
+	args := []string{
+		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none",
+	}
+	ask := x.git(append(args, more...)...).setenv("GIT_LITERAL_PATHSPECS=1").
 		config("status.showUntrackedFiles=all") // for submodules, which the option does not reach
 	records, err := ask.records(ctx)
 	found := parseStatus(records)

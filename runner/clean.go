@@ -17,7 +17,7 @@ type CleanOptions struct {
 	Discard bool
 	// DryRun reports what would happen, with sizes, and changes nothing.
 	DryRun bool
-	// Purge empties the trash: of the named tasks, or else all of it.
+	// Purge empties the trash: of the named tasks, or else all of it and the spare checkouts.
 	Purge bool
 }
 
@@ -31,6 +31,8 @@ type Cleanup struct {
 	// FreedBytes left the trash, and TrashBytes are still in it.
 	FreedBytes int64 `json:"freedBytes"`
 	TrashBytes int64 `json:"trashBytes"`
+	// Spares counts the checkouts that are kept for new tasks to use.
+	Spares int `json:"spares"`
 }
 
 // CleanedTask is a task whose worktree went.
@@ -83,6 +85,13 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 		return nil, err
 	}
 
+	spares := 0
+	if settings, err := r.Settings(); err == nil && !options.Purge {
+		spares = settings.Worktree.Pool
+	}
+	if !options.DryRun {
+		defer r.deleteWasteLater()
+	}
 	result := &Cleanup{DryRun: options.DryRun, Cleaned: []CleanedTask{}, Kept: []KeptTask{}, Swept: []SweptFolders{}}
 	for _, task := range tasks {
 		if task.State == state.Cleaned && options.Purge {
@@ -92,7 +101,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 		if options.DryRun {
 			size = worktree.DiskUse(task)
 		}
-		cleaned, err := r.cleanOne(ctx, task.ID, consent, options.DryRun)
+		cleaned, err := r.cleanOne(ctx, task.ID, consent, spares, options.DryRun)
 		if ctx.Err() != nil {
 			return result, context.Cause(ctx)
 		} else if err != nil {
@@ -105,7 +114,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 	return result, r.tidyTrash(ctx, ids, options, result)
 }
 
-func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree.Consent, dryRun bool) (cleaned CleanedTask, err error) {
+func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree.Consent, spares int, dryRun bool) (cleaned CleanedTask, err error) {
 	_, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
 		removal, err := r.worktrees.Guard(ctx, task, consent)
 		if err != nil {
@@ -115,6 +124,7 @@ func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree
 		if dryRun {
 			return task, nil
 		}
+		removal.Spares = spares
 		if task, err = r.worktrees.Retire(ctx, removal); err == nil {
 			cleaned.Bulky = task.Recovery.Bulky
 		}
@@ -153,8 +163,9 @@ func (r *Runner) tidyTrash(ctx context.Context, named []state.TaskID, options Cl
 		result.TrashBytes += left
 	}
 	if options.Purge && !options.DryRun && len(named) == 0 {
-		err = errors.Join(err, r.worktrees.DropScratch(ctx))
+		err = errors.Join(err, r.worktrees.DropScratch(ctx), r.worktrees.DropSpares(ctx, r.roots()...))
 	}
+	result.Spares = r.worktrees.CountSpares(r.roots()...)
 	return err
 }
 

@@ -105,7 +105,9 @@ func (m *Manager) register(ctx context.Context, id state.TaskID, root string, st
 // fill puts the files into an empty checkout: the commit's, those that home's
 // .worktreeinclude names, and submodules cloned from those under source.
 func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home, source string) ([]state.Message, error) {
-	if err := checkout.Reset(ctx, commit); err != nil {
+	pristine := checkout.PristineName(ctx)
+	m.takeSpare(ctx, checkout, pristine)
+	if err := checkout.Fill(ctx, commit, pristine); err != nil {
 		return nil, err
 	}
 	included, err := m.includedFiles(ctx, home)
@@ -145,6 +147,20 @@ func (m *Manager) undoCreate(ctx context.Context, id state.TaskID, path string) 
 		return m.repo.UpdateRefs(ctx, "deckent: undo new task",
 			gitops.RefUpdate{Name: "refs/heads/" + id.Branch()}, gitops.RefUpdate{Name: baseline.Name})
 	})
+}
+
+// detached registers an empty checkout of commit at dir, in place of whatever is there.
+func (m *Manager) detached(ctx context.Context, dir, commit string) (checkout *gitops.Checkout, err error) {
+	if err := m.discard(ctx, dir); err != nil {
+		return nil, err
+	}
+	err = m.withRegistry(ctx, func() error {
+		if err = m.makeRoot(filepath.Dir(dir)); err == nil {
+			checkout, err = m.repo.AddWorktree(ctx, dir, "", commit)
+		}
+		return err
+	})
+	return checkout, err
 }
 
 // discard deletes a checkout that holds nobody's work.

@@ -30,6 +30,8 @@ type Removal struct {
 	Task *state.Task
 	// Unlanded is true if the task has work that only a restore will show again.
 	Unlanded bool
+	// Spares is how many spare checkouts to have. The worktree becomes one if there are fewer.
+	Spares int
 
 	look      *review.Look     // nil if there is nothing to save
 	checkout  *gitops.Checkout // nil if git does not know the worktree

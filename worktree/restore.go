@@ -73,6 +73,9 @@ func (m *Manager) checkRestorable(ctx context.Context, task *state.Task) error {
 		return err
 	}
 	recovery := task.Recovery
+	if err := rejoin(recovery.Trash); err != nil {
+		return err
+	}
 	waiting := recovery.Trash != "" && exists(recovery.Trash)
 	if exists(task.Path) && (task.State == state.Cleaned || waiting) {
 		// An empty folder, as a shell left behind may recreate, is no obstacle.

@@ -47,7 +47,7 @@ func (m *Manager) Retire(ctx context.Context, removal *Removal) (*state.Task, er
 	}
 	recovery := *task.Recovery
 	if removal.look != nil {
-		m.slim(id, &recovery, removal)
+		m.slim(ctx, task, &recovery, removal)
 	}
 	return m.store.EditTask(id, func(t *state.Task) { markCleaned(t, recovery) })
 }
@@ -184,6 +184,9 @@ func Interrupted(task *state.Task) bool {
 
 // Reconcile makes the record of an interrupted clean or restore true.
 func (m *Manager) Reconcile(ctx context.Context, task *state.Task) (*state.Task, error) {
+	if err := rejoin(task.Recovery.Trash); err != nil {
+		return nil, err
+	}
 	gone := task.Path == ""
 	if !gone {
 		branch, err := m.repo.FirstRef(ctx, "refs/heads/"+task.Branch)

@@ -78,16 +78,7 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		return nil
 	}
 
-	if err := m.discard(ctx, s.Dir); err != nil {
-		return err
-	}
-	err = m.withRegistry(ctx, func() (err error) {
-		if err = m.makeRoot(filepath.Dir(s.Dir)); err == nil {
-			s.checkout, err = m.repo.AddWorktree(ctx, s.Dir, "", commit)
-		}
-		return err
-	})
-	if err != nil {
+	if s.checkout, err = m.detached(ctx, s.Dir, commit); err != nil {
 		return err
 	}
 	if _, err := m.fill(ctx, s.checkout, commit, home, source); err != nil {

@@ -1,18 +1,15 @@
 package worktree
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -24,40 +21,29 @@ const (
 	bulkyLife = 7 * 24 * time.Hour
 	// clockSlack allows for file times that lag behind the clock.
 	clockSlack = 20 * time.Millisecond
+	// sifted ends the name of the folder in which what is to stay in the trash is gathered.
+	sifted = ".sifted"
 )
 
-// trashFor returns a free place to which the task's folder can be renamed. The
-// git directory is preferred, because "git clean" never reaches it.
+// trashFor returns a free place to which the task's folder can be renamed.
 func (m *Manager) trashFor(task *state.Task) (string, error) {
-	name := fmt.Sprintf("%s-%d", task.ID.Name(), time.Now().UnixMilli())
-	trash := filepath.Join(m.repo.CommonDir, "deckent", "trash")
-	if err := os.MkdirAll(trash, 0o700); err != nil {
-		return "", err
-	}
-	probe := filepath.Join(task.Root, "."+name)
-	if err := os.Mkdir(probe, 0o700); err != nil {
-		return "", err
-	}
-	if os.Rename(probe, filepath.Join(trash, name)) == nil {
-		return filepath.Join(trash, name), os.Remove(filepath.Join(trash, name))
-	}
-	trash = filepath.Join(task.Root, ".trash") // another file system
-	return filepath.Join(trash, name), errors.Join(os.Remove(probe), os.MkdirAll(trash, 0o700))
+	shelf, err := m.shelfFor(task.Root, trashShelf)
+	return filepath.Join(shelf, uniqueName(task.ID.Name())), err
 }
 
-// slim deletes from a retired worktree what git can give back, and measures
+// slim takes out of a retired worktree what git can give back, and measures
 // the rest. Whatever it does not positively know to be in git stays.
-func (m *Manager) slim(id state.TaskID, recovery *state.Recovery, removal *Removal) {
-	snap := removal.look.Snapshot
+func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Recovery, removal *Removal) {
+	snap, gitDir := removal.look.Snapshot, m.retiredGitDir(task.ID)
 	if !snap.Staged && !snap.Flagged {
-		_ = os.Remove(filepath.Join(m.retiredGitDir(id), "index"))
+		_ = os.Remove(filepath.Join(gitDir, "index"))
 	}
+	defer dropPristine(gitDir)
 	if recovery.Trash == "" {
 		return
 	}
-	deleteCommitted(recovery.Trash, removal)
-	_ = os.Remove(filepath.Join(recovery.Trash, ".git"))
-	if os.Remove(recovery.Trash) == nil {
+	err := m.sift(ctx, task, removal)
+	if errors.Join(err, rejoin(recovery.Trash)) == nil && !exists(recovery.Trash) {
 		recovery.Trash = ""
 		return
 	}
@@ -75,45 +61,48 @@ func (m *Manager) slim(id state.TaskID, recovery *state.Recovery, removal *Remov
 	}
 }
 
-// deleteCommitted deletes the tracked files that had no change when they were
-// scanned and have had none since, and the folders that this empties.
-func deleteCommitted(dir string, removal *Removal) {
-	snap, scannedAt := removal.look.Snapshot, removal.scannedAt.Add(-clockSlack)
-	keep := map[string]bool{}
-	for _, name := range slices.Concat(snap.Changed, snap.Ignored, removal.uncertain) {
-		keep[name] = true
-	}
-	var committed []string
-	folders := map[string]bool{}
-	for _, name := range snap.Tracked {
-		if keep[name] {
+// sift moves the few things that git lacks out of a trashed worktree, and gives
+// up the rest as a spare or as waste. [rejoin] follows, however far it got.
+func (m *Manager) sift(ctx context.Context, task *state.Task, removal *Removal) error {
+	trash, snap := task.Recovery.Trash, removal.look.Snapshot
+	for _, name := range snap.Strays(trash, removal.scannedAt.Add(-clockSlack), removal.uncertain) {
+		from, to := filepath.Join(trash, name), filepath.Join(trash+sifted, name)
+		if !exists(from) {
 			continue
 		}
-		committed = append(committed, name)
-		for folder := path.Dir(name); folder != "." && !folders[folder]; folder = path.Dir(folder) {
-			folders[folder] = true
+		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+			return err
+		}
+		if err := os.Rename(from, to); err != nil {
+			return err
 		}
 	}
+	if m.park(ctx, task.Root, trash, m.retiredGitDir(task.ID), removal.Spares) == nil {
+		return nil
+	}
+	return m.throwAway(task.Root, trash, len(snap.Tracked))
+}
 
-	var workers errgroup.Group
-	workers.SetLimit(8)
-	for batch := range slices.Chunk(committed, 256) {
-		workers.Go(func() error {
-			for _, name := range batch {
-				file := filepath.Join(dir, name)
-				if info, err := os.Lstat(file); err == nil && !info.IsDir() && info.ModTime().Before(scannedAt) {
-					_ = os.Remove(file)
-				}
-			}
-			return nil
-		})
+// rejoin puts what was sifted out back under the trash's own name.
+func rejoin(trash string) error {
+	if trash == "" || !exists(trash+sifted) {
+		return nil
 	}
-	_ = workers.Wait()
-	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(folders))) {
-		if !keep[folder] {
-			_ = os.Remove(filepath.Join(dir, folder)) // fails unless it is empty
-		}
+	return moveInto(trash+sifted, trash)
+}
+
+func moveInto(from, to string) error {
+	if !exists(to) {
+		return os.Rename(from, to)
 	}
+	entries, err := os.ReadDir(from)
+	for _, entry := range entries {
+		err = errors.Join(err, moveInto(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())))
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(from)
 }
 
 // measure adds up the files below dir. What cannot be read counts as a repository.
@@ -167,6 +156,9 @@ func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) 
 	if !strings.HasPrefix(filepath.Base(trash), task.ID.Name()+"-") || !strings.HasSuffix(filepath.Dir(trash), "trash") {
 		return nil, state.Refuse("the record of task %s names %s, which is not its trash", task.ID, trash).
 			WithHint("nothing was removed; mend the record in %s", m.store.Path("tasks"))
+	}
+	if err := rejoin(trash); err != nil {
+		return nil, err
 	}
 	// Recorded first, so that a restore never promises what is half deleted.
 	if _, err := m.store.EditTask(task.ID, func(t *state.Task) {

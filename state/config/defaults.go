@@ -63,3 +63,6 @@ func DefaultModes() map[string]Mode {
 func newAgent(protocol string, command ...string) Agent {
 	return Agent{Protocol: protocol, Command: command, Allow: []string{}, Models: map[string]string{}}
 }
+
+// MaxSpares is the most spare checkouts that a repository can have.
+const MaxSpares = 100

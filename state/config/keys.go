@@ -51,7 +51,7 @@ var rules = []rule{
 	{"checks.*", text, guarded},
 	{"worktree.root", nonEmpty(line), guarded},
 	{"worktree.setup", commandList, guarded},
-	{"worktree.pool", integer(0, 100), harmless},
+	{"worktree.pool", integer(0, MaxSpares), harmless},
 	{"sandbox.writable", nameList(nonEmpty(line)), guarded},
 	{"modes.*.max_workers", integer(1, 1000), harmless},
 	{"modes.*.brain_model", nonEmpty(word), harmless},

@@ -54,7 +54,7 @@ type command struct {
 func commands() []command {
 	return slices.Concat([]command{
 		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
-		pathCommand(), shellCommand(),
+		pathCommand(), shellCommand(), warmCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
 		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
 		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),

@@ -20,7 +20,7 @@ func cleanCommand() command {
 		flags: []cli.Flag{
 			boolFlag("discard", "clean the named tasks despite uncommitted changes or a paused git operation"),
 			boolFlag("dry-run", "show what would go, with sizes", "n"),
-			boolFlag("purge", "also empty the trash of ignored files, for good"),
+			boolFlag("purge", "also empty the trash of ignored files for good, and drop the spare checkouts"),
 		},
 		run: func(s *session) error {
 			r, ids, err := s.taskIDs(s.args)
@@ -87,6 +87,9 @@ func (s *session) showCleanup(done *runner.Cleanup, named bool) {
 	}
 	if done.TrashBytes > 0 {
 		s.say("the trash holds %s; 'git deckent clean --purge' empties it", term.Bytes(done.TrashBytes))
+	}
+	if done.Spares > 0 && done.DryRun {
+		s.say("%d spare checkout(s) are kept for new tasks; 'git deckent clean --purge' drops them", done.Spares)
 	}
 	if !named && len(done.Kept) > 0 {
 		s.hint("'git deckent clean ID' removes one anyway, with --discard if it is dirty; 'restore' brings it back")

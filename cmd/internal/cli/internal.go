@@ -15,6 +15,13 @@ func internalCommand() command {
 		{name: "confine", args: "PATH... -- COMMAND...", most: many, takesCommand: true, run: func(s *session) error {
 			return runner.Confine(s.args, s.program)
 		}},
+		{name: "delete-waste", run: func(s *session) error {
+			r, err := s.open()
+			if err != nil {
+				return err
+			}
+			return r.DeleteWaste()
+		}},
 		detached("supervise", func(s *session, id string, takenOver func()) error {
 			r, err := s.open()
 			if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -8,6 +9,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 func newCommand() command {
@@ -66,4 +68,31 @@ func (s *session) origin() (*runner.Runner, runner.Origin, state.Scope, error) {
 	r, after, err := s.taskIDs(s.list("after"))
 	origin.After = after
 	return r, origin, scope, err
+}
+
+func warmCommand() command {
+	return command{
+		name: "warm", group: groupTasks, args: "N", least: 1, most: 1,
+		summary: "prepare spare checkouts, so that new tasks start at once",
+		details: "A new task takes a spare and writes only the files that differ. 'clean --purge' drops them.",
+		example: "warm 4",
+		run: func(s *session) error {
+			wanted, err := strconv.Atoi(s.args[0])
+			if err != nil || wanted < 1 || wanted > config.MaxSpares {
+				return usage("N is %q, and must be a number from 1 to %d", s.args[0], config.MaxSpares)
+			}
+			r, err := s.open()
+			if err != nil {
+				return err
+			}
+			var result struct {
+				Spares int `json:"spares"`
+			}
+			result.Spares, err = r.Warm(s.ctx, wanted, func(next int) { s.progress("preparing spare checkout %d of %d", next, wanted) })
+			if err != nil {
+				return err
+			}
+			return s.result(result, func() { s.say("%d spare checkout(s) are ready", result.Spares) })
+		},
+	}
 }

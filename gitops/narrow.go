@@ -1,0 +1,205 @@
+package gitops
+
+import (
+	"context"
+	"encoding/hex"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// maxSuspects is where naming each path to git stops being quicker than letting it look.
+const maxSuspects = 1000
+
+// narrowing is a checkout of which all but a few paths are known to be as
+// HEAD has them. Git is asked about those few alone, with an index that holds
+// little else, so its own rules for modes, line endings and ignoring apply.
+type narrowing struct {
+	checkout     *Checkout
+	index        *indexFile
+	paths        []string
+	trees        map[string]string // the index's
+	head, branch string
+	headTree     string
+	suspects     []string
+}
+
+// narrow walks the checkout once. Unlike git it compares times to the
+// nanosecond, so the files of a fresh checkout need not be read again.
+func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing, err error) {
+	n = &narrowing{checkout: c}
+	var others errgroup.Group
+	others.Go(func() error { return n.readHead(ctx) })
+	if n.index, err = readIndexFile(filepath.Join(c.GitDir, "index"), c.Repo.hash); err != nil {
+		_ = others.Wait()
+		return nil, err
+	}
+	n.paths = n.index.paths()
+	others.Go(func() error { n.trees = hashTrees(n.index, n.paths, c.Repo.hash); return nil })
+	walk := survey{top: c.Dir, paths: n.paths, same: n.index.unchanged}
+	walk.run()
+	if err := others.Wait(); err != nil {
+		return nil, err
+	}
+	n.suspects = walk.strays()
+	for _, name := range suspects {
+		if _, tracked := n.index.find(name); tracked {
+			n.suspects = append(n.suspects, name)
+		}
+	}
+	if hex.EncodeToString([]byte(n.trees[""])) != n.headTree {
+		staged, err := n.staged(ctx)
+		if err != nil {
+			return nil, err
+		}
+		n.suspects = append(n.suspects, staged...)
+	}
+	if len(n.suspects) > maxSuspects || slices.Contains(n.suspects, ".") {
+		return nil, errUnusual
+	}
+	return n, nil
+}
+
+func (n *narrowing) readHead(ctx context.Context) error {
+	lines, err := n.checkout.git("rev-parse", "HEAD", "HEAD^{tree}", "--symbolic-full-name", "HEAD", "--").lines(ctx)
+	if err != nil || len(lines) != 4 {
+		return errUnusual
+	}
+	n.head, n.headTree = lines[0], lines[1]
+	if branch, attached := strings.CutPrefix(lines[2], "refs/heads/"); attached {
+		n.branch = branch
+	}
+	return nil
+}
+
+// staged lists the paths in which the index differs from HEAD.
+func (n *narrowing) staged(ctx context.Context) ([]string, error) {
+	index, err := n.checkout.indexHolding(n.index.entries)
+	if err != nil {
+		return nil, err
+	}
+	defer index.remove()
+	paths, err := index.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", n.headTree, "--").records(ctx)
+	if err == nil && len(paths) == 0 {
+		err = errUnusual // HEAD's tree is not as git would write it today
+	}
+	return paths, err
+}
+
+// indexHolding returns a private index that holds the entries.
+func (c *Checkout) indexHolding(entries []fileEntry) (*privateIndex, error) {
+	index, err := c.emptyIndex()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(index.path(), encodeIndex(entries, c.Repo.hash), 0o600); err != nil {
+		index.remove()
+		return nil, err
+	}
+	return index, nil
+}
+
+// split returns the entries that git needs to judge the suspects, and the rest.
+func (n *narrowing) split() (needed, rest []fileEntry) {
+	wanted := make([]bool, len(n.paths))
+	for _, name := range n.suspects {
+		if i, tracked := n.index.find(name); tracked {
+			wanted[i] = true
+			continue
+		}
+		// One entry tells git that a folder is tracked, whatever rule may ignore it.
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			if i, _ := n.index.find(folder + "/"); i < len(n.paths) && strings.HasPrefix(n.paths[i], folder+"/") {
+				wanted[i] = true
+				break
+			}
+		}
+	}
+	rest = make([]fileEntry, 0, len(wanted))
+	for i, entry := range n.index.entries {
+		if wanted[i] {
+			needed = append(needed, entry)
+		} else {
+			rest = append(rest, entry)
+		}
+	}
+	return needed, rest
+}
+
+// ask returns an index for the suspects, and their status. The caller removes the index.
+func (n *narrowing) ask(ctx context.Context, needed []fileEntry, options ...string) (*privateIndex, status, error) {
+	index, err := n.checkout.indexHolding(needed)
+	if err != nil {
+		return nil, status{}, err
+	}
+	found, err := index.status(ctx, slices.Concat(options, []string{"--"}, n.suspects)...)
+	if err == nil && found.head != n.head {
+		err = errUnusual // a commit came in between
+	}
+	if err != nil {
+		index.remove()
+	}
+	return index, found, err
+}
+
+// quickSnapshot fails wherever it is not sure to equal [Checkout.fullSnapshot].
+func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (*Snapshot, error) {
+	n, err := c.narrow(ctx, slices.Collect(maps.Keys(private))...)
+	if err != nil {
+		return nil, err
+	}
+	snap := &Snapshot{Tree: n.headTree, Head: n.head, Branch: n.branch, Tracked: n.paths}
+	if len(n.suspects) == 0 {
+		return snap, nil
+	}
+	needed, rest := n.split()
+	index, found, err := n.ask(ctx, needed)
+	if err != nil {
+		return nil, err
+	}
+	defer index.remove()
+	snap.Ignored, snap.Staged = found.ignored, found.staged
+	todo := c.sortChanges(snap, found, private)
+	if len(snap.Changed)+len(todo.remove) == 0 {
+		return snap, nil
+	}
+
+	if err := index.stage(ctx, snap, todo); err != nil {
+		return nil, err
+	}
+	after, err := readIndexFile(index.path(), c.Repo.hash)
+	if err != nil {
+		return nil, err
+	}
+	after.entries = mergeEntries(rest, after.entries)
+	snap.Tree, err = c.Repo.writeTrees(ctx, after, n.trees, slices.Concat(snap.Changed, todo.remove))
+	return snap, err
+}
+
+func mergeEntries(many, few []fileEntry) []fileEntry {
+	all := make([]fileEntry, 0, len(many)+len(few))
+	for _, entry := range few {
+		before, _ := (&indexFile{entries: many}).find(entry.path)
+		all, many = append(append(all, many[:before]...), entry), many[before:]
+	}
+	return append(all, many...)
+}
+
+// quickChanges is [Checkout.ChangedPaths] for a checkout that can be narrowed.
+func (c *Checkout) quickChanges(ctx context.Context) (status, error) {
+	n, err := c.narrow(ctx)
+	if err != nil || len(n.suspects) == 0 {
+		return status{}, err
+	}
+	needed, _ := n.split()
+	index, found, err := n.ask(ctx, needed, "--untracked-files=normal", "--ignored=no")
+	if err == nil {
+		index.remove()
+	}
+	return found, err
+}
