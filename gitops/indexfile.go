@@ -162,6 +162,12 @@ func (x *indexFile) find(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.entries, path, func(entry fileEntry, path string) int { return strings.Compare(entry.path, path) })
 }
 
+// firstBelow returns the first entry whose path starts with prefix.
+func (x *indexFile) firstBelow(prefix string) (int, bool) {
+	i, _ := x.find(prefix)
+	return i, i < len(x.entries) && strings.HasPrefix(x.entries[i].path, prefix)
+}
+
 // unchanged reports whether a file is still as its entry has it. An edit in
 // the clock tick in which the index was written would leave no trace.
 func (x *indexFile) unchanged(i int, now fileStat) bool {

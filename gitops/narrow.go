@@ -114,7 +114,7 @@ func (n *narrowing) split() (needed, rest []fileEntry) {
 		}
 		// One entry tells git that a folder is tracked, whatever rule may ignore it.
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			if i, _ := n.index.find(folder + "/"); i < len(n.paths) && strings.HasPrefix(n.paths[i], folder+"/") {
+			if i, tracked := n.index.firstBelow(folder + "/"); tracked {
 				wanted[i] = true
 				break
 			}
@@ -138,6 +138,11 @@ func (n *narrowing) ask(ctx context.Context, needed []fileEntry, options ...stri
 		return nil, status{}, err
 	}
 	found, err := index.status(ctx, slices.Concat(options, []string{"--"}, n.suspects)...)
+	// Git names ignored folders that it was not asked about, not knowing that they are tracked.
+	found.ignored = slices.DeleteFunc(found.ignored, func(name string) bool {
+		_, tracked := n.index.firstBelow(name)
+		return tracked && strings.HasSuffix(name, "/")
+	})
 	if err == nil && found.head != n.head {
 		err = errUnusual // a commit came in between
 	}

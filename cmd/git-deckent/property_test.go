@@ -4,7 +4,6 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -48,9 +47,8 @@ room() { dir=$(dirname "$1"); if [ -L "$dir" ] || [ -f "$dir" ]; then rm "$dir";
 advance() { echo "$1" >>"$REPO/theirs"; git -C "$REPO" commit -qam Theirs; }
 `
 
-// TestAnyWorkIsReviewedAndRestored takes -rapid.checks and -rapid.seed for a longer search.
 func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
-	seedRapid(t, 12)
+	testrepo.Seed(t, 12)
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	names := rapid.SampledFrom([]string{"a", "b c", "dir", "dir/d", "dir/é", "new", "new/n"})
 	edits := rapid.SampledFrom(slices.Sorted(maps.Keys(taskEdits)))
@@ -87,15 +85,6 @@ func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
 		require.Equal(rt, index, sh(task.Path, indexAndHead))
 		require.Equal(rt, patch, sh(repo, `git deckent review "$1" --patch`, task.ID))
 	})
-}
-
-// seedRapid makes a search short and repeatable, unless flags say otherwise.
-func seedRapid(t *testing.T, checks int) {
-	defaults := map[string]string{"rapid.checks": fmt.Sprint(checks), "rapid.seed": "1", "rapid.nofailfile": "true"}
-	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
-	for name, value := range defaults {
-		require.NoError(t, flag.Lookup(name).Value.Set(value)) // flag.Set would count as given
-	}
 }
 
 // shell runs a script that must succeed, and returns its output.
