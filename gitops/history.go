@@ -98,6 +98,12 @@ func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) 
 	return bases, err
 }
 
+// TouchedBetween reports whether a commit that only one of the two has changes the path.
+func (r *Repo) TouchedBetween(ctx context.Context, one, other, path string) (bool, error) {
+	commit, err := r.git("rev-list", "-1", "--full-history", one+"..."+other, "--", path).setenv("GIT_LITERAL_PATHSPECS=1").line(ctx)
+	return commit != "", err
+}
+
 // Step is a commit with the paths that it changed against its first parent.
 type Step struct {
 	Commit string

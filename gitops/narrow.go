@@ -158,7 +158,7 @@ func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (
 	if err != nil {
 		return nil, err
 	}
-	snap := &Snapshot{Tree: n.headTree, Head: n.head, Branch: n.branch, Tracked: n.paths}
+	snap := &Snapshot{Tree: n.headTree, Head: n.head, Branch: n.branch, Tracked: n.paths, headTree: n.headTree}
 	if len(n.suspects) == 0 {
 		return snap, nil
 	}

@@ -38,6 +38,8 @@ type Snapshot struct {
 	// Staged is true if the index differs from HEAD, and Flagged if it has
 	// assume-unchanged or skip-worktree entries.
 	Staged, Flagged bool
+
+	headTree string // if it is known
 }
 
 // Unsaved is a change that a snapshot could not hold.
@@ -143,8 +145,11 @@ func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error)
 
 // CommitSnapshot returns a commit that holds the snapshot: HEAD itself when
 // nothing is uncommitted, else an internal commit on top of it.
-func (r *Repo) CommitSnapshot(ctx context.Context, snap *Snapshot, message string) (string, error) {
-	headTree, err := r.Tree(ctx, snap.Head)
+func (r *Repo) CommitSnapshot(ctx context.Context, snap *Snapshot, message string) (commit string, err error) {
+	headTree := snap.headTree
+	if headTree == "" {
+		headTree, err = r.Tree(ctx, snap.Head)
+	}
 	if err != nil || headTree == snap.Tree {
 		return snap.Head, err
 	}

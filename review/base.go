@@ -27,7 +27,11 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	if look.Checkout != nil {
 		merging = look.Checkout.Merging()
 	}
-	if look.Head != lineage.Anchor || len(merging) > 0 {
+	made, alone, err := r.workedAlone(ctx, look)
+	if err != nil {
+		return err
+	}
+	if own = union(own, made); !alone || len(merging) > 0 {
 		h, err := r.readHistory(ctx, look)
 		if err != nil {
 			return err

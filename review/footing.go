@@ -26,10 +26,6 @@ func (r *Reviewer) WorkLanded(ctx context.Context, lineage state.Lineage, work s
 	return all, err
 }
 
-func (r *Reviewer) landedLook(ctx context.Context, look *Look, tips []string) (bool, error) {
-	return r.WorkLanded(ctx, look.Task.Lineage, look.work(), tips...)
-}
-
 // landedSoFar goes by the landings on record and by the commits that were merged
 // by hand, and reports whether the rest of the work has landed too.
 func (r *Reviewer) landedSoFar(ctx context.Context, lineage state.Lineage, work state.Work, tips []string) (reached footing, all bool, err error) {

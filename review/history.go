@@ -17,16 +17,43 @@ type history struct {
 	others []string // all tips from which the task may have taken commits
 }
 
-func (r *Reviewer) readHistory(ctx context.Context, look *Look) (history, error) {
-	task := look.Task
-	h := history{anchor: task.Lineage.Anchor, own: task.Lineage.Own}
-	if look.Checkout != nil {
-		made, err := look.Checkout.MadeCommits(ctx)
+// ownCommits returns the commits that the task is known to have made, oldest first.
+func ownCommits(ctx context.Context, look *Look) ([]string, error) {
+	if look.Checkout == nil {
+		return look.Task.Lineage.Own, nil
+	}
+	made, err := look.Checkout.MadeCommits(ctx)
+	slices.Reverse(made)
+	return union(look.Task.Lineage.Own, made), err
+}
+
+// workedAlone reports whether HEAD is the anchor with only the task's own commits
+// on top, and returns those. The base is then the anchor, wherever the target is.
+func (r *Reviewer) workedAlone(ctx context.Context, look *Look) (own []string, alone bool, err error) {
+	anchor := look.Task.Lineage.Anchor
+	if look.Head == anchor {
+		return nil, true, nil
+	}
+	own, err = remember(r.Store, look.Task.ID, "alone", []string{anchor, look.Head}, func() ([]string, error) {
+		own, err := ownCommits(ctx, look)
 		if err != nil {
-			return h, err
+			return nil, err
 		}
-		slices.Reverse(made)
-		h.own = union(h.own, made)
+		commits, err := r.Repo.Commits(ctx, []string{look.Head}, []string{anchor})
+		onAnchor := slices.ContainsFunc(commits, func(c gitops.Commit) bool { return slices.Contains(c.Parents, anchor) })
+		if !onAnchor || slices.ContainsFunc(commits, func(c gitops.Commit) bool { return !slices.Contains(own, c.ID) }) {
+			return nil, err
+		}
+		return own, err
+	})
+	return own, len(own) > 0, err
+}
+
+func (r *Reviewer) readHistory(ctx context.Context, look *Look) (h history, err error) {
+	task := look.Task
+	h.anchor = task.Lineage.Anchor
+	if h.own, err = ownCommits(ctx, look); err != nil {
+		return h, err
 	}
 	targets, err := r.targetRefs(ctx, task.Target)
 	if err != nil {

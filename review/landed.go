@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/state"
@@ -20,8 +21,31 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 	}
 	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
 	return remember(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
-		return r.landedLook(ctx, look, tips)
+		if apart, err := r.plainlyApart(ctx, look, tips); err != nil || apart {
+			return false, err
+		}
+		return r.WorkLanded(ctx, look.Task.Lineage, look.work(), tips...)
 	})
+}
+
+// plainlyApart spares most tasks the trial merges: work cannot have landed if a
+// file that it modifies has not been touched on the target.
+func (r *Reviewer) plainlyApart(ctx context.Context, look *Look, tips []string) (bool, error) {
+	moved := slices.DeleteFunc(slices.Clone(tips), func(tip string) bool { return tip == look.Base })
+	if len(moved) == 0 {
+		return true, nil
+	}
+	changes, err := r.changes(ctx, look, look.Base)
+	i := slices.IndexFunc(changes, func(change gitops.FileChange) bool { return change.Status == "M" })
+	if i < 0 {
+		return false, err
+	}
+	for _, tip := range moved {
+		if touched, err := r.Repo.TouchedBetween(ctx, look.Base, tip, changes[i].Path); err != nil || touched {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // LandedOn reports whether all of the work has reached one of the commits.

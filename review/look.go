@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/state"
@@ -35,6 +36,12 @@ type Look struct {
 	// Checkout and Snapshot are nil when the look comes from a saved snapshot.
 	Checkout *gitops.Checkout
 	Snapshot *gitops.Snapshot
+
+	diff struct {
+		once    sync.Once
+		changes []gitops.FileChange
+		err     error
+	}
 }
 
 // Dirty reports whether the worktree has uncommitted changes.

@@ -60,9 +60,20 @@ func SizeOf(changes []gitops.FileChange) state.Size {
 // Size measures the work.
 func (r *Reviewer) Size(ctx context.Context, look *Look) (state.Size, error) {
 	return remember(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
-		changes, err := r.Repo.Diff(ctx, look.Base, look.Tree)
+		changes, err := r.changes(ctx, look, look.Base)
 		return SizeOf(changes), err
 	})
+}
+
+// changes lists the files that differ from a commit or tree. Several parts of
+// a review want those of the work itself, which git is asked for once.
+func (r *Reviewer) changes(ctx context.Context, look *Look, from string) ([]gitops.FileChange, error) {
+	if from != look.Base {
+		return r.Repo.Diff(ctx, from, look.Tree)
+	}
+	diff := &look.diff
+	diff.once.Do(func() { diff.changes, diff.err = r.Repo.Diff(ctx, from, look.Tree) })
+	return diff.changes, diff.err
 }
 
 // Report lays out the step to the look's tree from a commit or tree, which for
@@ -76,7 +87,7 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 	parts.Go(func() (err error) { report.Commits, err = r.Commits(ctx, look); return err })
 	parts.Go(func() (err error) { report.Hidden, err = r.hidden(ctx, look); return err })
 	parts.Go(func() error {
-		changes, err := r.Repo.Diff(ctx, from, look.Tree)
+		changes, err := r.changes(ctx, look, from)
 		for _, change := range changes {
 			report.Files = append(report.Files, File{change, changeInScope(change, look.Task.Scope)})
 		}

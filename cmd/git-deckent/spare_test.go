@@ -43,8 +43,8 @@ var dirt = map[string]string{
 	"target's mode":        `cd "$REPO"; chmod +x "$1"; git commit -qm Mode --allow-empty "$1"`,
 }
 
-// describeCheckout prints a checkout's files, modes, links, index and git state.
-const describeCheckout = `
+// describeFully prints a checkout's files, modes, links, index and git state.
+const describeFully = `
 find . -path ./.git -prune -o -printf '%p %y %m %n %l\n' | sort
 find . -path ./.git -prune -o -type f -exec cksum {} + | sort
 git ls-files -v --stage; git rev-parse HEAD; git status --porcelain --ignored
@@ -79,7 +79,7 @@ func TestRecycledCheckoutEqualsAFreshOne(t *testing.T) {
 		}
 		second := sh(repo, `git deckent clean --discard 000-001 >/dev/null; git deckent new 2>/dev/null`)
 		sh(repo, `git worktree add -q --detach ../fresh main`)
-		require.Equal(rt, sh(filepath.Join(home, "fresh"), describeCheckout), sh(second, describeCheckout), scripts)
+		require.Equal(rt, sh(filepath.Join(home, "fresh"), describeFully), sh(second, describeFully), scripts)
 		return sh(second, written) == before
 	}
 	on := func(file, way string) string { return fmt.Sprintf("set -- %s; %s", file, dirt[way]) }
