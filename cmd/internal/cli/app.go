@@ -53,7 +53,7 @@ type command struct {
 // commands lists every command. Within a group, help keeps this order.
 func commands() []command {
 	return slices.Concat([]command{
-		newCommand(), runCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
+		runCommand(), newCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
 		pathCommand(), shellCommand(), warmCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(),
 		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),

@@ -40,7 +40,7 @@ func (s *session) showCommands(tree []command) error {
 	for _, group := range groups {
 		s.section(s.text(group), width, s.commandRows(inGroup(tree, group)))
 	}
-	s.paragraph(s.text("'git deckent COMMAND -h' shows a command's flags and an example. A task's ID can be short: 1-2 is 001-002."))
+	s.paragraph(s.text("'git deckent COMMAND -h' shows a command's flags and an example.\nA task's ID can be short: 1-2 is 001-002."))
 	return nil
 }
 

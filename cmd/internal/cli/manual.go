@@ -49,7 +49,7 @@ func manCommand() command {
 // manual writes the page in roff.
 func (s *session) manual(tree []command) string {
 	var page roff
-	page.line(`.TH GIT\-DECKENT 1 "" "git\-deckent %s" "Git Manual"`, install.Running().Version)
+	page.line(`.TH GIT\-DECKENT 1 "" "git\-deckent" "Git Manual"`)
 	page.line(".nh\n.ad l\n.SH NAME\ngit\\-deckent \\- %s", tagline)
 	page.line(".SH SYNOPSIS\n\\fBgit deckent\\fR [COMMAND] [flags]\n.SH DESCRIPTION")
 	page.prose(introduction)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,15 +14,11 @@ var habits = map[string]string{
 }
 
 func unknownCommand(typed, parent string, tree []command) error {
-	meant := map[string]string{} // by name or alias
-	var names []string
+	var names, guesses []string
 	for _, d := range visible(tree) {
-		for _, name := range append([]string{d.name}, d.aliases...) {
-			names, meant[name] = append(names, name), parent+d.name
-		}
+		names = append(append(names, d.name), d.aliases...)
 	}
-	var guesses []string
-	if habit := meant[habits[typed]]; habit != "" && parent == "" {
+	if habit := habits[typed]; habit != "" && parent == "" {
 		guesses = append(guesses, habit)
 	}
 	for _, t := range topics(parent, tree) {
@@ -33,14 +28,14 @@ func unknownCommand(typed, parent string, tree []command) error {
 	}
 	if len(guesses) == 0 {
 		for _, name := range nearest(typed, names) {
-			guesses = append(guesses, meant[name])
+			guesses = append(guesses, parent+name)
 		}
 	}
 	err := usage("there is no command %q", parent+typed)
 	if len(guesses) == 0 {
 		return err
 	}
-	return err.WithHint("did you mean %s?", "'git deckent "+strings.Join(slices.Compact(guesses), "', 'git deckent ")+"'")
+	return err.WithHint("did you mean %s?", "'git deckent "+strings.Join(guesses, "', 'git deckent ")+"'")
 }
 
 // badFlag explains an error of the flag package, which has only its text to go by.
