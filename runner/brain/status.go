@@ -18,9 +18,9 @@ type Status struct {
 	Tasks  []*state.Task `json:"-"`
 }
 
-// Status returns the state of the latest sprint. If there is none, it has no Record.
-// Its alerts name the conflicts that any live task has now, for which it asks git.
-func (b *Brain) Status(ctx context.Context) (*Status, error) {
+// Recorded returns the state of the latest sprint as the store has it, without
+// asking git. If there is no sprint, it has no Record.
+func (b *Brain) Recorded(ctx context.Context) (*Status, error) {
 	sprint, err := b.Latest()
 	if err != nil {
 		return nil, err
@@ -30,7 +30,15 @@ func (b *Brain) Status(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	status.Record = sprint
+	return status, nil
+}
 
+// Status is Recorded, with alerts for the conflicts that any live task has now.
+func (b *Brain) Status(ctx context.Context) (*Status, error) {
+	status, err := b.Recorded(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Those that the auditor recorded may be gone by now.
 	status.Alerts = slices.DeleteFunc(slices.Clone(status.Alerts), func(a state.Alert) bool { return a.Source == review.ConflictSource })
 	conflicts, err := b.runner.Conflicts(ctx)

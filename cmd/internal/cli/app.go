@@ -61,7 +61,7 @@ func commands() []command {
 		agentsCommand(), configCommand(), trustCommand(), demoCommand(),
 		helpCommand(), completionCommand(), manCommand(), versionCommand(), upgradeCommand(), completeCommand(),
 		internalCommand(),
-	}, serveCommands(), mcpCommands(), conversationCommands(), conflictsCommands(), memoryCommands(), workerCommands(), projectCommands(), skillsCommands(), pluginCommands())
+	}, terminalCommands(), serveCommands(), mcpCommands(), conversationCommands(), conflictsCommands(), memoryCommands(), workerCommands(), projectCommands(), skillsCommands(), pluginCommands())
 }
 
 // Main runs the command line, and returns the exit status.

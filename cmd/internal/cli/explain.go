@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/cmd/internal/tmux"
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -63,7 +64,7 @@ func (s *session) showExplanation(sprint *brain.Sprint) {
 func cleanupCommand() command {
 	return command{
 		name: "cleanup", group: groupSprints,
-		summary: "remove the file locks and heartbeats of tasks that are not running",
+		summary: "remove the file locks, heartbeats and tmux windows of tasks that are not running",
 		details: "It removes no worktree; 'clean' does that.",
 		example: "cleanup --decay",
 		flags:   []cli.Flag{boolFlag("decay", "also trim the memory in .brain, into its archive"), boolFlag("dry-run", "only count", "n")},
@@ -76,12 +77,25 @@ func cleanupCommand() command {
 			if err != nil {
 				return err
 			}
-			return s.result(done, func() {
+			views, err := tmux.CloseDead(s.ctx, s.runner, s.on("dry-run"))
+			if err != nil {
+				return err
+			}
+			return s.result(struct {
+				*brain.Cleanup
+				Views int `json:"views"`
+			}{done, views}, func() {
 				if s.on("dry-run") {
 					s.say("would remove %d lock(s) and %d heartbeat(s)", done.Locks, done.Heartbeats)
+					if views > 0 {
+						s.say("would close %d view(s) in tmux", views)
+					}
 					return
 				}
 				s.say("removed %d lock(s) and %d heartbeat(s)", done.Locks, done.Heartbeats)
+				if views > 0 {
+					s.say("closed %d view(s) in tmux", views)
+				}
 				if decay := done.Decay; decay != nil {
 					s.say("the memory went from %d to %d lines; archived: %d sprint log(s), %d debt(s), %d pattern(s)",
 						decay.LinesBefore, decay.LinesAfter, len(decay.ArchivedSprints), decay.RemovedDebtCount, decay.RemovedPatternCount)

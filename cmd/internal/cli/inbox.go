@@ -4,11 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/cmd/internal/tui"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -166,10 +165,7 @@ func (s *session) readReply(ctx context.Context, request state.Request) (reply s
 		if !given {
 			return reply, false
 		}
-		if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(field.Options) && !slices.Contains(field.Options, line) {
-			line = field.Options[n-1]
-		}
-		reply.Answers[field.ID] = line
+		reply.Answers[field.ID] = tui.Choose(field, line)
 	}
 	return reply, true
 }

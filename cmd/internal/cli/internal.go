@@ -15,6 +15,7 @@ func internalCommand() command {
 		{name: "confine", args: "PATH... -- COMMAND...", most: many, takesCommand: true, run: func(s *session) error {
 			return runner.Confine(s.args, s.program)
 		}},
+		windowCommand(),
 		{name: "delete-waste", run: func(s *session) error {
 			r, err := s.open()
 			if err != nil {

@@ -28,10 +28,11 @@ type session struct {
 	args    []string
 	program []string // what followed "--"
 
-	runner *runner.Runner
-	typed  chan string // the lines of stdin, once something has asked
-	bell   term.Bell
-	colors sync.Map // of bool, by whether the stream is a terminal
+	runner  *runner.Runner
+	typed   chan string // the lines of stdin, once something has asked
+	bell    term.Bell
+	watched string   // the sprint that was last seen running
+	colors  sync.Map // of bool, by whether the stream is a terminal
 }
 
 func (s *session) open() (_ *runner.Runner, err error) {

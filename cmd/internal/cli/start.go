@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/tmux"
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/runner/project"
 	"github.com/git-deckent/git-deckent/state"
@@ -23,6 +24,7 @@ func startCommand() command {
 			boolFlag("dry-run", "show the plan, and start nothing", "n"),
 			boolFlag("again", "run directives that have run before"),
 			boolFlag("detach", "return at once, and leave the sprint running"),
+			boolFlag("watch", "show the sprint in tmux, as 'watch' does"),
 			boolFlag("resume", "follow the running sprint, or revive a paused one"),
 			boolFlag("abandon", "give up the running or paused sprint")),
 		run: runStart,
@@ -30,7 +32,7 @@ func startCommand() command {
 }
 
 func runStart(s *session) error {
-	if err := s.exclusive("dry-run", "resume", "abandon"); err != nil {
+	if err := cmp.Or(s.exclusive("dry-run", "resume", "abandon"), s.exclusive("watch", "dry-run", "abandon"), s.exclusive("watch", "json")); err != nil {
 		return err
 	}
 	options, err := s.startOptions()
@@ -41,6 +43,9 @@ func runStart(s *session) error {
 		return runPlan(s, options.Only)
 	}
 	b, err := s.brain()
+	if err == nil && s.on("watch") {
+		_, err = s.tmuxSession() // refuses before anything has started
+	}
 	if err != nil {
 		return err
 	}
@@ -55,6 +60,11 @@ func runStart(s *session) error {
 	}
 	if err != nil {
 		return err
+	}
+	if s.on("watch") {
+		if err := s.enterTmux(tmux.Watch); err != nil {
+			s.report(err) // the sprint runs all the same
+		}
 	}
 	if s.on("abandon") || s.on("detach") {
 		_, err := s.showSprint(b, record)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/brain"
@@ -17,7 +19,11 @@ func statusCommand() command {
 		name: "status", group: groupSprints,
 		summary: "show where the latest sprint stands, and which tasks collide",
 		example: "status --json",
+		flags:   []cli.Flag{boolFlag("watch", "keep it up to date, with the tasks outside the sprint, until Ctrl-C")},
 		run: func(s *session) error {
+			if s.on("watch") {
+				return watchStatus(s)
+			}
 			b, err := s.brain()
 			if err != nil {
 				return err

@@ -1,0 +1,71 @@
+package tmux
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// pane is a worker's pane in the Watch window.
+type pane struct{ id, worker string }
+
+func (s *Session) panes(ctx context.Context, window string) (panes []pane, err error) {
+	out, err := s.run(ctx, "list-panes", "-t", window, "-F", "#{pane_id} #{"+viewOption+"}")
+	for line := range strings.Lines(out) {
+		id, worker, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if _, ok := TaskOf(worker); ok {
+			panes = append(panes, pane{id, worker})
+		}
+	}
+	return panes, err
+}
+
+// addPanes leaves a finished task's pane until a running task needs the room.
+func (s *Session) addPanes(ctx context.Context, window string, running []string) error {
+	panes, err := s.panes(ctx, window)
+	if err != nil {
+		return err
+	}
+	for _, worker := range running {
+		if slices.ContainsFunc(panes, func(p pane) bool { return p.worker == worker }) {
+			continue
+		}
+		if len(panes) >= maxPanes {
+			i := slices.IndexFunc(panes, func(p pane) bool { return !slices.Contains(running, p.worker) })
+			if i < 0 {
+				break
+			}
+			if _, err := s.run(ctx, "kill-pane", "-t", panes[i].id); err != nil {
+				return err
+			}
+			panes = slices.Delete(panes, i, i+1)
+		}
+		id, err := s.spawn(ctx, []string{"split-window", "-f", "-h", "-t", window + ".{bottom-right}"}, worker)
+		if err == nil {
+			err = s.arrange(ctx, window)
+		}
+		if err != nil {
+			return err
+		}
+		panes = append(panes, pane{id, worker})
+	}
+	return nil
+}
+
+// arrange puts the workers beside the dashboard in a wide window, and below it in a narrow one.
+func (s *Session) arrange(ctx context.Context, window string) error {
+	width, err := s.run(ctx, "display-message", "-p", "-t", window, "#{window_width}")
+	if err == nil {
+		err = s.set(ctx, "-w", window, "main-pane-width", "80", "main-pane-height", "65%")
+	}
+	if err != nil {
+		return err
+	}
+	layout := "main-horizontal"
+	if cols, _ := strconv.Atoi(width); cols >= 130 {
+		layout = "main-vertical"
+	}
+	_, err = s.run(ctx, "select-layout", "-t", window, layout)
+	return err
+}
