@@ -3,6 +3,7 @@ package brain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -25,7 +26,12 @@ func (b *Brain) Recorded(ctx context.Context) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, err := b.statusOf(ctx, cmp.Or(sprint, &state.Sprint{Phase: state.PhaseDirective, Status: state.SprintPlanning}))
+	none := &state.Sprint{Phase: state.PhaseDirective, Status: state.SprintPlanning}
+	status, err := b.statusOf(ctx, cmp.Or(sprint, none))
+	if errors.Is(err, state.ErrNotFound) && sprint != nil && sprint.Status == state.SprintPlanning {
+		sprint = nil // a plan that is half stored, or half dropped, is not one yet
+		status, err = b.statusOf(ctx, none)
+	}
 	if err != nil {
 		return nil, err
 	}
