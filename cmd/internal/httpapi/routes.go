@@ -67,5 +67,6 @@ func Routes() []Route {
 		get("/api/config", "The resolved configuration, without secrets", getConfig),
 		post("/api/config", "Change harmless settings", setConfig),
 		get("/api/settings", "Each setting, its source, and whether it can be changed from here", listSettings),
+		get("/api/openapi.json", "This document", getOpenAPI).everywhere(),
 	}
 }
