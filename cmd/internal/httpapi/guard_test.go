@@ -123,7 +123,7 @@ func TestAProjectChoosesTheTokenOnlyOnceTrusted(t *testing.T) {
 
 	s.At(s.home).Write(".deckent/config.json", `{"api_token":"my-own"}`)
 	assert.Equal(t, "my-own", s.start("web").token)
-	assert.NotContains(t, s.deckent("trust", "--yes"), "from-the-clone")
+	assert.NotContains(t, s.deckent("trust"), "from-the-clone")
 	assert.Equal(t, "from-the-clone", s.start("web").token)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -251,4 +252,17 @@ func tourProjects(t *testing.T, s *site) {
 	assert.Equal(t, "2", s.get("/api/overview").at("length"))
 	s.post("/api/projects/"+id+"/remove", "{}")
 	assert.Equal(t, "1", s.get("/api/projects").at("length"))
+}
+
+func TestTheManualListsEveryRoute(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/http.md")
+	require.NoError(t, err)
+	var served, listed []string
+	for _, route := range Routes() {
+		served = append(served, route.Method+" "+route.Path)
+	}
+	for _, match := range regexp.MustCompile("(?m)^(?:\\| )?`((?:GET|POST) /[^`]+)`").FindAllSubmatch(manual, -1) {
+		listed = append(listed, string(match[1]))
+	}
+	assert.ElementsMatch(t, served, listed)
 }
