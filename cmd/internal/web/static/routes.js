@@ -16,6 +16,14 @@ export const routes = [
   ["/p/:projectId/tasks/:taskId", async () => (await import("./views/tasks/task.js")).TaskPage],
 
   // Sprints
+  ["/p/:projectId/sprint", async () => (await import("./views/sprint/page.js")).SprintPage],
+  ["/p/:projectId/sprint/directives", async () => (await import("./views/sprint/directives.js")).DirectivesPage],
+  ["/p/:projectId/sprints", async () => (await import("./views/sprint/list.js")).SprintsPage],
+  ["/p/:projectId/sprints/:sprintId", async () => (await import("./views/sprint/page.js")).SprintPage],
+  ["/p/:projectId/history", async () => (await import("./views/history/page.js")).HistoryPage],
+  ["/p/:projectId/memory", async () => (await import("./views/memory/memory.js")).MemoryPage],
+  ["/p/:projectId/debt", async () => (await import("./views/memory/debt.js")).DebtPage],
+  ["/p/:projectId/settings", async () => (await import("./views/settings/page.js")).SettingsPage],
 ];
 
 /** @param {string} hash */

@@ -1,0 +1,52 @@
+// What the page says about each setting. The server alone decides which may be changed, and to what.
+
+const planners = ["auto", "ai", "structured"];
+
+/** @type {Record<string, [group: string, meaning: string, choices?: string[]]>} */
+const keys = {
+  projectName: ["General", "The name shown for the project"],
+  language: ["General", "The language of the command line", ["en", "tr"]],
+  agent: ["General", "The agent that runs tasks; auto takes the first one installed"],
+  target: ["General", "Where tasks land, if not on the current branch"],
+  task_timeout: ["General", "The time limit of a run, such as 30m"],
+  scope: ["General", "Whether an edit outside a task's scope is debt or a failure"],
+  mode: ["Sprints", "A preset of workers and models", ["performance", "balanced", "economic", "api"]],
+  max_workers: ["Sprints", "Workers at once, in place of the mode's"],
+  brain_planning: ["Sprints", "Who plans, in place of the mode's choice", planners],
+  max_fix_retries: ["Sprints", "Fix attempts after a failed verdict"],
+  human_checkpoints: ["Sprints", "Where a sprint waits for you: plan, fix, evaluate"],
+  check_timeout: ["Checks", "The time limit of a check"],
+  check_retries: ["Checks", "Further tries of a failing check"],
+  max_parallel_checks: ["Checks", "Check runs at once"],
+  coverage_report: ["Checks", "The coverage file that a check writes"],
+  coverage_threshold: ["Checks", "The percentage below which a task leaves debt"],
+  "worktree.root": ["Worktrees", "The folder for tasks' checkouts"],
+  "worktree.setup": ["Worktrees", "Commands that prepare a checkout"],
+  "worktree.pool": ["Worktrees", "Spare checkouts to keep"],
+  "sandbox.writable": ["Worktrees", "More folders that a sandboxed worker may write to"],
+  api_token: ["Access", "The token of the HTTP API"],
+  notify: ["Access", "The command that delivers notifications"],
+  mcp_auto_approve: ["Access", "Whether MCP clients may ask for automatic approval"],
+};
+
+/** @type {Record<string, [meaning: string, choices?: string[]]>} */
+const modeKeys = {
+  max_workers: ["Workers at once"],
+  brain_model: ["The model that plans"],
+  default_model: ["The model of a task that names none"],
+  haiku_allowed: ["Whether tasks may use the smallest tier", ["true", "false"]],
+  budget_per_sprint: ["US dollars; 0 is no limit"],
+  requires: ["An environment variable that must be set"],
+  brain_planning: ["Who plans", planners],
+};
+
+export const mainGroups = [...new Set(Object.values(keys).map(([group]) => group))];
+
+/** @param {string} key @returns {[group: string, meaning?: string, choices?: string[]]} */
+export function describe(key) {
+  const [table, name, rest] = key.split(".");
+  if (table === "checks") return ["Checks", "A command that must pass"];
+  if (table === "modes") return [`Mode: ${name}`, ...(modeKeys[rest] ?? [])];
+  if (table === "agents") return [`Agent: ${name}`];
+  return keys[key] ?? ["General"];
+}

@@ -1,0 +1,152 @@
+// The editor of DIRECTIVES.md, beside what planning would make of it.
+import { get, post, useAction, useResource } from "../../lib/api.js";
+import { plural, sentence } from "../../lib/format.js";
+import { submitOnEnter } from "../../lib/keys.js";
+import { link } from "../../lib/links.js";
+import { ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
+import { html, useRef, useState } from "../../lib/view.js";
+import { Panel, submit } from "../tasks/shared.js";
+import { garbled, useReading } from "./reading.js";
+import { SprintTabs } from "./shared.js";
+
+/** @import { Reading } from "./types.js" */
+
+const example = `# Pay by invoice
+
+## Task 1: Store invoices
+- Scope: billing/
+
+Add an invoices table and its queries.
+
+## Task 2: Add the payment page
+- Files: web/pay.html
+- Depends on: Task 1
+`;
+
+/** @typedef {{text: string, base: string}} Draft an edit, and the file as it was when that began */
+
+/** Keeps an edit while the user looks at other views. @param {string} projectId @returns {[Draft | null, (draft: Draft | null) => void]} */
+function useDraft(projectId) {
+  const key = `agentdeck.directives.${projectId}`;
+  const [draft, show] = useState(() => JSON.parse(sessionStorage.getItem(key) ?? "null"));
+  return [draft, (next) => {
+    show(next);
+    sessionStorage.setItem(key, JSON.stringify(next));
+  }];
+}
+
+/** @param {{reading?: Reading, goTo: (line: number) => void}} props */
+function Outline({ reading, goTo }) {
+  if (!reading) return null;
+  const { tasks, errors, warnings, blank } = reading;
+  const problems = [...errors.map((problem) => ({ ...problem, tone: "bad" })), ...warnings.map((problem) => ({ ...problem, tone: "warn" }))];
+  return html`
+    ${problems.length > 0 && html`<${Panel} title="Problems" count=${problems.length}>
+      <div class="sp-outline" role="status">${problems.map(({ line, message, tone }) => html`<button type="button" onClick=${() => goTo(line)}>
+        <span class="badge ${tone}">${line ? `Line ${line}` : "File"}</span><span>${sentence(message)}<small>${tone === "bad" ? "Stops the planning" : "Warning"}</small></span>
+      </button>`)}</div>
+    <//>`}
+    ${errors.length === 0 && html`<${Panel} title="Tasks" count=${tasks.length || undefined}>
+      <div class="sp-outline">${tasks.map(({ number, line, title, dependsOn }) => html`<button type="button" onClick=${() => goTo(line)}>
+        <span class="badge accent">${number}</span><span>${title}${dependsOn.length > 0 && html`<small>after ${dependsOn.join(", ")}</small>`}</span>
+      </button>`)}</div>
+      ${tasks.length === 0 && html`<p class="padded muted">${blank
+        ? html`Give each task a heading such as <code>## Task 1: Add a login page</code>, or describe a goal for an agent to plan.`
+        : "This is a goal with no task headings, so an agent will plan it."}</p>`}
+    <//>`}`;
+}
+
+/** @param {{projectId: string, saved: string, reload: () => void}} props */
+function Editor({ projectId, saved, reload }) {
+  const [draft, setDraft] = useDraft(projectId);
+  const { busy, error, run } = useAction();
+  const [planning, setPlanning] = useState(false);
+  const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  // A text area knows only one kind of line end.
+  const shown = saved.replaceAll("\r\n", "\n");
+  const text = draft?.text ?? shown;
+  const dirty = text !== shown;
+  const overtaken = dirty && draft?.base !== saved;
+  const reading = useReading(projectId, text);
+  const lines = text.split("\n");
+  const tones = new Map([...(reading?.warnings ?? []).map(({ line }) => /** @type {const} */ ([line, "warn"])), ...(reading?.errors ?? []).map(({ line }) => /** @type {const} */ ([line, "bad"]))]);
+
+  /** @param {string} next */
+  const edit = (next) => setDraft({ text: next, base: dirty && draft ? draft.base : saved });
+  // Once the file says the same, later changes to it should show.
+  if (draft && !dirty) setDraft(null);
+
+  /** @param {number} line */
+  const goTo = (line) => {
+    const from = lines.slice(0, Math.max(line - 1, 0)).reduce((sum, { length }) => sum + length + 1, 0);
+    field.current?.focus({ preventScroll: true });
+    field.current?.setSelectionRange(from, from + (lines[line - 1]?.length ?? 0));
+    field.current?.previousElementSibling?.children[line - 1]?.scrollIntoView({ block: "center" });
+  };
+
+  const send = submit(({ saveOnly, mode, asDraft }) => run(async () => {
+    setPlanning(!saveOnly);
+    if (dirty) {
+      // No event tells of an edit that was made in another program.
+      const { content } = await get("/api/directives", projectId);
+      if (content !== draft?.base) return reload();
+      await post("/api/set-directives", projectId, { content: saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text });
+    }
+    if (saveOnly) return;
+    await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
+    location.hash = link(projectId, "sprint");
+  }));
+
+  return html`<form class="stack roomy" onSubmit=${send} onKeyDown=${submitOnEnter}>
+    <${PageHeader} title="Directives" detail="Say what the next sprint should do. You see the plan before anything runs.">
+      <button class="button" name="saveOnly" value="yes" disabled=${!dirty || overtaken || !text.trim()} aria-disabled=${busy}>Save</button>
+      <button class="button primary" disabled=${overtaken || reading?.blank || reading?.errors.length} aria-disabled=${busy}>
+        ${busy && planning ? "Planning…" : dirty ? "Save and plan" : "Plan"}
+      </button>
+    <//>
+    <${ErrorNote} error=${error} />
+    ${overtaken && html`<div class="note warn" role="alert">
+      <strong>DIRECTIVES.md has changed on disk since you began this edit</strong>
+      <pre class="code">${shown}</pre>
+      <div class="row">
+        <button type="button" class="button small" onClick=${() => setDraft({ text, base: saved })}>Keep my text</button>
+        <button type="button" class="button small" onClick=${() => setDraft(null)}>Take the file's text</button>
+      </div>
+    </div>`}
+    <div class="task-columns">
+      <section class="card flush sp-sheet">
+        <header class="card-header">
+          <h2 class="mono">DIRECTIVES.md</h2>
+          <span class="badge ${dirty ? "warn" : ""}" role="status">${dirty ? "Not saved" : saved ? "Saved" : "New file"}</span><span class="grow" />
+          ${text ? !garbled(text) && html`<small>${plural(lines.length, "line")}</small>` : html`<button type="button" class="button small" onClick=${() => edit(example)}>Start from an example</button>`}
+        </header>
+        ${garbled(text) ? html`<p class="padded muted">This file is saved as UTF-16. It can be planned as it is; to edit it here, save it as UTF-8.</p>` : html`<div class="sp-editor">
+          <div aria-hidden="true">${lines.map((line, i) => html`<div class=${tones.get(i + 1)}>${line}</div>`)}</div>
+          <textarea ref=${field} aria-label="Directives" spellcheck=${false} placeholder=${example} value=${text}
+            onInput=${(/** @type {{target: HTMLTextAreaElement}} */ { target }) => edit(target.value)} />
+        </div>`}
+      </section>
+      <div class="stack roomy">
+        <${Outline} reading=${reading} goTo=${goTo} />
+        <${Panel} title="Planning"><div class="stack padded">
+          <label class="field">Who plans<select class="input" name="mode">
+            <option value="">As the settings say</option>
+            <option value="structured">Nobody: the tasks as written</option>
+            <option value="ai">An agent</option>
+            <option value="auto">An agent, if there are no headings</option>
+          </select></label>
+          <label class="choice"><input type="checkbox" name="asDraft" /><span>Plan as a draft<small>No task can run until you confirm or start the plan.</small></span></label>
+        </div><//>
+      </div>
+    </div>
+  </form>`;
+}
+
+/** @param {{projectId: string}} props */
+export function DirectivesPage({ projectId }) {
+  const { data, error, reload } = useResource("/api/directives", projectId);
+  return html`<div class="page">
+    <${SprintTabs} projectId=${projectId} current="directives" />
+    ${data ? html`<${Editor} projectId=${projectId} saved=${data.content} reload=${reload} />` : html`<${Loading} error=${error} />`}
+  </div>`;
+}

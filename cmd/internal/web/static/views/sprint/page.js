@@ -1,0 +1,130 @@
+// One sprint: the latest, or the one that the address names.
+import { useResource } from "../../lib/api.js";
+import { duration, plural, sentence } from "../../lib/format.js";
+import { link } from "../../lib/links.js";
+import { Ago, Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { html, useEffect, useState } from "../../lib/view.js";
+import { Panel, useItemKeys, useLook } from "../tasks/shared.js";
+import { Alerts, Conflicts, Landing } from "./findings.js";
+import { Graph } from "./graph.js";
+import { Figures, passed, running, SprintBadge, SprintTabs, working } from "./shared.js";
+import { Steering } from "./steer.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Resource } from "../../lib/api.js" */
+/** @import { Conflict, Sprint, SprintRecord, SprintTask } from "./types.js" */
+
+/** The time, which moves on each second while ticking. @param {boolean} ticking */
+function useNow(ticking) {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    if (!ticking) return;
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [ticking]);
+  return Date.now();
+}
+
+/** @param {{sprint: Sprint, end: number}} props */
+function Summary({ sprint: { tasks, runs, startedAt }, end }) {
+  /** @param {(task: SprintTask) => boolean} test @param {string} label */
+  const count = (test, label) => (tasks.some(test) ? `${tasks.filter(test).length} ${label}` : []);
+  const others = [count(working, "running"), count((task) => task.state === "AWAITING_INPUT", "asking you"), count((task) => task.verdict === "NO_GO" && !working(task), "no go"), count((task) => task.state === "TODO", "to do")];
+  const tokens = runs.reduce((sum, { usage }) => sum + (usage ? usage.inputTokens + usage.outputTokens : 0), 0);
+  const cost = runs.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0);
+  return html`<${Figures} figures=${[
+    ["Passed", `${tasks.filter(passed).length} of ${tasks.length}`, others.flat().join(", ") || (tasks.every(passed) && "Every task")],
+    ["Time", duration(end - Date.parse(startedAt ?? "")), html`Started <${Ago} time=${startedAt} />`],
+    ["Runs", runs.length, `${runs.filter(({ attempt }) => attempt > 1).length} to fix a failure`],
+    ["Tokens", tokens ? tokens.toLocaleString("en", { notation: "compact" }) : "–", cost ? `$${cost.toFixed(2)} reported` : "No cost reported"],
+  ]} />`;
+}
+
+/** @param {{projectId: string, task: SprintTask}} props */
+function TaskRow({ projectId, task }) {
+  const problem = task.broken ?? task.problem;
+  const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
+  return html`<li class="sp-row" data-task=${task.id}>
+    <span class="mono muted">${task.id}</span>
+    <div>
+      <a class="item" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
+      <div class="meta">
+        <span>${[task.agent, task.model].filter(Boolean).join(" · ")}</span>
+        ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
+        ${task.size.files ? html`<${DiffSize} size=${task.size} />` : scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
+      </div>
+      ${problem && html`<small class="clamp">${sentence(problem)}</small>`}
+    </div>
+    <div class="row">
+      ${task.landed ? html`<span class="badge good">Landed</span>` : html`<${StateBadge} state=${task.state} />`}
+      ${!working(task) && html`<${VerdictBadge} task=${task} />`}
+      ${task.size.files > 0 && task.state !== "CLEANED" && html`<a class="button small" href=${link(projectId, "tasks", task.id, "review")}>Review</a>`}
+    </div>
+  </li>`;
+}
+
+/** @param {{projectId: string, sprint: Sprint, latest: boolean}} props */
+function Body({ projectId, sprint, latest }) {
+  const { id, tasks, runs, startedAt, completedAt } = sprint;
+  const now = useNow(running(sprint));
+  /** @type {Resource<Conflict[]>} */
+  const conflicts = useLook("/api/conflicts", projectId, tasks);
+  useItemKeys();
+  const times = [startedAt, completedAt, ...runs.map((run) => run.endedAt), ...(sprint.checkpoints ?? []).map(({ at }) => at)];
+  const live = running(sprint) || (!completedAt && tasks.some(working));
+  const end = live ? now : Math.max(...times.map((time) => (time ? Date.parse(time) : 0)));
+  const detail = html`<${SprintBadge} sprint=${sprint} /><span class="mono">${id}</span><span>${plural(tasks.length, "task")}</span>
+    <span>${sprint.planningMode === "ai" ? "Planned by an agent" : "Planned as written"}</span>
+    ${sprint.target && html`<span>Lands on <span class="mono">${sprint.target}</span></span>`}`;
+  const header = { title: sprint.title || id, detail };
+
+  return html`
+    ${latest ? html`<${Steering} projectId=${projectId} sprint=${sprint} header=${header} />` : html`<${PageHeader} ...${header} />`}
+    ${startedAt && html`<${Summary} sprint=${sprint} end=${end} />`}
+    ${completedAt && html`<${Landing} sprint=${sprint} />`}
+    <${Graph} projectId=${projectId} tasks=${tasks} />
+    ${startedAt && html`<${Timeline} projectId=${projectId} sprint=${sprint} end=${end} />`}
+    <${Panel} title="Tasks" count=${tasks.length}>
+      ${sprint.planningMode === "ai" && sprint.reasoning && html`<p class="sp-reasoning prose muted">${sprint.reasoning}</p>`}
+      <ul class="list">${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task} />`)}</ul>
+    <//>
+    ${startedAt && html`<div class="sp-pair">
+      <${Alerts} alerts=${sprint.alerts} />
+      <${Conflicts} projectId=${projectId} taskIds=${sprint.taskIds} conflicts=${conflicts} />
+    </div>`}`;
+}
+
+/** @param {{projectId: string}} props */
+export function NoSprint({ projectId }) {
+  return html`<${Empty} icon="flag" title="No sprint yet">
+    <p>A sprint runs several tasks at once, in the order of their dependencies, and checks their work together.</p>
+    <a class="button primary" href=${link(projectId, "sprint", "directives")}>Write the directives</a>
+    <${Command} text="git deckent plan" />
+  <//>`;
+}
+
+/** @param {{projectId: string, sprintId?: string}} props */
+export function SprintPage({ projectId, sprintId }) {
+  /** @type {Resource<SprintRecord[]>} */
+  const { data: records, error } = useResource("/api/sprints", projectId);
+  const record = sprintId ? records?.find(({ id }) => id === sprintId) : records?.[0];
+  /** @type {Resource<Sprint>} */
+  const detail = useResource(record ? `/api/sprints/${record.id}` : null, projectId);
+  const latest = record === records?.[0];
+
+  const content = () => {
+    if (!records) return html`<${Loading} error=${error} />`;
+    if (!record && !sprintId) return html`<${PageHeader} title="Sprint" /><${NoSprint} projectId=${projectId} />`;
+    if (!record) {
+      return html`<${Empty} icon="flag" title="There is no ${sprintId} here">
+        <p>A plan that never started is replaced by the next one.</p>
+        <a class="button" href=${link(projectId, "sprint")}>See the latest sprint</a>
+      <//>`;
+    }
+    if (!detail.data) return html`<${Loading} error=${detail.error} />`;
+    const { taskIds, digest, abandoned } = record;
+    return html`<${ErrorNote} error=${detail.error?.status ? detail.error : undefined} />
+      <${Body} key=${record.id} projectId=${projectId} sprint=${{ ...detail.data, taskIds, digest, abandoned }} latest=${latest} />`;
+  };
+  return html`<div class="page"><${SprintTabs} projectId=${projectId} current=${latest ? "sprint" : "sprints"} />${content()}</div>`;
+}

@@ -1,0 +1,101 @@
+// The latest sprint's heading, with all that the user can do to it.
+import { ApiError, get, post, useAction, useResource } from "../../lib/api.js";
+import { Dialog } from "../../lib/dialog.js";
+import { plural, sentence } from "../../lib/format.js";
+import { Icon } from "../../lib/icons.js";
+import { link } from "../../lib/links.js";
+import { ErrorNote, PageHeader } from "../../lib/parts.js";
+import { html, useState } from "../../lib/view.js";
+import { submit } from "../tasks/shared.js";
+import { useReading } from "./reading.js";
+import { passed, running, waitingCheckpoint } from "./shared.js";
+
+/** @import { Sprint } from "./types.js" */
+
+/** @type {Record<string, [question: string, effect: string]>} */
+const checkpoints = {
+  plan: ["Approve the plan?", "No worker starts until you do."],
+  fix: ["Approve fixing what failed?", "A task has failed, and its worker would be shown the output and try again."],
+  evaluate: ["Approve the results?", "Every task has been judged. Approving completes the sprint, and lands nothing."],
+};
+
+/** Starts the plan, and waits until the sprint has begun or says why it cannot. @param {string} projectId @param {boolean} autoApprove */
+async function start(projectId, autoApprove) {
+  const { jobId } = await post("/api/start", projectId, { autoApprove });
+  for (;;) {
+    const job = await get(`/api/job/${jobId}`, projectId);
+    if (job.sprintId) return;
+    if (job.error) throw new ApiError(job.error, 409);
+    await new Promise((resolve) => setTimeout(resolve, 250));
+  }
+}
+
+/** @param {{projectId: string, sprint: Sprint, onClose: () => void}} props */
+function StartDialog({ projectId, sprint, onClose }) {
+  const { busy, error, run } = useAction();
+  return html`<${Dialog} title="Start ${sprint.id}?" onClose=${onClose}>
+    <form class="stack" onSubmit=${submit(({ autoApprove }) => run(() => start(projectId, Boolean(autoApprove)).then(onClose)))}>
+      <p class="muted">This runs ${plural(sprint.tasks.length, "task")}, each in a worktree of its own. Nothing lands until you say so.</p>
+      <label class="choice"><input type="checkbox" name="autoApprove" />
+        <span>Approve every request in advance<small>The agents may run any command without asking.</small></span></label>
+      <${ErrorNote} error=${error} />
+      <div class="row end">
+        <button type="button" class="button" onClick=${onClose}>Close</button>
+        <button class="button primary" autofocus aria-disabled=${busy}>${busy ? "Starting…" : "Start"}</button>
+      </div>
+    </form>
+  <//>`;
+}
+
+/** @param {{projectId: string, sprint: Sprint, header: object}} props */
+export function Steering({ projectId, sprint, header }) {
+  const { busy, error, run } = useAction();
+  const [starting, setStarting] = useState(false);
+  const planned = sprint.status === "PLANNING";
+  const paused = sprint.status === "PAUSED";
+  const complete = sprint.status === "COMPLETE";
+  /** @type {boolean | undefined} */
+  const pausing = useResource(running(sprint) ? `/api/sprints/${sprint.id}/pause` : null, projectId).data?.requested;
+  // Starting would plan the new text, and run tasks that this page does not show.
+  const reading = useReading(projectId, useResource(planned ? "/api/directives" : null, projectId).data?.content);
+  const outdated = planned && reading && reading.digest !== sprint.digest;
+  const mended = complete && !sprint.abandoned && sprint.tasks.filter(passed).length > (sprint.metrics?.completedTasks ?? Infinity);
+  const waiting = waitingCheckpoint(sprint);
+  const directives = link(projectId, "sprint", "directives");
+
+  /** @param {string} verb @param {object} [body] */
+  const steer = (verb, body) => () => run(() => post(`/api/sprints/${sprint.id}/${verb}`, projectId, body));
+
+  return html`<${PageHeader} ...${header}>
+      ${planned && html`<a class="button" href=${directives}>Edit the directives</a>`}
+      ${planned && sprint.tasks.some(({ state }) => state === "DRAFT") && html`
+        <button class="button" disabled=${outdated} aria-disabled=${busy} onClick=${steer("confirm")}><${Icon} name="check" />Confirm the plan</button>`}
+      ${planned && html`<button class="button primary" disabled=${outdated} onClick=${() => setStarting(true)}><${Icon} name="play" />Start the sprint</button>`}
+      ${running(sprint) && html`<button class="button" aria-disabled=${busy} onClick=${steer(pausing ? "resume" : "pause")}>${pausing ? "Keep going" : "Pause"}</button>`}
+      ${(paused || mended) && html`<button class="button primary" aria-disabled=${busy} onClick=${steer("resume")}><${Icon} name="play" />Resume</button>`}
+      ${complete && html`<a class="button" href=${directives}><${Icon} name="plus" />Plan the next sprint</a>`}
+    <//>
+    <${ErrorNote} error=${error} />
+    ${outdated && html`<div class="note warn" role="status">
+      <strong>The directives have changed since this plan was made</strong><p><a href=${directives}>Plan them again</a> before you start.</p>
+    </div>`}
+    ${pausing && html`<div class="note warn" role="status"><strong>Pausing</strong><p>Running workers finish, and no more begin.</p></div>`}
+    ${paused && html`<div class="note warn" role="status">
+      <strong>Paused${sprint.problem && `: ${sprint.problem}`}</strong>
+      <p>Resuming repeats no finished work. To give the sprint up and keep its work, type <code>git deckent start --abandon</code>.</p>
+    </div>`}
+    ${mended && html`<div class="note accent" role="status"><strong>More tasks pass now than when the sprint ended</strong><p>Resume it to run what they blocked.</p></div>`}
+    ${waiting && html`<section class="card asking" aria-label="Checkpoint" key=${waiting.phase}>
+      <div class="row">
+        <span class="mark warn"><${Icon} name="flag" /></span>
+        <div class="sp-question">
+          <h2>${checkpoints[waiting.phase]?.[0] ?? sentence(waiting.phase)}</h2>
+          <small>${checkpoints[waiting.phase]?.[1]} Rejecting pauses the sprint.</small>
+        </div>
+        <button class="button danger" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: waiting.phase, approve: false })}>Reject</button>
+        <button class="button primary" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: waiting.phase, approve: true })}>Approve</button>
+      </div>
+      ${sprint.combined?.problem && html`<${ErrorNote} error=${{ message: sprint.combined.problem }} />`}
+    </section>`}
+    ${starting && html`<${StartDialog} projectId=${projectId} sprint=${sprint} onClose=${() => setStarting(false)} />`}`;
+}

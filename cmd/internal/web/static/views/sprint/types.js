@@ -1,0 +1,43 @@
+// The server's replies about sprints, as far as the page reads them.
+
+/** @import { Check, Run, Task } from "../../lib/types.js" */
+
+/** @typedef {Task & {dependencies: string[] | null, stackedOn?: string[], priority: string, debtId?: string}} SprintTask */
+/** @typedef {Run & {taskId: string, attempt: number, verdict?: string}} SprintRun */
+/** @typedef {{phase: string, status: "pending" | "approved" | "rejected", at: string}} Checkpoint */
+/** @typedef {{level: string, message: string, source?: string, timestamp: string}} Alert */
+/** @typedef {{a: string, b: string, paths: string[]}} Conflict */
+
+/**
+ * @typedef {object} SprintFacts
+ * @property {string} id
+ * @property {string} [title]
+ * @property {string} status
+ * @property {string} phase
+ * @property {string} planningMode
+ * @property {string} [reasoning]
+ * @property {string} [problem]
+ * @property {string} [target]
+ * @property {{totalTasks: number, completedTasks: number, techDebtTasks: number, noGoTasks: number, durationMs: number}} [metrics]
+ * @property {{checks: Check[] | null, problem?: string}} [combined]
+ * @property {Checkpoint[]} [checkpoints]
+ * @property {string} [startedAt]
+ * @property {string} [completedAt]
+ */
+
+/** @typedef {SprintFacts & {taskIds: string[], digest: string, abandoned?: boolean}} SprintRecord */
+/** @typedef {SprintRecord & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[]}} Sprint */
+
+/** @typedef {{line: number, message: string}} Problem */
+
+/**
+ * What planning would make of some directives.
+ * @typedef {object} Reading
+ * @property {{number: number, line: number, title: string, dependsOn: number[]}[]} tasks
+ * @property {Problem[]} errors
+ * @property {Problem[]} warnings
+ * @property {boolean} blank
+ * @property {string} digest
+ */
+
+export {};
