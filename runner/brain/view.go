@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -30,6 +31,12 @@ type Sprint struct {
 	Metrics      *state.Metrics     `json:"metrics,omitempty"`
 	StartedAt    time.Time          `json:"startedAt,omitzero"`
 	CompletedAt  time.Time          `json:"completedAt,omitzero"`
+	Abandoned    bool               `json:"abandoned,omitempty"`
+	// Pausing means that it was asked to pause, and its workers have yet to finish.
+	Pausing bool `json:"pausing,omitempty"`
+	// Outdated means that it has not started, and is no plan of what the
+	// DirectivesFile says now. Starting that file would replace it.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // Passed reports whether the sprint is complete, and all of its tasks passed,
@@ -45,7 +52,13 @@ func (b *Brain) View(ctx context.Context, sprint *state.Sprint) (*Sprint, error)
 	if err != nil {
 		return nil, err
 	}
-	return b.view(ctx, sprint, tasks), nil
+	view := b.view(ctx, sprint, tasks)
+	if sprint.Status == state.SprintPlanning {
+		text, _ := b.Directives() // what cannot be read is not what was planned
+		document, err := directives.Parse([]byte(text))
+		view.Outdated = err != nil || !b.waitsFor(sprint, document)
+	}
+	return view, nil
 }
 
 func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.Task) *Sprint {
@@ -54,6 +67,7 @@ func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.T
 		PlanningMode: sprint.PlanningMode, Reasoning: sprint.Reasoning, Target: sprint.Target, Baseline: sprint.Baseline, Problem: sprint.Problem,
 		Checkpoints: state.OrEmpty(sprint.Checkpoints), Combined: sprint.Combined, Failures: state.OrEmpty(sprint.Failures),
 		Alerts: state.OrEmpty(sprint.Alerts), Metrics: sprint.Metrics, StartedAt: sprint.StartedAt, CompletedAt: sprint.CompletedAt,
+		Abandoned: sprint.Abandoned, Pausing: sprint.Status.Running() && b.store.PauseRequested(sprint.ID),
 	}
 	for _, task := range tasks {
 		if task.AssignedWorker != "" {

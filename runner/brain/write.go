@@ -18,6 +18,17 @@ type WrittenDirectives struct {
 	// Problem is why they cannot be planned. They are written all the same.
 	Problem  string   `json:"problem,omitempty"`
 	Warnings []string `json:"warnings"`
+	// Outline is the same line by line, for an editor.
+	Outline []OutlineItem `json:"outline"`
+}
+
+// OutlineItem is a task, a warning or an error, and where the directives have it.
+type OutlineItem struct {
+	// Kind is "task", "warning" or "error".
+	Kind string `json:"kind"`
+	// Line counts from 1. It is 0 for the whole file.
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
 
 // Directives returns the text of the DirectivesFile, or "" if there is none.
@@ -47,15 +58,22 @@ func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
 	if err := replace(root, name, []byte(content)); err != nil {
 		return nil, err
 	}
-	written := &WrittenDirectives{Warnings: []string{}}
+	written := &WrittenDirectives{Warnings: []string{}, Outline: []OutlineItem{}}
 	document, err := directives.Parse([]byte(content))
-	if err != nil {
+	if invalid := new(directives.Error); errors.As(err, &invalid) {
 		written.Problem = err.Error()
+		for _, problem := range invalid.Problems {
+			written.Outline = append(written.Outline, OutlineItem{"error", problem.Line, problem.Message})
+		}
 		return written, nil
 	}
 	written.TaskCount = len(document.Tasks)
 	for _, warning := range document.Warnings {
 		written.Warnings = append(written.Warnings, warning.String())
+		written.Outline = append(written.Outline, OutlineItem{"warning", warning.Line, warning.Message})
+	}
+	for _, task := range document.Tasks {
+		written.Outline = append(written.Outline, OutlineItem{"task", task.Line, task.Title})
 	}
 	return written, nil
 }
