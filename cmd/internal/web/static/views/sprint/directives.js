@@ -6,10 +6,9 @@ import { link } from "../../lib/links.js";
 import { ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
 import { html, useRef, useState } from "../../lib/view.js";
 import { Panel, submit } from "../tasks/shared.js";
-import { garbled, useReading } from "./reading.js";
 import { SprintTabs } from "./shared.js";
 
-/** @import { Reading } from "./types.js" */
+/** @import { OutlineItem } from "./types.js" */
 
 const example = `# Pay by invoice
 
@@ -35,25 +34,28 @@ function useDraft(projectId) {
   }];
 }
 
-/** @param {{reading?: Reading, goTo: (line: number) => void}} props */
-function Outline({ reading, goTo }) {
-  if (!reading) return null;
-  const { tasks, errors, warnings, blank } = reading;
-  const problems = [...errors.map((problem) => ({ ...problem, tone: "bad" })), ...warnings.map((problem) => ({ ...problem, tone: "warn" }))];
-  return html`
-    ${problems.length > 0 && html`<${Panel} title="Problems" count=${problems.length}>
-      <div class="sp-outline" role="status">${problems.map(({ line, message, tone }) => html`<button type="button" onClick=${() => goTo(line)}>
-        <span class="badge ${tone}">${line ? `Line ${line}` : "File"}</span><span>${sentence(message)}<small>${tone === "bad" ? "Stops the planning" : "Warning"}</small></span>
-      </button>`)}</div>
-    <//>`}
-    ${errors.length === 0 && html`<${Panel} title="Tasks" count=${tasks.length || undefined}>
-      <div class="sp-outline">${tasks.map(({ number, line, title, dependsOn }) => html`<button type="button" onClick=${() => goTo(line)}>
-        <span class="badge accent">${number}</span><span>${title}${dependsOn.length > 0 && html`<small>after ${dependsOn.join(", ")}</small>`}</span>
-      </button>`)}</div>
-      ${tasks.length === 0 && html`<p class="padded muted">${blank
-        ? html`Give each task a heading such as <code>## Task 1: Add a login page</code>, or describe a goal for an agent to plan.`
-        : "This is a goal with no task headings, so an agent will plan it."}</p>`}
-    <//>`}`;
+/** The server sends a file's bytes as if they were UTF-8, and saving those would spoil it. @param {string} text */
+const garbled = (text) => text.includes("\0") || text.includes("\uFFFD");
+
+const tones = { task: "", warning: "warn", error: "bad" };
+
+/** @param {{title: string, items: OutlineItem[], goTo: (line: number) => void}} props */
+function Outline({ title, items, goTo }) {
+  if (items.length === 0) return null;
+  return html`<${Panel} title=${title} count=${items.length} tools=${html`<small>As last saved</small>`}>
+    <div class="sp-outline" role="status">${items.map(({ kind, line, text }) => html`<button type="button" onClick=${() => goTo(line)}>
+      <span class="badge ${tones[kind]}">${line ? `Line ${line}` : "File"}</span>
+      <span>${kind === "task" ? text : sentence(text)}${kind === "error" && html`<small>Stops the planning</small>`}</span>
+    </button>`)}</div>
+  <//>`;
+}
+
+function Help() {
+  return html`<${Panel} title="How to write them"><div class="sp-notes padded muted">
+    <p>Give each task a heading such as <code>## Task 1: Title</code>, or describe a goal for an agent to plan.</p>
+    <p>Under a heading, you may add <code>- Scope:</code>, <code>- Files:</code> and <code>- Depends on:</code>.</p>
+    <p>Saving lists the tasks and any problems.</p>
+  </div><//>`;
 }
 
 /** @param {{projectId: string, saved: string, reload: () => void}} props */
@@ -67,9 +69,11 @@ function Editor({ projectId, saved, reload }) {
   const text = draft?.text ?? shown;
   const dirty = text !== shown;
   const overtaken = dirty && draft?.base !== saved;
-  const reading = useReading(projectId, text);
+  const [read, setRead] = useState({ text: "", outline: /** @type {OutlineItem[]} */ ([]) });
+  // Problems stay listed while the user mends them, but their lines may move.
+  const outline = dirty || read.text === text ? read.outline : [];
+  const marks = new Map(read.text === text ? outline.flatMap(({ kind, line }) => (kind === "task" ? [] : [[line, tones[kind]]])) : []);
   const lines = text.split("\n");
-  const tones = new Map([...(reading?.warnings ?? []).map(({ line }) => /** @type {const} */ ([line, "warn"])), ...(reading?.errors ?? []).map(({ line }) => /** @type {const} */ ([line, "bad"]))]);
 
   /** @param {string} next */
   const edit = (next) => setDraft({ text: next, base: dirty && draft ? draft.base : saved });
@@ -90,7 +94,9 @@ function Editor({ projectId, saved, reload }) {
       // No event tells of an edit that was made in another program.
       const { content } = await get("/api/directives", projectId);
       if (content !== draft?.base) return reload();
-      await post("/api/set-directives", projectId, { content: saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text });
+      const written = await post("/api/set-directives", projectId, { content: saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text });
+      setRead({ text, outline: written.outline });
+      if (written.problem) return;
     }
     if (saveOnly) return;
     await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
@@ -100,7 +106,7 @@ function Editor({ projectId, saved, reload }) {
   return html`<form class="stack roomy" onSubmit=${send} onKeyDown=${submitOnEnter}>
     <${PageHeader} title="Directives" detail="Say what the next sprint should do. You see the plan before anything runs.">
       <button class="button" name="saveOnly" value="yes" disabled=${!dirty || overtaken || !text.trim()} aria-disabled=${busy}>Save</button>
-      <button class="button primary" disabled=${overtaken || reading?.blank || reading?.errors.length} aria-disabled=${busy}>
+      <button class="button primary" disabled=${overtaken || !text.trim()} aria-disabled=${busy}>
         ${busy && planning ? "Planning…" : dirty ? "Save and plan" : "Plan"}
       </button>
     <//>
@@ -118,16 +124,18 @@ function Editor({ projectId, saved, reload }) {
         <header class="card-header">
           <h2 class="mono">DIRECTIVES.md</h2>
           <span class="badge ${dirty ? "warn" : ""}" role="status">${dirty ? "Not saved" : saved ? "Saved" : "New file"}</span><span class="grow" />
-          ${text ? !garbled(text) && html`<small>${plural(lines.length, "line")}</small>` : html`<button type="button" class="button small" onClick=${() => edit(example)}>Start from an example</button>`}
+          ${text ? !garbled(saved) && html`<small>${plural(lines.length, "line")}</small>` : html`<button type="button" class="button small" onClick=${() => edit(example)}>Start from an example</button>`}
         </header>
-        ${garbled(text) ? html`<p class="padded muted">This file is saved as UTF-16. It can be planned as it is; to edit it here, save it as UTF-8.</p>` : html`<div class="sp-editor">
-          <div aria-hidden="true">${lines.map((line, i) => html`<div class=${tones.get(i + 1)}>${line}</div>`)}</div>
+        ${garbled(saved) ? html`<p class="padded muted">This file is not saved as UTF-8. Save it as UTF-8 to edit it here.</p>` : html`<div class="sp-editor">
+          <div aria-hidden="true">${lines.map((line, i) => html`<div class=${marks.get(i + 1)}>${line}</div>`)}</div>
           <textarea ref=${field} aria-label="Directives" spellcheck=${false} placeholder=${example} value=${text}
             onInput=${(/** @type {{target: HTMLTextAreaElement}} */ { target }) => edit(target.value)} />
         </div>`}
       </section>
       <div class="stack roomy">
-        <${Outline} reading=${reading} goTo=${goTo} />
+        <${Outline} title="Problems" items=${outline.filter(({ kind }) => kind !== "task")} goTo=${goTo} />
+        <${Outline} title="Tasks" items=${outline.filter(({ kind }) => kind === "task")} goTo=${goTo} />
+        ${outline.length === 0 && html`<${Help} />`}
         <${Panel} title="Planning"><div class="stack padded">
           <label class="field">Who plans<select class="input" name="mode">
             <option value="">As the settings say</option>

@@ -90,7 +90,7 @@ function Body({ projectId, sprint, latest }) {
     <//>
     ${startedAt && html`<div class="sp-pair">
       <${Alerts} alerts=${sprint.alerts} />
-      <${Conflicts} projectId=${projectId} taskIds=${sprint.taskIds} conflicts=${conflicts} />
+      <${Conflicts} projectId=${projectId} taskIds=${tasks.map((task) => task.id)} conflicts=${conflicts} />
     </div>`}`;
 }
 
@@ -122,9 +122,8 @@ export function SprintPage({ projectId, sprintId }) {
       <//>`;
     }
     if (!detail.data) return html`<${Loading} error=${detail.error} />`;
-    const { taskIds, digest, abandoned } = record;
     return html`<${ErrorNote} error=${detail.error?.status ? detail.error : undefined} />
-      <${Body} key=${record.id} projectId=${projectId} sprint=${{ ...detail.data, taskIds, digest, abandoned }} latest=${latest} />`;
+      <${Body} key=${record.id} projectId=${projectId} sprint=${detail.data} latest=${latest} />`;
   };
   return html`<div class="page"><${SprintTabs} projectId=${projectId} current=${latest ? "sprint" : "sprints"} />${content()}</div>`;
 }

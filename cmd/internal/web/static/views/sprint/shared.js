@@ -4,7 +4,7 @@ import { html } from "../../lib/view.js";
 
 /** @import { Children } from "../../lib/view.js" */
 /** @import { Task } from "../../lib/types.js" */
-/** @import { SprintRecord } from "./types.js" */
+/** @import { SprintFacts } from "./types.js" */
 
 /** @param {{status: string}} sprint */
 export const running = ({ status }) => !["PLANNING", "PAUSED", "COMPLETE"].includes(status);
@@ -25,7 +25,7 @@ export function toneOf(task) {
   return task.state.endsWith("FAILED") ? "bad" : (verdictTones[task.verdict] ?? "");
 }
 
-/** @param {SprintRecord} sprint */
+/** @param {SprintFacts} sprint */
 export const waitingCheckpoint = (sprint) => (sprint.abandoned ? undefined : sprint.checkpoints?.find(({ status }) => status === "pending"));
 
 /** @type {Record<string, [label: string, tone: string]>} */
@@ -39,7 +39,7 @@ const statuses = {
   COMPLETE: ["Complete", "good"],
 };
 
-/** @param {{sprint: SprintRecord}} props */
+/** @param {{sprint: SprintFacts}} props */
 export function SprintBadge({ sprint }) {
   let [label, tone] = statuses[sprint.status] ?? [sprint.status, ""];
   if (sprint.status === "COMPLETE" && (sprint.metrics?.noGoTasks || sprint.combined?.problem)) [label, tone] = ["Complete, with failures", "bad"];

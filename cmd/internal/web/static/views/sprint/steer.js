@@ -1,5 +1,5 @@
 // The latest sprint's heading, with all that the user can do to it.
-import { ApiError, get, post, useAction, useResource } from "../../lib/api.js";
+import { ApiError, get, post, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { plural, sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
@@ -7,7 +7,6 @@ import { link } from "../../lib/links.js";
 import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
 import { submit } from "../tasks/shared.js";
-import { useReading } from "./reading.js";
 import { passed, running, waitingCheckpoint } from "./shared.js";
 
 /** @import { Sprint } from "./types.js" */
@@ -54,11 +53,8 @@ export function Steering({ projectId, sprint, header }) {
   const planned = sprint.status === "PLANNING";
   const paused = sprint.status === "PAUSED";
   const complete = sprint.status === "COMPLETE";
-  /** @type {boolean | undefined} */
-  const pausing = useResource(running(sprint) ? `/api/sprints/${sprint.id}/pause` : null, projectId).data?.requested;
-  // Starting would plan the new text, and run tasks that this page does not show.
-  const reading = useReading(projectId, useResource(planned ? "/api/directives" : null, projectId).data?.content);
-  const outdated = planned && reading && reading.digest !== sprint.digest;
+  // Starting an outdated plan would plan anew, and run tasks that this page does not show.
+  const { pausing, outdated } = sprint;
   const mended = complete && !sprint.abandoned && sprint.tasks.filter(passed).length > (sprint.metrics?.completedTasks ?? Infinity);
   const waiting = waitingCheckpoint(sprint);
   const directives = link(projectId, "sprint", "directives");

@@ -23,21 +23,12 @@
  * @property {Checkpoint[]} [checkpoints]
  * @property {string} [startedAt]
  * @property {string} [completedAt]
+ * @property {boolean} [abandoned]
  */
 
-/** @typedef {SprintFacts & {taskIds: string[], digest: string, abandoned?: boolean}} SprintRecord */
-/** @typedef {SprintRecord & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[]}} Sprint */
+/** @typedef {SprintFacts & {taskIds: string[]}} SprintRecord */
+/** @typedef {SprintFacts & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[], pausing?: boolean, outdated?: boolean}} Sprint */
 
-/** @typedef {{line: number, message: string}} Problem */
-
-/**
- * What planning would make of some directives.
- * @typedef {object} Reading
- * @property {{number: number, line: number, title: string, dependsOn: number[]}[]} tasks
- * @property {Problem[]} errors
- * @property {Problem[]} warnings
- * @property {boolean} blank
- * @property {string} digest
- */
+/** @typedef {{kind: "task" | "warning" | "error", line: number, text: string}} OutlineItem */
 
 export {};
