@@ -90,7 +90,10 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 		if len(sending) == 0 {
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
-		job.Prompt = prompt.Comments(sending, text)
+		if job.Prompt = prompt.Comments(sending, text); len(job.Prompt) > MaxPrompt {
+			return nil, state.Refuse("the comments and the text come to more than %d MiB", MaxPrompt>>20).
+				WithHint("shorten the text, or remove some of the comments that 'git deckent comment %s' lists", id)
+		}
 		return job, nil
 	})
 	if err != nil {

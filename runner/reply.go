@@ -18,6 +18,8 @@ import (
 func (r *Runner) Reply(ctx context.Context, id state.TaskID, text string, options RunOptions) (*state.Task, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, state.Refuse("the reply is empty").WithHint("say what the agent should do next")
+	} else if err := CheckPrompt(text); err != nil {
+		return nil, err
 	}
 	return r.continueTask(ctx, id, options, func(*state.Task) (*state.Job, error) { return &state.Job{Prompt: text}, nil })
 }

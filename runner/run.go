@@ -19,6 +19,17 @@ import (
 // ErrBlocked reports a task that cannot start because of its dependencies.
 var ErrBlocked = errors.New("blocked")
 
+// MaxPrompt is the size in bytes of the longest prompt or reply.
+const MaxPrompt = 1 << 20
+
+// CheckPrompt refuses a text that is longer than [MaxPrompt].
+func CheckPrompt(text string) error {
+	if len(text) > MaxPrompt {
+		return state.Refuse("the text is longer than %d MiB", MaxPrompt>>20).WithHint("put the bulk in a file, and name that file in the text")
+	}
+	return nil
+}
+
 // RunOptions says how one run is to go.
 type RunOptions struct {
 	// Timeout replaces the configured task_timeout.
@@ -52,13 +63,13 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 	return r.first(task, options)
 }
 
-// assign fills in a brief's agent and model, and refuses an agent that cannot run.
+// assign fills in a brief's agent and model, and refuses a brief that cannot run.
 func assign(settings *config.Config, brief state.Brief) (state.Brief, error) {
 	name, _, err := workerOf(settings, brief)
 	if len(brief.Command) == 0 {
 		brief.Agent, brief.Model = name, cmp.Or(brief.Model, settings.Active().DefaultModel)
 	}
-	return brief, err
+	return brief, cmp.Or(CheckPrompt(brief.Description), err)
 }
 
 // Spawn starts the worker of a task that is waiting, and makes its worktree if

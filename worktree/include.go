@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 // includeFile names, in the manner of a .gitignore, the ignored files that each
@@ -23,18 +22,14 @@ const includeFile = ".worktreeinclude"
 
 // includedFiles lists the files in home that git ignores and includeFile names.
 func (m *Manager) includedFiles(ctx context.Context, home string) ([]string, error) {
-	data, err := os.ReadFile(filepath.Join(home, includeFile))
+	data, err := bounded.ReadText(os.DirFS(home), includeFile, bounded.MiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil {
-		return nil, err
-	}
 	var patterns []gitignore.Pattern
-	for _, line := range gitops.IgnorePatterns(text) {
+	for _, line := range gitops.IgnorePatterns(string(data)) {
 		patterns = append(patterns, gitignore.ParsePattern(strings.TrimPrefix(line, "./"), nil))
 	}
 	matcher := gitignore.NewMatcher(patterns)

@@ -137,6 +137,7 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 		case mode == "auto":
 			b.runner.Notice(state.Say("the model made no plan, so planning falls back to structured mode: %v", err))
 			p, err = structuredPlan(document, settings)
+		case errors.Is(err, planner.ErrTooLong):
 		default:
 			err = state.Refuse("the model made no plan: %v", err).Because(err).WithHint("try again, or write the tasks out and use --mode structured")
 		}

@@ -24,7 +24,7 @@ func (b *Brain) readDirectives(file string) (*directives.Document, error) {
 	if file == "" {
 		file = findFile(b.runner.Home, DirectivesFile)
 	}
-	data, err := readAtMost(file, 8<<20)
+	data, err := readAtMost(file, directives.MaxBytes+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, state.Refuse("there is no %s", name).Because(state.ErrNotFound).
 			WithHint("write one with a heading such as '## Task 1: Add a login page' for each task, or run one task with 'git deckent run PROMPT'")
@@ -62,6 +62,7 @@ func findFile(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
+// readAtMost takes a pipe too, since a user may name one.
 func readAtMost(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 // WrittenDirectives is what planning will make of new directives.
@@ -38,9 +39,11 @@ func (b *Brain) Directives() (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	data, err := root.ReadFile(name)
+	data, err := bounded.ReadFile(root.FS(), name, directives.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
+	} else if errors.Is(err, bounded.Limit(directives.MaxBytes)) {
+		return "", errLongDirectives()
 	}
 	return string(data), err
 }
@@ -49,6 +52,8 @@ func (b *Brain) Directives() (string, error) {
 func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
 	if strings.TrimSpace(content) == "" {
 		return nil, state.Refuse("the directives are empty").WithHint("give each task a heading such as '## Task 1: Add a login page'")
+	} else if len(content) > directives.MaxBytes {
+		return nil, errLongDirectives()
 	}
 	root, name, err := b.openDirectives()
 	if err != nil {
@@ -76,6 +81,10 @@ func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
 		written.Outline = append(written.Outline, OutlineItem{"task", task.Line, task.Title})
 	}
 	return written, nil
+}
+
+func errLongDirectives() error {
+	return state.Refuse("the directives are %v", bounded.Limit(directives.MaxBytes)).WithHint("move long material to files, and name them under Reads")
 }
 
 // openDirectives goes through a root, since a cloned repository may bring a

@@ -79,7 +79,7 @@ func place(ctx context.Context, home, source, name string) error {
 	}
 	defer func() { _ = project.RemoveAll(stage) }()
 
-	err = os.CopyFS(filepath.Join(home, stage), sourceFS{os.DirFS(source).(fs.ReadLinkFS)})
+	err = os.CopyFS(filepath.Join(home, stage), &sourceFS{ReadLinkFS: os.DirFS(source).(fs.ReadLinkFS)})
 	if odd, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrInvalid) {
 		return fmt.Errorf("%s is not a file, a folder or a link", odd.Path)
 	} else if err != nil {
@@ -95,15 +95,24 @@ func place(ctx context.Context, home, source, name string) error {
 }
 
 // sourceFS hides git's own files, which would make the plugin a repository
-// inside the project's.
-type sourceFS struct{ fs.ReadLinkFS }
+// inside the project's. It refuses a folder before too much of it is copied.
+type sourceFS struct {
+	fs.ReadLinkFS
+	size int64
+}
 
-func (s sourceFS) ReadDir(name string) (kept []fs.DirEntry, err error) {
+func (s *sourceFS) ReadDir(name string) (kept []fs.DirEntry, err error) {
 	entries, err := fs.ReadDir(s.ReadLinkFS, name)
 	for _, entry := range entries {
 		if !strings.EqualFold(entry.Name(), ".git") {
 			kept = append(kept, entry)
 		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			s.size += info.Size()
+		}
+	}
+	if s.size > int64(config.MaxPluginSize) {
+		return nil, fmt.Errorf("it is %w", config.MaxPluginSize)
 	}
 	return kept, err
 }

@@ -12,31 +12,20 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 const (
 	manifestName    = "manifest.json"
-	maxManifestSize = 1 << 20
+	maxManifestSize = bounded.MiB
 )
 
 // ReadManifest reads and checks the manifest of the plugin in dir.
 func ReadManifest(dir string) (m Manifest, err error) {
-	path := filepath.Join(dir, manifestName)
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
+	data, err := bounded.ReadText(os.DirFS(dir), manifestName, maxManifestSize)
+	if errors.Is(err, fs.ErrNotExist) {
 		return m, errors.New("it has no " + manifestName)
-	case err != nil:
-		return m, err
-	case !info.Mode().IsRegular() || info.Size() > maxManifestSize:
-		return m, errors.New(manifestName + " is not a regular file of at most 1 MiB")
-	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	}
-	if err != nil {
+	} else if err != nil {
 		return m, err
 	}
 	if err = json.Unmarshal(data, &m); err == nil {

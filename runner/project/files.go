@@ -7,7 +7,10 @@ import (
 	"os"
 
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
+
+const maxFileSize = bounded.MiB
 
 // File says what became of one file in the user's working tree.
 type File struct {
@@ -43,6 +46,11 @@ func openHome(r *runner.Runner, command string) (*os.Root, error) {
 func present(root *os.Root, name string) bool {
 	_, err := root.Lstat(name)
 	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// read returns a file that we may add to, byte for byte.
+func read(root *os.Root, name string) ([]byte, error) {
+	return bounded.ReadFile(root.FS(), name, maxFileSize)
 }
 
 // create writes a file unless something has its name.

@@ -26,7 +26,7 @@ func registerServer(root *os.Root) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	data, readErr := root.ReadFile(mcpFile)
+	data, readErr := read(root, mcpFile)
 	text, err := withServer(string(data))
 	switch err = cmp.Or(readErr, err); {
 	case err == nil && text == string(data):

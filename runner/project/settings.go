@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/bounded"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
@@ -56,7 +57,7 @@ func rehearse(home string, choices []choice) (written []byte, effective []choice
 	defer os.RemoveAll(dir)
 	err = os.Mkdir(filepath.Join(dir, filepath.Dir(jsonFile)), 0o700)
 	for _, name := range []string{tomlFile, jsonFile} {
-		if data, missing := os.ReadFile(filepath.Join(home, name)); missing == nil {
+		if data, missing := bounded.ReadFile(os.DirFS(home), name, maxFileSize); missing == nil {
 			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o600))
 		}
 	}
@@ -98,13 +99,13 @@ func applyOptions(root *os.Root, options InitOptions) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	before, missing := root.ReadFile(jsonFile)
+	before, missing := read(root, jsonFile)
 	for _, c := range choices {
 		if err := config.Set(root.Name(), c.key, c.value); err != nil {
 			return File{}, err
 		}
 	}
-	switch after, _ := root.ReadFile(jsonFile); {
+	switch after, _ := read(root, jsonFile); {
 	case bytes.Equal(before, after) && present(root, tomlFile):
 		return File{Path: tomlFile, Action: Kept}, nil
 	case bytes.Equal(before, after):

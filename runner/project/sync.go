@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,7 +69,7 @@ func syncAdapter(root *os.Root, name string) (File, error) {
 		return kept, nil
 	}
 	if !info.Mode().IsRegular() {
-		data, _ := root.ReadFile(name)
+		data, _ := read(root, name)
 		other := adapters[1-slices.Index(adapters, name)]
 		if _, err := root.Readlink(other); err != nil && sameFile(root, name, other) || withReference(string(data)) == string(data) {
 			return kept, nil
@@ -77,9 +78,12 @@ func syncAdapter(root *os.Root, name string) (File, error) {
 		return skipped, nil
 	}
 
-	data, err := root.ReadFile(name)
+	data, err := read(root, name)
 	text := string(data)
 	switch {
+	case errors.Is(err, maxFileSize):
+		skipped.Reason = fmt.Sprintf("it is %v; put %s at its top", maxFileSize, reference)
+		return skipped, nil
 	case err != nil:
 		return File{}, err
 	case withReference(text) == text:

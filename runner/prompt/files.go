@@ -8,28 +8,15 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 // maxFile is the size of the largest file that goes into a prompt.
-const maxFile = 64 << 10
+const maxFile = 64 * bounded.KiB
 
 // readText reads a file as editors save it.
 func readText(home fs.FS, name string) (string, error) {
-	info, err := fs.Stat(home, name)
-	switch {
-	case err != nil:
-		return "", describe(name, err)
-	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a regular file", name)
-	case info.Size() > maxFile:
-		return "", fmt.Errorf("%s is larger than %d KiB", name, maxFile>>10)
-	}
-	data, err := fs.ReadFile(home, name)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	}
+	data, err := bounded.ReadText(home, name, maxFile)
 	if err != nil {
 		return "", describe(name, err)
 	}

@@ -2,48 +2,24 @@ package config
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
-const maxFileSize = 1 << 20
-
-var (
-	errNotRegular = errors.New("not a regular file")
-	errTooLarge   = errors.New("larger than 1 MiB")
-)
+const maxFileSize = bounded.MiB
 
 // readText returns a small file as UTF-8, or nothing if it does not exist.
 func readText(path string) ([]byte, error) {
-	// Look before opening: opening a named pipe would block.
-	info, err := os.Stat(path)
-	switch {
-	case isMissing(err):
+	data, err := bounded.ReadText(os.DirFS(filepath.Dir(path)), filepath.Base(path), maxFileSize)
+	if isMissing(err) {
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errNotRegular
+	} else if named, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, named.Err // the caller knows a better name
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-
-	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFileSize {
-		return nil, errTooLarge
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return data, err
 }
 

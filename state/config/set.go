@@ -105,8 +105,8 @@ func indented(doc table) ([]byte, error) {
 	if err := json.Indent(&b, []byte(toJSON(doc)+"\n"), "", "  "); err != nil {
 		return nil, err
 	}
-	if b.Len() > maxFileSize {
-		return nil, errTooLarge
+	if b.Len() > int(maxFileSize) {
+		return nil, maxFileSize
 	}
 	return b.Bytes(), nil
 }

@@ -12,10 +12,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 // PluginDir holds a folder for each of a project's plugins.
 const PluginDir = settingsDir + "/plugins"
+
+// MaxPluginSize is the most that the files of one plugin may hold together.
+const MaxPluginSize = 512 * bounded.MiB
 
 // maxPluginFiles stops a link to a huge tree from hanging every command.
 const maxPluginFiles = 50000
@@ -108,6 +113,7 @@ type treeHash struct {
 	root, copyTo   string
 	sum            hash.Hash
 	files, visited int
+	size           int64
 }
 
 func (t *treeHash) add(name string, parents []os.FileInfo) error {
@@ -122,9 +128,12 @@ func (t *treeHash) add(name string, parents []os.FileInfo) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
+		if t.size += info.Size(); t.size > int64(MaxPluginSize) {
+			return fmt.Errorf("%s makes its plugin %w", name, MaxPluginSize)
+		}
 		return t.addFile(name, full, info.Mode())
 	case !info.IsDir():
-		return fmt.Errorf("%s: %w", name, errNotRegular)
+		return fmt.Errorf("%s: %w", name, bounded.ErrNotRegular)
 	case slices.ContainsFunc(parents, func(p os.FileInfo) bool { return os.SameFile(p, info) }):
 		return nil // A link back to a folder that is being summed.
 	}

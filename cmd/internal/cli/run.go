@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,8 +15,6 @@ import (
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
-
-const maxPromptSize = 1 << 20
 
 func runCommand() command {
 	return command{
@@ -118,11 +117,8 @@ func (s *session) prompt(words []string) (string, error) {
 	if !slices.Equal(words, []string{"-"}) {
 		return strings.Join(words, " "), nil
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop)), maxPromptSize+1))
-	if len(text) > maxPromptSize {
-		return "", state.Refuse("the prompt is longer than 1 MiB").WithHint("put the bulk in a file, and name that file in the prompt")
-	}
-	return string(text), err
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop)), runner.MaxPrompt+1))
+	return string(text), cmp.Or(err, runner.CheckPrompt(string(text)))
 }
 
 func (s *session) attendIfAsked(r *runner.Runner, event state.Event) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
 // project is the tracked files, and what the manifests among them say.
@@ -104,6 +105,6 @@ func (p *project) read(file string) string {
 	if !p.tracks(file) {
 		return ""
 	}
-	data, _ := p.root.ReadFile(file)
+	data, _ := bounded.ReadFile(p.root.FS(), file, 4*bounded.MiB)
 	return strings.TrimPrefix(string(data), "\ufeff")
 }

@@ -10,9 +10,12 @@ import (
 	"encoding/hex"
 )
 
+// MaxBytes is the size of the largest file that is parsed.
+const MaxBytes = 4 << 20
+
 const (
-	maxBytes = 4 << 20
-	maxTasks = 999 // a task ID has three digits for the task
+	maxLines = 100_000 // each takes far more memory than its bytes
+	maxTasks = 999     // a task ID has three digits for the task
 )
 
 // Document is a parsed DIRECTIVES.md.

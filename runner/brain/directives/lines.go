@@ -118,7 +118,7 @@ func trimEnds(lines []line) []line {
 
 // dedent returns lines without the indentation that they share.
 func dedent(lines []line) []line {
-	shared := maxBytes
+	shared := MaxBytes
 	for _, l := range lines {
 		if !l.blank() {
 			shared = min(shared, len(l.text)-len(l.trimmed()))

@@ -14,8 +14,8 @@ import (
 
 // decode turns the file into text with \n line ends.
 func decode(data []byte, r *report) string {
-	if len(data) > maxBytes {
-		r.fail(0, "the file is larger than %d MiB: move long material to files and name them under Reads", maxBytes>>20)
+	if len(data) > MaxBytes {
+		r.fail(0, "the file is larger than %d MiB: move long material to files and name them under Reads", MaxBytes>>20)
 		return ""
 	}
 	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
@@ -26,7 +26,10 @@ func decode(data []byte, r *report) string {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	number := 0
 	for s := range strings.Lines(text) {
-		number++
+		if number++; number > maxLines {
+			r.fail(0, "the file has more than %d lines: move long material to files and name them under Reads", maxLines)
+			break
+		}
 		if strings.Contains(s, "\x00") {
 			r.fail(number, "the text has NUL bytes, as UTF-16 without a byte order mark does: save the file as UTF-8")
 			break

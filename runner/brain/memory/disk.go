@@ -15,6 +15,13 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/bounded"
+)
+
+const (
+	maxFileSize  = 4 * bounded.MiB
+	maxFileLines = 100_000
+	tooLargeHint = "move some of it to another file; until then it is left as it is"
 )
 
 func (f *Files) locked(change func() error) error {
@@ -84,7 +91,10 @@ func (f *Files) exists(name string) bool {
 func (f *Files) readRaw(name string) (string, error) {
 	var data []byte
 	err := f.at(name, func(root *os.Root, local string) (err error) {
-		data, err = root.ReadFile(local)
+		data, err = bounded.ReadFile(root.FS(), local, maxFileSize)
+		if errors.Is(err, maxFileSize) {
+			return state.Refuse("%s is %v", name, maxFileSize).WithHint(tooLargeHint)
+		}
 		return err
 	})
 	if errors.Is(err, fs.ErrNotExist) {
@@ -100,6 +110,9 @@ func (f *Files) read(name string) (string, error) {
 	}
 	if text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text); err != nil {
 		return "", fmt.Errorf("read %s: %w", name, err)
+	}
+	if strings.Count(text, "\n") > maxFileLines {
+		return "", state.Refuse("%s has more than %d lines", name, maxFileLines).WithHint(tooLargeHint)
 	}
 	return text, checkText(name, text)
 }

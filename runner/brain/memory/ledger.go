@@ -51,6 +51,9 @@ func parseLedger(name, text string) (*ledger, error) {
 		line := &ledgerLine{text: raw}
 		l.lines = append(l.lines, line)
 		columns := columnsOf(raw)
+		if blank(raw) { // before looking ahead, past all the empty lines that follow
+			continue
+		}
 		next := slices.IndexFunc(lines[i+1:], func(l string) bool { return !blank(l) })
 		isHeader := next >= 0 && isRule(lines[i+1+next]) && !isRule(raw)
 		piped := strings.HasPrefix(strings.TrimSpace(raw), "|")

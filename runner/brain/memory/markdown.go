@@ -45,21 +45,27 @@ func appendBlock(text, block string) string {
 // append would be hidden from us too.
 func literal(lines []string) []bool {
 	marks := make([]bool, len(lines))
+	neverCloses := map[string]bool{} // so that the rest is searched once for each opening
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimSpace(strings.TrimPrefix(lines[i], "\ufeff"))
+		var opening string
 		var closes func(string) bool
 		switch {
 		case strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"), strings.HasPrefix(line, "~~~"):
-			fence := line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-			closes = func(l string) bool { return strings.HasPrefix(l, fence) && strings.Trim(l, fence[:1]) == "" }
+			opening = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+			closes = func(l string) bool { return strings.HasPrefix(l, opening) && strings.Trim(l, opening[:1]) == "" }
 		case strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->"):
-			closes = func(l string) bool { return strings.Contains(l, "-->") }
+			opening, closes = "<!--", func(l string) bool { return strings.Contains(l, "-->") }
 		case i == 0 && line == "---":
 			closes = func(l string) bool { return l == "---" }
 		default:
 			continue
 		}
-		if n := slices.IndexFunc(lines[i+1:], func(l string) bool { return closes(strings.TrimSpace(l)) }); n >= 0 {
+		if neverCloses[opening] {
+			continue
+		}
+		n := slices.IndexFunc(lines[i+1:], func(l string) bool { return closes(strings.TrimSpace(l)) })
+		if neverCloses[opening] = n < 0; n >= 0 {
 			for last := i + 1 + n; i < last; i++ {
 				marks[i] = true
 			}

@@ -17,6 +17,9 @@ const (
 	maxProblems = 200 // that are sent back to the model
 )
 
+// ErrTooLong reports directives that a model cannot be given whole.
+var ErrTooLong = errors.New("too long to plan")
+
 // Input is what the model is told, and what its answer is held to.
 type Input struct {
 	ProjectName, Directives                            string
@@ -54,6 +57,10 @@ func (e *Error) Error() string {
 // Each question stands alone, so ask needs no memory. An error from ask ends
 // the planning; a second wrong answer is an [*Error].
 func Plan(ctx context.Context, input Input, ask func(ctx context.Context, prompt string) (string, error)) (*Result, error) {
+	if len(input.Directives) > directivesLimit { // cut short, they would be planned as if that were all
+		return nil, state.Refuse("the directives are larger than %d KiB, which is the most that a model plans", directivesLimit>>10).
+			Because(ErrTooLong).WithHint("move long material to files and name them, or write the tasks out and use --mode structured")
+	}
 	question := Prompt(input)
 	for first := true; ; first = false {
 		if err := ctx.Err(); err != nil {

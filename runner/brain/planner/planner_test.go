@@ -64,11 +64,11 @@ func TestPlanAsksOnceMore(t *testing.T) {
 func TestPromptIsBounded(t *testing.T) {
 	for _, filler := range []string{"ğü€\n", "\n"} {
 		long := "first" + strings.Repeat(filler, 1<<19) + "last"
-		prompt := planner.Prompt(planner.Input{Directives: long, Memory: long, Retro: long, Debt: long, Patterns: long, Decisions: long, Analysis: long})
+		prompt := planner.Prompt(planner.Input{Memory: long, Retro: long, Debt: long, Patterns: long, Decisions: long, Analysis: long})
 		assert.Less(t, len(prompt), 1<<20)
 		assert.True(t, utf8.ValidString(prompt))
-		assert.Equal(t, 7, strings.Count(prompt, "bytes left out"))
-		assert.Equal(t, 7, strings.Count(prompt, "    last\n"))
+		assert.Equal(t, 6, strings.Count(prompt, "bytes left out"))
+		assert.Equal(t, 6, strings.Count(prompt, "    last\n"))
 	}
 }
 

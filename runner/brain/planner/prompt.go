@@ -43,7 +43,7 @@ const shape = `Answer with one JSON object of this form, and nothing else:
 }
 `
 
-// Prompt returns the question for the model. Each of the project's texts is
+// Prompt returns the question for the model. Each background text is
 // cut to a fixed size, so the prompt does not grow with the project's age.
 func Prompt(input Input) string {
 	var text strings.Builder
@@ -76,7 +76,7 @@ type part struct{ heading, text string }
 
 func (in Input) parts() []part {
 	return slices.DeleteFunc([]part{
-		{"Directives", cut(in.Directives, directivesLimit)},
+		{"Directives", strings.TrimSpace(in.Directives)},
 		{"Background: the project", cut(in.Analysis, backgroundLimit)},
 		{"Background: decisions", cut(in.Decisions, backgroundLimit)},
 		{"Background: what earlier sprints learned", cut(in.Memory, backgroundLimit)},

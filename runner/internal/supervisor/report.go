@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,14 +11,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
-const maxReportSize = 1 << 20
+const maxReportSize = bounded.MiB
 
 // resultFile lies in a folder of its own, the only part of the store that a
 // worker needs to write.
@@ -38,15 +37,14 @@ func (s *supervisor) readReport() state.Report {
 func readReport(path string) (report state.Report, err error) {
 	if info, err := os.Lstat(path); err != nil {
 		return report, err
-	} else if !info.Mode().IsRegular() || info.Size() > maxReportSize {
-		return report, errors.New("it is not a regular file of at most 1 MiB")
+	} else if !info.Mode().IsRegular() { // a link could lead out of a confined worker's folder
+		return report, bounded.ErrNotRegular
 	}
-	file, err := os.Open(path)
+	data, err := bounded.ReadText(os.DirFS(filepath.Dir(path)), filepath.Base(path), maxReportSize)
 	if err != nil {
 		return report, err
 	}
-	defer file.Close()
-	err = json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&report)
+	err = json.NewDecoder(bytes.NewReader(data)).Decode(&report)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return state.Report{}, err
 	}

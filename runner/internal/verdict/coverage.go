@@ -2,17 +2,28 @@ package verdict
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/git-deckent/git-deckent/state/bounded"
+)
+
+const (
+	maxReport = 256 * bounded.MiB
+	// maxReportLine is also how far into a Cobertura report its total may stand.
+	maxReportLine = bounded.MiB
 )
 
 // removeReport deletes a report that came with the tree, which no check wrote.
@@ -24,7 +35,12 @@ func removeReport(dir, name string) {
 }
 
 func readCoverage(dir, name string) (*float64, error) {
-	file, err := os.OpenInRoot(dir, name)
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	file, err := bounded.Open(root.FS(), path.Clean(filepath.ToSlash(name)), maxReport)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no check wrote %s", name)
 	} else if err != nil {
@@ -45,23 +61,29 @@ func parseCoverage(report io.Reader) (float64, error) {
 	text := bufio.NewReader(transform.NewReader(report, unicode.BOMOverride(transform.Nop)))
 	start, _ := text.Peek(256)
 	if strings.HasPrefix(strings.TrimSpace(string(start)), "<") {
-		return parseCobertura(text)
+		return parseCobertura(io.LimitReader(text, int64(maxReportLine)))
 	}
 
+	// A source goes by a number, or a long name would be copied for each of its lines.
+	type place struct {
+		source int
+		piece  string
+	}
 	// A piece of code may be listed once per test binary, and counts once.
-	weights, hit := map[string]int{}, map[string]bool{}
-	var source string
+	weights, hit, sources := map[place]int{}, map[place]bool{}, map[string]int{}
+	var source int
 	isGo := strings.HasPrefix(strings.TrimSpace(string(start)), "mode:")
 	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, 1<<20)
+	lines.Buffer(nil, int(maxReportLine))
 	for lines.Scan() {
 		line := strings.TrimSpace(lines.Text())
 		var piece, weight, count string
 		if name, ok := strings.CutPrefix(line, "SF:"); ok {
-			source = name
+			source = cmp.Or(sources[name], len(sources)+1)
+			sources[name] = source
 		} else if data, ok := strings.CutPrefix(line, "DA:"); ok { // line,count[,checksum]
 			if f := strings.Split(data, ","); len(f) >= 2 {
-				piece, weight, count = source+":"+f[0], "1", f[1]
+				piece, weight, count = f[0], "1", f[1]
 			}
 		} else if f := strings.Fields(line); len(f) >= 3 && isGo { // block statements count
 			piece, weight, count = strings.Join(f[:len(f)-2], " "), f[len(f)-2], f[len(f)-1]
@@ -69,10 +91,13 @@ func parseCoverage(report io.Reader) (float64, error) {
 		size, err1 := strconv.ParseUint(weight, 10, 31)
 		times, err2 := strconv.ParseFloat(count, 64)
 		if err1 == nil && err2 == nil {
-			weights[piece], hit[piece] = int(size), hit[piece] || times > 0
+			at := place{source, strings.Clone(piece)}
+			weights[at], hit[at] = int(size), hit[at] || times > 0
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return 0, fmt.Errorf("a line is %w", maxReportLine)
+	} else if err != nil {
 		return 0, err
 	}
 	total, covered := 0, 0
