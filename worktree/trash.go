@@ -35,7 +35,8 @@ func (m *Manager) trashFor(task *state.Task) (string, error) {
 // the rest. Whatever it does not positively know to be in git stays.
 func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Recovery, removal *Removal) {
 	snap, gitDir := removal.look.Snapshot, m.retiredGitDir(task.ID)
-	if !snap.Staged && !snap.Flagged {
+	// An index made anew knows no sizes, and git would read a huge file to compare it.
+	if !snap.Staged && !snap.Flagged && len(snap.Unsaved) == 0 {
 		_ = os.Remove(filepath.Join(gitDir, "index"))
 	}
 	defer dropPristine(gitDir)
