@@ -57,8 +57,9 @@ type Job struct {
 type Host interface {
 	// Start starts a program in the job's folder, as part of the run.
 	Start(Program) (Process, error)
-	// Emit adds to the run's log, with secrets redacted. Session and usage
-	// events also go into the run's record.
+	// Emit adds to the run's log, with secrets redacted and long texts shortened.
+	// An adapter cuts no text itself, since half a secret is not recognised.
+	// Session and usage events also go into the run's record.
 	Emit(state.EventType, state.EventParams)
 	// Ask gets a reply, from the user or from what they approved beforehand, and
 	// passes it to deliver, which sends it to the agent. It blocks until then,

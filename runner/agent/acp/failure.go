@@ -37,7 +37,7 @@ func (c *client) failure(method string, refusal *sdk.RequestError) error {
 		doing = "refused the model " + c.job.Model
 	}
 	text := fmt.Sprintf("%s %s: %s", c.job.Name, doing, refusal.Message)
-	return &state.Failure{Kind: kind, Message: text, Output: tail(string(refusal.Data))}
+	return &state.Failure{Kind: kind, Message: text, Output: string(refusal.Data)}
 }
 
 // isDisconnection tells the errors that the SDK makes up for a closed pipe from the agent's own.

@@ -12,9 +12,6 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// maxOutput is how much of the end of a command's output is logged.
-const maxOutput = 4 << 10
-
 // tool is all that is known of one call so far.
 type tool struct {
 	kind                        sdk.ToolKind
@@ -59,12 +56,12 @@ func (a *activity) upsert(call toolCall) *tool {
 	case call.Status == sdk.ToolCallStatusInProgress:
 		t.running = true
 	case call.Status == sdk.ToolCallStatusFailed, call.Status == sdk.ToolCallStatusCompleted && unsuccessful:
-		t.outcome, t.output = state.StepFailed, cmp.Or(tail(text), t.output)
+		t.outcome, t.output = state.StepFailed, cmp.Or(text, t.output)
 	case call.Status == sdk.ToolCallStatusCompleted:
-		t.outcome, t.output = state.StepPassed, cmp.Or(tail(text), t.output)
+		t.outcome, t.output = state.StepPassed, cmp.Or(text, t.output)
 	}
 	if t.running && t.outcome == "" && text != "" {
-		t.output = tail(text)
+		t.output = text
 	}
 	return t
 }
@@ -110,16 +107,4 @@ func (a *activity) relative(paths []string) []string {
 		short[i] = strings.TrimPrefix(path, a.job.Dir+string(filepath.Separator))
 	}
 	return short
-}
-
-// tail returns the end of a text, from the start of a word so that no secret is halved.
-func tail(text string) string {
-	if len(text) <= maxOutput {
-		return text
-	}
-	text = text[len(text)-maxOutput:]
-	if i := strings.IndexAny(text, " \t\n"); i >= 0 {
-		return strings.Clone(text[i+1:])
-	}
-	return ""
 }

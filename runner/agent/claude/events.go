@@ -4,13 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
+	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 	"github.com/git-deckent/git-deckent/state"
 )
-
-// maxOutput is how much of the end of a command's output is logged.
-const maxOutput = 4 << 10
 
 // report turns a line into events.
 func (t *turn) report(l line) {
@@ -28,7 +25,7 @@ func (t *turn) report(l line) {
 		}
 	case "rate_limit_event":
 		if l.Limit.Status == "rejected" && l.Limit.ResetsAt > 0 {
-			t.resets = time.Unix(l.Limit.ResetsAt, 0).UTC()
+			t.resets = wire.Time(l.Limit.ResetsAt)
 		} else if l.Limit.Status == "allowed_warning" {
 			t.host.Emit(state.EventWarning, state.EventParams{Text: "Claude Code's quota is nearly used up"})
 		}
@@ -95,15 +92,7 @@ func (t *turn) toolEnded(use, result block) {
 		t.host.Emit(state.EventFile, state.EventParams{Paths: []string{t.short(use.Input.edited(use.Name, t.job.Dir))}, Status: status})
 		return
 	}
-	output := result.output()
-	if cut := len(output) - maxOutput; cut > 0 {
-		output = strings.ToValidUTF8(output[cut:], "")
-		// Whole lines where possible, since half a secret would not be redacted.
-		if _, rest, _ := strings.Cut(output, "\n"); rest != "" {
-			output = rest
-		}
-	}
-	t.host.Emit(state.EventCommand, state.EventParams{Command: use.Input.Command, Status: status, Text: output})
+	t.host.Emit(state.EventCommand, state.EventParams{Command: use.Input.Command, Status: status, Text: result.output()})
 }
 
 // short leaves the checkout out of a path that lies in it.
@@ -112,6 +101,7 @@ func (t *turn) short(path string) string {
 }
 
 func (t *turn) setUsage(usage state.Usage) {
+	usage = state.Usage{InputTokens: max(usage.InputTokens, 0), OutputTokens: max(usage.OutputTokens, 0), CostUSD: max(usage.CostUSD, 0)}
 	t.usage = usage
 	t.host.Emit(state.EventUsage, state.EventParams{Usage: &usage})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -90,10 +91,7 @@ func (l rateLimits) resetsAt() time.Time {
 			latest = max(latest, w.ResetsAt)
 		}
 	}
-	if latest == 0 {
-		return time.Time{}
-	}
-	return time.Unix(latest, 0).UTC()
+	return wire.Time(latest)
 }
 
 // resetTimeIn reads "Try again at Jan 2nd, 2027 3:04 PM", which is in local time

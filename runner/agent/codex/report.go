@@ -4,14 +4,10 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/state"
 )
-
-// outputTail is how many bytes of a command's output are logged.
-const outputTail = 4 << 10
 
 // item is one step of a turn.
 type item struct {
@@ -81,7 +77,7 @@ func (r *reporter) completed(thread string, step item) {
 	}
 	switch step.Type {
 	case "commandExecution":
-		r.host.Emit(state.EventCommand, state.EventParams{Command: unwrap(step.Command), Status: status, Text: tail(step.AggregatedOutput)})
+		r.host.Emit(state.EventCommand, state.EventParams{Command: unwrap(step.Command), Status: status, Text: step.AggregatedOutput})
 	case "fileChange":
 		r.host.Emit(state.EventFile, state.EventParams{Paths: r.shorten(step.paths()), Status: status})
 	case "mcpToolCall":
@@ -130,17 +126,4 @@ func (r *reporter) shorten(paths []string) []string {
 		}
 	}
 	return short
-}
-
-// tail returns the end of some output. It drops a cut line if others follow,
-// since half of a secret would not be recognised and redacted.
-func tail(output string) string {
-	if len(output) <= outputTail {
-		return output
-	}
-	output = output[len(output)-outputTail:]
-	if _, whole, _ := strings.Cut(output, "\n"); whole != "" {
-		return whole
-	}
-	return strings.ToValidUTF8(output, "")
 }

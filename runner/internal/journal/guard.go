@@ -14,6 +14,8 @@ const MaxLog = 64 << 20
 
 const (
 	longestText = 64 << 10
+	// commandTail is how much of the end of a command's output is logged.
+	commandTail = 4 << 10
 	// lateWarnings is how many warnings a full log still takes.
 	lateWarnings = 100
 )
@@ -39,6 +41,9 @@ func Guard(emit Emit, logSize func() int64) Emit {
 					return
 				}
 			}
+		}
+		if kind == state.EventCommand {
+			params.Text = lastLines(redact.Text(params.Text), commandTail)
 		}
 		emit(kind, cleanParams(params))
 	}
@@ -88,6 +93,12 @@ func cleanAll(texts []string) []string {
 		texts[i] = clean(text)
 	}
 	return texts
+}
+
+// RedactFailure returns a copy of the failure that is fit to be stored.
+func RedactFailure(f state.Failure) state.Failure {
+	f.Message, f.Output = clean(f.Message), lastLines(redact.Text(f.Output), tailSize)
+	return f
 }
 
 // clean redacts before it shortens, since half a credential has no shape.

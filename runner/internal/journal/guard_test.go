@@ -58,6 +58,26 @@ func TestGuardKeepsBothEndsOfALongText(t *testing.T) {
 	assert.Regexp(t, `^first世+\n\[\d+ bytes left out\]\n世+last$`, text)
 }
 
+func TestTheEndOfACommandsOutputHoldsNoHalfOfASecret(t *testing.T) {
+	for _, secret := range []string{key + "\n", token + " "} {
+		for inside := range len(secret) {
+			emit, events := guarded(new(int64))
+			emit(state.EventCommand, state.EventParams{Text: "first\n" + secret + strings.Repeat(".", commandTail-inside-4) + "last"})
+			text := (*events)[0].Params.Text
+			require.LessOrEqual(t, len(text), commandTail)
+			require.True(t, strings.HasSuffix(text, "last"))
+			require.NotContains(t, text, body[len(body)-8:])
+		}
+	}
+}
+
+func TestAFailureIsRedactedAndBounded(t *testing.T) {
+	long := strings.Repeat(token+"\n", 20_000)
+	stored := asJSON(t, RedactFailure(state.Failure{Message: long, Output: long}))
+	assert.NotContains(t, stored, body)
+	assert.Less(t, len(stored), 2*longestText)
+}
+
 func TestAFullLogKeepsOnlyHowTheRunWent(t *testing.T) {
 	size := int64(MaxLog - 1)
 	emit, events := guarded(&size)

@@ -95,15 +95,18 @@ func (s *Stream) Flush() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.release(len(s.pending))
-	tail := string(s.tail)
-	if len(tail) > tailSize {
-		if _, whole, _ := strings.Cut(tail[len(tail)-tailSize-1:], "\n"); strings.Trim(whole, "\n") != "" {
-			tail = whole
-		} else {
-			tail = tail[charStart(tail, len(tail)-tailSize):]
-		}
+	return strings.TrimRight(lastLines(string(s.tail), tailSize), "\n")
+}
+
+// lastLines returns at most size bytes from the end of a text, as whole lines if it can.
+func lastLines(text string, size int) string {
+	if len(text) <= size {
+		return text
 	}
-	return strings.TrimRight(tail, "\n")
+	if _, whole, _ := strings.Cut(text[len(text)-size-1:], "\n"); strings.Trim(whole, "\n") != "" {
+		return whole
+	}
+	return text[charStart(text, len(text)-size):]
 }
 
 // charStart returns the first place from i on that is not inside a character.

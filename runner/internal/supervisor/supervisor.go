@@ -192,7 +192,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	report := s.readReport()
 	report.Notes = redact.Text(report.Notes)
 	if failure != nil {
-		failure = &state.Failure{Kind: failure.Kind, Message: redact.Text(failure.Message), Output: redact.Text(failure.Output), ResetsAt: failure.ResetsAt}
+		failure = new(journal.RedactFailure(*failure))
 	}
 	s.note(func(run *state.Run) { run.Failure, run.Report, run.EndedAt = failure, report, time.Now().UTC() })
 	if failure != nil && failure.Kind == state.FailureSetup {
