@@ -132,3 +132,23 @@ func FuzzReorder(f *testing.F) {
 		}
 	})
 }
+
+// The library itself is the judge: wherever the flags stand, the command gets the same.
+func FuzzFlagsMayStandAnywhere(f *testing.F) {
+	f.Add("1", "help", "--stat", uint8(1), uint8(2))
+	f.Add("-", "- fix this", "", uint8(2), uint8(0))
+	f.Fuzz(func(t *testing.T, first, second, base string, baseAt, statAt uint8) {
+		given := []string{first, second}
+		if slices.ContainsFunc(given, isFlag) || slices.ContainsFunc([]string{first, second, base}, func(w string) bool { return w == separator || w == completionFlag }) {
+			t.Skip()
+		}
+		groups := slices.Insert([][]string{{first}, {second}}, int(baseAt%3), []string{"--base", base})
+		groups = slices.Insert(groups, int(statAt%4), []string{"--stat"})
+		var out strings.Builder
+		app := newApp(&out)
+		args, err := Reorder(app, append([]string{"app", "config", "set"}, slices.Concat(groups...)...))
+		require.NoError(t, err)
+		require.NoError(t, app.Run(args))
+		require.Equal(t, fmt.Sprintf("set C= base=%s stat=true %q", base, given), out.String())
+	})
+}

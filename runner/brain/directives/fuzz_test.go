@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
 )
@@ -41,6 +43,24 @@ func FuzzParse(f *testing.F) {
 				require.False(t, path.IsAbs(p), p)
 				require.NotContains(t, strings.Split(p, "/"), "..")
 			}
+		}
+	})
+}
+
+func FuzzHoweverSaved(f *testing.F) {
+	f.Add(shop(f))
+	f.Add("- a\n\t- Files: `b c`\n2. f <!-- g\n-->\n   ```\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.Contains(text, "\r") || strings.HasPrefix(text, "\ufeff") {
+			t.Skip()
+		}
+		want, wantErr := directives.Parse([]byte(text))
+		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		require.NoError(t, err)
+		for _, saved := range []string{"\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), wide} {
+			got, err := directives.Parse([]byte(saved))
+			require.Equal(t, wantErr, err)
+			require.Equal(t, want, got)
 		}
 	})
 }

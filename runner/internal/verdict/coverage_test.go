@@ -2,8 +2,10 @@ package verdict
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,4 +47,47 @@ func TestParseCoverageRefusesOtherFiles(t *testing.T) {
 func TestParseCoverageRefusesTables(t *testing.T) {
 	_, err := parseCoverage(strings.NewReader("Name Stmts Miss\na.py 10 9\nTOTAL 10 9\n"))
 	require.ErrorIs(t, err, errNoCoverage)
+}
+
+func FuzzCoverageOfAnyFile(f *testing.F) {
+	f.Add("mode: set\nm/a.go:3.14,5.2 3 1\nm/c.go:7.14,9.2 1 0\n")
+	f.Add("SF:a.js\nDA:1,4\nDA:2,0\nend_of_record\nSF:b.js\nDA:1,1,c2Vl\n")
+	f.Add(`<?xml version="1.0"?><coverage line-rate="0.75"/>`)
+	f.Fuzz(func(t *testing.T, report string) {
+		percent, err := parseCoverage(strings.NewReader(report))
+		if err != nil {
+			return
+		}
+		require.True(t, percent >= 0 && percent <= 100 && !math.Signbit(percent), percent)
+		if !utf8.ValidString(report) || strings.HasPrefix(report, "\ufeff") {
+			return
+		}
+		again, err := parseCoverage(strings.NewReader("\ufeff" + strings.ReplaceAll(report, "\n", "\r\n")))
+		require.NoError(t, err)
+		require.InDelta(t, percent, again, 0)
+	})
+}
+
+// Each byte of lines is a line's number and whether it ran. A line may be listed again.
+func FuzzCoverageCountsEachLineOnce(f *testing.F) {
+	f.Add("a b.go", []byte{2, 3, 4, 4, 7})
+	f.Fuzz(func(t *testing.T, name string, lines []byte) {
+		if len(lines) == 0 || strings.Contains(name, "\n") {
+			t.Skip()
+		}
+		goReport, lcov := "mode: count\n", ""
+		listed, ran := map[byte]bool{}, map[byte]bool{}
+		for _, b := range lines {
+			if listed[b/2] = true; b%2 == 1 {
+				ran[b/2] = true
+			}
+			goReport += fmt.Sprintf("%s:%d.1,%[2]d.9 2 %d\n", name, b/2, b%2)
+			lcov += fmt.Sprintf("SF:%s%d\nDA:%d,%d\nend_of_record\n", name, b/32, b/2%16, b%2)
+		}
+		for _, report := range []string{goReport, lcov} {
+			percent, err := parseCoverage(strings.NewReader(report))
+			require.NoError(t, err)
+			require.InDelta(t, 100*float64(len(ran))/float64(len(listed)), percent, 1e-9)
+		}
+	})
 }
