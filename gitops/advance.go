@@ -20,16 +20,25 @@ func (c *Checkout) BusyWith() string {
 	return ""
 }
 
-// Obstacles lists what going from one tree to another would overwrite: the
-// given edits, and files that git does not know, ignored ones included.
-func (c *Checkout) Obstacles(ctx context.Context, from, to string, edited []string) ([]string, error) {
-	records, err := c.Repo.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").records(ctx)
+// statusBetween returns git's letter for each file that differs between two trees.
+func (r *Repo) statusBetween(ctx context.Context, from, to string) (map[string]string, error) {
+	records, err := r.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").records(ctx)
 	if err != nil {
 		return nil, err
 	}
 	status := map[string]string{}
 	for pair := range slices.Chunk(records, 2) {
 		status[pair[1]] = pair[0]
+	}
+	return status, nil
+}
+
+// Obstacles lists what going from one tree to another would overwrite: the
+// given edits, and files that git does not know, ignored ones included.
+func (c *Checkout) Obstacles(ctx context.Context, from, to string, edited []string) ([]string, error) {
+	status, err := c.Repo.statusBetween(ctx, from, to)
+	if err != nil {
+		return nil, err
 	}
 	obstacles := slices.DeleteFunc(slices.Clone(edited), func(name string) bool { return status[name] == "" })
 	for name, letter := range status {
@@ -55,8 +64,23 @@ func (c *Checkout) Obstacles(ctx context.Context, from, to string, edited []stri
 
 // Advance takes the index and the files from one commit to another, and keeps
 // the user's edits to other files. HEAD is the caller's business. Running it
-// again is harmless.
+// again is harmless, and finishes one that was cut short.
 func (c *Checkout) Advance(ctx context.Context, from, to string) error {
+	if c.advance(ctx, from, to) == nil {
+		return nil
+	}
+	written, err := c.CompleteTorn(ctx, from, to)
+	if err == nil && len(written) > 0 {
+		err = c.git("reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", to+"^{tree}").
+			setenv("GIT_LITERAL_PATHSPECS=1").input(joinEnded(written, "\x00")).shielded().run(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return c.advance(ctx, from, to)
+}
+
+func (c *Checkout) advance(ctx context.Context, from, to string) error {
 	_ = c.git("update-index", "-q", "--refresh").shielded().run(ctx) // fails on any edited file
 	return c.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).shielded().run(ctx)
 }

@@ -123,6 +123,14 @@ func (c *Checkout) Operation() string {
 	return ""
 }
 
+// WayOut tells the user how to end the [Checkout.Operation].
+func (c *Checkout) WayOut() string {
+	if strings.HasSuffix(c.Operation(), "index.lock") {
+		return "wait for it; if no git is running, remove " + filepath.Join(c.GitDir, "index.lock")
+	}
+	return "finish or abort it in " + c.Dir
+}
+
 // Merging returns the commits that an unfinished merge is bringing in.
 func (c *Checkout) Merging() []string {
 	data, _ := os.ReadFile(filepath.Join(c.GitDir, "MERGE_HEAD"))

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -133,9 +134,23 @@ func (c *Checkout) IndexTree(ctx context.Context) (string, error) {
 	return index.git("write-tree").line(ctx)
 }
 
+// writingList, in a checkout's git directory, names the files that are being written.
+const writingList = "deckent-writing"
+
 // WriteMissingFiles checks out those of the paths from tree that do not exist,
-// and leaves the index alone.
+// and leaves the index alone. It completes what an earlier call left torn.
 func (c *Checkout) WriteMissingFiles(ctx context.Context, tree string, paths []string) error {
+	list := filepath.Join(c.GitDir, writingList)
+	if begun, _ := os.ReadFile(list); len(begun) > 0 {
+		earlier := splitEnded(string(begun), "\x00")
+		slices.Sort(earlier)
+		if _, err := c.rewriteTorn(ctx, tree, slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+			_, found := slices.BinarySearch(earlier, path)
+			return !found
+		})); err != nil {
+			return err
+		}
+	}
 	var missing []string
 	for _, path := range paths {
 		if _, err := os.Lstat(filepath.Join(c.Dir, path)); errors.Is(err, fs.ErrNotExist) {
@@ -150,7 +165,14 @@ func (c *Checkout) WriteMissingFiles(ctx context.Context, tree string, paths []s
 	if err := index.git("read-tree", tree).run(ctx); err != nil {
 		return err
 	}
-	return index.git("checkout-index", "-z", "--stdin").config(parallelCheckout).input(joinEnded(missing, "\x00")).run(ctx)
+	names := joinEnded(missing, "\x00")
+	if err := os.WriteFile(list, []byte(names), 0o600); err != nil {
+		return err
+	}
+	if err := index.git("checkout-index", "-z", "--stdin").config(parallelCheckout).input(names).run(ctx); err != nil {
+		return err
+	}
+	return os.Remove(list)
 }
 
 // LoadIndex fills the checkout's index from tree, unless it already has one.

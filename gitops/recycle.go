@@ -64,7 +64,6 @@ func (c *Checkout) Fill(ctx context.Context, commit, pristine string) error {
 		err = c.Reset(ctx, commit)
 	} else if c.recycle(ctx, commit, kept) != nil {
 		_ = os.Remove(kept)
-		_ = os.Remove(index)
 		if err = c.removeStrays(&survey{top: c.Dir}); err == nil {
 			err = c.Reset(ctx, commit)
 		}
@@ -88,18 +87,20 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 		return err
 	}
 	// An index of today keeps git from reading the files that are about as old as it.
-	index := filepath.Join(c.GitDir, "index")
-	if err := errors.Join(os.Chtimes(kept, time.Time{}, time.Now()), os.Rename(kept, index)); err != nil {
+	if err := os.Chtimes(kept, time.Time{}, time.Now()); err != nil {
 		return err
 	}
-	if err := c.Reset(ctx, commit); err != nil {
+	if err := c.reset(commit).setenv("GIT_INDEX_FILE=" + kept).run(ctx); err != nil {
 		return err
 	}
-	after, err := readIndexFile(index, c.Repo.hash)
-	if err == nil && !slices.Equal(before.attributes(), after.attributes()) {
-		err = errors.New("the files were written under other attributes")
+	after, err := readIndexFile(kept, c.Repo.hash)
+	if err != nil {
+		return err
+	} else if !slices.Equal(before.attributes(), after.attributes()) {
+		return errors.New("the files were written under other attributes")
 	}
-	return err
+	// The index comes last, as in a new checkout: one that has it has all its files.
+	return os.Rename(kept, filepath.Join(c.GitDir, "index"))
 }
 
 func (c *Checkout) removeStrays(walk *survey) error {

@@ -73,19 +73,13 @@ func (c *Checkout) WithoutFiles() *Checkout {
 	return &Checkout{Repo: c.Repo, Dir: c.GitDir, GitDir: c.GitDir}
 }
 
-// Link writes the two files by which a linked checkout and its git directory
-// find each other.
-func (c *Checkout) Link() error {
-	dotGit := filepath.Join(c.Dir, ".git")
-	if err := os.WriteFile(filepath.Join(c.GitDir, "gitdir"), []byte(filepath.ToSlash(dotGit)+"\n"), 0o666); err != nil {
-		return err
-	}
-	return os.WriteFile(dotGit, []byte("gitdir: "+filepath.ToSlash(c.GitDir)+"\n"), 0o666)
-}
-
 // Reset moves HEAD to commit and makes the index and tracked files match it.
 func (c *Checkout) Reset(ctx context.Context, commit string) error {
-	return c.git("reset", "-q", "--hard", "--no-recurse-submodules", commit, "--").config(parallelCheckout).run(ctx)
+	return c.reset(commit).run(ctx)
+}
+
+func (c *Checkout) reset(commit string) *command {
+	return c.git("reset", "-q", "--hard", "--no-recurse-submodules", commit, "--").config(parallelCheckout)
 }
 
 // Detach points HEAD at commit and at no branch. Files stay as they are.

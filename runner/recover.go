@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/land"
@@ -14,6 +13,9 @@ import (
 
 // Recover makes true every record that says some process is at work when none is.
 func (r *Runner) Recover(ctx context.Context) error {
+	if err := r.worktrees.Recover(ctx); err != nil {
+		r.Notice(state.Say("a worktree was left half made, and could not be removed: %v", err))
+	}
 	if land.Unfinished(r.Store) && !r.Store.Held(state.LandLock) {
 		r.settleLanding(ctx)
 	}
@@ -35,6 +37,9 @@ func (r *Runner) settleLanding(ctx context.Context) {
 	defer lock.Release()
 	if outcome, err := (land.Mover{Repo: r.Repo, Store: r.Store}).Finish(ctx); err != nil {
 		r.Notice(state.Say("a 'land' was interrupted: %v", err))
+		if refusal := new(state.Refusal); errors.As(err, &refusal) {
+			r.Notice(state.Say("%s", refusal.Hint()))
+		}
 	} else if outcome.Format != "" {
 		r.Notice(outcome)
 	}
@@ -63,6 +68,24 @@ func (r *Runner) truthOf(ctx context.Context, task *state.Task) (*state.Task, er
 	return r.mend(ctx, task.ID)
 }
 
+// unlessLost returns the task, or a failed copy if its process has died and its
+// record has not been mended, as on a full disk.
+func (r *Runner) unlessLost(task *state.Task) *state.Task {
+	if !task.State.Active() || r.Store.Held(task.ID.Name()) {
+		return task
+	}
+	now, err := r.Store.Task(task.ID)
+	if err != nil || !now.UpdatedAt.Equal(task.UpdatedAt) {
+		return task // it ended after it was read
+	}
+	now.State, now.Problem, now.Activity = state.WorktreeFailed, "its process died", ""
+	if now.Here {
+		now.State = state.Failed
+	}
+	now.Normalize()
+	return now
+}
+
 // mend reads a task whose lock the caller holds. Whatever the record says is
 // under way is therefore not.
 func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error) {
@@ -76,12 +99,7 @@ func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error)
 		r.Notice(state.Say("finishing the interrupted update of task %s", id))
 		return land.Updater{Reviewer: r.Reviewer}.Finish(ctx, task)
 	case task.State == state.CreatingWorktree:
-		return r.Store.EditTask(id, func(t *state.Task) {
-			t.State, t.Problem = state.WorktreeFailed, "the worktree's creation was interrupted"
-			if _, err := os.Lstat(t.Path); err != nil {
-				t.State = state.Failed
-			}
-		})
+		return r.worktrees.ReconcileCreation(ctx, task)
 	case task.State.Active():
 		if task, err = supervisor.CloseLost(r.Store, task); err != nil || !task.Here {
 			return task, err

@@ -91,6 +91,7 @@ func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, erro
 }
 
 func (g *glance) view(ctx context.Context, task *state.Task) *View {
+	task = g.runner.unlessLost(task)
 	view := Recorded(task)
 	if task.Baseline == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
 		return view

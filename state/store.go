@@ -22,13 +22,13 @@ const formatVersion = 1
 
 // Store is the folder that holds a repository's records.
 type Store struct {
-	dir string
+	dir, commonDir string
 }
 
 // OpenStore returns the store of the repository with the given common git
 // directory. Nothing is created until something is written.
 func OpenStore(commonDir string) (*Store, error) {
-	s := &Store{dir: filepath.Join(commonDir, "deckent")}
+	s := &Store{dir: filepath.Join(commonDir, "deckent"), commonDir: commonDir}
 	if elsewhere := os.Getenv("AGENTDECK_DATA_PATH"); elsewhere != "" {
 		if !filepath.IsAbs(elsewhere) {
 			return nil, Refuse("AGENTDECK_DATA_PATH is not an absolute path: %s", elsewhere).

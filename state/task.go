@@ -29,6 +29,8 @@ type Task struct {
 	Verified bool      `json:"verified"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 
+	// Repository is where the common git directory was when the paths below were written.
+	Repository string `json:"repository,omitempty"`
 	// Home is the user's working tree in which the task was made. Its
 	// configuration applies, never the worktree's.
 	Home string `json:"home"`

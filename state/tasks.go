@@ -112,7 +112,7 @@ func (s *Store) CreateTask(task *Task) error {
 		if _, err := s.Task(task.ID); !errors.Is(err, ErrNotFound) {
 			return fmt.Errorf("create task %s: %w", task.ID, fs.ErrExist)
 		}
-		task.CreatedAt = time.Now().UTC()
+		task.CreatedAt, task.Repository = time.Now().UTC(), s.commonDir
 		return s.writeTask(task)
 	})
 }

@@ -56,14 +56,12 @@ func (m *Manager) Create(ctx context.Context, id state.TaskID, root string, star
 	}
 
 	err = fmt.Errorf("create the worktree of task %s: %w", id, err)
+	// If this fails too, the record is left for [Manager.ReconcileCreation].
 	undoErr := m.undoCreate(context.WithoutCancel(ctx), id, filepath.Join(root, id.Name()))
-	_, recordErr := m.store.EditTask(id, func(t *state.Task) {
-		t.State, t.Problem = state.WorktreeFailed, err.Error()
-		if undoErr == nil {
-			t.State, t.Path, t.Branch, t.Baseline, t.Port, t.Lineage = state.Failed, "", "", "", 0, state.Lineage{}
-		}
-	})
-	return nil, nil, errors.Join(err, undoErr, recordErr)
+	if undoErr == nil {
+		_, undoErr = m.store.EditTask(id, func(t *state.Task) { forgetWorktree(t, err.Error()) })
+	}
+	return nil, nil, errors.Join(err, undoErr)
 }
 
 // register records what is about to be made, then makes the refs and an empty checkout.
@@ -140,12 +138,23 @@ func (m *Manager) undoCreate(ctx context.Context, id state.TaskID, path string) 
 	if err != nil || baseline.ID == "" {
 		return err
 	}
+	return m.removeCreated(ctx, id, path)
+}
+
+func (m *Manager) removeCreated(ctx context.Context, id state.TaskID, path string) error {
 	if err := m.discard(ctx, path); err != nil {
 		return err
 	}
 	return m.withRegistry(ctx, func() error {
-		return m.repo.UpdateRefs(ctx, "deckent: undo new task",
-			gitops.RefUpdate{Name: "refs/heads/" + id.Branch()}, gitops.RefUpdate{Name: baseline.Name})
+		refs, err := m.repo.Refs(ctx, "refs/heads/"+id.Branch(), id.Ref("baseline"))
+		if err != nil || len(refs) == 0 {
+			return err
+		}
+		var deletions []gitops.RefUpdate
+		for _, ref := range refs {
+			deletions = append(deletions, gitops.RefUpdate{Name: ref.Name, Old: ref.ID})
+		}
+		return m.repo.UpdateRefs(ctx, "deckent: undo new task", deletions...)
 	})
 }
 
@@ -168,12 +177,16 @@ func (m *Manager) discard(ctx context.Context, path string) error {
 	if err := removeTree(path); err != nil {
 		return err
 	}
+	return m.unregister(ctx, path)
+}
+
+func (m *Manager) unregister(ctx context.Context, path string) error {
 	return m.withRegistry(ctx, func() error {
 		checkout, err := m.repo.Registered(path)
 		if checkout == nil {
-			return err
+			return errors.Join(err, m.dropHalfAdded())
 		}
-		return removeTree(checkout.GitDir)
+		return m.repo.Unregister(filepath.Base(checkout.GitDir))
 	})
 }
 

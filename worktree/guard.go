@@ -83,6 +83,9 @@ func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) 
 // checkManaged refuses a record that has come to name what is not ours.
 func (m *Manager) checkManaged(task *state.Task) error {
 	id := task.ID
+	if err := m.checkInPlace(task); err != nil {
+		return err
+	}
 	if !filepath.IsAbs(task.Root) || task.Path != filepath.Join(task.Root, id.Name()) ||
 		task.Branch != id.Branch() || task.Path == m.repo.MainDir || task.Path == task.Home {
 		return state.Refuse("the record of task %s names %s and %s, which are not its managed path and branch", id, task.Path, task.Branch).
@@ -113,7 +116,7 @@ func (m *Manager) inspect(ctx context.Context, removal *Removal, consent Consent
 		}
 		if operation := checkout.Operation(); operation != "" && consent != Discard {
 			return state.Refuse("task %s has a git %s in progress", task.ID, operation).
-				WithHint("finish or abort it in %s, or set it aside with 'git deckent clean %s --discard'", task.Path, task.ID)
+				WithHint("%s, or set it aside with 'git deckent clean %s --discard'", checkout.WayOut(), task.ID)
 		}
 	}
 	if err := m.withRegistry(ctx, func() error { return m.checkAlone(ctx, task) }); err != nil {

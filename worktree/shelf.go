@@ -55,10 +55,14 @@ func (m *Manager) shelved(name string, roots []string) (paths []string) {
 			shelves = append(shelves, shelf)
 		}
 	}
-	for _, shelf := range shelves {
+	for i, shelf := range shelves {
+		tag := m.shelfTag()
+		if i == 0 {
+			tag = "checkout" // all in our git directory is ours, wherever that once was
+		}
 		entries, _ := os.ReadDir(shelf)
 		for _, entry := range entries {
-			if ours, _ := filepath.Match(m.shelfTag()+"-*", entry.Name()); ours && entry.IsDir() {
+			if ours, _ := filepath.Match(tag+"-*", entry.Name()); ours && entry.IsDir() {
 				paths = append(paths, filepath.Join(shelf, entry.Name()))
 			}
 		}

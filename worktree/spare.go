@@ -119,10 +119,11 @@ func (m *Manager) warmOne(ctx context.Context, root, dir, commit string) error {
 	return m.keepSpare(ctx, root, dir, checkout.GitDir, math.MaxInt)
 }
 
-// DropSpares deletes the spare checkouts, and whatever else only waits for that.
+// DropSpares deletes the spare checkouts, the half-made ones in the trash, and
+// whatever else only waits for that.
 func (m *Manager) DropSpares(ctx context.Context, roots ...string) error {
 	err := m.withRegistry(ctx, func() (err error) {
-		for _, spare := range m.shelved(spareShelf, roots) {
+		for _, spare := range slices.Concat(m.shelved(spareShelf, roots), m.shelved(trashShelf, roots)) {
 			err = errors.Join(err, removeTree(spare))
 		}
 		return err

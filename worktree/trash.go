@@ -153,6 +153,9 @@ func (m *Manager) Purge(task *state.Task) (*state.Task, error) {
 }
 
 func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) {
+	if err := m.checkInPlace(task); err != nil {
+		return nil, err
+	}
 	trash := task.Recovery.Trash
 	if !strings.HasPrefix(filepath.Base(trash), task.ID.Name()+"-") || !strings.HasSuffix(filepath.Dir(trash), "trash") {
 		return nil, state.Refuse("the record of task %s names %s, which is not its trash", task.ID, trash).

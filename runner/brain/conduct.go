@@ -74,8 +74,8 @@ func (b *Brain) begin(id string) (*state.Sprint, error) {
 	}
 	tasks, err := b.store.Tasks(sprint.TaskIDs)
 	for _, task := range tasks {
-		if err == nil && task.Final { // what was given up is decided anew
-			_, err = b.store.EditTask(task.ID, func(t *state.Task) { t.Final = false })
+		if err == nil && (task.Final || neverStarted(task)) {
+			_, err = b.store.EditTask(task.ID, reconsider)
 		}
 	}
 	if err != nil {

@@ -1,13 +1,18 @@
 package project
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/analyzer"
+	"github.com/git-deckent/git-deckent/runner/brain/auditor"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
 	"github.com/git-deckent/git-deckent/state"
@@ -43,6 +48,21 @@ func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
 		checks = append(checks, checkBrain(r)...)
 	}
 	return resultOf(checks...)
+}
+
+// Fix mends what can be mended without losing anything, and then is [Doctor].
+// A first check, named "fix", says what it did and what it could not do.
+func Fix(ctx context.Context, r *runner.Runner) *DoctorResult {
+	done, err := r.Mend(ctx)
+	if _, linkErr := os.Readlink(filepath.Join(r.Home, ".tasks")); linkErr == nil && len(done) > 0 {
+		err = errors.Join(err, auditor.Link(r.Repo, r.Store, r.Home))
+	}
+	fix := outcome("fix", true, "there is nothing to mend", err)
+	if err != nil {
+		done = append(done, fix.Message)
+	}
+	fix.Message = cmp.Or(strings.Join(done, "\n"), fix.Message)
+	return resultOf(append([]Check{fix}, Doctor(ctx, r).Checks...)...)
 }
 
 // DoctorUnopened stands in for [Doctor] where [runner.Open] failed with err.
@@ -99,12 +119,16 @@ func checkTmux() Check {
 }
 
 func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
+	if tasks, _ := r.Store.AllTasks(); slices.ContainsFunc(tasks, r.Moved) {
+		return outcome("worktrees", false, "", state.Refuse("the repository has moved since some tasks were made").
+			WithHint("bring their records up to date with 'git deckent doctor --fix'"))
+	}
 	views, err := r.List(ctx, false)
 	var problems, ids []string
 	for _, view := range views {
 		problem := view.Broken
 		if view.State == state.CleanupFailed {
-			problem = "its clean did not finish"
+			problem = "its clean or restore did not finish"
 		}
 		if problem != "" {
 			problems, ids = append(problems, fmt.Sprintf("%s: %s", view.ID, problem)), append(ids, string(view.ID))
@@ -112,7 +136,7 @@ func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
 	}
 	if len(problems) > 0 {
 		err = state.Refuse("%s", strings.Join(problems, "\n")).
-			WithHint("see what can be cleaned with 'git deckent clean --dry-run %s'", strings.Join(ids, " "))
+			WithHint("try 'git deckent doctor --fix', or see what can be cleaned with 'git deckent clean --dry-run %s'", strings.Join(ids, " "))
 	}
 	return outcome("worktrees", false, "none is broken", err)
 }

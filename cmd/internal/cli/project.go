@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/analyzer"
 	"github.com/git-deckent/git-deckent/runner/project"
 )
@@ -18,8 +22,13 @@ func doctorCommand() command {
 		summary: "check that git, an agent and this project are fit for work",
 		details: "It exits 1 if a required check fails. A warning is only advice.",
 		example: "doctor",
+		flags:   []cli.Flag{boolFlag("fix", "mend a moved repository, a worktree's lost link to git, and an unfinished clean or restore")},
 		run: func(s *session) error {
-			result := s.doctor()
+			examine := project.Doctor
+			if s.on("fix") {
+				examine = project.Fix
+			}
+			result := s.doctor(examine)
 			if err := s.ctx.Err(); err != nil {
 				return err
 			}
@@ -31,12 +40,12 @@ func doctorCommand() command {
 	}
 }
 
-func (s *session) doctor() *project.DoctorResult {
+func (s *session) doctor(examine func(context.Context, *runner.Runner) *project.DoctorResult) *project.DoctorResult {
 	r, err := s.open()
 	if r == nil {
 		return project.DoctorUnopened(s.ctx, err)
 	}
-	return project.Doctor(s.ctx, r)
+	return examine(s.ctx, r)
 }
 
 func (s *session) showDoctor(result *project.DoctorResult) {

@@ -161,7 +161,7 @@ func runOnboard(s *session) error {
 			s.say("")
 		}
 	}
-	all := onboarding{Doctor: s.doctor()}
+	all := onboarding{Doctor: s.doctor(project.Doctor)}
 	section("Health", func() { s.showDoctor(all.Doctor) })
 	if s.runner != nil && s.runner.Home != "" {
 		if all.Analysis, err = s.analyze(); err != nil {
@@ -172,7 +172,7 @@ func runOnboard(s *session) error {
 			return err
 		}
 		section("Set-up", func() { s.showInit(all.Init) })
-		all.Doctor = s.doctor() // init may have mended something, or chosen an agent
+		all.Doctor = s.doctor(project.Doctor) // init may have mended something, or chosen an agent
 	}
 	if err := s.result(all, func() { s.showNextSteps(all) }); err != nil || all.Doctor.OK {
 		return err

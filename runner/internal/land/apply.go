@@ -46,7 +46,11 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 	if err != nil {
 		return nil, err
 	}
-	return u.Finish(context.WithoutCancel(ctx), task)
+	if task, err = u.carryOut(context.WithoutCancel(ctx), task); err != nil {
+		return nil, state.Refuse("task %s is half updated: %v", id, err).Because(err).
+			WithHint("nothing is lost; once the cause is gone, the next git deckent command finishes it")
+	}
+	return task, nil
 }
 
 // pin keeps all of a standing from git gc, under a commit that has its files.
@@ -70,8 +74,18 @@ func Updating(task *state.Task) bool {
 	return task.Lineage.Update != nil && task.Lineage.Update.Underway
 }
 
-// Finish carries out the update that the record announces, or what is left of it.
+// Finish carries out what is left of an update that was interrupted.
 func (u Updater) Finish(ctx context.Context, task *state.Task) (*state.Task, error) {
+	if checkout, err := u.Checkout(task); err == nil {
+		if _, err := checkout.CompleteTorn(ctx, task.Lineage.Update.Before.Tree, task.Lineage.Update.After.Tree); err != nil {
+			return nil, err
+		}
+	}
+	return u.carryOut(ctx, task)
+}
+
+// carryOut makes the update that the record announces.
+func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, error) {
 	before, after := task.Lineage.Update.Before, task.Lineage.Update.After
 	checkout, err := u.Checkout(task)
 	if err != nil {

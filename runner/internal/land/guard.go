@@ -21,7 +21,7 @@ func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (
 		return nil, err
 	}
 	if operation := checkout.Operation(); operation != "" {
-		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("finish or abort it in %s", task.Path)
+		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("%s", checkout.WayOut())
 	}
 	return reviewer.LookNow(ctx, task)
 }

@@ -45,7 +45,7 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 				WithHint("mend it with 'git worktree repair', or forget it with 'git worktree prune'")
 		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
 		case checkout.Operation() != "":
-			return nil, state.Refuse("a git %s is in progress on %s, in %s", checkout.Operation(), branch, checkout.Dir).WithHint("finish or abort it first")
+			return nil, state.Refuse("a git %s is in progress on %s, in %s", checkout.Operation(), branch, checkout.Dir).WithHint("%s", checkout.WayOut())
 		default:
 			found = checkout
 		}
@@ -189,8 +189,12 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 			err = checkout.Advance(ctx, from, to)
 		}
 		if err != nil {
+			wayOut := "remove the cause"
+			if refusal := new(state.Refusal); errors.As(err, &refusal) {
+				wayOut = refusal.Hint()
+			}
 			return state.Message{}, state.Refuse("%s has moved, but its files have yet to follow: %v", last.Branch, err).
-				WithHint("remove the cause; the next git deckent command then brings them forward")
+				WithHint("%s; the next git deckent command then brings them forward", wayOut)
 		}
 	}
 	for _, part := range last.Tasks {

@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
+)
+
+// Moved reports whether the repository has been moved or copied since the task
+// was made, so that [Runner.Mend] is due.
+func (r *Runner) Moved(task *state.Task) bool { return r.worktrees.Moved(task) }
+
+// Mend puts right what can be put right about the tasks without losing anything:
+// the paths of a repository that has moved, a worktree that has lost its link
+// to git, and a clean or restore that was cut short. It says what it did, and
+// goes on past a task that it cannot mend.
+func (r *Runner) Mend(ctx context.Context) ([]string, error) {
+	if err := r.OutsideRun("doctor --fix"); err != nil {
+		return nil, err
+	}
+	tasks, err := r.Store.AllTasks()
+	var done []string
+	for _, task := range tasks {
+		if !r.Moved(task) && task.State != state.CleanupFailed && (task.State == state.Cleaned || !gitops.Unlinked(task.Path)) {
+			continue
+		}
+		_, mendErr := r.withTask(ctx, task.ID, func(task *state.Task) (*state.Task, error) {
+			did, err := r.mendOne(ctx, task)
+			done = append(done, did...)
+			return task, err
+		})
+		if mendErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", task.ID, mendErr))
+		}
+	}
+	return done, err
+}
+
+func (r *Runner) mendOne(ctx context.Context, task *state.Task) (did []string, err error) {
+	if mended, err := r.worktrees.Mend(ctx, task); err != nil {
+		return nil, err
+	} else if r.Moved(task) {
+		did = append(did, fmt.Sprintf("%s: has followed the repository to its new place", task.ID))
+	} else if mended {
+		did = append(did, fmt.Sprintf("%s: its worktree is linked to git again", task.ID))
+	}
+	if task, err = r.Store.Task(task.ID); err != nil || task.State != state.CleanupFailed || task.Recovery == nil {
+		return did, err
+	}
+
+	doing := task.Recovery.Doing
+	if doing == "restore" {
+		var notices []state.Message
+		_, notices, err = r.worktrees.Restore(ctx, task)
+		r.Notice(notices...)
+	} else {
+		var removal *worktree.Removal
+		if removal, err = r.worktrees.Guard(ctx, task, worktree.Named); err == nil {
+			_, err = r.worktrees.Retire(ctx, removal)
+		}
+	}
+	if err == nil {
+		did = append(did, fmt.Sprintf("%s: its %s is finished", task.ID, doing))
+	}
+	return did, err
+}

@@ -1,0 +1,138 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Moved reports whether the repository has been moved or copied since the
+// paths in the task's record were written.
+func (m *Manager) Moved(task *state.Task) bool {
+	return task.Repository != "" && task.Repository != m.repo.CommonDir
+}
+
+// checkInPlace keeps a record's old paths from being used. In a copy of a
+// repository they are the original's.
+func (m *Manager) checkInPlace(task *state.Task) error {
+	if !m.Moved(task) {
+		return nil
+	}
+	return state.Refuse("task %s was made when this repository was at %s", task.ID, topOf(task.Repository)).
+		WithHint("bring the records up to date with 'git deckent doctor --fix'")
+}
+
+// topOf returns the folder that moves when a repository does.
+func topOf(commonDir string) string {
+	if strings.HasPrefix(filepath.Base(commonDir), ".") {
+		return filepath.Dir(commonDir)
+	}
+	return commonDir
+}
+
+// follow returns where a path is now, if it has moved with the repository or beside it.
+func (m *Manager) follow(formerly, path string) string {
+	relative, err := filepath.Rel(topOf(formerly), path)
+	now := filepath.Join(topOf(m.repo.CommonDir), relative)
+	if path != "" && err == nil && (filepath.IsLocal(relative) || !exists(path) && exists(now)) {
+		return now
+	}
+	return path
+}
+
+// Mend makes a task's record follow a repository that has moved, and joins its
+// folder to git again if they have lost each other. It changes none of the
+// task's files but .git, and reports whether there was anything to do.
+func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
+	now, moved := *task, m.Moved(task)
+	if moved {
+		now.Repository, now.Home, now.Root = m.repo.CommonDir, m.follow(task.Repository, task.Home), m.follow(task.Repository, task.Root)
+		if task.Path != "" {
+			now.Path = filepath.Join(now.Root, task.ID.Name())
+		}
+	}
+	unlinked := now.Path != "" && task.State != state.Cleaned && gitops.Unlinked(now.Path)
+	if unlinked {
+		if err := m.checkManaged(&now); err != nil {
+			return false, err
+		}
+		if err := m.withRegistry(ctx, func() error { return m.relink(ctx, &now, task.Path) }); err != nil {
+			return false, err
+		}
+	}
+	if !moved {
+		return unlinked, nil
+	}
+	if err := errors.Join(m.dropMovedScratch(ctx, task.Repository), m.moveSprint(task)); err != nil {
+		return false, err
+	}
+	_, err := m.store.EditTask(task.ID, func(t *state.Task) {
+		t.Repository, t.Home, t.Root, t.Path = now.Repository, now.Home, now.Root, now.Path
+		if t.Recovery != nil {
+			t.Recovery.Trash = m.follow(task.Repository, t.Recovery.Trash)
+		}
+	})
+	return err == nil, err
+}
+
+// relink joins a task's folder to the git directory that it has, or had at its former path.
+func (m *Manager) relink(ctx context.Context, task *state.Task, formerly string) error {
+	for _, path := range []string{task.Path, formerly} {
+		if checkout, err := m.repo.Registered(path); err != nil {
+			return err
+		} else if checkout != nil {
+			checkout.Dir = task.Path
+			return checkout.Link()
+		}
+	}
+
+	// Git has pruned it, so it gets a new one. That can only be made for an empty folder.
+	temp, err := os.MkdirTemp(task.Root, ".mend-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	checkout, err := m.repo.AddWorktree(ctx, filepath.Join(temp, task.ID.Name()), task.Branch, "")
+	if err != nil {
+		return err
+	}
+	checkout.Dir = task.Path
+	if err := checkout.LoadIndex(ctx, "HEAD"); err != nil {
+		return errors.Join(err, m.repo.Unregister(filepath.Base(checkout.GitDir)))
+	}
+	return checkout.Link()
+}
+
+// dropMovedScratch deletes the scratch checkouts, whose names hold the repository's former path.
+func (m *Manager) dropMovedScratch(ctx context.Context, formerly string) error {
+	worktrees, err := m.Worktrees(ctx)
+	for _, candidate := range worktrees {
+		name := filepath.Base(candidate.Dir)
+		if !strings.HasPrefix(name, ".check-") || !strings.HasSuffix(name, "-"+state.RepoKey(formerly)) {
+			continue
+		}
+		if dir := m.follow(formerly, candidate.Dir); gitops.Unlinked(dir) {
+			err = errors.Join(err, removeTree(dir))
+		}
+		err = errors.Join(err, m.unregister(ctx, candidate.Dir))
+	}
+	return err
+}
+
+// moveSprint makes the task's sprint follow, unless it has done so with another task.
+func (m *Manager) moveSprint(task *state.Task) error {
+	if task.SprintID == "" {
+		return nil
+	}
+	_, err := m.store.EditSprint(task.SprintID, func(s *state.Sprint) {
+		if s.Home == task.Home {
+			s.Home, s.Root = m.follow(task.Repository, s.Home), m.follow(task.Repository, s.Root)
+		}
+	})
+	return err
+}
