@@ -1,0 +1,28 @@
+COMMAND="git-deckent land $ID"
+
+prepare() {
+	work
+	echo theirs >src/c
+	git commit -qm Theirs src/c
+	describe . | same before
+	describe "$TREE" | same tree
+}
+
+finish() {
+	if [ "$STATE" = DONE ]; then
+		describe . | same after
+		deckent land --undo
+		describe . | same before
+	else
+		[ $SUCCEEDED = false ]
+		describe . | same before
+		deckent land $ID
+		describe . | same after
+	fi
+	describe "$TREE" | same tree
+}
+
+tender_spots() {
+	echo 'kill-all ^git read-tree -m.*: write .*/repo/long$'
+	echo 'kill-all ^git worktree add.*: write .*/commondir$'
+}
