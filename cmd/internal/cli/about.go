@@ -75,7 +75,7 @@ func demoCommand() command {
 			if err != nil {
 				return err
 			}
-			return demo.Run(s.ctx, program, s.stdout, s.palette())
+			return demo.Run(s.ctx, program, s.stdout, s.palette(), s.language())
 		},
 	}
 }

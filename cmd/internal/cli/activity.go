@@ -43,9 +43,9 @@ func (s *session) showEvent(w io.Writer, p term.Palette, event state.Event) erro
 			text = p.Red(s.text("check %s failed (%s)", e.Name, e.Text))
 		}
 	case state.EventWarning:
-		text = p.Yellow(s.text("warning:")) + " " + term.SafeBlock(e.Text)
+		text = p.Yellow(s.text("warning:")) + " " + term.SafeBlock(s.catalogue().Retell(e.Text))
 	case state.EventError:
-		text = p.Red(term.SafeBlock(e.Text))
+		text = p.Red(term.SafeBlock(s.catalogue().Retell(e.Text)))
 	case state.EventFinished:
 		text = p.Dim(strings.TrimSpace(s.text("ended as %s %s", e.Status, e.Verdict)))
 	}
@@ -73,9 +73,9 @@ func (s *session) requestText(p term.Palette, request *state.Request) string {
 	case request == nil, request.By == "policy":
 		return ""
 	case request.Status == state.RequestPending:
-		return p.Yellow(s.text("%s %s:", request.Kind, request.ID)) + " " + term.Safe(request.Summary)
+		return p.Yellow(s.text("%v %s:", request.Kind, request.ID)) + " " + term.Safe(request.Summary)
 	case request.Status != state.RequestDelivered:
-		return p.Dim(s.text("%s %s: %s", request.Kind, request.ID, request.Status))
+		return p.Dim(s.text("%v %s: %s", request.Kind, request.ID, request.Status))
 	case request.Kind == state.Question:
 		return p.Dim(s.text("answered: %s", request.Summary))
 	case request.Reply.Approved:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -72,7 +73,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// With a handler, a closed pipe is an error from Write rather than sudden death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	s := &session{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	s := &session{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, languages: new(sync.Map)}
 	return s.exit(s.dispatch(commands(), args))
 }
 

@@ -63,7 +63,7 @@ func (s *session) showCleanup(done *runner.Cleanup, named bool) {
 		}
 	}
 	for _, task := range done.Kept {
-		why := strings.TrimPrefix(task.Reason, "task "+string(task.ID)+" ")
+		why := strings.TrimPrefix(s.catalogue().Retell(task.Reason), "task "+string(task.ID)+" ")
 		if done.DryRun {
 			s.say("would keep %s (%s): %s", task.ID, term.Bytes(task.Bytes), why)
 		} else if !named {

@@ -134,7 +134,7 @@ func (s *session) showStanding(p term.Palette, c, before *runner.Contender) {
 		s.say("%s changed outside the scope: %s", id, strings.Join(c.OutOfScope, ", "))
 	}
 	if c.Task.Problem != "" {
-		s.say("%s: %s", id, c.Task.Problem)
+		s.say("%s: %v", id, c.Task.Problem)
 	}
 	if c.Task.Edited {
 		s.say("%s has changed since its verdict; run 'git deckent verify %[1]s'", id)

@@ -75,7 +75,9 @@ func (d printer) Usage(usage state.Usage) string         { return d.usageText(us
 func (d printer) Ring(snapshot tui.Snapshot)             { d.ringForChanges(snapshot) }
 
 func (d printer) Error(err error) string {
-	return written(func(w io.Writer) { (&session{ctx: d.ctx, stderr: w}).report(err) })
+	return written(func(w io.Writer) {
+		(&session{ctx: d.ctx, stderr: w, runner: d.runner, languages: d.languages}).report(err)
+	})
 }
 
 func (d printer) Event(event state.Event) string {

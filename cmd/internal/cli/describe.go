@@ -107,14 +107,14 @@ func (s *session) taskTable(views []*runner.View) {
 // writeFindings prints what a reader must know beyond a task's verdict.
 func (s *session) writeFindings(w io.Writer, p term.Palette, task *state.Task) {
 	for _, reason := range task.Reasons() {
-		fmt.Fprintln(w, s.text("  - %s", reason))
+		fmt.Fprintln(w, s.text("  - %v", reason))
 	}
 	if run := task.LastRun(); run != nil {
 		if run.Failure != nil && task.Problem != "" {
 			writeIndented(w, p, run.Failure.Output)
 		}
 		for _, warning := range run.Warnings {
-			fmt.Fprintln(w, " ", p.Yellow(s.text("warning:")), term.Safe(warning))
+			fmt.Fprintln(w, " ", p.Yellow(s.text("warning:")), s.text("%v", warning))
 		}
 		if run.Report.Notes != "" {
 			fmt.Fprintln(w, s.text("  the worker's notes: %s", run.Report.Notes))

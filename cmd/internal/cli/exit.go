@@ -54,7 +54,7 @@ func (s *session) exit(err error) int {
 
 // report prints what happened, and what to type next.
 func (s *session) report(err error) {
-	what := term.SafeBlock(err.Error())
+	what := s.text("%v", err)
 	refusal := new(state.Refusal)
 	if errors.As(err, &refusal) && refusal.Error() == err.Error() {
 		what = s.text(refusal.What.Format, refusal.What.Args...)
@@ -65,6 +65,6 @@ func (s *session) report(err error) {
 	if refusal.Next.Format != "" {
 		s.hint(refusal.Next.Format, refusal.Next.Args...)
 	} else if errors.As(err, &hinted) && hinted.Hint() != "" {
-		s.hint("%s", hinted.Hint())
+		s.hint("%v", hinted.Hint())
 	}
 }

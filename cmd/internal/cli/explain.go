@@ -34,14 +34,14 @@ func explainCommand() command {
 
 func (s *session) showExplanation(sprint *brain.Sprint) {
 	p, m := s.palette(), sprint.Metrics
-	s.say("%s is %s, and was planned in %s mode. %s", styled(p.Bold(sprint.ID)), sprint.Status, sprint.PlanningMode, cmp.Or(sprint.Problem, sprint.Title))
+	s.say("%s is %s, and was planned in %s mode. %s", styled(p.Bold(sprint.ID)), sprint.Status, sprint.PlanningMode, cmp.Or(s.catalogue().Retell(sprint.Problem), sprint.Title))
 	s.say("%d of %d task(s) passed, %d of them with debt; %d fix(es) ran; it took %s.",
 		m.CompletedTasks, m.TotalTasks, m.TechDebtTasks, len(sprint.Fixes), term.Duration(time.Duration(m.DurationMs)*time.Millisecond))
 	for _, task := range sprint.Tasks {
 		s.say("\n%s %s %s: %s", styled(p.Bold(string(task.ID))), styled(stateText(p, task.Task)), styled(s.verdictText(p, task.Task)), task.Title)
 		if !s.on("verbose") {
 			for _, reason := range task.Reasons() {
-				s.say("  - %s", reason)
+				s.say("  - %v", reason)
 			}
 			continue
 		}
@@ -57,7 +57,7 @@ func (s *session) showExplanation(sprint *brain.Sprint) {
 	s.say("")
 	s.showTogether(p, sprint)
 	for _, alert := range sprint.Alerts {
-		s.say("%s %s", alert.Level, alert.Message)
+		s.say("%s %v", alert.Level, alert.Message)
 	}
 }
 

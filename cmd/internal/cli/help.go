@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/internal/lang"
 )
 
 func helpCommand() command {
@@ -49,7 +50,7 @@ func (s *session) showHelp(t topic) error {
 	if len(t.aliases) > 0 {
 		s.say(" also: %s", strings.Join(t.aliases, ", "))
 	}
-	s.paragraph(sentence(s.text(t.summary)))
+	s.paragraph(sentence(s.catalogue(), s.text(t.summary)))
 	s.paragraph(s.text(t.details))
 	s.section(s.text("Commands"), 0, s.commandRows(visible(t.subcommands)))
 	var rows [][2]string
@@ -122,9 +123,9 @@ func wrap(text string, width int) (lines []string) {
 }
 
 // sentence makes one of a summary.
-func sentence(summary string) string {
+func sentence(words *lang.Catalogue, summary string) string {
 	for _, first := range summary {
-		return strings.ToUpper(string(first)) + summary[len(string(first)):] + "."
+		return words.Upper(string(first)) + summary[len(string(first)):] + "."
 	}
 	return ""
 }

@@ -42,7 +42,7 @@ func inboxCommand() command {
 
 // showRequest never shortens a command: the user must see all that they approve.
 func (s *session) showRequest(w io.Writer, p term.Palette, request state.Request) {
-	fmt.Fprintln(w, p.Bold(request.ID), p.Yellow(string(request.Kind)), strings.ReplaceAll(term.SafeBlock(request.Summary), "\n", "\n    "))
+	fmt.Fprintln(w, p.Bold(request.ID), p.Yellow(s.text("%v", request.Kind)), strings.ReplaceAll(term.SafeBlock(request.Summary), "\n", "\n    "))
 	if request.Reason != "" {
 		fmt.Fprintln(w, p.Dim(s.text("    because: %s", request.Reason)))
 	}

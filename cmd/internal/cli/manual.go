@@ -78,13 +78,13 @@ func (s *session) manual(tree []command) string {
 
 func (s *session) manualFlags(page *roff, flags []cli.Flag) {
 	for _, flag := range describeFlags(flags) {
-		page.entry(flag.synopsis(), s.flagText(flag))
+		page.entry(flag.synopsis(), new(session).flagText(flag))
 	}
 }
 
 // description is all that a reference says of a command in prose.
 func (t topic) description() string {
-	text := sentence(t.summary)
+	text := sentence(nil, t.summary)
 	if len(t.aliases) > 0 {
 		text += " Also called " + strings.Join(t.aliases, ", ") + "."
 	}

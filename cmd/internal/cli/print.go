@@ -13,9 +13,11 @@ import (
 // styled is text that is already safe to print, and may be coloured.
 type styled string
 
-// text formats a message. Whatever text is put into it is made safe for a
-// terminal, so that no caller has to remember to.
+// text formats a message in the user's language. Whatever text is put into it
+// is made safe for a terminal, so that no caller has to remember to. A sentence
+// of ours from a record is translated too, if it is printed with %v.
 func (s *session) text(format string, args ...any) string {
+	format, args = s.catalogue().Translate(format, args)
 	safe := make([]any, len(args))
 	for i, arg := range args {
 		switch value := arg.(type) {

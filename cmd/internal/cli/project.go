@@ -58,12 +58,12 @@ func (s *session) showDoctor(result *project.DoctorResult) {
 			mark = p.Yellow(s.text("warn"))
 		}
 		lines := strings.Split(check.Message, "\n")
-		s.say("%s  %-13s  %s", styled(mark), check.Name, lines[0])
+		s.say("%s  %-13s  %v", styled(mark), check.Name, lines[0])
 		for _, line := range lines[1:] {
-			s.say("%21s%s", "", line)
+			s.say("%21s%v", "", line)
 		}
 		if check.Hint != "" {
-			s.say("%21s%s %s", "", styled(p.Dim(s.text("hint:"))), check.Hint)
+			s.say("%21s%s %v", "", styled(p.Dim(s.text("hint:"))), check.Hint)
 		}
 	}
 }
@@ -100,7 +100,7 @@ func (s *session) analyze() (*analyzer.Analysis, error) {
 }
 
 func (s *session) showAnalysis(analysis *analyzer.Analysis) {
-	s.say("%s", styled(term.SafeBlock(analysis.Summary())))
+	s.say("%s", styled(term.SafeBlock(s.catalogue().Retell(analysis.Summary()))))
 	for _, check := range analysis.Checks {
 		s.say("Proposed check: %s = %s", check.Name, check.Command)
 	}
@@ -109,7 +109,7 @@ func (s *session) showAnalysis(analysis *analyzer.Analysis) {
 	}
 	m := analysis.Methodology
 	s.say("Suitable mode: %s (%d workers on %s, planned by %s)", m.Mode, m.MaxWorkers, m.DefaultModel, m.BrainModel)
-	s.say("  %s", m.Reasoning)
+	s.say("  %v", m.Reasoning)
 	s.say("  Choose it with 'git deckent init --mode %s'.", m.Mode)
 }
 
@@ -138,7 +138,7 @@ func (s *session) showSetupFiles(files []project.File) {
 		if file.Reason == "" {
 			s.say("%-8s %s", file.Action, file.Path)
 		} else {
-			s.say("%-8s %s: %s", file.Action, file.Path, file.Reason)
+			s.say("%-8s %s: %v", file.Action, file.Path, file.Reason)
 		}
 	}
 }

@@ -103,6 +103,7 @@ func (s *session) initProject(options project.InitOptions) (*project.InitResult,
 		}
 	}
 	result, err := project.Init(s.ctx, r, options)
+	s.languages.Clear() // the wizard may have chosen another
 	if err != nil || result.Trusted {
 		return result, err
 	}
@@ -184,7 +185,7 @@ func (s *session) showNextSteps(all onboarding) {
 	s.say("%s", styled(s.palette().Bold(s.text("Next"))))
 	for _, check := range all.Doctor.Checks {
 		if !check.Passed && (check.Required || check.Name == "trust") {
-			s.say("  %s: %s", check.Name, check.Hint)
+			s.say("  %s: %v", check.Name, check.Hint)
 		}
 	}
 	s.say("  git deckent demo              see it work, with no agent")

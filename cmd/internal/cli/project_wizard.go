@@ -47,7 +47,8 @@ func (s *session) initWizard(options project.InitOptions) (project.InitOptions, 
 	if options.Setup == nil {
 		fields = append(fields, s.linesField("Set-up commands", "They prepare each new worktree. One a line.", &setup))
 	}
-	fields = append(fields, huh.NewConfirm().Title(s.text("Write the files, and let these commands run on this machine?")).Value(&agreed))
+	fields = append(fields, huh.NewConfirm().Title(s.text("Write the files, and let these commands run on this machine?")).
+		Affirmative(s.text("Yes")).Negative(s.text("No")).Value(&agreed))
 
 	err = huh.NewForm(append(groups, huh.NewGroup(fields...))...).WithInput(s.stdin).WithOutput(s.stdout).RunWithContext(s.ctx)
 	switch {

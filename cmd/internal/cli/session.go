@@ -33,6 +33,8 @@ type session struct {
 	bell    term.Bell
 	watched string   // the sprint that was last seen running
 	colors  sync.Map // of bool, by whether the stream is a terminal
+	// languages holds the setting by working tree. A session without it speaks English.
+	languages *sync.Map
 }
 
 func (s *session) open() (_ *runner.Runner, err error) {

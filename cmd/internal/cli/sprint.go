@@ -62,12 +62,12 @@ func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprin
 		}
 		s.say("%s is %s: %d of %d task(s) passed", styled(p.Bold(sprint.ID)), sprint.Status, len(passed), len(sprint.Tasks))
 		if sprint.Problem != "" {
-			s.say("  - %s", sprint.Problem)
+			s.say("  - %v", sprint.Problem)
 		}
 		s.taskTable(sprint.Tasks)
 		for _, task := range sprint.Tasks {
 			if why := task.Reasons(); len(why) > 0 {
-				s.say("%s: %s", task.ID, strings.Join(why, "; "))
+				s.say("%s: %v", task.ID, strings.Join(why, "; "))
 			}
 			if run := task.LastRun(); run != nil {
 				for _, warning := range run.Warnings {
@@ -103,7 +103,7 @@ func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprin
 // showTogether prints what concerns a sprint as a whole.
 func (s *session) showTogether(p term.Palette, sprint *brain.Sprint) {
 	if combined := sprint.Combined; combined != nil && combined.Problem != "" {
-		s.say("%s", styled(p.Red(term.Safe(combined.Problem))))
+		s.say("%s", styled(p.Red(s.text("%v", combined.Problem))))
 		for _, check := range combined.Checks {
 			if !check.Passed {
 				writeIndented(s.stdout, p, check.Output)

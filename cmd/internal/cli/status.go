@@ -65,7 +65,7 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 	lines := []string{s.text("%s %s %s %d/%d passed, %d running, %d blocked, %d failed", styled(p.Bold(status.Sprint.ID)),
 		status.Sprint.Status, styled(bar), count.Done, count.Total, count.Active, count.Blocked, count.Failed)}
 	if status.Record.Problem != "" {
-		lines = append(lines, s.text("  - %s", status.Record.Problem))
+		lines = append(lines, s.text("  - %v", status.Record.Problem))
 	}
 
 	agents := map[state.TaskID]state.AgentInfo{}
@@ -74,9 +74,9 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 	}
 	var rows [][]string
 	for _, task := range status.Tasks {
-		detail, verdict := strings.Join(task.Reasons(), "; "), s.verdictText(p, task)
+		detail, verdict := s.catalogue().Retell(strings.Join(task.Reasons(), "; ")), s.verdictText(p, task)
 		if agent, started := agents[task.ID]; task.State.Active() && started {
-			detail, verdict = agent.CurrentAction, term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
+			detail, verdict = s.catalogue().Retell(agent.CurrentAction), term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
 		} else if len(task.BlockedBy) > 0 {
 			detail = cmp.Or(detail, s.text("waits for %s", joinIDs(task.BlockedBy, ", ")))
 		}
@@ -94,7 +94,7 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 // attention lists a sprint's alerts, and the checkpoint at which it waits.
 func (s *session) attention(p term.Palette, status *brain.Status) (lines []string) {
 	for _, alert := range status.Alerts {
-		lines = append(lines, p.Yellow(string(alert.Level))+" "+term.Safe(alert.Message))
+		lines = append(lines, p.Yellow(string(alert.Level))+" "+s.text("%v", alert.Message))
 	}
 	if status.Record == nil {
 		return lines
@@ -143,9 +143,9 @@ func (s *session) news(p term.Palette, task *state.Task) string {
 	case task.State == state.Running:
 		return s.text("started: %s", task.Title)
 	case task.State.Waiting() || task.State.Active():
-		return p.Yellow(term.Safe(task.Problem))
+		return p.Yellow(s.text("%v", task.Problem))
 	case task.Verdict == "":
-		return stateText(p, task) + " " + term.Safe(task.Problem)
+		return stateText(p, task) + " " + s.text("%v", task.Problem)
 	}
-	return strings.TrimSpace(s.verdictText(p, task) + " " + term.Safe(strings.Join(task.Reasons(), "; ")))
+	return strings.TrimSpace(s.verdictText(p, task) + " " + s.text("%v", strings.Join(task.Reasons(), "; ")))
 }

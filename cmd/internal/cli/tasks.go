@@ -32,7 +32,7 @@ func listCommand() command {
 				s.taskTable(views)
 				for _, view := range views {
 					if view.Broken != "" {
-						s.note("%s", view.Broken)
+						s.note("%v", view.Broken)
 					}
 				}
 			})

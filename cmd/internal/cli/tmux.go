@@ -105,7 +105,7 @@ func (s *session) brainWindow(r *runner.Runner) error {
 		if sprint := now.Status.Record; sprint == nil {
 			tell("sprint", s.text("no sprint has been planned"))
 		} else {
-			tell("sprint", p.Bold(s.text("%s is %s, in its %s phase", sprint.ID, sprint.Status, sprint.Phase))+" "+term.Safe(sprint.Problem))
+			tell("sprint", p.Bold(s.text("%s is %s, in its %s phase", sprint.ID, sprint.Status, sprint.Phase))+" "+s.text("%v", sprint.Problem))
 		}
 		running := ""
 		for _, task := range now.Tasks {

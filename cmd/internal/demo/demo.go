@@ -15,6 +15,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/lang"
 )
 
 // step is one command of the demo, and the exit status that it must have.
@@ -26,23 +27,24 @@ type step struct {
 
 // Run plays the demo with the given git-deckent binary. It fails if any command
 // ends otherwise than the story says.
-func Run(ctx context.Context, program string, out io.Writer, p term.Palette) error {
+func Run(ctx context.Context, program string, out io.Writer, p term.Palette, language string) error {
 	dir, err := os.MkdirTemp("", "deckent-demo-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	stage := &stage{program: program, dir: filepath.Join(dir, "shop"), env: environment(dir)}
+	stage := &stage{program: program, dir: filepath.Join(dir, "shop"), env: append(environment(dir), "DECKENT_LANGUAGE="+language)}
 	if err := stage.build(ctx); err != nil {
 		return fmt.Errorf("make the demo's repository: %w", err)
 	}
 	// Nothing may outlive the folder, also after Ctrl-C.
 	defer func() { _, _ = stage.run(context.WithoutCancel(ctx), "git deckent kill --all", io.Discard) }()
 
-	fmt.Fprintln(out, introduction)
+	words := lang.For(language)
+	fmt.Fprintln(out, words.Text(introduction))
 	for _, step := range story {
 		if step.remark != "" {
-			fmt.Fprintf(out, "\n%s\n", p.Dim("# "+step.remark))
+			fmt.Fprintf(out, "\n%s\n", p.Dim("# "+words.Text(step.remark)))
 		}
 		fmt.Fprintln(out, p.Bold("$ "+step.command))
 		status, err := stage.run(ctx, step.command, out)
@@ -53,7 +55,7 @@ func Run(ctx context.Context, program string, out io.Writer, p term.Palette) err
 			return fmt.Errorf("the demo's '%s' ended with exit status %d, not %d", step.command, status, step.status)
 		}
 	}
-	fmt.Fprintln(out, "\n"+farewell)
+	fmt.Fprintln(out, "\n"+words.Text(farewell))
 	return nil
 }
 

@@ -6,17 +6,17 @@ Its workers are shell scripts that stand in for coding agents: no agent, key or 
 const farewell = `The throwaway repository is deleted. In one of your own, try: git deckent run "Fix the failing test"`
 
 var story = []step{
-	{"Three tasks: the second builds on the first, and the third will claim a success that it has not earned.", "git deckent plan", 0},
-	{"A project's commands run only once you have accepted them.", "git deckent trust", 0},
-	{"Each task gets a branch and a worktree. The check decides the verdict, not the worker.", "git deckent start", 1},
-	{"The second task started with the first one's code, and its review shows only its own work.", "git deckent review 001-002", 0},
-	{"The third said DONE. The evidence says otherwise.", "git deckent review 001-003 --stat", 0},
-	{"A bare clean removes nothing that has not landed.", "git deckent clean", 0},
-	{"Throwing work away takes an explicit word, and even that can be undone.", "git deckent clean 001-003 --discard", 0},
-	{"", "git deckent restore 001-003", 0},
-	{"The passing tasks are checked together, and only then does main move.", "git deckent land sprint-001", 0},
-	{"", "git log --oneline", 0},
-	{"Now a bare clean has something to remove.", "git deckent clean", 0},
+	{remark: "Three tasks: the second builds on the first, and the third will claim a success that it has not earned.", command: "git deckent plan"},
+	{remark: "A project's commands run only once you have accepted them.", command: "git deckent trust"},
+	{remark: "Each task gets a branch and a worktree. The check decides the verdict, not the worker.", command: "git deckent start", status: 1},
+	{remark: "The second task started with the first one's code, and its review shows only its own work.", command: "git deckent review 001-002"},
+	{remark: "The third said DONE. The evidence says otherwise.", command: "git deckent review 001-003 --stat"},
+	{remark: "A bare clean removes nothing that has not landed.", command: "git deckent clean"},
+	{remark: "Throwing work away takes an explicit word, and even that can be undone.", command: "git deckent clean 001-003 --discard"},
+	{command: "git deckent restore 001-003"},
+	{remark: "The passing tasks are checked together, and only then does main move.", command: "git deckent land sprint-001"},
+	{command: "git log --oneline"},
+	{remark: "Now a bare clean has something to remove.", command: "git deckent clean"},
 }
 
 var files = map[string]string{
