@@ -32,8 +32,6 @@ type Sprint struct {
 	StartedAt    time.Time          `json:"startedAt,omitzero"`
 	CompletedAt  time.Time          `json:"completedAt,omitzero"`
 	Abandoned    bool               `json:"abandoned,omitempty"`
-	// Pausing means that it was asked to pause, and its workers have yet to finish.
-	Pausing bool `json:"pausing,omitempty"`
 	// Outdated means that it has not started, and is no plan of what the
 	// DirectivesFile says now. Starting that file would replace it.
 	Outdated bool `json:"outdated,omitempty"`
@@ -67,7 +65,7 @@ func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.T
 		PlanningMode: sprint.PlanningMode, Reasoning: sprint.Reasoning, Target: sprint.Target, Baseline: sprint.Baseline, Problem: sprint.Problem,
 		Checkpoints: state.OrEmpty(sprint.Checkpoints), Combined: sprint.Combined, Failures: state.OrEmpty(sprint.Failures),
 		Alerts: state.OrEmpty(sprint.Alerts), Metrics: sprint.Metrics, StartedAt: sprint.StartedAt, CompletedAt: sprint.CompletedAt,
-		Abandoned: sprint.Abandoned, Pausing: sprint.Status.Running() && b.store.PauseRequested(sprint.ID),
+		Abandoned: sprint.Abandoned,
 	}
 	for _, task := range tasks {
 		if task.AssignedWorker != "" {

@@ -43,6 +43,7 @@ function Row({ projectId, setting: { key, value, source, editable } }) {
     },
   };
 
+  // The hint that comes with a wrong value is about editing files, so it is left out.
   return html`<li data-key=${key}><form class="sp-setting" onSubmit=${submit(() => dirty && save(edit.trim() || null))}>
     <div>
       <label class="mono" for=${id}>${key}</label>${meaning && html`<small>${meaning}</small>`}
@@ -61,7 +62,7 @@ function Row({ projectId, setting: { key, value, source, editable } }) {
       <small class="added" role="status">${saved && "Saved"}</small>
       <span class="badge ${source === "default" ? "" : "accent"}" title="Where the value comes from">${source}</span>
     </div>
-    <${ErrorNote} error=${error} />
+    <${ErrorNote} error=${error?.status === 400 ? { message: error.message } : error} />
   </form></li>`;
 }
 

@@ -1,6 +1,6 @@
 // The editor of DIRECTIVES.md, beside what planning would make of it.
 import { get, post, useAction, useResource } from "../../lib/api.js";
-import { plural, sentence } from "../../lib/format.js";
+import { sentence } from "../../lib/format.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
@@ -51,7 +51,7 @@ function Outline({ title, items, goTo }) {
 }
 
 function Help() {
-  return html`<${Panel} title="How to write them"><div class="sp-notes padded muted">
+  return html`<${Panel} title="How to write them"><div class="sp-notes sp-help padded muted">
     <p>Give each task a heading such as <code>## Task 1: Title</code>, or describe a goal for an agent to plan.</p>
     <p>Under a heading, you may add <code>- Scope:</code>, <code>- Files:</code> and <code>- Depends on:</code>.</p>
     <p>Saving lists the tasks and any problems.</p>
@@ -68,8 +68,10 @@ function Editor({ projectId, saved, reload }) {
   const shown = saved.replaceAll("\r\n", "\n");
   const text = draft?.text ?? shown;
   const dirty = text !== shown;
-  const overtaken = dirty && draft?.base !== saved;
-  const [read, setRead] = useState({ text: "", outline: /** @type {OutlineItem[]} */ ([]) });
+  const [read, setRead] = useState({ text: "", content: /** @type {string | null} */ (null), outline: /** @type {OutlineItem[]} */ ([]) });
+  // The user may have typed on while this page was saving.
+  const expected = (/** @type {string} */ content) => content === draft?.base || content === read.content;
+  const overtaken = dirty && !expected(saved);
   // Problems stay listed while the user mends them, but their lines may move.
   const outline = dirty || read.text === text ? read.outline : [];
   const marks = new Map(read.text === text ? outline.flatMap(({ kind, line }) => (kind === "task" ? [] : [[line, tones[kind]]])) : []);
@@ -88,19 +90,20 @@ function Editor({ projectId, saved, reload }) {
     field.current?.previousElementSibling?.children[line - 1]?.scrollIntoView({ block: "center" });
   };
 
-  const send = submit(({ saveOnly, mode, asDraft }) => run(async () => {
+  const send = submit(({ saveOnly, mode, asDraft }, form) => run(async () => {
     setPlanning(!saveOnly);
     if (dirty) {
       // No event tells of an edit that was made in another program.
-      const { content } = await get("/api/directives", projectId);
-      if (content !== draft?.base) return reload();
-      const written = await post("/api/set-directives", projectId, { content: saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text });
-      setRead({ text, outline: written.outline });
+      if (!expected((await get("/api/directives", projectId)).content)) return reload();
+      const content = saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+      const written = await post("/api/set-directives", projectId, { content });
+      setRead({ text, content, outline: written.outline });
       if (written.problem) return;
     }
     if (saveOnly) return;
     await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
-    location.hash = link(projectId, "sprint");
+    // An agent may plan for minutes, and the user may have gone elsewhere.
+    if (form.isConnected) location.hash = link(projectId, "sprint");
   }));
 
   return html`<form class="stack roomy" onSubmit=${send} onKeyDown=${submitOnEnter}>
@@ -124,7 +127,7 @@ function Editor({ projectId, saved, reload }) {
         <header class="card-header">
           <h2 class="mono">DIRECTIVES.md</h2>
           <span class="badge ${dirty ? "warn" : ""}" role="status">${dirty ? "Not saved" : saved ? "Saved" : "New file"}</span><span class="grow" />
-          ${text ? !garbled(saved) && html`<small>${plural(lines.length, "line")}</small>` : html`<button type="button" class="button small" onClick=${() => edit(example)}>Start from an example</button>`}
+          ${!text && html`<button type="button" class="button small" onClick=${() => edit(example)}>Use an example</button>`}
         </header>
         ${garbled(saved) ? html`<p class="padded muted">This file is not saved as UTF-8. Save it as UTF-8 to edit it here.</p>` : html`<div class="sp-editor">
           <div aria-hidden="true">${lines.map((line, i) => html`<div class=${marks.get(i + 1)}>${line}</div>`)}</div>

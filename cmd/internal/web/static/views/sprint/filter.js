@@ -10,7 +10,7 @@ export function useFilter(label) {
   return {
     filtering: words.length > 0,
     matches: (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word)),
-    field: html`<input class="input filter" type="search" ref=${input} aria-label=${label} placeholder="Filter" value=${filter}
+    field: html`<input class="input sp-filter" type="search" ref=${input} aria-label=${label} placeholder="Filter" value=${filter}
       onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => setFilter(target.value)} />`,
   };
 }

@@ -49,7 +49,7 @@ export function Landing({ sprint: { id, tasks, target, combined } }) {
     if (left.length) return `${plural(left.length, "passing task")} can go to ${target}. Landing runs the checks once more, and moves the branch only if they pass.`;
     return good.length ? "Every task that passed has landed, or been cleaned." : "No task passed, so there is nothing to land.";
   };
-  return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name} ${check.passed ? "passes" : "fails"} together</span>`)}>
+  return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">
       ${combined?.problem && left.length ? html`
         <${ErrorNote} error=${{ message: combined.problem, hint: "that was when the sprint ended; mend it first, or name only the tasks that go together" }} />

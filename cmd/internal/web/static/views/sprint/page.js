@@ -40,8 +40,8 @@ function Summary({ sprint: { tasks, runs, startedAt }, end }) {
   ]} />`;
 }
 
-/** @param {{projectId: string, task: SprintTask}} props */
-function TaskRow({ projectId, task }) {
+/** @param {{projectId: string, task: SprintTask, agent?: string}} props */
+function TaskRow({ projectId, task, agent }) {
   const problem = task.broken ?? task.problem;
   const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
   return html`<li class="sp-row" data-task=${task.id}>
@@ -49,7 +49,7 @@ function TaskRow({ projectId, task }) {
     <div>
       <a class="item" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
       <div class="meta">
-        <span>${[task.agent, task.model].filter(Boolean).join(" · ")}</span>
+        <span>${[agent ?? task.agent, task.model].filter(Boolean).join(" · ")}</span>
         ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
         ${task.size.files ? html`<${DiffSize} size=${task.size} />` : scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
       </div>
@@ -73,7 +73,7 @@ function Body({ projectId, sprint, latest }) {
   const times = [startedAt, completedAt, ...runs.map((run) => run.endedAt), ...(sprint.checkpoints ?? []).map(({ at }) => at)];
   const live = running(sprint) || (!completedAt && tasks.some(working));
   const end = live ? now : Math.max(...times.map((time) => (time ? Date.parse(time) : 0)));
-  const detail = html`<${SprintBadge} sprint=${sprint} /><span class="mono">${id}</span><span>${plural(tasks.length, "task")}</span>
+  const detail = html`<${SprintBadge} sprint=${sprint} />${sprint.title && html`<span class="mono">${id}</span>`}<span>${plural(tasks.length, "task")}</span>
     <span>${sprint.planningMode === "ai" ? "Planned by an agent" : "Planned as written"}</span>
     ${sprint.target && html`<span>Lands on <span class="mono">${sprint.target}</span></span>`}`;
   const header = { title: sprint.title || id, detail };
@@ -86,7 +86,8 @@ function Body({ projectId, sprint, latest }) {
     ${startedAt && html`<${Timeline} projectId=${projectId} sprint=${sprint} end=${end} />`}
     <${Panel} title="Tasks" count=${tasks.length}>
       ${sprint.planningMode === "ai" && sprint.reasoning && html`<p class="sp-reasoning prose muted">${sprint.reasoning}</p>`}
-      <ul class="list">${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task} />`)}</ul>
+      <ul class="list">${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task}
+        agent=${runs.findLast(({ taskId }) => taskId === task.id)?.agent} />`)}</ul>
     <//>
     ${startedAt && html`<div class="sp-pair">
       <${Alerts} alerts=${sprint.alerts} />

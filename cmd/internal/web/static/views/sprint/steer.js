@@ -7,7 +7,7 @@ import { link } from "../../lib/links.js";
 import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
 import { submit } from "../tasks/shared.js";
-import { passed, running, waitingCheckpoint } from "./shared.js";
+import { passed, running, waitingCheckpoint, working } from "./shared.js";
 
 /** @import { Sprint } from "./types.js" */
 
@@ -54,7 +54,7 @@ export function Steering({ projectId, sprint, header }) {
   const paused = sprint.status === "PAUSED";
   const complete = sprint.status === "COMPLETE";
   // Starting an outdated plan would plan anew, and run tasks that this page does not show.
-  const { pausing, outdated } = sprint;
+  const { outdated } = sprint;
   const mended = complete && !sprint.abandoned && sprint.tasks.filter(passed).length > (sprint.metrics?.completedTasks ?? Infinity);
   const waiting = waitingCheckpoint(sprint);
   const directives = link(projectId, "sprint", "directives");
@@ -67,7 +67,7 @@ export function Steering({ projectId, sprint, header }) {
       ${planned && sprint.tasks.some(({ state }) => state === "DRAFT") && html`
         <button class="button" disabled=${outdated} aria-disabled=${busy} onClick=${steer("confirm")}><${Icon} name="check" />Confirm the plan</button>`}
       ${planned && html`<button class="button primary" disabled=${outdated} onClick=${() => setStarting(true)}><${Icon} name="play" />Start the sprint</button>`}
-      ${running(sprint) && html`<button class="button" aria-disabled=${busy} onClick=${steer(pausing ? "resume" : "pause")}>${pausing ? "Keep going" : "Pause"}</button>`}
+      ${running(sprint) && html`<button class="button" aria-disabled=${busy} onClick=${steer("pause")}>Pause</button>`}
       ${(paused || mended) && html`<button class="button primary" aria-disabled=${busy} onClick=${steer("resume")}><${Icon} name="play" />Resume</button>`}
       ${complete && html`<a class="button" href=${directives}><${Icon} name="plus" />Plan the next sprint</a>`}
     <//>
@@ -75,9 +75,9 @@ export function Steering({ projectId, sprint, header }) {
     ${outdated && html`<div class="note warn" role="status">
       <strong>The directives have changed since this plan was made</strong><p><a href=${directives}>Plan them again</a> before you start.</p>
     </div>`}
-    ${pausing && html`<div class="note warn" role="status"><strong>Pausing</strong><p>Running workers finish, and no more begin.</p></div>`}
     ${paused && html`<div class="note warn" role="status">
       <strong>Paused${sprint.problem && `: ${sprint.problem}`}</strong>
+      ${sprint.tasks.some(working) && html`<p>Running workers finish, and no more begin.</p>`}
       <p>Resuming repeats no finished work. To give the sprint up and keep its work, type <code>git deckent start --abandon</code>.</p>
     </div>`}
     ${mended && html`<div class="note accent" role="status"><strong>More tasks pass now than when the sprint ended</strong><p>Resume it to run what they blocked.</p></div>`}

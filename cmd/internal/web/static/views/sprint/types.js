@@ -27,7 +27,7 @@
  */
 
 /** @typedef {SprintFacts & {taskIds: string[]}} SprintRecord */
-/** @typedef {SprintFacts & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[], pausing?: boolean, outdated?: boolean}} Sprint */
+/** @typedef {SprintFacts & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[], outdated?: boolean}} Sprint */
 
 /** @typedef {{kind: "task" | "warning" | "error", line: number, text: string}} OutlineItem */
 
