@@ -26,7 +26,7 @@ function useNow(ticking) {
 }
 
 /** @param {{sprint: Sprint, end: number}} props */
-function Summary({ sprint: { tasks, runs, startedAt }, end }) {
+function Summary({ sprint: { tasks, runs, startedAt, completedAt, metrics }, end }) {
   /** @param {(task: SprintTask) => boolean} test @param {string} label */
   const count = (test, label) => (tasks.some(test) ? `${tasks.filter(test).length} ${label}` : []);
   const others = [count(working, "running"), count((task) => task.state === "AWAITING_INPUT", "asking you"), count((task) => task.verdict === "NO_GO" && !working(task), "no go"), count((task) => task.state === "TODO", "to do")];
@@ -34,7 +34,7 @@ function Summary({ sprint: { tasks, runs, startedAt }, end }) {
   const cost = runs.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0);
   return html`<${Figures} figures=${[
     ["Passed", `${tasks.filter(passed).length} of ${tasks.length}`, others.flat().join(", ") || (tasks.every(passed) && "Every task")],
-    ["Time", duration(end - Date.parse(startedAt ?? "")), html`Started <${Ago} time=${startedAt} />`],
+    ["Time", duration(completedAt && metrics ? metrics.durationMs : end - Date.parse(startedAt ?? "")), html`Started <${Ago} time=${startedAt} />`],
     ["Runs", runs.length, `${runs.filter(({ attempt }) => attempt > 1).length} to fix a failure`],
     ["Tokens", tokens ? tokens.toLocaleString("en", { notation: "compact" }) : "–", cost ? `$${cost.toFixed(2)} reported` : "No cost reported"],
   ]} />`;
