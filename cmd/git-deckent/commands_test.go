@@ -17,7 +17,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 	return map[string]func(*testscript.TestScript, bool, []string){
 		"repo": makeRepo, "exits": exits, "json": compareJSON, "capture": capture, "eventually": eventually,
 		"mark": mark, "unchanged": unchanged, "capped": capped,
-		"mcp": useMCP, "model": startModel, "terminal": openTerminal, "needs": needs,
+		"mcp": useMCP, "model": startModel, "terminal": openTerminal, "shows": shows, "needs": needs,
 	}
 }
 

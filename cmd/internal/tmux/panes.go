@@ -7,18 +7,44 @@ import (
 	"strings"
 )
 
-// pane is a worker's pane in the Watch window.
-type pane struct{ id, worker string }
+// pane is one of our panes in the Watch window.
+type pane struct{ id, shows string }
+
+func showing(panes []pane, view string) bool {
+	return slices.ContainsFunc(panes, func(p pane) bool { return p.shows == view })
+}
 
 func (s *Session) panes(ctx context.Context, window string) (panes []pane, err error) {
 	out, err := s.run(ctx, "list-panes", "-t", window, "-F", "#{pane_id} #{"+viewOption+"}")
 	for line := range strings.Lines(out) {
-		id, worker, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if _, ok := TaskOf(worker); ok {
-			panes = append(panes, pane{id, worker})
+		if id, shows, ours := strings.Cut(strings.TrimSpace(line), " "); ours {
+			panes = append(panes, pane{id, shows})
 		}
 	}
 	return panes, err
+}
+
+// prepareWatch names each pane in its border, and brings back a dashboard that was quit.
+func (s *Session) prepareWatch(ctx context.Context) error {
+	windows, err := s.windows(ctx)
+	if err != nil {
+		return err
+	}
+	window := windows[Watch]
+	panes, err := s.panes(ctx, window)
+	if err == nil && !showing(panes, Dashboard) {
+		var id string
+		if id, err = s.spawn(ctx, []string{"split-window", "-f", "-b", "-t", window}, Dashboard); err == nil {
+			_, err = s.run(ctx, "select-pane", "-t", id)
+		}
+	}
+	if err == nil {
+		err = s.set(ctx, "-w", window, "pane-border-status", "top", "pane-border-format", " #{"+viewOption+"} ")
+	}
+	if err != nil {
+		return err
+	}
+	return s.arrange(ctx, window)
 }
 
 // addPanes leaves a finished task's pane until a running task needs the room.
@@ -27,12 +53,13 @@ func (s *Session) addPanes(ctx context.Context, window string, running []string)
 	if err != nil {
 		return err
 	}
+	panes = slices.DeleteFunc(panes, func(p pane) bool { return p.shows == Dashboard })
 	for _, worker := range running {
-		if slices.ContainsFunc(panes, func(p pane) bool { return p.worker == worker }) {
+		if showing(panes, worker) {
 			continue
 		}
 		if len(panes) >= maxPanes {
-			i := slices.IndexFunc(panes, func(p pane) bool { return !slices.Contains(running, p.worker) })
+			i := slices.IndexFunc(panes, func(p pane) bool { return !slices.Contains(running, p.shows) })
 			if i < 0 {
 				break
 			}
@@ -57,7 +84,7 @@ func (s *Session) addPanes(ctx context.Context, window string, running []string)
 func (s *Session) arrange(ctx context.Context, window string) error {
 	width, err := s.run(ctx, "display-message", "-p", "-t", window, "#{window_width}")
 	if err == nil {
-		err = s.set(ctx, "-w", window, "main-pane-width", "80", "main-pane-height", "65%")
+		err = s.set(ctx, "-w", window, "main-pane-width", "80", "main-pane-height", "70%")
 	}
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ const (
 
 // view is the command line that fills a window.
 func view(window string) []string {
-	if window == Dashboard || window == Watch {
+	if window == Dashboard {
 		return []string{"dashboard"}
 	}
 	return []string{"internal", "window", window}
@@ -71,7 +71,10 @@ func (s *Session) Open(ctx context.Context, window string, cols, rows int) error
 				return err
 			}
 		}
-		return s.addWindows(ctx, Dashboard, Brain, Auditor, window)
+		if err := s.addWindows(ctx, Dashboard, Brain, Auditor, window); err != nil || window != Watch {
+			return err
+		}
+		return s.prepareWatch(ctx)
 	})
 	if err != nil {
 		return err
@@ -102,8 +105,12 @@ func (s *Session) set(ctx context.Context, scope, target string, options ...stri
 func (s *Session) addWindows(ctx context.Context, names ...string) error {
 	windows, err := s.windows(ctx)
 	for _, name := range names {
+		shows := name
+		if name == Watch {
+			shows = Dashboard
+		}
 		if err == nil && windows[name] == "" {
-			windows[name], err = s.spawn(ctx, []string{"new-window", "-t", s.target(), "-n", name}, name)
+			windows[name], err = s.spawn(ctx, []string{"new-window", "-t", s.target(), "-n", name}, shows)
 		}
 	}
 	return err

@@ -102,7 +102,7 @@ func (m *model) icon(r row) string {
 func (m *model) describe(r row) []string {
 	p, text, task := m.Palette, m.Printer.Text, r.task
 	if task == nil {
-		return []string{p.Yellow("CHECKPOINT"), term.Safe(m.snapshot.Status.Record.Title), p.Yellow(term.Safe(r.phase))}
+		return []string{p.Yellow("CHECKPOINT"), text("the %s checkpoint", r.phase), ""}
 	}
 	var notes []string
 	note := func(applies bool, words string) {

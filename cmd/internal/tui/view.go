@@ -161,13 +161,16 @@ func (m *model) keys() string {
 		return key("y", text("yes")) + key("n", text("no"))
 	}
 	left := ""
+	if len(m.rows) > 0 && m.rows[0].rank == rankAsking && m.selected().rank != rankAsking {
+		left = key("n", text("go to what waits"))
+	}
 	for _, action := range m.actions() {
 		left += key(action.key, action.label)
 	}
-	if m.tab == tabOutput {
-		left += key("d", text("diff"))
-	} else {
+	if m.tab != tabOutput {
 		left += key("o", text("output"))
+	} else if m.selected().task != nil {
+		left += key("d", text("diff"))
 	}
 	return m.spread(left, " ", key("?", text("keys"))+key("q", text("quit")))
 }
