@@ -21,7 +21,7 @@ func (s *session) ringForSprint(status *brain.Status) {
 	s.ringForTasks(status.Tasks)
 	sprint := status.Record
 	if !sprint.Status.Running() {
-		s.bell.Ring(s.stderr, sprint.ID, s.text("%s is %s", sprint.ID, sprint.Status))
+		s.bell.Ring(s.stderr, sprint.ID+string(sprint.Status), s.text("%s is %s", sprint.ID, sprint.Status))
 	} else if waiting := sprint.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending {
 		s.bell.Ring(s.stderr, sprint.ID+waiting.Phase, s.text("%s waits at its %s checkpoint", sprint.ID, waiting.Phase))
 	}
