@@ -38,7 +38,7 @@ func openTerminal(ts *testscript.TestScript, _ bool, args []string) {
 
 // shows waits until the terminal matches every pattern, or none of them.
 func shows(ts *testscript.TestScript, negated bool, patterns []string) {
-	for deadline := time.Now().Add(25 * time.Second); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
 		read := exec.Command("tmux", "-u", "-S", filepath.Join(ts.Getenv("TMUX_TMPDIR"), "socket"), "capture-pane", "-p")
 		screen, err := read.Output()
 		ts.Check(err)

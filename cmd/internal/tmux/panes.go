@@ -3,7 +3,6 @@ package tmux
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -39,11 +38,13 @@ func (s *Session) prepareWatch(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		err = s.set(ctx, "-w", window, "pane-border-status", "top", "pane-border-format", " #{"+viewOption+"} ")
+		err = s.set(ctx, "-w", window, "main-pane-width", "80", "main-pane-height", "70%",
+			"pane-border-status", "top", "pane-border-format", " #{"+viewOption+"} ")
 	}
 	if err != nil {
 		return err
 	}
+	s.followResizes(ctx, window)
 	return s.arrange(ctx, window)
 }
 
@@ -80,19 +81,22 @@ func (s *Session) addPanes(ctx context.Context, window string, running []string)
 	return nil
 }
 
-// arrange puts the workers beside the dashboard in a wide window, and below it in a narrow one.
+// layout is the tmux command that puts the workers beside the dashboard in a wide
+// window, and below it in a narrow one.
+func layout(window string) []string {
+	use := "select-layout -t " + window
+	return []string{"if-shell", "-F", "-t", window, "#{e|>=:#{window_width},130}", use + " main-vertical", use + " main-horizontal"}
+}
+
 func (s *Session) arrange(ctx context.Context, window string) error {
-	width, err := s.run(ctx, "display-message", "-p", "-t", window, "#{window_width}")
-	if err == nil {
-		err = s.set(ctx, "-w", window, "main-pane-width", "80", "main-pane-height", "70%")
-	}
-	if err != nil {
-		return err
-	}
-	layout := "main-horizontal"
-	if cols, _ := strconv.Atoi(width); cols >= 130 {
-		layout = "main-vertical"
-	}
-	_, err = s.run(ctx, "select-layout", "-t", window, layout)
+	_, err := s.run(ctx, layout(window)...)
 	return err
+}
+
+// followResizes does nothing before tmux 3.3, which brought the hook.
+func (s *Session) followResizes(ctx context.Context, window string) {
+	// In a tiny window, a layout would cause the next resize.
+	const roomy = "#{&&:#{!=:#{window_zoomed_flag},1},#{&&:#{e|>:#{window_width},20},#{e|>:#{window_height},12}}}"
+	hook := "if-shell -F '" + roomy + "' { '" + strings.Join(layout(window), "' '") + "' }"
+	_, _ = s.run(ctx, "set-hook", "-w", "-t", window, "window-resized", hook)
 }

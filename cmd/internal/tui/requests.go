@@ -23,6 +23,8 @@ type asking struct {
 	armed bool
 	// begun is true once the pane has been turned to the request's first line.
 	begun bool
+	// zoomed is true if the pane was zoomed for this request alone.
+	zoomed bool
 }
 
 type armed time.Time
@@ -36,6 +38,9 @@ func (m *model) arm() tea.Cmd {
 	}
 	if id == m.asking.id {
 		return nil
+	}
+	if m.asking.zoomed {
+		m.zoomed = false
 	}
 	if m.asking = (asking{id: id}); id == "" {
 		return nil
@@ -56,7 +61,10 @@ func (m *model) approve(r row) {
 	}
 	m.message = m.Printer.Text("read the request to its end (Space turns the page), then press 'a' again")
 	if m.tab != tabOutput || !m.asking.begun {
-		m.tab, m.zoomed, m.asking.begun = tabOutput, m.zoomed || length >= room, true
+		if !m.zoomed && length >= room {
+			m.zoomed, m.asking.zoomed = true, true
+		}
+		m.tab, m.asking.begun = tabOutput, true
 		m.top = len(m.content()) - length
 	}
 }

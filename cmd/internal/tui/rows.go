@@ -122,7 +122,7 @@ func (m *model) describe(r row) []string {
 		note(task.Stale, p.Yellow(text("stale")))
 		note(task.Landed, p.Green(text("landed")))
 		note(task.Verdict != "" && !task.Landed, m.Printer.Verdict(task.Task))
-		note(task.Size.Files > 0, p.Dim(text("+%d -%d", task.Size.Added, task.Size.Removed)))
+		note(task.Size.Added+task.Size.Removed > 0, p.Dim(text("+%d -%d", task.Size.Added, task.Size.Removed)))
 	}
 	return []string{m.Printer.State(task.Task), cmp.Or(term.Safe(task.Title), "-"), strings.Join(notes, " ")}
 }

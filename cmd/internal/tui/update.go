@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -30,6 +31,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg)
 	case Snapshot:
 		m.show(msg)
+		// Bubble Tea misses a resize while it starts, which is when tmux attaches.
+		if cols, rows := term.Size(m.Output); cols != m.width || rows != m.height {
+			cmd = tea.RequestWindowSize
+		}
 	case tick:
 		m.frame, m.ticking, m.log.due = m.frame+1, false, true
 	case logRead:
