@@ -63,6 +63,11 @@ func (w *Watcher) Run(ctx context.Context, show func(Snapshot) error) error {
 		for _, task := range tasks {
 			stamps.WriteString(stamp(task))
 		}
+		for _, alert := range status.Alerts { // the auditor sees running tasks collide
+			if isConflict(alert) {
+				stamps.WriteString(alert.Message)
+			}
+		}
 		if !w.StoreOnly && stamps.String() != asked && busy.CompareAndSwap(false, true) {
 			asked = stamps.String()
 			asking.Go(func() {
