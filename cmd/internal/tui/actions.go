@@ -75,8 +75,8 @@ func (m *model) start(r row, doing string, work func() (state.Message, error)) {
 
 func (m *model) finish(result outcome) {
 	delete(m.busy, result.id)
-	m.step, m.diff.stamp = "", ""
-	m.watcher.Refresh()
+	m.step = ""
+	m.refresh()
 	if result.err == nil {
 		m.tell(m.Printer.Text(result.said.Format, result.said.Args...))
 		return

@@ -29,6 +29,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
+	case tea.FocusMsg: // the user may have edited or landed something elsewhere
+		m.refresh()
 	case Snapshot:
 		m.show(msg)
 		// Bubble Tea misses a resize while it starts, which is when tmux attaches.
@@ -60,6 +62,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.readLog()
 	m.readDiff()
 	return m, tea.Batch(cmd, m.arm(), m.animate())
+}
+
+func (m *model) refresh() {
+	m.watcher.Refresh()
+	m.diff.stamp = ""
 }
 
 // tell adds to what the user is told until the next key.
@@ -130,8 +137,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 			m.choose(0)
 		}
 	case "R":
-		m.watcher.Refresh()
-		m.diff.stamp = ""
+		m.refresh()
 	default:
 		if !m.movePane(key) {
 			m.act(key)

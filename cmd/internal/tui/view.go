@@ -13,7 +13,7 @@ import (
 )
 
 func (m *model) View() tea.View {
-	view := tea.View{AltScreen: true}
+	view := tea.View{AltScreen: true, ReportFocus: true}
 	if m.snapshot.Status == nil || m.height == 0 {
 		return view
 	}
