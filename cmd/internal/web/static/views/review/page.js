@@ -1,4 +1,4 @@
-import { post, useAction, useResource } from "../../lib/api.js";
+import { ApiError, post, useAction, useResource } from "../../lib/api.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
@@ -38,7 +38,13 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
   const retried = projects.find(({ id }) => id === projectId)?.tasks.some((other) => other.retryOf === task.id);
   const send = html`<${Send} projectId=${projectId} review=${review} unsent=${comments.unsent} />`;
 
-  const seen = () => action.run(() => markSeen(projectId, review).then(() => (location.hash = address({ since: "last" }))));
+  const seen = () =>
+    action.run(async () => {
+      if (!(await markSeen(projectId, review)).seen) {
+        throw new ApiError("the work changed while you were reading, so no look was recorded", 409, "read it as it is now, and try again");
+      }
+      location.hash = address({ since: "last" });
+    });
   const diffs = () => html`<${Files} projectId=${projectId} review=${review} comments=${comments} start=${file}
     onPick=${(/** @type {string} */ path) => history.replaceState(null, "", address({ file: path }))}
     range=${html`<${Choice} label="Range" value=${since ? "last" : ""} options=${{ "": "All changes", last: "Since last look" }}

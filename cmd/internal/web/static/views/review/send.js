@@ -13,7 +13,7 @@ export const atWork = ({ state }) => ["CREATING_WORKTREE", "RUNNING", "AWAITING_
 /** @param {Comment} comment */
 export const placeOf = ({ path, line }) => visible(line ? `${path}:${line}` : path);
 
-/** Records the review's tree as the last look. @param {string} projectId @param {Review} review */
+/** Records the review's tree as the last look, unless the work has moved on. @param {string} projectId @param {Review} review */
 export const markSeen = (projectId, { task, tree }) => post(`/api/tasks/${task.id}/seen`, projectId, { tree });
 
 /** The button that sends the unsent comments, after showing them. @param {{projectId: string, review: Review, unsent: Comment[]}} props */
@@ -28,8 +28,8 @@ export function Send({ projectId, review, unsent }) {
   const send = (event) => {
     event.preventDefault();
     action.run(async () => {
-      // The look comes first, or it could take in the agent's answer. If the work has moved on, the comments still go.
-      await markSeen(projectId, review).catch(() => {});
+      // The look comes first, or it could take in the agent's answer.
+      await markSeen(projectId, review);
       await post(`/api/tasks/${task.id}/reply`, projectId, { text, comments: true });
       setText("");
       dialog.current?.close();
