@@ -61,6 +61,7 @@ function Editor({ draft, line }) {
     if (!draft.takeFocus()) return;
     opener.current = document.activeElement;
     field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   });
   const close = () => {
     if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
