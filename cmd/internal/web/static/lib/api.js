@@ -76,6 +76,8 @@ export function useResource(path, projectId, { live = true } = {}) {
     if (!url) return;
     let wanted = true;
     let busy = false;
+    // A slow answer that nobody wants would hold one of the browser's six connections.
+    const leaving = new AbortController();
     let again = false;
     // One fetch at a time: a burst of changes costs one more, and none overtakes another.
     reload.current = async () => {
@@ -83,7 +85,7 @@ export function useResource(path, projectId, { live = true } = {}) {
       if (busy) return;
       for (busy = true; again && wanted; ) {
         again = false;
-        await call(url).then(
+        await call(url, { signal: leaving.signal }).then(
           (data) => wanted && setResult({ url, data }),
           (error) => wanted && setResult((last) => ({ url, data: last.url === url ? last.data : undefined, error })),
         );
@@ -97,6 +99,7 @@ export function useResource(path, projectId, { live = true } = {}) {
     addEventListener("focus", refresh);
     return () => {
       wanted = false;
+      leaving.abort();
       unsubscribe();
       removeEventListener("focus", refresh);
     };
