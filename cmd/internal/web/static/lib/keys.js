@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "./view.js";
+import { useLayoutEffect, useRef } from "./view.js";
 
 // The key that is down, after "g " if that came just before it.
 let chord = "";
@@ -17,7 +17,7 @@ function typing({ target, ctrlKey, metaKey, altKey }) {
 export function useKeys(shortcuts) {
   const latest = useRef(shortcuts);
   latest.current = shortcuts;
-  useEffect(() => {
+  useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */
     const press = (event) => {
       const action = latest.current[chord];
