@@ -42,6 +42,9 @@ func (s *server) answer(route Route, w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = route.serve(c, route)
 	}
+	if err != nil && s.life.Err() != nil {
+		err = fail(http.StatusServiceUnavailable, "the server is stopping").hint("start it again, and ask once more")
+	}
 	if err != nil {
 		writeError(w, err)
 	}
