@@ -1,5 +1,5 @@
 // What an agent did, step by step.
-import { plain, visible } from "../../lib/format.js";
+import { plain, sentence, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { stateLabel } from "../../lib/parts.js";
 import { html, useMemo, useState } from "../../lib/view.js";
@@ -52,7 +52,7 @@ function stepOf({ type, params: { name, command, status, text, paths, request } 
       return { icon: "alert", label: "Fell back to codex exec", text, status: "warning" };
     case "warning":
     case "error":
-      return { icon: "alert", text, status: type };
+      return { icon: "alert", text: text && sentence(text), status: type };
     case "run/finished":
       return { icon: "flag", label: `Finished: ${stateLabel(status ?? "").toLowerCase()}` };
   }

@@ -72,7 +72,7 @@ export function Inbox({ projects }) {
   const home = projects.find((project) => project.current) ?? projects.at(0);
 
   return html`<div class="page narrow">
-    <${PageHeader} title="Needs you" detail="${plural(needs.length, "item")} in ${plural(projects.length, "project")}">
+    <${PageHeader} title="Needs you" detail="${plural(needs.length, "item")} · watching ${plural(projects.length, "project")}">
       <${NotifyButton} />
       ${home && html`<a class="button primary" href=${link(home.id, "new")}><${Icon} name="plus" />New task</a>`}
     <//>
