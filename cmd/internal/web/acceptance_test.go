@@ -42,7 +42,7 @@ func (p *page) shownTask() (task state.Task) {
 
 // restart stops the server under the page, and starts it again.
 func (p *page) restart() {
-	p.expectErrors("net::ERR_")
+	p.expectErrors("net::ERR_", "503")
 	p.site.stop()
 	p.waitFor(".offline")
 	p.site.start()
@@ -51,6 +51,7 @@ func (p *page) restart() {
 
 // TestAcceptance goes through a user's first hour, with the real Codex.
 func TestAcceptance(t *testing.T) {
+	t.Parallel()
 	outside := t.TempDir()
 	s := newCodexSite(t, `
 		when Take your time

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -51,8 +52,10 @@ func (s *site) browse() *page {
 		chromedp.ExecPath(program), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun, chromedp.WindowSize(1360, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// The browser's own toolbar is made of pages too, and they are slower to load than ours.
+		chromedp.Flag("disable-features", "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"),
 	}
-	for _, name := range []string{"quic", "background-networking", "component-update", "sync", "dev-shm-usage"} {
+	for _, name := range []string{"quic", "background-networking", "component-update", "sync", "dev-shm-usage", "extensions"} {
 		options = append(options, chromedp.Flag("disable-"+name, true))
 	}
 	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...)
@@ -73,7 +76,7 @@ func (s *site) openTab(browser context.Context) *page {
 				return
 			}
 			if (message.Type == "error" || message.Type == "exception") && !p.expects(message.Text) {
-				complaints = append(complaints, fmt.Sprint(message))
+				complaints = append(complaints, fmt.Sprint(message, " at ", message.URL))
 			}
 		}
 	})
@@ -82,6 +85,9 @@ func (s *site) openTab(browser context.Context) *page {
 		reading.Wait()
 		assert.Empty(s.t, complaints, "errors in the browser's console")
 	})
+	// Without a desktop, no tab is sure to have the focus.
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	require.NoError(s.t, err)
 	p.do(chromedp.Navigate(s.link))
 	p.waitFor("main")
 	return p

@@ -12,6 +12,7 @@ import (
 )
 
 func TestCompareRivals(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "[checks]\nwired = 'grep -q limiter api/server.go'\n", shopBefore...)
 	s.nextWork("", "api/throttle.go", "package api\n\nconst maxRequests = 50\n")
 	s.deckentNoGo("run", "Rate-limit the public API")

@@ -23,6 +23,7 @@ func (p *page) comment(path, button, text string) {
 }
 
 func TestCommentsReachTheWorker(t *testing.T) {
+	t.Parallel()
 	s := newShop(t)
 	p := s.openReview("000-001")
 	server := fileCard("api/server.go")
@@ -68,6 +69,7 @@ func TestCommentsReachTheWorker(t *testing.T) {
 }
 
 func TestCommentsAreKeptWhenTheyCannotGo(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "", "a.txt", "a\n")
 	s.nextWork(`touch "$HOME/edited"; until test -e "$HOME/go"; do sleep 0.1; done`, "a.txt", "b\n")
 	s.deckent("run", "--detach", "Take your time")
@@ -85,7 +87,7 @@ func TestCommentsAreKeptWhenTheyCannotGo(t *testing.T) {
 	p.waitFor("dialog button:enabled", "Send to the agent")
 	p.click("button", "Not yet")
 
-	p.expectErrors("ERR_")
+	p.expectErrors("net::ERR_", "503")
 	s.stop()
 	p.click("[aria-label='Comment on line 1']")
 	p.fill(".rv-editor textarea", "Offline")

@@ -133,6 +133,7 @@ func (l *Limiter) Wrap(next http.Handler) http.Handler {
 // newShop serves a repository whose task 000-001 has added a rate limit.
 func newShop(t *testing.T) *site {
 	s := newReviewSite(t, "[checks]\nwired = 'grep -q limiter api/server.go'\ndocumented = 'grep -q minute docs/api.md'\n", shopBefore...)
+	s.deckent("project", "add", s.repo.Dir, "--name", "shop")
 	s.nextWork("git rm -q api/throttle.go; git add api; git commit -qm 'Limit requests by key'", shopAfter...)
 	s.deckent("run", "Rate-limit the public API")
 	return s

@@ -13,6 +13,7 @@ import (
 )
 
 func TestReviewShowsTheWork(t *testing.T) {
+	t.Parallel()
 	s := newShop(t)
 	p := s.openReview("000-001")
 	server := fileCard("api/server.go")
@@ -54,6 +55,7 @@ func TestReviewShowsTheWork(t *testing.T) {
 }
 
 func TestReviewWarnsOfWhatItLacks(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "[checks]\ntest = 'echo \"expected <b>2</b>\"; test ! -e stray.txt'\n", "src/a.txt", "a\n")
 	s.nextWork("", "src/a.txt", "b\n", "stray.txt", "x\n", "src/.gitignore", "secret.txt\n", "src/secret.txt", "x\n")
 	s.deckentNoGo("run", "--scope", "src/", "Stray")
@@ -74,6 +76,7 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 }
 
 func TestReviewOfOddFiles(t *testing.T) {
+	t.Parallel()
 	const markup = `<img src=x onerror="alert(1)">`
 	moved := strings.Repeat("the same line\n", 10)
 	s := newReviewSite(t, "", "old.txt", moved, "dos.txt", "one\r\ntwo\r\n", "run.sh", "true\n")
@@ -105,6 +108,7 @@ func TestReviewOfOddFiles(t *testing.T) {
 }
 
 func TestReviewEmptyStates(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "", "a.txt", "a\n")
 	s.deckent("new", "By hand")
 	p := s.openReview("000-001")
@@ -124,6 +128,7 @@ func TestReviewEmptyStates(t *testing.T) {
 }
 
 func TestViewedMarksAndTheLastLook(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "", "a.txt", "a\n", "b.txt", "b\n")
 	s.nextWork("", "a.txt", "a\nfirst\n", "b.txt", "b\nfirst\n")
 	s.deckent("run", "Edit both")
@@ -177,6 +182,7 @@ func manyFiles(count int, edit string) (files []string) {
 }
 
 func TestLargeReviewByKeyboard(t *testing.T) {
+	t.Parallel()
 	s := newReviewSite(t, "", manyFiles(200, "0")...)
 	s.nextWork("", manyFiles(200, "1")...)
 	s.deckent("run", "Edit everything")

@@ -21,6 +21,7 @@ import (
 )
 
 func TestTextStaysText(t *testing.T) {
+	t.Parallel()
 	const markup = `<img src=x onerror=alert(1)><b>bold | #(date) &amp;`
 	s := newSite(t, "deckent.toml", "[checks]\ntest = 'cat ./*.txt; false'\n")
 	s.work(s.repo, markup, `printf '\033[31m%s\033[0m\n' '`+markup+`' | tee '`+markup+`.txt'`)
@@ -47,6 +48,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestOnlyThePageItselfMayAsk(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "deckent.toml", shellAgent)
 	tasks := "http://" + s.url.Host + "/api/tasks"
 	for _, header := range [][2]string{{"Origin", "http://other.invalid"}, {"Host", "other.invalid"}} {
@@ -76,6 +78,7 @@ func TestOnlyThePageItselfMayAsk(t *testing.T) {
 }
 
 func TestKeysAreAnsweredWhileGitIsSlow(t *testing.T) {
+	t.Parallel()
 	s := prepareSite(t, "README.md", "A project.\n")
 	for i := range 30 {
 		s.deckent("new", fmt.Sprintf("Task number %d.", i+1))

@@ -31,6 +31,7 @@ func (s *site) work(repo testrepo.Repo, title, script string) {
 }
 
 func TestNeedsOfAllProjectsAreCountedAndAnnounced(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "deckent.toml", "[checks]\ntest = 'true'\n")
 	other := testrepo.New(t, "README.md", "Billing.\n")
 	s.deckent("project", "add", other.Dir, "--name", "billing")
@@ -67,6 +68,7 @@ func TestNeedsOfAllProjectsAreCountedAndAnnounced(t *testing.T) {
 }
 
 func TestProjectsAreAddedAndRemoved(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "README.md", "A project.\n")
 	other := testrepo.New(t, "README.md", "Another.\n")
 	p := s.browse()
@@ -97,6 +99,7 @@ func TestProjectsAreAddedAndRemoved(t *testing.T) {
 }
 
 func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "deckent.toml", shellAgent+"[checks]\nvet = 'true'\ntest = 'grep 42 answer.txt || { echo want 42, got $(cat answer.txt); false; }'\n")
 	p := s.browse()
 	p.waitFor("h1")
@@ -147,6 +150,7 @@ func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
 }
 
 func TestOutputIsFollowedPausedAndCopied(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "README.md", "A project.\n")
 	gates := s.repo.At(t.TempDir())
 	s.deckent("run", "--detach", "--", "sh", "-c",
@@ -184,6 +188,7 @@ func TestOutputIsFollowedPausedAndCopied(t *testing.T) {
 }
 
 func TestTheThemeIsRemembered(t *testing.T) {
+	t.Parallel()
 	p := newSite(t, "README.md", "A project.\n").browse()
 	const background = "getComputedStyle(document.body).backgroundColor"
 	light := eval[string](p, background)
