@@ -19,13 +19,19 @@ export function usePosition(start) {
     const listening = new AbortController();
     const options = { passive: true, capture: true, signal: listening.signal };
     for (const type of ["wheel", "touchmove", "pointerdown", "keydown", "focusin"]) addEventListener(type, () => (held.current = undefined), options);
-    const follow = (/** @type {Event} */ event) => {
-      if (held.current || event.target !== document) return;
-      const path = cards().find((card) => card.getBoundingClientRect().bottom > 100)?.dataset.path;
-      if (path) setCurrent((last) => (last.path === path ? last : { path }));
+    // After a long jump the cards in sight have yet to be drawn, so it looks again when they are.
+    const drawing = new MutationObserver(() => follow());
+    const follow = () => {
+      drawing.disconnect();
+      if (held.current || !list.current) return;
+      const card = cards().find((card) => card.getBoundingClientRect().bottom > 100);
+      if (!card || card.getBoundingClientRect().top > innerHeight) return drawing.observe(list.current, { childList: true, subtree: true });
+      const { path } = card.dataset;
+      setCurrent((last) => (last.path === path ? last : { path }));
     };
-    addEventListener("scroll", follow, options);
+    addEventListener("scroll", (event) => event.target === document && follow(), options);
     return () => {
+      drawing.disconnect();
       resizes.disconnect();
       listening.abort();
     };
