@@ -16,7 +16,9 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -173,7 +175,22 @@ func (p *page) fill(selector, text string) {
 	p.until("(e => e && (e.focus(), e.select(), document.execCommand('insertText', false, " + quote(text) + ")))(" + element(selector) + ")")
 }
 
-func (p *page) press(keys string) { p.do(chromedp.KeyEvent(keys)) }
+// press types as a keyboard does. chromedp.KeyEvent sends a key's text apart
+// from its going down, so a shortcut would also be typed into the field it opens.
+func (p *page) press(keys string) {
+	p.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		if len(events) == 3 {
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event)
+			require.NoError(p.t, err)
+		}
+	}
+}
 
 func (p *page) text(selector string) string {
 	p.t.Helper()

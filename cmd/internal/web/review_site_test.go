@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -48,7 +49,7 @@ func (s *site) openReview(task string) *page {
 }
 
 // fileCard is the selector of a file's diff.
-func fileCard(path string) string { return ".rv-file[data-path=" + quote(path) + "] " }
+func fileCard(path string) string { return ".rv-file[data-path=" + strconv.Quote(path) + "] " }
 
 // texts returns what each match says.
 func (p *page) texts(selector string) []string {

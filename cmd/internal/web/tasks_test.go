@@ -113,6 +113,7 @@ func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
 	p.screenshot("new-task")
 	p.click("button", "Create only")
 	p.waitState(state.Todo)
+	assert.Equal(t, "Work out the answer", p.text("h1"))
 	p.screenshot("task-todo")
 	p.click("button", "Start")
 	p.waitFor("[data-verdict=NO_GO]")
