@@ -34,6 +34,13 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 		if info, err := os.Lstat(sub); !filepath.IsLocal(path) || err != nil || !info.IsDir() {
 			continue // .gitmodules names something that the tree does not have
 		}
+		// It may also name a plain folder, or a repository at the far end of a link.
+		entry, err := in(dir, "ls-files", "-z", "--format=%(objectmode) %(path)", "--", path).output(ctx)
+		if err != nil {
+			return nil, err
+		} else if entry != "160000 "+path+"\x00" {
+			continue
+		}
 
 		update := in(dir, "submodule", "--quiet", "update", "--checkout", "--", path)
 		settings := []string{prefix + "active", "true"}
@@ -47,7 +54,7 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 			update.setenv(variable + "=" + settings[i+1])
 			update.global = append(update.global, "--config-env="+settings[i]+"="+variable)
 		}
-		err := update.run(ctx)
+		err = update.run(ctx)
 		if hasTwin {
 			if url, urlErr := in(twin, "config", "remote.origin.url").line(ctx); urlErr == nil && isRepository(sub) {
 				if err := in(sub, "config", "remote.origin.url", url).run(ctx); err != nil {
