@@ -76,11 +76,15 @@ func (m *Manager) Root(settings *config.Config, home string) (string, error) {
 		return "", state.Refuse("worktree.root is the working tree itself").
 			WithHint("choose another place with 'git deckent config set worktree.root FOLDER'")
 	case real != root && (Inside(root, main) || Inside(root, home)):
-		// The link may have come with the repository, and lead anywhere.
-		return "", state.Refuse("the way to %s leads through a symbolic link", root).
-			WithHint("remove the link, or name the real place with 'git deckent config set worktree.root FOLDER'")
+		return "", linkedRoot(root)
 	}
 	return real, nil
+}
+
+// linkedRoot refuses a link that may have come with the repository, and lead anywhere.
+func linkedRoot(root string) error {
+	return state.Refuse("the way to %s leads through a symbolic link", root).
+		WithHint("remove the link, or name the real place with 'git deckent config set worktree.root FOLDER'")
 }
 
 // misleadsTools reports whether checkouts nested in dir would be crawled by its
@@ -91,6 +95,9 @@ func misleadsTools(dir string) bool {
 
 // makeRoot creates the root, and hides it from a working tree that holds it.
 func (m *Manager) makeRoot(root string) error {
+	if resolveLinks(root) != root { // since a task recorded it
+		return linkedRoot(root)
+	}
 	top := m.repo.MainDir
 	if current := m.repo.Current; current != nil && Inside(root, current.Dir) {
 		top = current.Dir
@@ -104,6 +111,9 @@ func (m *Manager) makeRoot(root string) error {
 		if err := m.repo.Exclude(filepath.ToSlash(hidden) + "/"); err != nil {
 			return err
 		}
+	}
+	if own := config.UserDir(); own != "" && Inside(root, resolveLinks(own)) {
+		return os.MkdirAll(root, 0o700)
 	}
 	return os.MkdirAll(root, 0o777)
 }
@@ -119,10 +129,14 @@ func resolveLinks(path string) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveLinks(parent), filepath.Base(path))
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
 	}
-	return path
+	if target, err := os.Readlink(path); err == nil { // a link to nothing
+		return config.ResolvePath(resolveLinks(parent), target)
+	}
+	return filepath.Join(resolveLinks(parent), filepath.Base(path))
 }
 
 // exists says yes in doubt, so that nothing is taken for gone by mistake.

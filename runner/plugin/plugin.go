@@ -67,8 +67,16 @@ func List(home string) ([]Plugin, error) {
 	return plugins, nil
 }
 
-// find ignores letter case, as some file systems do, unless there is an exact match.
+// find looks for a plugin that is about to be added or removed. It ignores
+// letter case, as some file systems do, unless there is an exact match.
 func find(home, name string) (found *Plugin, err error) {
+	// A link that came with the repository could pass off any folder, such as .git/objects, as a plugin.
+	for _, dir := range []string{filepath.Dir(config.PluginDir), config.PluginDir} {
+		if _, err := os.Readlink(filepath.Join(home, dir)); err == nil {
+			return nil, state.Refuse("%s is a symbolic link, and no plugin is added or removed through one", dir).
+				WithHint("put a real folder in its place")
+		}
+	}
 	plugins, err := List(home)
 	for _, p := range plugins {
 		if p.Name == name || found == nil && strings.EqualFold(p.Name, name) {
