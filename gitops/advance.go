@@ -86,14 +86,14 @@ func (c *Checkout) advance(ctx context.Context, from, to string) error {
 }
 
 // SwitchFiles takes the files from a snapshot's tree to another tree, and
-// leaves the index alone.
+// leaves the index alone. It writes what differs even outside a sparse checkout.
 func (c *Checkout) SwitchFiles(ctx context.Context, from, to string) error {
 	index, err := c.indexOf(ctx, from)
 	if err != nil {
 		return err
 	}
 	defer index.remove()
-	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).shielded().run(ctx)
+	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).config("core.sparseCheckout=false").shielded().run(ctx)
 }
 
 // indexOf returns a private index that holds a snapshot's tree.

@@ -105,7 +105,7 @@ func (c *Checkout) ChangedPaths(ctx context.Context) ([]string, error) {
 }
 
 // Operation names the git operation that is in progress here, or returns "".
-func (c *Checkout) Operation() string {
+func (c *Checkout) Operation(ctx context.Context) (string, error) {
 	for _, op := range []struct{ file, name string }{
 		{"rebase-merge", "rebase"},
 		{"rebase-apply", "rebase"},
@@ -117,15 +117,25 @@ func (c *Checkout) Operation() string {
 		{"index.lock", "command holding index.lock"},
 	} {
 		if _, err := os.Lstat(filepath.Join(c.GitDir, op.file)); err == nil {
-			return op.name
+			return op.name, nil
 		}
 	}
-	return ""
+	// A reftable takes in the two of those files that are plain refs.
+	if _, err := os.Lstat(filepath.Join(c.GitDir, "reftable")); err != nil {
+		return "", nil
+	}
+	if commit, err := c.Resolve(ctx, "CHERRY_PICK_HEAD"); err != nil || commit != "" {
+		return "cherry-pick", err
+	}
+	if commit, err := c.Resolve(ctx, "REVERT_HEAD"); err != nil || commit != "" {
+		return "revert", err
+	}
+	return "", nil
 }
 
 // WayOut tells the user how to end the [Checkout.Operation].
-func (c *Checkout) WayOut() string {
-	if strings.HasSuffix(c.Operation(), "index.lock") {
+func (c *Checkout) WayOut(operation string) string {
+	if strings.HasSuffix(operation, "index.lock") {
 		return "wait for it; if no git is running, remove " + filepath.Join(c.GitDir, "index.lock")
 	}
 	return "finish or abort it in " + c.Dir

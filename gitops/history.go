@@ -52,10 +52,20 @@ func (r *Repo) CountCommits(ctx context.Context, tips, excluded []string) (int, 
 // ExistingCommits returns those of the ids that are commits in the repository,
 // each once.
 func (r *Repo) ExistingCommits(ctx context.Context, ids []string) ([]string, error) {
-	if len(ids) == 0 {
+	return existingCommits(ctx, r.git, ids)
+}
+
+func existingCommits(ctx context.Context, git func(...string) *command, names []string) ([]string, error) {
+	if len(names) == 0 {
 		return nil, nil
 	}
-	return r.git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").input(joinEnded(ids, "\n")).lines(ctx)
+	return git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").input(joinEnded(names, "\n")).lines(ctx)
+}
+
+// Shallow reports whether the repository is known to lack part of its history.
+func (r *Repo) Shallow(ctx context.Context) bool {
+	answer, _ := r.git("rev-parse", "--is-shallow-repository").line(ctx)
+	return answer == "true"
 }
 
 // RecentTips returns the commits that the ref has been moved to since then,

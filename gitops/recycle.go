@@ -20,11 +20,11 @@ import (
 const Pristine = "deckent-pristine-"
 
 // PristineName returns the name of the checkout's pristine index under today's
-// settings, or "" if checking a file out twice may give two results.
+// settings, or "" if it is sparse or checking a file out twice may give two results.
 func (c *Checkout) PristineName(ctx context.Context) string {
 	settings, err := c.git("config", "--list", "-z").records(ctx)
 	top, statErr := os.Stat(c.Dir)
-	if err != nil || statErr != nil {
+	if err != nil || statErr != nil || c.Sparse(ctx) {
 		return ""
 	}
 	hash := sha256.New()

@@ -13,18 +13,28 @@ import (
 // parallelCheckout pays off even on two cores, where the workers overlap their waits.
 const parallelCheckout = "checkout.workers=8"
 
-// AddWorktree registers a checkout of commit at dir, still without files. An
-// empty branch leaves HEAD detached; any other must exist and point at commit.
+// AddWorktree registers a checkout of all of commit at dir, still without files.
+// An empty branch leaves HEAD detached; any other must exist and point at commit.
 //
 // Git's list of worktrees is not safe against concurrent changes, so callers
 // hold one lock around this, [Repo.Worktrees] and any removal.
 func (r *Repo) AddWorktree(ctx context.Context, dir, branch, commit string) (*Checkout, error) {
+	whole := func(args ...string) *command { return r.asUser(args...).config("core.sparseCheckout=false") }
+	return r.addWorktree(ctx, whole, dir, branch, commit)
+}
+
+// AddWorktree is [Repo.AddWorktree] for a checkout that is as sparse as this one.
+func (c *Checkout) AddWorktree(ctx context.Context, dir, branch, commit string) (*Checkout, error) {
+	return c.Repo.addWorktree(ctx, c.asUser, dir, branch, commit)
+}
+
+func (r *Repo) addWorktree(ctx context.Context, git func(...string) *command, dir, branch, commit string) (*Checkout, error) {
 	args := []string{"worktree", "add", "-q", "--no-checkout", "--detach", dir, commit}
 	if branch != "" {
 		args = []string{"worktree", "add", "-q", "--no-checkout", dir, branch}
 	}
 	// Once a reflog exists git keeps it up, whatever the configuration says.
-	if err := r.asUser(args...).internal().config("core.logAllRefUpdates=true").run(ctx); err != nil {
+	if err := git(args...).internal().config("core.logAllRefUpdates=true").run(ctx); err != nil {
 		return nil, err
 	}
 	return r.CheckoutAt(dir)
@@ -106,10 +116,10 @@ func (c *Checkout) OwnReferences(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names = append(names, refs...)
+	// These go by name, since a reftable has no file for them.
+	names = append(append(names, refs...), "ORIG_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 	for _, file := range []string{
-		"ORIG_HEAD", "MERGE_HEAD", "MERGE_AUTOSTASH", "CHERRY_PICK_HEAD", "REVERT_HEAD",
-		"rebase-merge/autostash", "rebase-merge/orig-head", "rebase-merge/onto",
+		"MERGE_HEAD", "rebase-merge/autostash", "rebase-merge/orig-head", "rebase-merge/onto",
 		"rebase-apply/autostash", "rebase-apply/orig-head", "rebase-apply/onto",
 	} {
 		data, err := os.ReadFile(filepath.Join(c.GitDir, file))
@@ -118,8 +128,7 @@ func (c *Checkout) OwnReferences(ctx context.Context) ([]string, error) {
 		}
 		names = append(names, strings.Fields(string(data))...)
 	}
-
-	return c.Repo.ExistingCommits(ctx, names)
+	return existingCommits(ctx, c.git, names)
 }
 
 // UncertainPaths returns the tracked files that may hold more than git has, even

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
 )
 
@@ -27,6 +28,9 @@ func (r *Runner) Warm(ctx context.Context, wanted int, starting func(int)) (int,
 	home, err := r.HomeCheckout()
 	if err != nil {
 		return 0, err
+	}
+	if home.Sparse(ctx) {
+		return 0, state.Refuse("a sparse checkout has no use for spares").WithHint("tasks work all the same, and are as sparse as your checkout")
 	}
 	start, err := r.worktrees.Resolve(ctx, home, worktree.Origin{Target: settings.Target})
 	if err == nil {

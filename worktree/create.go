@@ -92,9 +92,15 @@ func (m *Manager) register(ctx context.Context, id state.TaskID, root string, st
 		err = m.repo.UpdateRefs(ctx, "deckent: new task",
 			gitops.RefUpdate{Name: id.Ref("baseline"), New: start.Baseline, Create: true},
 			gitops.RefUpdate{Name: "refs/heads/" + task.Branch, New: start.Head, Create: true})
-		if err == nil {
-			checkout, err = m.repo.AddWorktree(ctx, task.Path, task.Branch, start.Head)
+		if err != nil {
+			return err
 		}
+		home, err := m.Home(task.Home)
+		if err != nil {
+			checkout, err = m.repo.AddWorktree(ctx, task.Path, task.Branch, start.Head) // the task has outlived its home
+			return err
+		}
+		checkout, err = home.AddWorktree(ctx, task.Path, task.Branch, start.Head)
 		return err
 	})
 	return task, checkout, err

@@ -114,9 +114,11 @@ func (m *Manager) inspect(ctx context.Context, removal *Removal, consent Consent
 		if checkout.Locked() {
 			return state.Refuse("the worktree of task %s is locked", task.ID).WithHint("unlock it with 'git worktree unlock %s'", task.Path)
 		}
-		if operation := checkout.Operation(); operation != "" && consent != Discard {
+		if operation, err := checkout.Operation(ctx); err != nil {
+			return err
+		} else if operation != "" && consent != Discard {
 			return state.Refuse("task %s has a git %s in progress", task.ID, operation).
-				WithHint("%s, or set it aside with 'git deckent clean %s --discard'", checkout.WayOut(), task.ID)
+				WithHint("%s, or set it aside with 'git deckent clean %s --discard'", checkout.WayOut(operation), task.ID)
 		}
 	}
 	if err := m.withRegistry(ctx, func() error { return m.checkAlone(ctx, task) }); err != nil {

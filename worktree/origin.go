@@ -196,6 +196,9 @@ func (m *Manager) takeOver(ctx context.Context, home *gitops.Checkout, branch st
 	forks, err := m.repo.MergeBases(ctx, start.Head, tips...)
 	if err != nil {
 		return err
+	} else if len(forks) == 0 && m.repo.Shallow(ctx) {
+		return state.Refuse("this clone is too shallow to show where %s forked from %s", branch, start.Target).
+			WithHint("get the rest of the history with 'git fetch --unshallow'")
 	} else if len(forks) == 0 {
 		return state.Refuse("%s shares no history with %s", branch, start.Target).WithHint("name the commit that it grew from with --base REV")
 	}

@@ -29,8 +29,8 @@ type scratchNote struct {
 	Made []string `json:"made"`
 }
 
-// Scratch is a reusable checkout in which checks run. It holds the files of a
-// commit and what preparing adds to them, and nothing that is anyone's work.
+// Scratch is a reusable checkout in which checks run. It holds all the files of
+// a commit and what preparing adds to them, and nothing that is anyone's work.
 type Scratch struct {
 	// Dir is the checkout's folder.
 	Dir string
@@ -115,7 +115,10 @@ func (s *Scratch) reset(ctx context.Context, commit string) error {
 // wrote. In any doubt it reports false.
 func (s *Scratch) reuse(ctx context.Context, commit, recipe string) bool {
 	var err error
-	if s.checkout, err = s.manager.repo.CheckoutAt(s.Dir); err != nil || s.checkout.Operation() != "" {
+	if s.checkout, err = s.manager.repo.CheckoutAt(s.Dir); err != nil || s.checkout.Sparse(ctx) {
+		return false
+	}
+	if operation, err := s.checkout.Operation(ctx); err != nil || operation != "" {
 		return false
 	}
 	var note scratchNote

@@ -37,6 +37,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	return testscript.Params{
 		Dir: dir, Cmds: scriptCommands(), RequireExplicitExec: true, RequireUniqueNames: true,
+		Condition: gitAbility(t),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, "PATH="+path, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),

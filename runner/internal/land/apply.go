@@ -103,7 +103,7 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 	if err := checkout.SwitchFiles(ctx, now.Tree, goal.Tree); err != nil {
 		return nil, err
 	}
-	if err := checkout.SetIndex(ctx, after.IndexTree); err != nil {
+	if err := checkout.SetIndexUnder(ctx, after.IndexTree, goal.Tree); err != nil {
 		return nil, err
 	}
 	if err := u.Repo.UpdateRefs(ctx, "deckent: update",

@@ -20,8 +20,10 @@ func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (
 	if err != nil {
 		return nil, err
 	}
-	if operation := checkout.Operation(); operation != "" {
-		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("%s", checkout.WayOut())
+	if operation, err := checkout.Operation(ctx); err != nil {
+		return nil, err
+	} else if operation != "" {
+		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("%s", checkout.WayOut(operation))
 	}
 	return reviewer.LookNow(ctx, task)
 }

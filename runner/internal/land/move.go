@@ -44,9 +44,12 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 			return nil, state.Refuse("%s is checked out in %s, and %v", branch, candidate.Dir, openErr).
 				WithHint("mend it with 'git worktree repair', or forget it with 'git worktree prune'")
 		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
-		case checkout.Operation() != "":
-			return nil, state.Refuse("a git %s is in progress on %s, in %s", checkout.Operation(), branch, checkout.Dir).WithHint("%s", checkout.WayOut())
 		default:
+			if operation, err := checkout.Operation(ctx); err != nil {
+				return nil, err
+			} else if operation != "" {
+				return nil, state.Refuse("a git %s is in progress on %s, in %s", operation, branch, checkout.Dir).WithHint("%s", checkout.WayOut(operation))
+			}
 			found = checkout
 		}
 	}
