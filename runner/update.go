@@ -52,14 +52,21 @@ func (r *Runner) update(ctx context.Context, look *review.Look, leaveMarkers boo
 		return Updated{}, state.Refuse("task %s conflicts with the new state in %s, so nothing has changed", task.ID, strings.Join(after.Conflicted, ", ")).
 			WithHint("have the conflicts marked and resolved with 'git deckent update %s --resolve'", task.ID)
 	}
+	if len(after.Conflicted) > 0 && hasAgent(task) { // markers are no use if it may not start
+		if _, err := r.TrustedSettings(r.homeOf(task)); err != nil {
+			return Updated{}, err
+		}
+	}
 	task, err = updater.Apply(ctx, look, *after)
 	return Updated{Task: task, Changed: true, Conflicts: after.Conflicted}, err
 }
 
+func hasAgent(task *state.Task) bool { return len(task.Runs) > 0 && len(task.Command) == 0 }
+
 // HandOver asks a task's agent to resolve the conflicts that an update has
 // marked. It returns nil for a task that has no agent to ask.
 func (r *Runner) HandOver(ctx context.Context, updated Updated, options RunOptions) (*state.Task, error) {
-	if task := updated.Task; len(task.Runs) == 0 || len(task.Command) > 0 {
+	if !hasAgent(updated.Task) {
 		return nil, nil
 	}
 	return r.Reply(ctx, updated.Task.ID, fmt.Sprintf(`Your work has been replayed on newer code, and these files conflict:
