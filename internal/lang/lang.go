@@ -74,7 +74,8 @@ func parse(text string) (map[string]string, error) {
 	return entries, nil
 }
 
-// Text translates a message that has no values.
+// Text translates a message that has no values. It takes only an exact match, so
+// it suits a text that may be somebody else's.
 func (c *Catalogue) Text(english string) string {
 	if c != nil && c.entries[english] != "" {
 		return c.entries[english]

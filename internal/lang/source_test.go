@@ -111,6 +111,9 @@ func (s *source) visit(file string, node ast.Node, stack []ast.Node) {
 		}
 	case *ast.AssignStmt:
 		for i, value := range node.Rhs {
+			if node.Tok == token.ADD_ASSIGN {
+				s.texts["%s"+s.spell(file, value)] = file
+			}
 			if alias, ok := node.Lhs[i].(*ast.Ident); ok && s.isDoor(file, value, 0) {
 				s.doors[door{file, alias.Name, 0}] = true
 			}

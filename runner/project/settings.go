@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/git-deckent/git-deckent/internal/lang"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/bounded"
@@ -127,6 +129,8 @@ func writeTOML(root *os.Root, options InitOptions) (File, error) {
 		return File{}, err
 	}
 
+	words := lang.For(cmp.Or(chosen.Language, config.Language(root.Name())))
+	comment := func(english string) string { return "# " + words.Text(english) }
 	var text strings.Builder
 	put := func(key string, value any, given bool, example string) {
 		line, _ := toml.Marshal(map[string]any{key: value})
@@ -135,12 +139,12 @@ func writeTOML(root *os.Root, options InitOptions) (File, error) {
 		}
 		text.Write(line)
 	}
-	text.WriteString("# Settings for git-deckent. 'git deckent config' shows them all.\n\n")
+	text.WriteString(comment("Settings for git-deckent. 'git deckent config' shows them all.") + "\n\n")
 	put("projectName", chosen.ProjectName, chosen.ProjectName != "", `"..."`)
-	put("mode", chosen.Mode, chosen.Mode != "", `"performance" # or balanced, economic, api`)
-	put("language", chosen.Language, chosen.Language != "", `"en" # or tr`)
-	put("agent", chosen.Agent, chosen.Agent != "", `"auto" # the first one installed, or a name`)
-	text.WriteString("\n# Shell commands that judge each task's work, in this order.\n[checks]\n")
+	put("mode", chosen.Mode, chosen.Mode != "", `"performance" `+comment("or balanced, economic, api"))
+	put("language", chosen.Language, chosen.Language != "", `"en" `+comment("or tr"))
+	put("agent", chosen.Agent, chosen.Agent != "", `"auto" `+comment("the first one installed, or a name"))
+	text.WriteString("\n" + comment("Shell commands that judge each task's work, in this order.") + "\n[checks]\n")
 	for i, check := range options.Checks {
 		// Of two with one name the later wins, as it does everywhere else.
 		if !slices.ContainsFunc(options.Checks[i+1:], func(later config.Check) bool { return later.Name == check.Name }) {
@@ -150,7 +154,7 @@ func writeTOML(root *os.Root, options InitOptions) (File, error) {
 	if len(options.Checks) == 0 {
 		put("test", "", false, `"make test"`)
 	}
-	text.WriteString("\n# Shell commands that prepare each new worktree.\n[worktree]\n")
+	text.WriteString("\n" + comment("Shell commands that prepare each new worktree.") + "\n[worktree]\n")
 	put("setup", options.Setup, len(options.Setup) > 0, `["npm ci"]`)
 	return create(root, tomlFile, text.String())
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/lang"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -140,9 +141,6 @@ func withReference(text string) string {
 
 // rulesTemplate keeps its guidance in a comment, since every worker gets the file.
 func rulesTemplate(settings *config.Config) string {
-	guidance := "Write here what every coding agent should know: the layout, the conventions, what to leave alone."
-	if settings.Language == "tr" {
-		guidance = "Her kodlama ajanının bilmesi gerekenleri buraya yazın: yapı, kurallar, dokunulmayacak yerler."
-	}
+	guidance := lang.For(settings.Language).Text("Write here what every coding agent should know: the layout, the conventions, what to leave alone.")
 	return fmt.Sprintf("# %s\n\n<!-- %s -->\n", settings.ProjectName, guidance)
 }

@@ -70,14 +70,14 @@ func (s *session) showPrograms(agents []runner.AgentInfo) {
 func (s *session) showPersonas(personas []runner.PersonaInfo) {
 	rows := make([][]string, len(personas))
 	for i, persona := range personas {
-		source, success := s.text("%v", persona.Source), ""
+		source, success := s.catalogue().Text(persona.Source), ""
 		if !persona.Enabled {
 			source = s.text("disabled")
 		}
 		if persona.SuccessRate != nil {
 			success = fmt.Sprintf("%.0f%%", *persona.SuccessRate*100)
 		}
-		rows[i] = []string{s.palette().Bold(term.Safe(persona.ID)), source, strconv.Itoa(persona.Uses), orDash(success), orDash(s.text("%v", persona.Description))}
+		rows[i] = []string{s.palette().Bold(term.Safe(persona.ID)), source, strconv.Itoa(persona.Uses), orDash(success), orDash(term.Safe(s.catalogue().Text(persona.Description)))}
 	}
 	s.table([]string{"PERSONA", "SOURCE", "USES", "SUCCESS", "DESCRIPTION"}, 4, rows)
 }

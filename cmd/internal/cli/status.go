@@ -76,7 +76,7 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 	for _, task := range status.Tasks {
 		detail, verdict := s.catalogue().Retell(strings.Join(task.Reasons(), "; ")), s.verdictText(p, task)
 		if agent, started := agents[task.ID]; task.State.Active() && started {
-			detail, verdict = s.catalogue().Retell(agent.CurrentAction), term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
+			detail, verdict = s.catalogue().Text(agent.CurrentAction), term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
 		} else if len(task.BlockedBy) > 0 {
 			detail = cmp.Or(detail, s.text("waits for %s", joinIDs(task.BlockedBy, ", ")))
 		}
