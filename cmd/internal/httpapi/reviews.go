@@ -141,6 +141,6 @@ func removeComment(c *call, _ nothing) (success, error) {
 func compareRivals(c *call) (*runner.Comparison, error) { return c.runner.Compare(c.ctx, c.task.ID) }
 
 func listConflicts(c *call) ([]review.Conflict, error) {
-	conflicts, err := c.runner.Conflicts(c.ctx)
+	conflicts, err := c.conflicts.read(c, c.runner.Conflicts)
 	return state.OrEmpty(conflicts), err
 }

@@ -14,7 +14,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/brain"
 )
 
 // patience is how long a client may take to send a request, or to take one write.
@@ -38,6 +40,10 @@ type server struct {
 	work     sync.WaitGroup
 	projects *projects
 	changes  *hub
+
+	statuses  shared[*brain.Status]
+	lists     shared[[]*runner.View]
+	conflicts shared[[]review.Conflict]
 }
 
 // Serve answers on the listener until ctx ends. Runs and sprints go on after that.

@@ -83,7 +83,7 @@ func getStatus(c *call) (*state.Dashboard, error) {
 	if sprint, err := c.brain.Latest(); err == nil && sprint == nil {
 		return nil, fail(http.StatusNotFound, "No active sprint")
 	}
-	status, err := c.brain.Status(c.ctx)
+	status, err := c.statuses.read(c, c.brain.Status)
 	if err != nil {
 		return nil, err
 	}

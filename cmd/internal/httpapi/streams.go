@@ -80,7 +80,7 @@ func streamStatus(c *call, out *events[state.Dashboard]) error {
 	listener := c.changes.subscribe(func(about news) bool { return about.project == id })
 	defer listener.close()
 	for {
-		status, err := c.brain.Status(c.ctx)
+		status, err := c.statuses.read(c, c.brain.Status)
 		if err == nil && status.Record != nil {
 			err = out.write("", status.Dashboard)
 		}

@@ -24,7 +24,10 @@ func listTasks(c *call) ([]*runner.View, error) {
 	if err := c.runner.Recover(c.ctx); err != nil {
 		return nil, err
 	}
-	return c.runner.List(c.ctx, c.query("all") == "1" || c.query("all") == "true")
+	if all := c.query("all"); all == "1" || all == "true" {
+		return c.runner.List(c.ctx, true)
+	}
+	return c.lists.read(c, func(ctx context.Context) ([]*runner.View, error) { return c.runner.List(ctx, false) })
 }
 
 type taskDetail struct {
