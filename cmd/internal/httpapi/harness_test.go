@@ -3,9 +3,11 @@ package httpapi
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -116,6 +118,21 @@ func (s *site) start(verb string) *site {
 		}
 	}
 	return s
+}
+
+// serveHere runs a server in this process. Its stop waits for it to end.
+func serveHere(t *testing.T, options Options) (address string, stop func()) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- Serve(ctx, listener, options) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		require.NoError(t, <-ended)
+	})
+	t.Cleanup(stop)
+	return listener.Addr().String(), stop
 }
 
 func (s *site) homeFile(name string) string {
