@@ -86,15 +86,12 @@ func (c *call) decode(body any) error {
 	if kind, _, _ := mime.ParseMediaType(given); kind != "application/json" && (given != "" || c.request.ContentLength != 0) {
 		return fail(http.StatusUnsupportedMediaType, "the body must be JSON, and its type is %q", given).hint("send Content-Type: application/json")
 	}
-	control := http.NewResponseController(c.writer)
-	_ = control.SetReadDeadline(time.Now().Add(patience))
 	data, err := io.ReadAll(http.MaxBytesReader(c.writer, c.request.Body, maxBody))
 	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
 		return fail(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", maxBody>>20).hint("put the bulk in a file, and name that file")
 	} else if err != nil {
 		return invalid("the body could not be read: %v", err)
 	}
-	_ = control.SetReadDeadline(time.Time{})
 
 	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF"))); len(data) == 0 {
 		return nil

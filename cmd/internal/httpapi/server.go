@@ -20,7 +20,8 @@ import (
 )
 
 // patience is how long a client may take to send a request, or to take one write.
-const patience = 30 * time.Second
+// Only a test changes it.
+var patience = 30 * time.Second
 
 // Options says what to serve.
 type Options struct {
@@ -57,7 +58,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s := &server{Options: options, life: ctx, changes: changes, projects: newProjects(options, changes)}
 	web := &http.Server{
 		Handler: s.guard(s.mux()), BaseContext: func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: patience, IdleTimeout: 2 * patience, MaxHeaderBytes: 64 << 10,
+		ReadTimeout: patience, IdleTimeout: 2 * patience, MaxHeaderBytes: 64 << 10,
 	}
 	s.work.Go(func() { changes.run(ctx, s.projects.mend) })
 	s.work.Go(func() {

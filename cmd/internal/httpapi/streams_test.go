@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -124,6 +125,40 @@ func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 	assert.True(t, bytes.HasSuffix(all, []byte("event: end\ndata: {}\n\n")))
 }
 
+func TestAStalledClientIsDroppedAndAQuietStreamIsNot(t *testing.T) {
+	usual := patience
+	t.Cleanup(func() { patience = usual })
+	patience = 2 * time.Second
+	s := newSite(t)
+	t.Setenv("HOME", s.home)
+	current, err := runner.Open(t.Context(), s.Dir, runner.Options{})
+	require.NoError(t, err)
+	address, _ := serveHere(t, Options{Current: current})
+	s.url = "http://" + address
+	quiet := bufio.NewReader(s.send("GET /api/changes", "").Body)
+
+	const unsentBody = " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{"
+	stalled := map[string]net.Conn{}
+	for _, request := range []string{"", "GET /api/tasks HTTP/1.1\r\nHo", "POST /api/tasks" + unsentBody, "POST /refused" + unsentBody, "GET /api/tasks" + unsentBody} {
+		conn, err := net.Dial("tcp", address)
+		require.NoError(t, err)
+		defer conn.Close()
+		require.NoError(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+		_, err = io.WriteString(conn, request)
+		require.NoError(t, err)
+		stalled[request] = conn
+	}
+	for request, conn := range stalled {
+		_, err := io.ReadAll(conn)
+		assert.NotErrorIs(t, err, os.ErrDeadlineExceeded, "%q", request)
+	}
+
+	s.deckent("new", "Later")
+	line, err := quiet.ReadString('\n')
+	require.NoError(t, err)
+	assert.Contains(t, line, "projectId")
+}
+
 func TestChangesAreGatheredAndNeverWaitForASubscriber(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := &hub{subscribers: map[*subscriber]bool{}}
@@ -154,14 +189,10 @@ func TestChangesAreGatheredAndNeverWaitForASubscriber(t *testing.T) {
 func TestNothingOutlivesAClientOrTheServer(t *testing.T) {
 	current, err := runner.Open(t.Context(), testrepo.New(t, "file", "").Dir, runner.Options{})
 	require.NoError(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
 	withoutServer := goleak.IgnoreCurrent()
-	ctx, stop := context.WithCancel(t.Context())
-	ended := make(chan error)
-	go func() { ended <- Serve(ctx, listener, Options{Current: current}) }()
+	address, stop := serveHere(t, Options{Current: current})
 	listen := func(path string) io.Closer {
-		reply, err := http.Get("http://" + listener.Addr().String() + path)
+		reply, err := http.Get("http://" + address + path)
 		require.NoError(t, err)
 		require.Equal(t, 200, reply.StatusCode)
 		return reply.Body
@@ -174,7 +205,6 @@ func TestNothingOutlivesAClientOrTheServer(t *testing.T) {
 	}
 	settle(t, withOneClient)
 	stop()
-	require.NoError(t, <-ended)
 	require.NoError(t, staying.Close())
 	settle(t, withoutServer)
 }
