@@ -3,7 +3,10 @@ package gitops
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -80,9 +83,32 @@ func (r *Repo) UpdateRefs(ctx context.Context, reason string, updates ...RefUpda
 			fmt.Fprintf(&script, "update %s\x00%s\x00%s\x00", u.Name, u.New, u.Old)
 		}
 	}
-	return r.git("update-ref", "-m", reason, "-z", "--stdin").
-		config("core.filesRefLockTimeout=10000", "core.packedRefsTimeout=10000", "reftable.lockTimeout=10000").
-		input(script.String()).run(ctx)
+	apply := func() error {
+		wait := fmt.Sprint(refPatience.Milliseconds())
+		return r.git("update-ref", "-m", reason, "-z", "--stdin").
+			config("core.filesRefLockTimeout="+wait, "core.packedRefsTimeout="+wait, "reftable.lockTimeout="+wait).
+			input(script.String()).run(ctx)
+	}
+	err := apply()
+	if err != nil && r.breakStaleLocks(updates) {
+		return apply()
+	}
+	return err
+}
+
+// refPatience is how long git waits for the lock of a ref, which is held for an instant.
+const refPatience = 10 * time.Second
+
+// breakStaleLocks removes the locks that a killed git left on refs that are ours
+// alone, and reports whether there were any. A branch's is for the user to remove.
+func (r *Repo) breakStaleLocks(updates []RefUpdate) (broken bool) {
+	for _, u := range updates {
+		lock := filepath.Join(r.CommonDir, u.Name+".lock")
+		if info, err := os.Lstat(lock); err == nil && strings.HasPrefix(u.Name, "refs/deckent/") && time.Since(info.ModTime()) >= refPatience {
+			broken = os.Remove(lock) == nil || broken
+		}
+	}
+	return broken
 }
 
 // Resolve returns the commit that rev names, or "" if it names none.

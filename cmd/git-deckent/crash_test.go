@@ -124,10 +124,10 @@ func newScenario(t *testing.T, file string) *scenario {
 	return s
 }
 
-func (s *scenario) sh(t *testing.T, script string) string {
+func (s *scenario) sh(t *testing.T, script string, args ...string) string {
 	t.Helper()
 	var trace strings.Builder
-	cmd := exec.Command("sh", "-ec", `. "$SCENARIOS/common"; . "$0"; set -x; `+script, s.file)
+	cmd := exec.Command("sh", append([]string{"-ec", `. "$SCENARIOS/common"; . "$0"; set -x; ` + script, s.file}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = s.top, s.env, &trace
 	out, err := cmd.Output()
 	if err != nil {
@@ -145,10 +145,10 @@ func (s *scenario) try(t *testing.T, fault testfault.Fault) testfault.Outcome {
 	require.NotContains(t, output, "goroutine ")
 	if fault.Effect == testfault.FailData || fault.Effect == testfault.FailSpace {
 		fault.Among, fault.Skip = regexp.MustCompile("."), 0
-		_, output = s.run(t, fault, "git-deckent", "list", "--json")
-		require.NotRegexp(t, `"state": *"(RUNNING|CREATING_WORKTREE)"`, output, "while the disk is still full")
+		_, listed := s.run(t, fault, "git-deckent", "list", "--json")
+		require.NotRegexp(t, `"state": *"(RUNNING|CREATING_WORKTREE)"`, listed, "while the disk is still full")
 	}
-	s.sh(t, fmt.Sprintf("SUCCEEDED=%t; check", outcome.Err == nil))
+	s.sh(t, "SUCCEEDED=$1 OUTPUT=$2; check", fmt.Sprint(outcome.Err == nil), output)
 	return outcome
 }
 

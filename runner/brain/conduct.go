@@ -117,7 +117,12 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 
 	b.enter(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
 	b.attempt(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
-	return b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "evaluate") })
+	err = b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "evaluate") })
+	if err != nil || b.files(sprint.Home).Exists() {
+		return err
+	}
+	// The user's status stays clean until they choose to commit the memory that is about to be written.
+	return b.runner.Repo.Exclude(".brain/")
 }
 
 // await calls step whenever a record may have changed, until it reports done.

@@ -16,7 +16,8 @@ var errNoSprint = state.Refuse("no sprint is running or paused").Because(state.E
 
 // Resume returns the running sprint, or revives one that is paused or dead. A
 // complete one is revived if it has tasks that may be able to run now, or that
-// have been mended since. No finished work is repeated.
+// have been mended since, or if one of its last steps failed. No finished
+// work is repeated.
 func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err := b.runner.OutsideRun("start"); err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sprint.Status == state.SprintComplete && sprint.Metrics != nil && len(passing(tasks)) == sprint.Metrics.CompletedTasks &&
+	if sprint.Status == state.SprintComplete && sprint.Metrics != nil && len(sprint.Failures) == 0 && len(passing(tasks)) == sprint.Metrics.CompletedTasks &&
 		!slices.ContainsFunc(tasks, func(t *state.Task) bool { return mayRunAgain(*t, sprint.Settings) }) {
 		return sprint, nil
 	}

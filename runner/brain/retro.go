@@ -19,10 +19,6 @@ func (b *Brain) lookBack(ctx context.Context, sprint *state.Sprint) {
 	id, files := sprint.ID, b.files(sprint.Home)
 	b.enter(id, state.SprintRetrospective, state.PhaseRetro)
 	b.attempt(id, "the last audit", func() error { return b.auditor(sprint).Audit(ctx, id) })
-	if !files.Exists() {
-		// The user's status stays clean until they choose to commit their memory.
-		b.attempt(id, "hiding .brain", func() error { return b.runner.Repo.Exclude(".brain/") })
-	}
 	var debt memory.DebtCounts
 	withOutcome := func(name string, step func(memory.Outcome) error) {
 		b.attempt(id, name, func() error {

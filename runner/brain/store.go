@@ -2,7 +2,6 @@ package brain
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"slices"
 
@@ -87,10 +86,13 @@ func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*
 			return nil, err
 		}
 	}
+	if err := auditor.Link(b.runner.Repo, b.store, b.runner.Home); err != nil {
+		return nil, err
+	}
 	if sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) { s.Digest = p.document.Digest }); err != nil {
 		return nil, err
 	}
-	return sprint, errors.Join(b.publish(ctx, sprint), auditor.Link(b.runner.Repo, b.store, b.runner.Home))
+	return sprint, b.publish(ctx, sprint)
 }
 
 // waitsFor reports whether the sprint is a plan of these directives that has not started.

@@ -10,6 +10,7 @@ prepare() {
 
 finish() {
 	if [ "$STATE" = DONE ]; then
+		case $OUTPUT in *'nothing has'*) return 1 ;; esac
 		describe . | same after
 		deckent land --undo
 		describe . | same before
@@ -23,6 +24,7 @@ finish() {
 }
 
 tender_spots() {
+	echo 'kill-git ^git update-ref -m deckent: land.*: remove .*/HEAD.lock$'
 	echo 'kill-all ^git read-tree -m.*: write .*/repo/long$'
 	echo 'kill-all ^git worktree add.*: write .*/commondir$'
 }

@@ -13,6 +13,9 @@ finish() {
 }
 
 tender_spots() {
+	echo 'kill-git ^git update-ref.*: rename .*/judged$'
+	echo 'kill-command : write .*/info/exclude$'
+	echo 'kill-git ^git update-ref.*: create .*/combined.lock$'
 	echo 'kill-supervisor ^git-deckent internal supervise'
 	echo 'kill-all ^git reset.*: write .*/task-001-002/b$'
 }

@@ -158,6 +158,9 @@ func (m Mover) move(ctx context.Context, landings []state.Landing) error {
 	if _, err := m.Finish(ctx); err != nil || moveErr == nil {
 		return err
 	}
+	if now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch); err != nil || now.ID == to {
+		return err // git failed only after it had moved the branch
+	}
 	return state.Refuse("%s could not be moved, so nothing has changed: %v", last.Branch, moveErr).WithHint("run the same command again")
 }
 
