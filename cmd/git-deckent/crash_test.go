@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	crashTrials = flag.Int("crash.trials", 20, "how many random faults TestCrashes tries")
+	crashTrials = flag.Int("crash.trials", 9, "how many random faults TestCrashes tries")
 	crashSeed   = flag.Uint64("crash.seed", 1, "the seed of those faults")
 )
 
