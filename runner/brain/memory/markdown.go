@@ -13,7 +13,7 @@ func blank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // lineEnd is the line end that a text uses.
 func lineEnd(text string) string {
-	if strings.Contains(text, "\r\n") {
+	if strings.Contains(text, "\r\n") || strings.HasSuffix(text, "\r") {
 		return "\r\n"
 	}
 	return "\n"

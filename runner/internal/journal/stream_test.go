@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -86,18 +87,21 @@ func FuzzChunkingChangesNothing(f *testing.F) {
 
 // Whatever stands around a credential, and wherever a write or a long line is cut, it does not get through.
 func FuzzNoSecretGetsThrough(f *testing.F) {
-	f.Add("a", "b", uint16(0), uint8(0))
-	f.Add("password: \"", "\" é", uint16(longestLine-lookAhead-20), uint8(200))
-	f.Add("-----BEGIN "+"PRIVATE KEY-----\n", "\n-----END ", uint16(longestLine-9), uint8(7))
-	f.Fuzz(func(t *testing.T, before, after string, indent uint16, chunk uint8) {
+	f.Add("a", "b", uint8(0), uint8(0), uint8(0))
+	f.Add("password: \"", "\" é", uint8(6), uint8(30), uint8(200))
+	f.Add("-----BEGIN "+"PRIVATE KEY-----\n", "\n-----END ", uint8(9), uint8(40), uint8(7))
+	f.Fuzz(func(t *testing.T, before, after string, kind, back, chunk uint8) {
 		if strings.Contains(before+after, body[:8]) || strings.Contains(before+after, body[len(body)-8:]) {
 			t.Skip()
 		}
-		for _, secret := range []string{" " + token + " ", "\n" + key + "\n", " DB_PASSWORD=" + body + " ", " https://me:" + body + "@host "} {
-			events, tail := feed(strings.Repeat(".", int(indent))+before+secret+after, int(chunk)+1)
-			for _, shown := range []string{strings.Join(events, ""), tail} {
-				require.False(t, strings.Contains(shown, body[:8]) || strings.Contains(shown, body[len(body)-8:]), "%q", shown[max(0, len(shown)-400):])
-			}
+		secret := []string{" " + token + " ", "\n" + key + "\n", " DB_PASSWORD=" + body + " ", " https://me:" + body + "@host "}[kind%4]
+		text := before + secret + after
+		// Most inputs are short and quick. The others straddle a place where a long line is cut.
+		indent := map[uint8]int{1: longestLine - lookAhead - int(back), 2: longestLine - int(back)}[kind/4%8]
+		sizes := append([]int{indent}, slices.Repeat([]int{int(chunk) + 1}, len(text))...)
+		events, tail := feed(strings.Repeat(".", indent)+text, sizes...)
+		for _, shown := range []string{strings.Join(events, ""), tail} {
+			require.False(t, strings.Contains(shown, body[:8]) || strings.Contains(shown, body[len(body)-8:]), "%q", shown[max(0, len(shown)-400):])
 		}
 	})
 }
