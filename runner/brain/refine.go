@@ -42,30 +42,41 @@ func place(id state.TaskID) int {
 // stackSharedFiles puts a task on top of each earlier one that declares one of
 // its files, since side by side their work would conflict.
 func (p *plan) stackSharedFiles() {
+	// needs follows dependencies. awaitedBy follows them backwards, and stacking too.
+	needs, awaitedBy := make([][]int, len(p.briefs)), make([][]int, len(p.briefs))
+	for i, brief := range p.briefs {
+		for _, id := range brief.Dependencies {
+			needs[i], awaitedBy[place(id)] = append(needs[i], place(id)), append(awaitedBy[place(id)], i)
+		}
+	}
 	for later := range p.briefs {
-		for earlier := later - 1; earlier >= 0; earlier-- {
-			shares := slices.ContainsFunc(p.briefs[later].Scope.FilesWrite, func(file string) bool {
-				return slices.Contains(p.briefs[earlier].Scope.FilesWrite, file)
-			})
-			if shares && !p.reaches(earlier, later, true, map[int]bool{}) && !p.reaches(later, earlier, false, map[int]bool{}) {
-				p.briefs[later].StackedOn = slices.Insert(p.briefs[later].StackedOn, 0, state.NewTaskID(0, earlier+1))
+		brief, writes := &p.briefs[later], map[string]bool{}
+		for _, file := range brief.Scope.FilesWrite {
+			writes[file] = true
+		}
+		before, after := reachable(needs, later), reachable(awaitedBy, later)
+		for earlier := range later {
+			if !before[earlier] && !after[earlier] && slices.ContainsFunc(p.briefs[earlier].Scope.FilesWrite, func(file string) bool { return writes[file] }) {
+				brief.StackedOn, awaitedBy[earlier] = append(brief.StackedOn, state.NewTaskID(0, earlier+1)), append(awaitedBy[earlier], later)
 			}
 		}
 	}
 }
 
-// reaches reports whether one task waits for another, through dependencies and
-// perhaps through stacking.
-func (p *plan) reaches(from, to int, stacking bool, seen map[int]bool) bool {
-	if from == to || seen[from] {
-		return from == to
+// reachable marks the tasks to which the edges lead from one.
+func reachable(edges [][]int, from int) []bool {
+	seen := make([]bool, len(edges))
+	var visit func(int)
+	visit = func(task int) {
+		seen[task] = true
+		for _, next := range edges[task] {
+			if !seen[next] {
+				visit(next)
+			}
+		}
 	}
-	seen[from] = true
-	next := p.briefs[from].Dependencies
-	if stacking {
-		next = slices.Concat(next, p.briefs[from].StackedOn)
-	}
-	return slices.ContainsFunc(next, func(id state.TaskID) bool { return p.reaches(place(id), to, stacking, seen) })
+	visit(from)
+	return seen
 }
 
 // equip gives each task an allowed model, its persona, and what there is to remember.

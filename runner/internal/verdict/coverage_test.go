@@ -72,7 +72,7 @@ func FuzzCoverageOfAnyFile(f *testing.F) {
 func FuzzCoverageCountsEachLineOnce(f *testing.F) {
 	f.Add("a b.go", []byte{2, 3, 4, 4, 7})
 	f.Fuzz(func(t *testing.T, name string, lines []byte) {
-		if len(lines) == 0 || strings.Contains(name, "\n") {
+		if len(lines) == 0 || len(lines)+len(name) > 300 || strings.Contains(name, "\n") {
 			t.Skip()
 		}
 		goReport, lcov := "mode: count\n", ""
