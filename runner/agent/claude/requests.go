@@ -94,7 +94,7 @@ func decide(r request, ask state.Ask, reply state.Reply) decision {
 		return decision{Behavior: "deny", Message: "The user rejected this. Do not try to get the same effect in another way."}
 	}
 	input := decode[map[string]json.RawMessage](r.Input)
-	if input == nil || slices.ContainsFunc(ask.Questions, func(f state.Field) bool { return reply.Answers[f.ID] == "" }) {
+	if input == nil || len(ask.Questions) == 0 || slices.ContainsFunc(ask.Questions, func(f state.Field) bool { return reply.Answers[f.ID] == "" }) {
 		return decision{Behavior: "deny", Message: "The user gave no answer."}
 	}
 	answers := map[string]string{}
