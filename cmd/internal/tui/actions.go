@@ -58,7 +58,7 @@ func (m *model) act(key string) {
 			return
 		}
 	}
-	if r.id != "" && len(key) == 1 && strings.Contains("axsrvlc", key) {
+	if r.id != "" && len(key) == 1 && strings.ContainsAny(key, "axsrvlc") {
 		m.message = m.Printer.Text("'%s' does not apply to %s now", key, r.id)
 	}
 }
