@@ -21,7 +21,7 @@ func TestCompareRivals(t *testing.T) {
 	s.nextWork("", slices.Concat(shopAfter[4:6], []string{"api/server.go", strings.Replace(shopAfter[1], "s.limiter.Wrap(mux)", "limit(mux, 100)", 1)})...)
 	s.deckent("retry", "000-001", "--run")
 
-	p := s.openReview("000-001")
+	p := s.openReview()
 	p.click("a", "Compare attempts")
 	p.waitFor(".cp-attempt[data-best=true]", "000-003", "1 of 1 passed", "git deckent land 000-003")
 	assert.Equal(t, []string{"000-003", "000-002", "000-001"}, p.texts(".cp-attempt h2 a"))

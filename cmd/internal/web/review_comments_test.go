@@ -25,7 +25,7 @@ func (p *page) comment(path, button, text string) {
 func TestCommentsReachTheWorker(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	p := s.openReview("000-001")
+	p := s.openReview()
 	server := fileCard("api/server.go")
 
 	p.comment("api/server.go", "Comment on line 20", "Leave the health check out of the limit, or the load balancer will trip it.")
@@ -77,7 +77,7 @@ func TestCommentsAreKeptWhenTheyCannotGo(t *testing.T) {
 		_, err := os.Stat(filepath.Join(s.home, "edited"))
 		return err == nil
 	}, patience, 20*time.Millisecond)
-	p := s.openReview("000-001")
+	p := s.openReview()
 	p.waitFor("[role=status]", "The agent is at work")
 	p.waitGone(".command", "land")
 	p.comment("a.txt", "Comment on line 1", "Early")

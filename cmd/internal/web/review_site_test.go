@@ -41,9 +41,10 @@ func (s *site) deckentNoGo(args ...string) {
 
 func (s *site) reviewOf(task string) string { return s.board() + "/tasks/" + task + "/review" }
 
-func (s *site) openReview(task string) *page {
+// openReview opens the review of the first task.
+func (s *site) openReview() *page {
 	p := s.browse()
-	p.visit(s.reviewOf(task))
+	p.visit(s.reviewOf("000-001"))
 	p.waitFor(".rv-toolbar")
 	return p
 }

@@ -15,7 +15,7 @@ import (
 func TestReviewShowsTheWork(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	p := s.openReview("000-001")
+	p := s.openReview()
 	server := fileCard("api/server.go")
 
 	p.waitFor(server+"ins", "limiter *Limiter")
@@ -59,7 +59,7 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 	s := newReviewSite(t, "[checks]\ntest = 'echo \"expected <b>2</b>\"; test ! -e stray.txt'\n", "src/a.txt", "a\n")
 	s.nextWork("", "src/a.txt", "b\n", "stray.txt", "x\n", "src/.gitignore", "secret.txt\n", "src/secret.txt", "x\n")
 	s.deckentNoGo("run", "--scope", "src/", "Stray")
-	p := s.openReview("000-001")
+	p := s.openReview()
 
 	p.waitFor(".rv-warning", "1 file outside the task's scope", "stray.txt")
 	p.waitFor(".rv-warning", "hidden by a new ignore rule", "src/secret.txt")
@@ -84,11 +84,17 @@ func TestReviewOfOddFiles(t *testing.T) {
 		markup+" & #?.html", markup+"\n", "bidi.js", "ok = 1 // \u202eeslaf\x1b[31m", "dos.txt", "one\r\n😀 two\r\n",
 		"empty", "", "logo.png", "\x00\x01", "long.txt", strings.Repeat("word", 300)+"\n", "yarn.lock", "pinned\n")
 	s.deckent("run", "--title", markup, "Odd files")
-	p := s.openReview("000-001")
+	p := s.openReview()
 
 	for _, file := range [][2]string{
-		{markup + " & #?.html", markup}, {"bidi.js", "‹U+202E›eslaf‹U+001B›[31mno newline"}, {"dos.txt", "😀 two"}, {"empty", "The file is empty"},
-		{"logo.png", "Binary file"}, {"long.txt", "wordword"}, {"new.txt", "Renamed, with the same content"}, {"run.sh", "mode changed"},
+		{markup + " & #?.html", markup},
+		{"bidi.js", "‹U+202E›eslaf‹U+001B›[31mno newline"},
+		{"dos.txt", "😀 two"},
+		{"empty", "The file is empty"},
+		{"logo.png", "Binary file"},
+		{"long.txt", "wordword"},
+		{"new.txt", "Renamed, with the same content"},
+		{"run.sh", "mode changed"},
 		{"yarn.lock", "usually generated"},
 	} {
 		p.click(".rv-tree button", file[0])
@@ -111,7 +117,7 @@ func TestReviewEmptyStates(t *testing.T) {
 	t.Parallel()
 	s := newReviewSite(t, "", "a.txt", "a\n")
 	s.deckent("new", "By hand")
-	p := s.openReview("000-001")
+	p := s.openReview()
 	p.waitFor(".empty", "This task has changed nothing")
 	p.waitGone(".command", "land")
 	p.screenshot("review-empty")
@@ -132,7 +138,7 @@ func TestViewedMarksAndTheLastLook(t *testing.T) {
 	s := newReviewSite(t, "", "a.txt", "a\n", "b.txt", "b\n")
 	s.nextWork("", "a.txt", "a\nfirst\n", "b.txt", "b\nfirst\n")
 	s.deckent("run", "Edit both")
-	p := s.openReview("000-001")
+	p := s.openReview()
 	p.click("button", "Since last look")
 	p.waitFor(".note", "There is no earlier look")
 	p.click("button", "All changes")
