@@ -68,14 +68,14 @@ func (b *Brain) Launch(options StartOptions) (id string, start func(context.Cont
 
 // Launched tells how far a launch has got, from the records alone.
 func (b *Brain) Launched(ctx context.Context, id string) (*Launch, error) {
-	launch, err := b.store.Launch(id)
-	if err != nil {
+	if _, err := b.store.Launch(id); err != nil {
 		return nil, err
 	}
 	if b.store.Held(id) {
 		return &Launch{ID: id, Status: "running"}, nil
 	}
-	if launch, err = b.store.Launch(id); err != nil { // it may have ended meanwhile
+	launch, err := b.store.Launch(id) // it may have ended meanwhile
+	if err != nil {
 		return nil, err
 	}
 	result := &Launch{ID: id, Status: "failed", SprintID: launch.SprintID}
