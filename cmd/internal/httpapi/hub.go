@@ -114,7 +114,7 @@ func (h *hub) run(ctx context.Context, mend func(context.Context)) {
 			return
 		case event := <-h.watcher.Events:
 			h.notice(event.Name)
-		case <-h.watcher.Errors: // events were lost, so anything may have changed
+		case <-h.watcher.Errors: //nolint:errcheck // whatever it is, events were lost and anything may have changed
 			h.mu.Lock()
 			h.attach()
 			for _, about := range h.wanted {

@@ -176,10 +176,11 @@ func (a *audience) checkRun(id state.TaskID, runID string, heard []state.Event) 
 	var printed string
 	_, err := a.store.ReadEvents(runID, 0, func(event state.Event) error {
 		logged = append(logged, event)
+		if event.Type == state.EventWarning || event.Type == state.EventError {
+			return errors.New(event.Params.Text)
+		}
 		if event.Type == state.EventOutput {
 			printed += event.Params.Text
-		} else if event.Type == state.EventWarning || event.Type == state.EventError {
-			return errors.New(event.Params.Text)
 		}
 		return nil
 	})
