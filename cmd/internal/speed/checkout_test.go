@@ -62,7 +62,7 @@ func cleaning(p *project, pool string) side {
 		p.sh(`cd "$(git deckent new)"; edit 5 0; git commit -qam Work; basename "$PWD" >~/id; git rev-parse HEAD >~/commit`)
 		p.settle("$(tasks)")
 	}, check: func(string) {
-		require.Empty(p.b, p.sh("ls .agentdeck/worktrees; ls .git/deckent/waste 2>/dev/null; git branch --list 'agentdeck/*'"))
+		require.Empty(p.b, p.sh("ls .agentdeck/worktrees; ls .git/deckent/waste 2>/dev/null || true; git branch --list 'agentdeck/*'"))
 		require.Equal(p.b, pool, p.sh("spares"))
 		require.NotEmpty(p.b, p.sh(`git for-each-ref --points-at "$(cat ../commit)" refs/deckent`))
 	}}
