@@ -110,8 +110,8 @@ func (c *Checkout) indexOf(ctx context.Context, tree string) (*privateIndex, err
 	return index, nil
 }
 
-// SetIndex makes the index hold the tree, and touches no file.
-func (c *Checkout) SetIndex(ctx context.Context, tree string) error {
+// setIndex makes the index hold the tree, and touches no file.
+func (c *Checkout) setIndex(ctx context.Context, tree string) error {
 	if err := c.git("read-tree", "--reset", "-i", tree).shielded().run(ctx); err != nil {
 		return err
 	}

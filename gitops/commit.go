@@ -64,7 +64,7 @@ func (c *Checkout) CommitAll(ctx context.Context, commit NewCommit) error {
 	if err := c.commit(ctx, commit, "GIT_INDEX_FILE="+index.path()); err != nil {
 		return err
 	}
-	return c.SetIndex(context.WithoutCancel(ctx), "HEAD")
+	return c.setIndex(context.WithoutCancel(ctx), "HEAD")
 }
 
 // MissingHooks returns the configured hooks folder if this checkout lacks it.

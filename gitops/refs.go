@@ -111,11 +111,6 @@ func (r *Repo) breakStaleLocks(updates []RefUpdate) (broken bool) {
 	return broken
 }
 
-// Resolve returns the commit that rev names, or "" if it names none.
-func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
-	return resolve(ctx, r.git, rev+"^{commit}")
-}
-
 // Trees returns the tree of each commit. A tree stands for itself.
 func (r *Repo) Trees(ctx context.Context, commits ...string) ([]string, error) {
 	args := []string{"rev-parse"}

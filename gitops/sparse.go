@@ -17,12 +17,12 @@ func (c *Checkout) Sparse(ctx context.Context) bool {
 	return setting == "true"
 }
 
-// SetIndexUnder is [Checkout.SetIndex] after [Checkout.SwitchFiles] has gone to
+// SetIndexUnder is setIndex after [Checkout.SwitchFiles] has gone to
 // the tree files. In a sparse checkout the index stands in for what is off the
 // disk, so only what the two trees agree on may stay off it, or leave it again.
 func (c *Checkout) SetIndexUnder(ctx context.Context, tree, files string) error {
 	if !c.Sparse(ctx) {
-		return c.SetIndex(ctx, tree)
+		return c.setIndex(ctx, tree)
 	}
 	records, err := c.Repo.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", tree, files, "--").records(ctx)
 	if err != nil {
@@ -39,7 +39,7 @@ func (c *Checkout) SetIndexUnder(ctx context.Context, tree, files string) error 
 	if err := c.WriteMissingFiles(ctx, files, edited); err != nil {
 		return err
 	}
-	if err := c.SetIndex(ctx, tree); err != nil {
+	if err := c.setIndex(ctx, tree); err != nil {
 		return err
 	}
 	// Unlike "sparse-checkout reapply", this deletes no ignored file. It does

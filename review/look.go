@@ -5,7 +5,6 @@ package review
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -14,9 +13,6 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/state"
 )
-
-// ErrBroken reports a task whose worktree is missing or is no longer one.
-var ErrBroken = errors.New("broken worktree")
 
 // Reviewer looks at the tasks of one repository.
 type Reviewer struct {
@@ -63,7 +59,7 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 	if err == nil {
 		return checkout, nil
 	}
-	broken := state.Refuse("the worktree of task %s is broken: %v", task.ID, err).Because(ErrBroken)
+	broken := state.Refuse("the worktree of task %s is broken: %v", task.ID, err)
 	if task.Repository != "" && task.Repository != r.Repo.CommonDir {
 		return nil, broken.WithHint("the repository has moved; bring the records up to date with 'git deckent doctor --fix'")
 	}

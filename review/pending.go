@@ -30,7 +30,7 @@ func (r *Reviewer) Pending(ctx context.Context, look *Look, tips ...string) (Pen
 	if err != nil {
 		return Pending{}, err
 	}
-	commits, err := r.Commits(ctx, look)
+	commits, err := r.commits(ctx, look)
 	pending := Pending{From: baseTree, Commits: commits, CommitsFrom: baseTree}
 	if err != nil || !slices.ContainsFunc(tips, func(tip string) bool { return tip != look.Base }) {
 		return pending, err

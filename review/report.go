@@ -84,7 +84,7 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 		report.Unsaved = look.Snapshot.Unsaved
 	}
 	var parts errgroup.Group
-	parts.Go(func() (err error) { report.Commits, err = r.Commits(ctx, look); return err })
+	parts.Go(func() (err error) { report.Commits, err = r.commits(ctx, look); return err })
 	parts.Go(func() (err error) { report.Hidden, err = r.hidden(ctx, look); return err })
 	parts.Go(func() error {
 		changes, err := r.changes(ctx, look, from)
@@ -100,8 +100,8 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 	return report, nil
 }
 
-// Commits lists the commits that are part of the work, oldest first.
-func (r *Reviewer) Commits(ctx context.Context, look *Look) ([]gitops.Commit, error) {
+// commits lists the commits that are part of the work, oldest first.
+func (r *Reviewer) commits(ctx context.Context, look *Look) ([]gitops.Commit, error) {
 	lineage := look.Task.Lineage
 	if look.Head == lineage.Anchor {
 		return nil, nil

@@ -22,16 +22,6 @@ const (
 // Span is the bytes of a line from Start up to, but not including, End.
 type Span struct{ Start, End int }
 
-// Words returns the parts that differ between two versions of a line. It returns
-// none if the lines are unrelated or very long.
-func Words(before, after string) (oldSpans, newSpans []Span) {
-	a, b := tokenize(before), tokenize(after)
-	if likeness(a, b) < minLikeness {
-		return nil, nil
-	}
-	return compare(a, b)
-}
-
 // tokens is a line cut into words, runs of blanks and single other characters.
 type tokens struct {
 	line   string

@@ -29,7 +29,10 @@ func TestWords(t *testing.T) {
 		"unrelated":       {"alpha beta gamma", "delta beta epsilon", "", ""},
 		"too long":        {long + "a", long + "b", "", ""},
 	} {
-		removed, added := Words(tt.before, tt.after)
+		var removed, added []Span
+		if before, after := tokenize(tt.before), tokenize(tt.after); len(pairUp([]tokens{before}, []tokens{after})) > 0 {
+			removed, added = compare(before, after)
+		}
 		assert.Equal(t, tt.removed, parts(tt.before, removed), name)
 		assert.Equal(t, tt.added, parts(tt.after, added), name)
 	}

@@ -85,18 +85,16 @@ func FuzzText(f *testing.F) {
 }
 
 func TestUnits(t *testing.T) {
-	now := time.Now()
-	assert.Equal(t, "never", Ago(time.Time{}, now))
-	for d, want := range map[time.Duration][2]string{
-		-time.Hour:              {"0s", "just now"},
-		85 * time.Millisecond:   {"85ms", "just now"},
-		1250 * time.Millisecond: {"1.2s", "1s ago"},
-		time.Minute - 1:         {"59s", "59s ago"},
-		250 * time.Second:       {"4m10s", "4m ago"},
-		125 * time.Minute:       {"2h05m", "2h ago"},
-		2 * day:                 {"48h00m", "2d ago"},
+	for d, want := range map[time.Duration]string{
+		-time.Hour:              "0s",
+		85 * time.Millisecond:   "85ms",
+		1250 * time.Millisecond: "1.2s",
+		time.Minute - 1:         "59s",
+		250 * time.Second:       "4m10s",
+		125 * time.Minute:       "2h05m",
+		48 * time.Hour:          "48h00m",
 	} {
-		assert.Equal(t, want, [2]string{Duration(d), Ago(now.Add(-d), now)})
+		assert.Equal(t, want, Duration(d))
 	}
 	for n, want := range map[int64]string{
 		0: "0 B", 1024: "1.0 KiB", 1<<20 - 1: "1.0 MiB", 3 << 19: "1.5 MiB", math.MaxInt64: "8.0 EiB",

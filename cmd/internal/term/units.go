@@ -5,31 +5,6 @@ import (
 	"time"
 )
 
-const (
-	day  = 24 * time.Hour
-	year = 365 * day
-)
-
-// Ago says how long before now t was, as in "3m ago". The zero time is "never".
-func Ago(t, now time.Time) string {
-	switch d := now.Sub(t); {
-	case t.IsZero():
-		return "never"
-	case d < time.Second:
-		return "just now"
-	case d < time.Minute:
-		return fmt.Sprintf("%ds ago", d/time.Second)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm ago", d/time.Minute)
-	case d < day:
-		return fmt.Sprintf("%dh ago", d/time.Hour)
-	case d < year:
-		return fmt.Sprintf("%dd ago", d/day)
-	default:
-		return fmt.Sprintf("%dy ago", d/year)
-	}
-}
-
 // Duration formats d with the precision that a person wants: "85ms", "1.2s", "4m10s".
 func Duration(d time.Duration) string {
 	switch {
