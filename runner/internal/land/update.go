@@ -55,7 +55,9 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 		if err != nil {
 			return nil, err
 		}
-		if merged, err := u.Repo.Merge3(ctx, look.Head, after.Head, staged); err == nil && merged.Clean() {
+		if merged, err := u.Repo.Merge3(ctx, look.Head, after.Head, staged); err != nil {
+			return nil, err
+		} else if merged.Clean() {
 			after.IndexTree = merged.Tree
 		}
 	}
