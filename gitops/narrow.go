@@ -3,7 +3,6 @@ package gitops
 import (
 	"context"
 	"encoding/hex"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,6 +26,7 @@ type narrowing struct {
 	head, branch string
 	headTree     string
 	suspects     []string
+	stagedPaths  []string // the suspects in which the index differs from HEAD
 }
 
 // narrow walks the checkout once. Unlike git it compares times to the
@@ -53,11 +53,10 @@ func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing
 		}
 	}
 	if hex.EncodeToString([]byte(n.trees[""])) != n.headTree {
-		staged, err := n.staged(ctx)
-		if err != nil {
+		if n.stagedPaths, err = n.staged(ctx); err != nil {
 			return nil, err
 		}
-		n.suspects = append(n.suspects, staged...)
+		n.suspects = append(n.suspects, n.stagedPaths...)
 	}
 	if len(n.suspects) > maxSuspects || slices.Contains(n.suspects, ".") {
 		return nil, errUnusual
@@ -104,8 +103,8 @@ func (c *Checkout) indexHolding(entries []fileEntry) (*privateIndex, error) {
 	return index, nil
 }
 
-// split returns the entries that git needs to judge the suspects, and the rest.
-func (n *narrowing) split() (needed, rest []fileEntry) {
+// needed returns the entries without which git cannot judge the suspects.
+func (n *narrowing) needed() (needed []fileEntry) {
 	wanted := make([]bool, len(n.paths))
 	for _, name := range n.suspects {
 		if i, tracked := n.index.find(name); tracked {
@@ -120,24 +119,20 @@ func (n *narrowing) split() (needed, rest []fileEntry) {
 			}
 		}
 	}
-	rest = make([]fileEntry, 0, len(wanted))
 	for i, entry := range n.index.entries {
 		if wanted[i] {
 			needed = append(needed, entry)
-		} else {
-			rest = append(rest, entry)
 		}
 	}
-	return needed, rest
+	return needed
 }
 
-// ask returns an index for the suspects, and their status. The caller removes the index.
-func (n *narrowing) ask(ctx context.Context, needed []fileEntry, options ...string) (*privateIndex, status, error) {
-	index, err := n.checkout.indexHolding(needed)
-	if err != nil {
-		return nil, status{}, err
+// ask returns the status of some suspects, by an index of the needed entries.
+func (n *narrowing) ask(ctx context.Context, index *privateIndex, suspects []string, options ...string) (status, error) {
+	if len(suspects) == 0 {
+		return status{}, nil
 	}
-	found, err := index.status(ctx, slices.Concat(options, []string{"--"}, n.suspects)...)
+	found, err := index.status(ctx, slices.Concat(options, []string{"--"}, suspects)...)
 	// Git names ignored folders that it was not asked about, not knowing that they are tracked.
 	found.ignored = slices.DeleteFunc(found.ignored, func(name string) bool {
 		_, tracked := n.index.firstBelow(name)
@@ -145,66 +140,6 @@ func (n *narrowing) ask(ctx context.Context, needed []fileEntry, options ...stri
 	})
 	if err == nil && found.head != n.head {
 		err = errUnusual // a commit came in between
-	}
-	if err != nil {
-		index.remove()
-	}
-	return index, found, err
-}
-
-// quickSnapshot fails wherever it is not sure to equal [Checkout.fullSnapshot].
-func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (*Snapshot, error) {
-	n, err := c.narrow(ctx, slices.Collect(maps.Keys(private))...)
-	if err != nil {
-		return nil, err
-	}
-	snap := &Snapshot{Tree: n.headTree, Head: n.head, Branch: n.branch, Tracked: n.paths, headTree: n.headTree}
-	if len(n.suspects) == 0 {
-		return snap, nil
-	}
-	needed, rest := n.split()
-	index, found, err := n.ask(ctx, needed)
-	if err != nil {
-		return nil, err
-	}
-	defer index.remove()
-	snap.Ignored, snap.Staged = found.ignored, found.staged
-	todo := c.sortChanges(snap, found, private)
-	if len(snap.Changed)+len(todo.remove) == 0 {
-		return snap, nil
-	}
-
-	if err := index.stage(ctx, snap, todo); err != nil {
-		return nil, err
-	}
-	after, err := readIndexFile(index.path(), c.Repo.hash)
-	if err != nil {
-		return nil, err
-	}
-	after.entries = mergeEntries(rest, after.entries)
-	snap.Tree, err = c.Repo.writeTrees(ctx, after, n.trees, slices.Concat(snap.Changed, todo.remove))
-	return snap, err
-}
-
-func mergeEntries(many, few []fileEntry) []fileEntry {
-	all := make([]fileEntry, 0, len(many)+len(few))
-	for _, entry := range few {
-		before, _ := (&indexFile{entries: many}).find(entry.path)
-		all, many = append(append(all, many[:before]...), entry), many[before:]
-	}
-	return append(all, many...)
-}
-
-// quickChanges is [Checkout.ChangedPaths] for a checkout that can be narrowed.
-func (c *Checkout) quickChanges(ctx context.Context) (status, error) {
-	n, err := c.narrow(ctx)
-	if err != nil || len(n.suspects) == 0 {
-		return status{}, err
-	}
-	needed, _ := n.split()
-	index, found, err := n.ask(ctx, needed, "--untracked-files=normal", "--ignored=no")
-	if err == nil {
-		index.remove()
 	}
 	return found, err
 }

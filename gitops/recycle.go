@@ -90,7 +90,8 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 	if err := os.Chtimes(kept, time.Time{}, time.Now()); err != nil {
 		return err
 	}
-	if err := c.reset(commit).setenv("GIT_INDEX_FILE=" + kept).run(ctx); err != nil {
+	// Starting workers takes longer than writing a few hundred files.
+	if err := c.reset(commit).config("checkout.thresholdForParallelism=500").setenv("GIT_INDEX_FILE=" + kept).run(ctx); err != nil {
 		return err
 	}
 	after, err := readIndexFile(kept, c.Repo.hash)

@@ -32,7 +32,8 @@ type survey struct {
 }
 
 func (s *survey) run() {
-	s.walkers.SetLimit(runtime.GOMAXPROCS(0) - 1)
+	// More than there are cores, since a walker that has handed its folders on only waits.
+	s.walkers.SetLimit(2 * runtime.GOMAXPROCS(0))
 	s.walk("", 0, len(s.paths))
 	_ = s.walkers.Wait()
 	slices.Sort(s.differ)

@@ -1,13 +1,16 @@
 package gitops
 
 import (
+	"bytes"
+	"compress/zlib"
 	"context"
 	"crypto"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
-	"strings"
 )
 
 // treeBuilder works out the trees of an index without git, whose write-tree
@@ -18,8 +21,10 @@ type treeBuilder struct {
 	hash  crypto.Hash
 	// ids holds the trees that are worked out, by their folder and a slash.
 	ids map[string]string
-	// script, if set, gets each tree that is not in ids as mktree reads it.
-	script *strings.Builder
+	// made, if set, is given the content of each tree that was not in ids.
+	made func(object []byte)
+	// pending holds the entries of the trees that are being worked out, the innermost last.
+	pending []byte
 }
 
 // hashTrees returns the raw id of every folder's tree. The top one is at "".
@@ -38,38 +43,53 @@ func (r *Repo) writeTrees(ctx context.Context, index *indexFile, ids map[string]
 			delete(ids, folder+"/")
 		}
 	}
-	b := treeBuilder{index: index, paths: index.paths(), hash: r.hash, ids: ids, script: &strings.Builder{}}
+	var trees [][]byte
+	b := treeBuilder{index: index, paths: index.paths(), hash: r.hash, ids: ids}
+	b.made = func(object []byte) { trees = append(trees, slices.Clone(object)) }
 	top := hex.EncodeToString([]byte(b.tree("", 0, len(b.paths))))
-	// Git checks that all that a tree names exists, and must come to the same id.
-	written, err := r.git("mktree", "-z", "--batch").input(b.script.String()).lines(ctx)
-	if err == nil && (len(written) == 0 || written[len(written)-1] != top) {
-		err = errUnusual
+	unpack := r.git("unpack-objects", "-q").config("core.looseCompression=0") // ids do not shrink
+	unpack.stdin = packTrees(trees, r.hash)
+	return top, unpack.run(ctx)
+}
+
+// packTrees makes a pack as gitformat-pack(5) gives it.
+func packTrees(trees [][]byte, hash crypto.Hash) *bytes.Buffer {
+	const kindTree = 2
+	pack := bytes.NewBuffer(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(trees))))
+	stored, _ := zlib.NewWriterLevel(pack, zlib.NoCompression)
+	for _, tree := range trees {
+		// The kind goes between the size's lowest four bits and the rest.
+		size := uint64(len(tree))
+		pack.Write(binary.AppendUvarint(nil, size>>4<<7|kindTree<<4|size&0xf))
+		stored.Reset(pack)
+		_, _ = stored.Write(tree)
+		_ = stored.Close()
 	}
-	return top, err
+	sum := hash.New()
+	sum.Write(pack.Bytes())
+	pack.Write(sum.Sum(nil))
+	return pack
 }
 
 func (b *treeBuilder) tree(prefix string, start, end int) string {
 	if id, known := b.ids[prefix]; known {
 		return id
 	}
-	var object, listing []byte
+	outer := len(b.pending)
 	for i := start; i < end; {
 		name, next, isFolder := child(b.paths, prefix, i, end)
-		mode, id, kind := b.index.entries[i].mode, b.index.entries[i].id, "blob"
+		mode, id := b.index.entries[i].mode, b.index.entries[i].id
 		if isFolder {
-			mode, id, kind = modeFolder, b.tree(prefix+name+"/", i, next), "tree"
-		} else if mode == modeSubmodule {
-			kind = "commit"
+			mode, id = modeFolder, b.tree(b.paths[i][:len(prefix)+len(name)+1], i, next)
 		}
-		object = append(strconv.AppendUint(object, uint64(mode), 8), ' ')
-		object = append(append(append(object, name...), 0), id...)
-		if b.script != nil {
-			listing = fmt.Appendf(listing, "%o %s %x\t%s\x00", mode, kind, id, name)
-		}
+		b.pending = append(strconv.AppendUint(b.pending, uint64(mode), 8), ' ')
+		b.pending = append(append(append(b.pending, name...), 0), id...)
 		i = next
 	}
-	if b.script != nil {
-		b.script.Write(append(listing, 0))
+	object := b.pending[outer:]
+	b.pending = b.pending[:outer]
+	if b.made != nil {
+		b.made(object)
 	}
 	sum := b.hash.New()
 	fmt.Fprintf(sum, "tree %d\x00", len(object))

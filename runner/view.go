@@ -139,6 +139,9 @@ type ReviewOptions struct {
 	FromBaseline bool
 	// SinceLast leaves out what was there at the last [Runner.MarkSeen].
 	SinceLast bool
+	// Ends, if set, is told the two ends of the diff as soon as they are known,
+	// so that the patch can be made while the rest is worked out.
+	Ends func(base, tree string)
 }
 
 // Review shows a task's work: all of it, and nothing else.
@@ -155,13 +158,18 @@ func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOpt
 	}
 	var viewing sync.WaitGroup
 	viewing.Go(func() { result.Task = glance.view(ctx, task) })
-	switch {
-	case options.SinceLast:
-		result.Report, err = r.Reviewer.SinceSeen(ctx, look)
-	case options.FromBaseline:
-		result.Report, err = r.Reviewer.Report(ctx, look, task.Baseline)
-	default:
-		result.Report, err = r.Reviewer.Report(ctx, look, look.Base)
+	tell, from := options.Ends, look.Base
+	if tell == nil {
+		tell = func(_, _ string) {}
+	}
+	if options.FromBaseline {
+		from = task.Baseline
+	}
+	if !options.SinceLast {
+		tell(from, look.Tree)
+		result.Report, err = r.Reviewer.Report(ctx, look, from)
+	} else if result.Report, err = r.Reviewer.SinceSeen(ctx, look); err == nil {
+		tell(result.Base, look.Tree)
 	}
 	viewing.Wait()
 	return result, err

@@ -66,7 +66,9 @@ func (s *session) showDifference(from, to *runner.Contender) error {
 	return s.paged(func(w io.Writer) error {
 		fmt.Fprint(w, p.Bold(s.text("from task %s (-) to task %s (+)", from.Task.ID, to.Task.ID)), "\n\n")
 		options := diffview.Options{Colors: s.diffColors(p)}
-		return s.pipePatch(from.Tree, to.Tree, false, func(patch io.Reader) error { return diffview.Render(w, patch, options) })
+		patch := s.openPatch(from.Tree, to.Tree, false)
+		defer patch.Close()
+		return diffview.Render(w, patch, options)
 	})
 }
 

@@ -104,5 +104,7 @@ func (d printer) Review(ctx context.Context, w io.Writer, task *state.Task) erro
 	}
 	_, _ = io.WriteString(w, "\n")
 	options := diffview.Options{Colors: d.diffColors(d.p)}
-	return d.pipePatch(work.Base, work.Tree, false, func(patch io.Reader) error { return diffview.Render(w, patch, options) })
+	patch := d.openPatch(work.Base, work.Tree, false)
+	defer patch.Close()
+	return diffview.Render(w, patch, options)
 }

@@ -56,14 +56,20 @@ func runReview(s *session) error {
 	if err != nil {
 		return err
 	}
-	work, err := r.Review(s.ctx, task, runner.ReviewOptions{FromBaseline: s.on("from-baseline"), SinceLast: s.on("since-last")})
+	options := runner.ReviewOptions{FromBaseline: s.on("from-baseline"), SinceLast: s.on("since-last")}
+	var patch io.ReadCloser = io.NopCloser(nil)
+	defer func() { _ = patch.Close() }()
+	if s.on("patch") || !slices.ContainsFunc([]string{"stat", "name-only", "json"}, s.on) {
+		options.Ends = func(base, tree string) { patch = s.openPatch(base, tree, s.rawPatch()) }
+	}
+	work, err := r.Review(s.ctx, task, options)
 	if err != nil {
 		return err
 	}
 	if s.on("since-last") && !work.SinceLast {
 		s.note("task %s has not been seen before, so this is all of its work", task.ID)
 	}
-	if err := s.showReview(work); err != nil {
+	if err := s.showReview(work, patch); err != nil {
 		return err
 	}
 
@@ -78,7 +84,10 @@ func runReview(s *session) error {
 	return nil
 }
 
-func (s *session) showReview(work *runner.Review) error {
+// rawPatch reports whether the patch goes, byte for byte, to a file or a program.
+func (s *session) rawPatch() bool { return s.on("patch") && !term.IsTerminal(s.stdout) }
+
+func (s *session) showReview(work *runner.Review, patch io.Reader) error {
 	switch {
 	case s.on("json"):
 		return s.result(work, nil)
@@ -89,12 +98,10 @@ func (s *session) showReview(work *runner.Review) error {
 			fmt.Fprintln(out, term.QuotePath(file.Path))
 		}
 		return out.Flush()
-	case s.on("patch") && !term.IsTerminal(s.stdout):
+	case s.rawPatch():
 		s.writeGaps(s.stderr, s.errPalette(), work)
-		return s.pipePatch(work.Base, work.Tree, true, func(patch io.Reader) error {
-			_, err := io.Copy(s.stdout, patch)
-			return err
-		})
+		_, err := io.Copy(s.stdout, patch)
+		return err
 	}
 	p := s.palette()
 	return s.paged(func(w io.Writer) error {
@@ -106,8 +113,7 @@ func (s *session) showReview(work *runner.Review) error {
 			}
 			fmt.Fprintln(w)
 		}
-		options := diffview.Options{Colors: s.diffColors(p)}
-		return s.pipePatch(work.Base, work.Tree, false, func(patch io.Reader) error { return diffview.Render(w, patch, options) })
+		return diffview.Render(w, patch, diffview.Options{Colors: s.diffColors(p)})
 	})
 }
 
@@ -116,13 +122,11 @@ func isSprint(name string) bool {
 	return ok
 }
 
-// pipePatch streams the patch through read, whose error comes first: git fails
-// too when the reader has gone.
-func (s *session) pipePatch(from, to string, binary bool, read func(io.Reader) error) error {
+// openPatch starts git on a patch. Closing it early ends git.
+func (s *session) openPatch(from, to string, binary bool) io.ReadCloser {
 	reader, writer := io.Pipe()
-	defer reader.Close()
 	go func() { writer.CloseWithError(s.runner.Repo.WritePatch(s.ctx, writer, from, to, binary)) }()
-	return read(reader)
+	return reader
 }
 
 func (s *session) diffColors(p term.Palette) *diffview.Colors {
