@@ -194,12 +194,13 @@ func (m *Manager) takeOver(ctx context.Context, home *gitops.Checkout, branch st
 		tips = []string{start.Baseline}
 	}
 	forks, err := m.repo.MergeBases(ctx, start.Head, tips...)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(forks) == 0 && m.repo.Shallow(ctx) {
+	case len(forks) == 0 && m.repo.Shallow(ctx):
 		return state.Refuse("this clone is too shallow to show where %s forked from %s", branch, start.Target).
 			WithHint("get the rest of the history with 'git fetch --unshallow'")
-	} else if len(forks) == 0 {
+	case len(forks) == 0:
 		return state.Refuse("%s shares no history with %s", branch, start.Target).WithHint("name the commit that it grew from with --base REV")
 	}
 	start.Baseline = forks[0]

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"strconv"
@@ -13,12 +14,19 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
-	return map[string]func(*testscript.TestScript, bool, []string){
+type scriptCommand = func(*testscript.TestScript, bool, []string)
+
+// platformCommands holds those that not every system can have.
+var platformCommands = map[string]scriptCommand{}
+
+func scriptCommands() map[string]scriptCommand {
+	commands := map[string]scriptCommand{
 		"repo": makeRepo, "exits": exits, "json": compareJSON, "capture": capture, "eventually": eventually,
 		"mark": mark, "unchanged": unchanged, "capped": capped,
 		"mcp": useMCP, "model": startModel, "terminal": openTerminal, "shows": shows, "needs": needs,
 	}
+	maps.Copy(commands, platformCommands)
+	return commands
 }
 
 func makeRepo(ts *testscript.TestScript, _ bool, args []string) {

@@ -35,17 +35,18 @@ var calls = map[int32]call{
 
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
 type notification struct {
-	id            uint64
-	thread, flags uint32
-	call          int32
-	arch          uint32
-	address       uint64
-	args          [6]uint64
+	id     uint64
+	thread uint32
+	_      uint32 // flags
+	call   int32
+	_      uint32 // architecture
+	_      uint64 // instruction pointer
+	args   [6]uint64
 }
 
 type response struct {
 	id    uint64
-	value int64
+	_     int64 // value
 	errno int32
 	flags uint32
 }
@@ -83,8 +84,11 @@ func filter() []unix.SockFilter {
 	hold := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_USER_NOTIF}
 	allow := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}
 	rules := []unix.SockFilter{
-		{Code: load}, {Code: equal, K: unix.SYS_OPENAT, Jf: 4},
-		{Code: load, K: thirdArgument}, {Code: hasBits, K: unix.O_CREAT, Jf: 1}, hold, allow,
+		{Code: load},
+		{Code: equal, K: unix.SYS_OPENAT, Jf: 4},
+		{Code: load, K: thirdArgument},
+		{Code: hasBits, K: unix.O_CREAT, Jf: 1},
+		hold, allow,
 	}
 	for number := range calls {
 		rules = append(rules, unix.SockFilter{Code: equal, K: uint32(number), Jf: 1}, hold)

@@ -57,7 +57,7 @@ func runReview(s *session) error {
 		return err
 	}
 	options := runner.ReviewOptions{FromBaseline: s.on("from-baseline"), SinceLast: s.on("since-last")}
-	var patch io.ReadCloser = io.NopCloser(nil)
+	patch := io.NopCloser(nil)
 	defer func() { _ = patch.Close() }()
 	if s.on("patch") || !slices.ContainsFunc([]string{"stat", "name-only", "json"}, s.on) {
 		options.Ends = func(base, tree string) { patch = s.openPatch(base, tree, s.rawPatch()) }

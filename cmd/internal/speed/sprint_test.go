@@ -23,7 +23,8 @@ func BenchmarkSprint(b *testing.B) {
 		p.sh(`git deckent clean --discard $(ls .agentdeck/worktrees); git deckent clean --purge`)
 	}}
 	// Git's own races make a few of these fail, so each is tried again.
-	plain := side{in: p, script: `seq 16 | xargs -P8 -I{} sh -c '
+	plain := side{
+		in: p, script: `seq 16 | xargs -P8 -I{} sh -c '
 		for try in 1 2 3; do git worktree add -q -B plain{} ../plain{} && break; done; cd ../plain{} && sleep 1 && echo done >result'`,
 		check: func(string) {
 			require.Equal(b, "16", p.sh("cat ../plain*/result | wc -l"))
