@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,9 +22,15 @@ type Error struct {
 	Stderr  string
 }
 
+var lockInTheWay = regexp.MustCompile(`(?s)^.*?Unable to create '(.+?\.lock)': File exists`)
+
 func (e *Error) Error() string {
 	if e.Stderr == "" {
 		return fmt.Sprintf("git %s: exit status %d", e.Command, e.Code)
+	}
+	// Newer versions of git no longer say what to do about a lock that was left behind.
+	if lock := lockInTheWay.FindStringSubmatch(e.Stderr); lock != nil {
+		return fmt.Sprintf("git %s: %s; if no git is running, remove %s", e.Command, lock[0], lock[1])
 	}
 	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
 }

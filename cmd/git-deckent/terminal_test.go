@@ -28,6 +28,7 @@ func openTerminal(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	ts.Setenv("TMUX_TMPDIR", dir)
 	ts.Setenv("LANG", "C.UTF-8")
+	ts.Setenv("SHELL", "/bin/sh") // a service account has none that runs a command
 	for name, command := range map[string]string{"screen": "capture-pane -p -J -S -", "keys": "send-keys", "resize": "resize-window"} {
 		script := fmt.Sprintf("#!/bin/sh\nexec tmux -S %s %s \"$@\"\n", socket, command)
 		ts.Check(os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700))

@@ -21,6 +21,7 @@ const GitConfig = `[user]
 	defaultBranch = main
 [advice]
 	detachedHead = false
+	sparseIndexExpanded = false
 [maintenance]
 	auto = false
 `
