@@ -34,8 +34,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case Snapshot:
 		m.show(msg)
 		// Bubble Tea misses a resize while it starts, which is when tmux attaches.
-		if cols, rows := term.Size(m.Output); cols != m.width || rows != m.height {
-			cmd = tea.RequestWindowSize
+		// Asking it to look again would race with its own watch.
+		if cols, rows := term.Size(m.Output); cols > 0 && (cols != m.width || rows != m.height) {
+			cmd = func() tea.Msg { return tea.WindowSizeMsg{Width: cols, Height: rows} }
 		}
 	case tick:
 		m.frame, m.ticking, m.log.due = m.frame+1, false, true
