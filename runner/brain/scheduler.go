@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ type scheduler struct {
 	launches  sync.WaitGroup
 	mu        sync.Mutex
 	launching map[state.TaskID]move
+	// unrecorded is why a failed launch could not be put on record. Going on would try it for ever.
+	unrecorded error
 }
 
 func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
@@ -44,6 +47,9 @@ type round struct {
 func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.unrecorded != nil {
+		return false, s.unrecorded
+	}
 	now, err := s.survey(ctx)
 	if err != nil {
 		return false, err
@@ -62,7 +68,13 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	for _, task := range ready[:max(min(now.free, len(ready)), 0)] {
 		next := now.moves[task.ID]
 		s.launching[task.ID] = next
-		s.launches.Go(func() { s.launch(context.WithoutCancel(ctx), task, next) })
+		s.launches.Go(func() {
+			err := s.launch(context.WithoutCancel(ctx), task, next)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			delete(s.launching, task.ID)
+			s.unrecorded = cmp.Or(s.unrecorded, err)
+		})
 	}
 
 	status, phase := state.SprintActive, state.PhaseExecute
@@ -180,12 +192,8 @@ func (s *scheduler) giveUp(task *state.Task, why string, blockedBy []state.TaskI
 	return err
 }
 
-func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) {
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.launching, task.ID)
-	}()
+// launch starts a run, or records why it could not. It fails only if it can do neither.
+func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) error {
 	r, options := s.brain.runner, runner.RunOptions{Settings: s.sprint.Settings, Permissions: s.sprint.Permissions, Patient: true}
 	var err error
 	switch next {
@@ -198,15 +206,16 @@ func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) {
 	}
 	switch {
 	case err == nil, errors.Is(err, state.ErrBusy):
-		return
+		return nil
 	case errors.Is(err, runner.ErrEdited):
 		s.brain.alert(s.sprint.ID, state.AlertInfo, "task %s has been edited since its verdict, so it gets no fix; judge it with 'git deckent verify %[1]s'", task.ID)
 	case !errors.Is(err, runner.ErrBlocked):
 		s.brain.alert(s.sprint.ID, state.AlertWarning, "task %s could not be started: %v", task.ID, err)
 	}
-	_, _ = s.brain.store.EditTask(task.ID, func(t *state.Task) {
+	_, unrecorded := s.brain.store.EditTask(task.ID, func(t *state.Task) {
 		if t.Final = len(t.Runs) == len(task.Runs); t.State.Waiting() && !errors.Is(err, runner.ErrBlocked) {
 			t.State, t.Problem = state.Failed, err.Error()
 		}
 	})
+	return unrecorded
 }

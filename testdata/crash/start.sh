@@ -17,5 +17,6 @@ tender_spots() {
 	echo 'kill-command : write .*/info/exclude$'
 	echo 'kill-git ^git update-ref.*: create .*/combined.lock$'
 	echo 'kill-supervisor ^git-deckent internal supervise'
+	echo 'no-data-fits ^git-deckent internal sprint.*: create .*/flocks/worktrees$'
 	echo 'kill-all ^git reset.*: write .*/task-001-002/b$'
 }

@@ -19,7 +19,7 @@ func BenchmarkSprint(b *testing.B) {
 	p := newProject(b, "", 1)
 	p.sh(`printf '## Task %d: Add a file\n' $(seq 16) >DIRECTIVES.md; printf %s "$1" >deckent.toml`, sleeper)
 	ours := side{in: p, script: "git deckent start --again --json", check: func(output string) {
-		counting(p, `"verdict": "DONE"`, 16)(output)
+		counting(p, `"verdict": "DONE"`, 2*16)(output) // each task, and its run
 		p.sh(`git deckent clean --discard $(ls .agentdeck/worktrees); git deckent clean --purge`)
 	}}
 	// Git's own races make a few of these fail, so each is tried again.
