@@ -8,8 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -61,17 +63,40 @@ func (c *Checkout) Fill(ctx context.Context, commit, pristine string) error {
 	index, kept := filepath.Join(c.GitDir, "index"), filepath.Join(c.GitDir, pristine)
 	var err error
 	if info, statErr := os.Stat(kept); statErr != nil || info.IsDir() {
-		err = c.Reset(ctx, commit)
+		err = c.writeAll(ctx, commit)
 	} else if c.recycle(ctx, commit, kept) != nil {
 		_ = os.Remove(kept)
 		if err = c.removeStrays(&survey{top: c.Dir}); err == nil {
-			err = c.Reset(ctx, commit)
+			err = c.writeAll(ctx, commit)
 		}
 	}
 	if err == nil && pristine != "" {
 		_ = os.Link(index, kept) // git replaces its index, and never writes into it
 	}
 	return err
+}
+
+// A sprint fills many checkouts at once. They take turns, one to a core, so that the
+// first tasks are at work meanwhile, and none then gains from workers of its own.
+var (
+	fillTurns = make(chan struct{}, runtime.NumCPU())
+	filling   atomic.Int32
+)
+
+func (c *Checkout) writeAll(ctx context.Context, commit string) error {
+	filling.Add(1)
+	defer filling.Add(-1)
+	select {
+	case fillTurns <- struct{}{}:
+		defer func() { <-fillTurns }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	reset := c.reset(commit)
+	if int(filling.Load()) >= max(cap(fillTurns), 2) {
+		reset.config("checkout.workers=1")
+	}
+	return reset.run(ctx)
 }
 
 func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
