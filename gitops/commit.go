@@ -21,13 +21,42 @@ type NewCommit struct {
 
 // commit runs "git commit" as the user would: with their identity, hooks and signing.
 func (c *Checkout) commit(ctx context.Context, commit NewCommit, env ...string) error {
-	args := []string{"commit", "-q", "--allow-empty", "--cleanup=whitespace", "--trailer", commit.Trailer}
+	message := commit.Message
 	if commit.Like != "" {
-		args = append(args, "--allow-empty-message", "-C", commit.Like)
-	} else {
-		args = append(args, "-m", commit.Message)
+		like, err := c.Repo.authorship(ctx, commit.Like)
+		if err != nil {
+			return err
+		}
+		message, env = like.message, slices.Concat(env, like.env)
 	}
-	return (&command{dir: c.Dir, args: args, env: env}).config("gc.auto=0", "maintenance.auto=false", "trailer.ifExists=addIfDifferent").run(ctx)
+	// Git overlooks a failed write of its message file. It refuses an empty message,
+	// but not one to which "commit --trailer" has since added a line.
+	message, err := c.asUser("interpret-trailers", "--no-divider", "--if-exists=addIfDifferent", "--trailer", commit.Trailer).
+		input(strings.Trim(message, "\n") + "\n").output(ctx)
+	if err != nil {
+		return err
+	}
+	args := []string{"commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-"}
+	return (&command{dir: c.Dir, args: args, env: env}).
+		config("gc.auto=0", "maintenance.auto=false", "i18n.commitEncoding=UTF-8").input(message).run(ctx)
+}
+
+// authorship is a commit's message in UTF-8, and the environment that names its author.
+type authorship struct {
+	message string
+	env     []string
+}
+
+func (r *Repo) authorship(ctx context.Context, commit string) (authorship, error) {
+	text, err := r.git("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%an%x00%ae%x00%ad%x00%B", commit, "--").output(ctx)
+	fields := strings.SplitN(text, "\x00", 4)
+	if err != nil || len(fields) != 4 {
+		return authorship{}, errors.Join(errors.New("read commit "+commit), err)
+	}
+	return authorship{
+		message: strings.TrimRight(fields[3], "\n") + "\n",
+		env:     []string{"GIT_AUTHOR_NAME=" + fields[0], "GIT_AUTHOR_EMAIL=" + fields[1], "GIT_AUTHOR_DATE=@" + fields[2]},
+	}, nil
 }
 
 // CommitOn makes a commit on top of parent, in a checkout that holds nobody's
@@ -83,17 +112,15 @@ func (c *Checkout) MissingHooks(ctx context.Context) (string, error) {
 // CopyCommit makes a commit of tree with another's message and author, as a
 // rebase would: signed if the user signs, and with no hook.
 func (r *Repo) CopyCommit(ctx context.Context, original, tree, parent string) (string, error) {
-	text, err := r.git("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%an%x00%ae%x00%ad%x00%B", original, "--").output(ctx)
-	fields := strings.SplitN(text, "\x00", 4)
-	if err != nil || len(fields) != 4 {
-		return "", errors.Join(errors.New("read commit "+original), err)
+	like, err := r.authorship(ctx, original)
+	if err != nil {
+		return "", err
 	}
 	args := []string{"commit-tree", tree, "-p", parent}
 	if r.signs(ctx) {
 		args = slices.Insert(args, 1, "-S")
 	}
-	return r.asUser(args...).config("i18n.commitEncoding=UTF-8").input(strings.TrimRight(fields[3], "\n")+"\n").
-		setenv("GIT_AUTHOR_NAME="+fields[0], "GIT_AUTHOR_EMAIL="+fields[1], "GIT_AUTHOR_DATE=@"+fields[2]).line(ctx)
+	return r.asUser(args...).config("i18n.commitEncoding=UTF-8").input(like.message).setenv(like.env...).line(ctx)
 }
 
 func (r *Repo) signs(ctx context.Context) bool {

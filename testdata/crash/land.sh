@@ -27,4 +27,5 @@ tender_spots() {
 	echo 'kill-git ^git update-ref -m deckent: land.*: remove .*/HEAD.lock$'
 	echo 'kill-all ^git read-tree -m.*: write .*/repo/long$'
 	echo 'kill-all ^git worktree add.*: write .*/commondir$'
+	echo 'one-write-fails ^git commit .*: write .*/COMMIT_EDITMSG$'
 }
