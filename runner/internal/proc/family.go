@@ -110,10 +110,7 @@ func (f *Family) End(grace time.Duration) int {
 	}
 	f.mu.Unlock()
 
-	s.isStranger = func(e entry) bool {
-		// Ruling out older processes saves reading most environments.
-		return e.Started < self.Started || (e.session != 0 && e.session == self.session)
-	}
+	s.isStranger = func(e entry) bool { return isStranger(e, self) }
 	s.isMember = func(e entry) bool {
 		return (adopting && isAdopted(e, self)) || hasMarker(e.PID, f.marker)
 	}
@@ -122,6 +119,12 @@ func (f *Family) End(grace time.Duration) int {
 		reapOrphans()
 	}
 	return n
+}
+
+// isStranger reports whether e cannot be in a family of self's. Ruling out older
+// processes saves reading most environments.
+func isStranger(e, self entry) bool {
+	return e.Started < self.Started || (e.session != noSession && e.session == self.session)
 }
 
 // EndOrphans is End for a family whose supervisor is gone, given its marker and

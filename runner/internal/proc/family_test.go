@@ -46,6 +46,23 @@ func TestEndFindsEveryKindOfMember(t *testing.T) {
 	assert.True(t, exit.OK())
 }
 
+func TestIsStranger(t *testing.T) {
+	for name, c := range map[string]struct {
+		ours, theirs int
+		want         bool
+	}{
+		"our session":                            {7, 7, true},
+		"another session":                        {7, 8, false},
+		"our session, begun outside a container": {0, 0, true},
+		"a session begun inside the container":   {0, 8, false},
+		"neither has a session":                  {noSession, noSession, false},
+	} {
+		self := entry{ID: ID{PID: 10, Started: 100}, session: c.ours}
+		assert.Equal(t, c.want, isStranger(entry{ID: ID{PID: 11, Started: 101}, session: c.theirs}, self), name)
+		assert.True(t, isStranger(entry{ID: ID{PID: 9, Started: 99}, session: c.theirs}, self), "%s, but older", name)
+	}
+}
+
 func TestEndOutlastsAProcessThatKeepsForking(t *testing.T) {
 	f := newFamily(t)
 	p, _ := startAndRead(t, f, shell(`trap '' TERM; echo $$; while :; do sleep 600 & sleep 0.01; done`))

@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// noSession is the session of a Windows process outside our jobs. It cannot be
+// zero: in a Linux container, that is any session begun outside the container.
+const noSession = -1
+
 // entry is one row of the system's process table.
 type entry struct {
 	ID

@@ -18,7 +18,10 @@ func readTable() table {
 	row.Size = uint32(unsafe.Sizeof(row))
 	for err := windows.Process32First(snapshot, &row); err == nil; err = windows.Process32Next(snapshot, &row) {
 		if e, err := lookup(int(row.ProcessID)); err == nil {
-			e.parent, e.group, e.session = int(row.ParentProcessID), sessions[e.PID], sessions[e.PID]
+			e.parent = int(row.ParentProcessID)
+			if leader, ok := sessions[e.PID]; ok {
+				e.group, e.session = leader, leader
+			}
 			t[e.PID] = e
 		}
 	}
@@ -36,7 +39,7 @@ func lookup(pid int) (entry, error) {
 		return entry{}, err
 	}
 	state, _ := windows.WaitForSingleObject(process, 0)
-	return entry{ID: ID{PID: pid, Started: created.Nanoseconds()}, zombie: state == windows.WAIT_OBJECT_0}, nil
+	return entry{ID: ID{PID: pid, Started: created.Nanoseconds()}, session: noSession, zombie: state == windows.WAIT_OBJECT_0}, nil
 }
 
 // readEnviron has no documented way to work here. Nor is it needed: nothing leaves a job.
