@@ -104,11 +104,7 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 	if err != nil {
 		return err
 	}
-	top, err := os.Stat(c.Dir)
-	if err != nil {
-		return err
-	}
-	if err := c.removeStrays(&survey{top: c.Dir, paths: before.paths(), same: before.unchanged, folderMode: top.Mode()}); err != nil {
+	if err := c.removeStrays(&survey{top: c.Dir, paths: before.paths(), same: before.unchanged, oneMode: true}); err != nil {
 		return err
 	}
 	// An index of today keeps git from reading the files that are about as old as it.

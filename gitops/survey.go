@@ -1,8 +1,6 @@
 package gitops
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,8 +16,8 @@ type survey struct {
 	paths []string
 	// same reports whether the file at paths[i] is as expected.
 	same func(i int, now fileStat) bool
-	// folderMode, if set, is the mode without which a folder counts as extra.
-	folderMode fs.FileMode
+	// oneMode makes a folder count as extra unless it has the mode of the top.
+	oneMode bool
 
 	// differ lists the paths that are missing or not the same, by their place.
 	differ []int
@@ -27,6 +25,7 @@ type survey struct {
 	// cannot be read is among it, and the .git at the top is not.
 	extra []string
 
+	topMode uint32
 	found   sync.Mutex
 	walkers errgroup.Group
 }
@@ -34,7 +33,12 @@ type survey struct {
 func (s *survey) run() {
 	// More than there are cores, since a walker that has handed its folders on only waits.
 	s.walkers.SetLimit(2 * runtime.GOMAXPROCS(0))
-	s.walk("", 0, len(s.paths))
+	if top, err := openFolder(s.top); err != nil {
+		s.note(0, len(s.paths), "")
+	} else {
+		s.topMode, _ = top.mode()
+		s.walk(top, "", 0, len(s.paths))
+	}
 	_ = s.walkers.Wait()
 	slices.Sort(s.differ)
 	slices.Sort(s.extra)
@@ -57,35 +61,32 @@ func child(paths []string, prefix string, i, end int) (name string, next int, is
 	return name, i + count, true
 }
 
-// walk looks at the folder prefix, which should hold paths[start:end].
-func (s *survey) walk(prefix string, start, end int) {
-	folder, names, err := s.open(prefix)
-	if err != nil {
+// walk looks at the folder prefix, which should hold paths[start:end], and closes it.
+func (s *survey) walk(here folder, prefix string, start, end int) {
+	defer here.close()
+	names, err := here.names()
+	if err != nil || !s.hasTopMode(here) {
 		s.note(start, end, prefix)
 		return
 	}
-	defer folder.Close()
 
 	expected, missing := make([]string, 0, len(names)), false
 	for i := start; i < end; {
 		name, next, isFolder := child(s.paths, prefix, i, end)
-		now, err := lstatIn(folder, name)
-		switch first := i; {
-		case err != nil, isFolder && now.mode != modeFolder:
+		same := true
+		if isFolder {
+			err = s.descend(here, name, prefix+name+"/", i, next)
+		} else {
+			var now fileStat
+			now, err = here.lstat(name)
+			same = err == nil && s.same(i, now)
+		}
+		if err == nil {
+			expected = append(expected, name)
+		}
+		if err != nil || !same {
 			s.note(i, next)
-			missing = true
-		case isFolder:
-			expected = append(expected, name)
-			descend := func() error { s.walk(prefix+name+"/", first, next); return nil }
-			if !s.walkers.TryGo(descend) {
-				_ = descend()
-			}
-		default:
-			expected = append(expected, name)
-			if !s.same(i, now) {
-				s.note(i, next)
-				missing = true // it may have been, when the names were read
-			}
+			missing = true // even a file that is there now may have been, when the names were read
 		}
 		i = next
 	}
@@ -100,21 +101,24 @@ func (s *survey) walk(prefix string, start, end int) {
 	}
 }
 
-func (s *survey) open(prefix string) (*os.File, []string, error) {
-	folder, err := openFolder(filepath.Join(s.top, prefix))
+func (s *survey) descend(from folder, name, prefix string, start, end int) error {
+	below, err := from.open(name)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	names, err := folder.Readdirnames(-1)
-	if err == nil && s.folderMode != 0 {
-		if info, statErr := folder.Stat(); statErr != nil || info.Mode() != s.folderMode {
-			err = errUnusual
-		}
+	walk := func() error { s.walk(below, prefix, start, end); return nil }
+	if !s.walkers.TryGo(walk) {
+		_ = walk()
 	}
-	if err != nil {
-		_ = folder.Close()
+	return nil
+}
+
+func (s *survey) hasTopMode(here folder) bool {
+	if !s.oneMode {
+		return true
 	}
-	return folder, names, err
+	mode, err := here.mode()
+	return err == nil && mode == s.topMode
 }
 
 func (s *survey) note(start, end int, extra ...string) {

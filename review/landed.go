@@ -19,6 +19,11 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	return r.LandedAt(ctx, look, tips)
+}
+
+// LandedAt is [Reviewer.Landed] for a caller that has the [Reviewer.TargetTips].
+func (r *Reviewer) LandedAt(ctx context.Context, look *Look, tips []string) (bool, error) {
 	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
 	return remember(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
 		if apart, err := r.plainlyApart(ctx, look, tips); err != nil || apart {

@@ -77,17 +77,29 @@ func (g *glance) views(ctx context.Context, tasks []*state.Task) []*View {
 	return views
 }
 
-// glance looks at each worktree once, however many tasks depend on it.
+// glance looks at each worktree and target once, however many tasks depend on it.
 type glance struct {
-	runner *Runner
-	looks  sync.Map // of func() (*review.Look, error), by task id
+	runner      *Runner
+	looks, tips sync.Map
+}
+
+// once returns the answer for a key, which the first to ask works out.
+func once[K comparable, V any](answers *sync.Map, key K, work func() (V, error)) (V, error) {
+	answer, _ := answers.LoadOrStore(key, sync.OnceValues(work))
+	return answer.(func() (V, error))()
 }
 
 func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, error) {
-	once, _ := g.looks.LoadOrStore(task.ID, sync.OnceValues(func() (*review.Look, error) {
-		return g.runner.Reviewer.Look(ctx, task)
-	}))
-	return once.(func() (*review.Look, error))()
+	return once(&g.looks, task.ID, func() (*review.Look, error) { return g.runner.Reviewer.Look(ctx, task) })
+}
+
+func (g *glance) landed(ctx context.Context, look *review.Look) (bool, error) {
+	reviewer, target := g.runner.Reviewer, look.Task.Target
+	tips, err := once(&g.tips, target, func() ([]string, error) { return reviewer.TargetTips(ctx, target) })
+	if err != nil {
+		return false, err
+	}
+	return reviewer.LandedAt(ctx, look, tips)
 }
 
 func (g *glance) view(ctx context.Context, task *state.Task) *View {
@@ -96,13 +108,12 @@ func (g *glance) view(ctx context.Context, task *state.Task) *View {
 	if task.Baseline == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
 		return view
 	}
-	reviewer := g.runner.Reviewer
 	look, err := g.look(ctx, task)
 	if err == nil {
-		view.Size, err = reviewer.Size(ctx, look)
+		view.Size, err = g.runner.Reviewer.Size(ctx, look)
 	}
 	if err == nil && view.Size.Files > 0 {
-		view.Landed, err = reviewer.Landed(ctx, look)
+		view.Landed, err = g.landed(ctx, look)
 	}
 	if err != nil {
 		view.Broken = err.Error()

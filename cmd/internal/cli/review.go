@@ -42,6 +42,7 @@ func runReview(s *session) error {
 		s.exclusive("since-last", "from-baseline"), s.exclusive("mark-seen", "peek")); err != nil {
 		return err
 	}
+	putOffCollecting()
 	r, err := s.open()
 	if err != nil {
 		return err
