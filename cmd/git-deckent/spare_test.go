@@ -21,7 +21,7 @@ import (
 // "git clean" may not take out. $1 is a tracked file, and $REPO the user's checkout.
 var dirt = map[string]string{
 	"edit":                 `echo edit >>"$1"`,
-	"commit":               `echo work >>"$1"; git commit -qam Work`,
+	"commit":               `echo work >>"$1"; git commit -qam Work --allow-empty`,
 	"same size and time":   `touch -r "$1" ~/time; tr a-z b-za <"$1" >~/text; cat ~/text >"$1"; touch -r ~/time "$1"`,
 	"skip worktree":        `git update-index --skip-worktree "$1"; echo hidden >>"$1"`,
 	"assume unchanged":     `git update-index --assume-unchanged "$1"; echo hidden >>"$1"`,
