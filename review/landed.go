@@ -147,7 +147,7 @@ func (r *Reviewer) Stranded(ctx context.Context, look *Look, branchTip string) (
 		return 0, err
 	}
 	known := append([]string{look.Task.Lineage.Anchor}, tips...)
-	landed, err := r.Landed(ctx, look)
+	landed, err := r.LandedAt(ctx, look, tips)
 	if err != nil {
 		return 0, err
 	} else if landed {
