@@ -35,7 +35,7 @@ var dirt = map[string]string{
 	"attributes on target": `cd "$REPO"; echo '*.txt eol=crlf' >>dir/.gitattributes; git add dir/.gitattributes; git commit -qm Attributes`,
 	"shared attributes":    `echo '* eol=crlf' >"$REPO/.git/info/attributes"`,
 	"line endings":         `git config core.autocrlf true`,
-	"filter":               `git config filter.upper.smudge 'tr a-z A-Z'; echo 'c.txt filter=upper' >"$REPO/.git/info/attributes"`,
+	"filter":               `git config filter.upper.smudge 'tr a-z A-Z'; git config filter.upper.clean 'tr A-Z a-z'; echo 'c.txt filter=upper' >"$REPO/.git/info/attributes"`,
 	"bisect":               `git bisect start --no-checkout`,
 	"private ref":          `git update-ref refs/worktree/mine HEAD`,
 	"split index":          `git update-index --split-index`,
