@@ -52,9 +52,20 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/gitcmd
           deny: &upward
             - pkg: github.com/git-deckent/git-deckent/
               desc: a package may import only the layers below it
+        git-operations:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/git/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/gitcmd
+          deny: *upward
         state:
           list-mode: lax
           files:
@@ -70,6 +81,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
           deny: *upward
@@ -80,6 +92,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -100,6 +113,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -115,6 +129,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -130,6 +145,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -155,11 +171,20 @@ linters:
           deny:
             - pkg: github.com/git-deckent/git-deckent/cmd
               desc: only cmd may import the front ends
-        exec:
+        git-commands:
           list-mode: lax
           files:
             - "$all"
             - "!${base-path}/gitops/**"
+            - "!${base-path}/internal/git/**"
+          deny:
+            - pkg: github.com/git-deckent/git-deckent/internal/gitcmd
+              desc: only gitops and the packages under internal/git build git commands
+        exec:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/internal/gitcmd/**"
             - "!${base-path}/runner/internal/proc/**"
             - "!${base-path}/cmd/internal/term/**"
             - "!${base-path}/cmd/internal/demo/**"

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // BusyWith returns the branch that a paused rebase or bisect here will return
@@ -22,7 +24,7 @@ func (c *Checkout) BusyWith() string {
 
 // statusBetween returns git's letter for each file that differs between two trees.
 func (r *Repo) statusBetween(ctx context.Context, from, to string) (map[string]string, error) {
-	records, err := r.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").records(ctx)
+	records, err := r.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").Records(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +74,7 @@ func (c *Checkout) Advance(ctx context.Context, from, to string) error {
 	written, err := c.CompleteTorn(ctx, from, to)
 	if err == nil && len(written) > 0 {
 		err = c.git("reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", to+"^{tree}").
-			setenv("GIT_LITERAL_PATHSPECS=1").input(joinEnded(written, "\x00")).shielded().run(ctx)
+			Setenv("GIT_LITERAL_PATHSPECS=1").Input(gitcmd.JoinEnded(written, "\x00")).Shielded().Run(ctx)
 	}
 	if err != nil {
 		return err
@@ -81,8 +83,8 @@ func (c *Checkout) Advance(ctx context.Context, from, to string) error {
 }
 
 func (c *Checkout) advance(ctx context.Context, from, to string) error {
-	_ = c.git("update-index", "-q", "--refresh").shielded().run(ctx) // fails on any edited file
-	return c.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).shielded().run(ctx)
+	_ = c.git("update-index", "-q", "--refresh").Shielded().Run(ctx) // fails on any edited file
+	return c.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).Shielded().Run(ctx)
 }
 
 // SwitchFiles takes the files from a snapshot's tree to another tree, and
@@ -93,7 +95,7 @@ func (c *Checkout) SwitchFiles(ctx context.Context, from, to string) error {
 		return err
 	}
 	defer index.remove()
-	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).config("core.sparseCheckout=false").shielded().run(ctx)
+	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).Config("core.sparseCheckout=false").Shielded().Run(ctx)
 }
 
 // indexOf returns a private index that holds a snapshot's tree.
@@ -102,19 +104,19 @@ func (c *Checkout) indexOf(ctx context.Context, tree string) (*privateIndex, err
 	if err != nil {
 		return nil, err
 	}
-	if err := index.git("read-tree", "--reset", "-i", tree).run(ctx); err != nil {
+	if err := index.git("read-tree", "--reset", "-i", tree).Run(ctx); err != nil {
 		index.remove()
 		return nil, err
 	}
-	_ = index.git("update-index", "-q", "--refresh").run(ctx)
+	_ = index.git("update-index", "-q", "--refresh").Run(ctx)
 	return index, nil
 }
 
 // setIndex makes the index hold the tree, and touches no file.
 func (c *Checkout) setIndex(ctx context.Context, tree string) error {
-	if err := c.git("read-tree", "--reset", "-i", tree).shielded().run(ctx); err != nil {
+	if err := c.git("read-tree", "--reset", "-i", tree).Shielded().Run(ctx); err != nil {
 		return err
 	}
-	_ = c.git("update-index", "-q", "--refresh").shielded().run(ctx)
+	_ = c.git("update-index", "-q", "--refresh").Shielded().Run(ctx)
 	return nil
 }

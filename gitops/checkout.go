@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // Checkout is one working tree of a repository.
@@ -64,14 +66,13 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// asUser builds a command that runs as if the user had typed it here. Naming
-// both folders keeps it from ever reaching an enclosing checkout.
-func (c *Checkout) asUser(args ...string) *command {
-	return &command{dir: c.Dir, global: []string{"--git-dir", c.GitDir, "--work-tree", c.Dir}, args: args}
+// asUser builds a command that runs as if the user had typed it here.
+func (c *Checkout) asUser(args ...string) *gitcmd.Command {
+	return gitcmd.InCheckout(c.Dir, c.GitDir, args...)
 }
 
-func (c *Checkout) git(args ...string) *command {
-	return c.asUser(args...).internal()
+func (c *Checkout) git(args ...string) *gitcmd.Command {
+	return c.asUser(args...).Internal()
 }
 
 // Resolve returns the commit that rev names here, or "" if it names none.
@@ -81,8 +82,8 @@ func (c *Checkout) Resolve(ctx context.Context, rev string) (string, error) {
 
 // Branch returns the branch that is checked out, or "" on a detached HEAD.
 func (c *Checkout) Branch(ctx context.Context) (string, error) {
-	ref, err := c.git("symbolic-ref", "-q", "HEAD").line(ctx)
-	if saidNo(err) {
+	ref, err := c.git("symbolic-ref", "-q", "HEAD").Line(ctx)
+	if gitcmd.SaidNo(err) {
 		return "", nil
 	}
 	return strings.TrimPrefix(ref, "refs/heads/"), err
@@ -94,7 +95,7 @@ func (c *Checkout) ChangedPaths(ctx context.Context) ([]string, error) {
 	found, err := c.quickChanges(ctx)
 	if err != nil {
 		var records []string
-		records, err = c.git("status", "--porcelain=v2", "-z", "--untracked-files=normal", "--no-renames").records(ctx)
+		records, err = c.git("status", "--porcelain=v2", "-z", "--untracked-files=normal", "--no-renames").Records(ctx)
 		found = parseStatus(records)
 	}
 	var paths []string
@@ -156,7 +157,7 @@ func (c *Checkout) Locked() bool {
 // MadeCommits returns the commits that were created in this checkout, as
 // opposed to those that it only moved to, newest first.
 func (c *Checkout) MadeCommits(ctx context.Context) ([]string, error) {
-	entries, err := c.git("log", "--walk-reflogs", "--no-show-signature", "--no-color", "--format=%H %gs", "HEAD", "--").lines(ctx)
+	entries, err := c.git("log", "--walk-reflogs", "--no-show-signature", "--no-color", "--format=%H %gs", "HEAD", "--").Lines(ctx)
 	var made []string
 	for _, entry := range entries {
 		if commit, message, _ := strings.Cut(entry, " "); createsCommit(message) {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // NewCommit is a commit to be made in the user's name.
@@ -32,13 +34,13 @@ func (c *Checkout) commit(ctx context.Context, commit NewCommit, env ...string) 
 	// Git overlooks a failed write of its message file. It refuses an empty message,
 	// but not one to which "commit --trailer" has since added a line.
 	message, err := c.asUser("interpret-trailers", "--no-divider", "--if-exists=addIfDifferent", "--trailer", commit.Trailer).
-		input(strings.Trim(message, "\n") + "\n").output(ctx)
+		Input(strings.Trim(message, "\n") + "\n").Output(ctx)
 	if err != nil {
 		return err
 	}
 	args := []string{"commit", "-q", "--allow-empty", "--cleanup=whitespace", "--file=-"}
-	return (&command{dir: c.Dir, args: args, env: env}).
-		config("gc.auto=0", "maintenance.auto=false", "i18n.commitEncoding=UTF-8").input(message).run(ctx)
+	return gitcmd.In(c.Dir, args...).Setenv(env...).
+		Config("gc.auto=0", "maintenance.auto=false", "i18n.commitEncoding=UTF-8").Input(message).Run(ctx)
 }
 
 // authorship is a commit's message in UTF-8, and the environment that names its author.
@@ -48,7 +50,7 @@ type authorship struct {
 }
 
 func (r *Repo) authorship(ctx context.Context, commit string) (authorship, error) {
-	text, err := r.git("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%an%x00%ae%x00%ad%x00%B", commit, "--").output(ctx)
+	text, err := r.git("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--date=raw", "--format=%an%x00%ae%x00%ad%x00%B", commit, "--").Output(ctx)
 	fields := strings.SplitN(text, "\x00", 4)
 	if err != nil || len(fields) != 4 {
 		return authorship{}, errors.Join(errors.New("read commit "+commit), err)
@@ -65,7 +67,7 @@ func (c *Checkout) CommitOn(ctx context.Context, parent string, commit NewCommit
 	if err := c.Detach(ctx, parent); err != nil {
 		return "", err
 	}
-	if err := c.git("read-tree", "--reset", "-u", commit.Tree).run(ctx); err != nil {
+	if err := c.git("read-tree", "--reset", "-u", commit.Tree).Run(ctx); err != nil {
 		return "", err
 	}
 	if commit.Merges != "" {
@@ -99,8 +101,8 @@ func (c *Checkout) CommitAll(ctx context.Context, commit NewCommit) error {
 // MissingHooks returns the configured hooks folder if this checkout lacks it.
 // Git would skip the hooks in silence.
 func (c *Checkout) MissingHooks(ctx context.Context) (string, error) {
-	folder, err := c.asUser("config", "--type=path", "core.hooksPath").line(ctx)
-	if saidNo(err) || folder == "" {
+	folder, err := c.asUser("config", "--type=path", "core.hooksPath").Line(ctx)
+	if gitcmd.SaidNo(err) || folder == "" {
 		return "", nil
 	}
 	if _, statErr := os.Stat(absolute(c.Dir, folder)); err == nil && statErr == nil {
@@ -120,11 +122,11 @@ func (r *Repo) CopyCommit(ctx context.Context, original, tree, parent string) (s
 	if r.signs(ctx) {
 		args = slices.Insert(args, 1, "-S")
 	}
-	return r.asUser(args...).config("i18n.commitEncoding=UTF-8").input(like.message).setenv(like.env...).line(ctx)
+	return r.asUser(args...).Config("i18n.commitEncoding=UTF-8").Input(like.message).Setenv(like.env...).Line(ctx)
 }
 
 func (r *Repo) signs(ctx context.Context) bool {
-	setting, _ := r.asUser("config", "--type=bool", "commit.gpgSign").line(ctx)
+	setting, _ := r.asUser("config", "--type=bool", "commit.gpgSign").Line(ctx)
 	return setting == "true"
 }
 
@@ -133,7 +135,7 @@ func (r *Repo) LacksSignatures(ctx context.Context, since, tip string) (bool, er
 	if !r.signs(ctx) {
 		return false, nil
 	}
-	commits, err := r.git("rev-list", "--header", tip, "^"+since, "--").records(ctx)
+	commits, err := r.git("rev-list", "--header", tip, "^"+since, "--").Records(ctx)
 	return slices.ContainsFunc(commits, func(commit string) bool { return !strings.Contains(commit, "\ngpgsig") }), err // the message is indented
 }
 
@@ -144,10 +146,10 @@ func (c *Checkout) TouchesPrivate(ctx context.Context, since, tip string) (bool,
 	if err != nil || len(private) == 0 {
 		return false, err
 	}
-	commits, err := c.Repo.git("rev-list", tip, "^"+since, "--").output(ctx)
+	commits, err := c.Repo.git("rev-list", tip, "^"+since, "--").Output(ctx)
 	if err != nil {
 		return false, err
 	}
-	paths, err := c.Repo.git("diff-tree", "--stdin", "-r", "-m", "-z", "--name-only", "--no-commit-id").input(commits).records(ctx)
+	paths, err := c.Repo.git("diff-tree", "--stdin", "-r", "-m", "-z", "--name-only", "--no-commit-id").Input(commits).Records(ctx)
 	return slices.ContainsFunc(paths, func(path string) bool { return private[path] }), err
 }

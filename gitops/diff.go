@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // FileChange is how one file differs between two trees.
@@ -20,16 +22,16 @@ type FileChange struct {
 	Binary  bool   `json:"binary"`
 }
 
-func (r *Repo) diffTree(from, to string, format ...string) *command {
+func (r *Repo) diffTree(from, to string, format ...string) *gitcmd.Command {
 	args := slices.Concat(
 		[]string{"diff-tree", "-r", "-M", "-l2000", "--indent-heuristic", "--ignore-submodules=none"},
 		format, []string{from, to, "--"})
-	return r.git(args...).config("core.quotePath=false", "diff.suppressBlankEmpty=false", "core.bigFileThreshold=512m")
+	return r.git(args...).Config("core.quotePath=false", "diff.suppressBlankEmpty=false", "core.bigFileThreshold=512m")
 }
 
 // Diff lists the files that differ between two trees or commits.
 func (r *Repo) Diff(ctx context.Context, from, to string) ([]FileChange, error) {
-	records, err := r.diffTree(from, to, "-z", "--raw", "--numstat").records(ctx)
+	records, err := r.diffTree(from, to, "-z", "--raw", "--numstat").Records(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +82,7 @@ func (r *Repo) WritePatch(ctx context.Context, w io.Writer, from, to string, bin
 	if binary {
 		format = append(format, "--binary")
 	}
-	return r.diffTree(from, to, format...).stream(ctx, w)
+	return r.diffTree(from, to, format...).Stream(ctx, w)
 }
 
 // TreeEntry is a file, symbolic link or submodule in a tree.
@@ -92,7 +94,7 @@ type TreeEntry struct {
 
 // ListTree lists everything in a tree or commit, folders left out.
 func (r *Repo) ListTree(ctx context.Context, tree string) ([]TreeEntry, error) {
-	records, err := r.git("ls-tree", "-r", "-z", "--full-tree", tree).records(ctx)
+	records, err := r.git("ls-tree", "-r", "-z", "--full-tree", tree).Records(ctx)
 	entries := make([]TreeEntry, 0, len(records))
 	for _, record := range records {
 		info, path, _ := strings.Cut(record, "\t")
@@ -109,5 +111,5 @@ func (r *Repo) ReadFile(ctx context.Context, tree, path string) (string, error) 
 	if blob == "" {
 		return "", err
 	}
-	return r.git("cat-file", "-p", blob).output(ctx)
+	return r.git("cat-file", "-p", blob).Output(ctx)
 }

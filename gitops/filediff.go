@@ -16,15 +16,15 @@ func (r *Repo) WriteFilePatch(ctx context.Context, w io.Writer, from, to string,
 	if file.OldPath != "" {
 		format, paths = append(format, "--diff-filter=R"), append(paths, file.OldPath)
 	}
-	diff := r.diffTree(from, to, format...).setenv("GIT_LITERAL_PATHSPECS=1")
-	diff.args = append(diff.args, paths...)
-	return diff.stream(ctx, w)
+	diff := r.diffTree(from, to, format...).Setenv("GIT_LITERAL_PATHSPECS=1")
+	diff.Args(paths...)
+	return diff.Stream(ctx, w)
 }
 
 // ChangeIDs gives each path that [Repo.Diff] lists an id, which differs
 // whenever the content or mode of either side does.
 func (r *Repo) ChangeIDs(ctx context.Context, from, to string) (map[string]string, error) {
-	records, err := r.diffTree(from, to, "-z", "--raw").records(ctx)
+	records, err := r.diffTree(from, to, "-z", "--raw").Records(ctx)
 	ids := map[string]string{}
 	for len(records) > 1 {
 		size := 2

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // internalEmail signs the commits that are ours, not a person's or a worker's.
@@ -25,7 +27,7 @@ type Commit struct {
 // before their parents.
 func (r *Repo) Commits(ctx context.Context, tips, excluded []string) ([]Commit, error) {
 	lines, err := r.git("rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
-		"--format=%H%x00%T%x00%P%x00%ae%x00%s", "--stdin").input(revisionRange(tips, excluded)).lines(ctx)
+		"--format=%H%x00%T%x00%P%x00%ae%x00%s", "--stdin").Input(revisionRange(tips, excluded)).Lines(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,7 @@ func (r *Repo) Commits(ctx context.Context, tips, excluded []string) ([]Commit, 
 
 // CountCommits counts what [Repo.Commits] would list.
 func (r *Repo) CountCommits(ctx context.Context, tips, excluded []string) (int, error) {
-	count, err := r.git("rev-list", "--count", "--stdin").input(revisionRange(tips, excluded)).line(ctx)
+	count, err := r.git("rev-list", "--count", "--stdin").Input(revisionRange(tips, excluded)).Line(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -55,23 +57,23 @@ func (r *Repo) ExistingCommits(ctx context.Context, ids []string) ([]string, err
 	return existingCommits(ctx, r.git, ids)
 }
 
-func existingCommits(ctx context.Context, git func(...string) *command, names []string) ([]string, error) {
+func existingCommits(ctx context.Context, git func(...string) *gitcmd.Command, names []string) ([]string, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	return git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").input(joinEnded(names, "\n")).lines(ctx)
+	return git("rev-list", "--no-walk=unsorted", "--ignore-missing", "--stdin").Input(gitcmd.JoinEnded(names, "\n")).Lines(ctx)
 }
 
 // Shallow reports whether the repository is known to lack part of its history.
 func (r *Repo) Shallow(ctx context.Context) bool {
-	answer, _ := r.git("rev-parse", "--is-shallow-repository").line(ctx)
+	answer, _ := r.git("rev-parse", "--is-shallow-repository").Line(ctx)
 	return answer == "true"
 }
 
 // RecentTips returns the commits that the ref has been moved to since then,
 // oldest first, as far as its reflog tells.
 func (r *Repo) RecentTips(ctx context.Context, ref string, since time.Time) ([]string, error) {
-	tips, err := r.git("rev-list", "--walk-reflogs", "--max-count=200", "--max-age="+strconv.FormatInt(max(since.Unix(), 0), 10), ref, "--").lines(ctx)
+	tips, err := r.git("rev-list", "--walk-reflogs", "--max-count=200", "--max-age="+strconv.FormatInt(max(since.Unix(), 0), 10), ref, "--").Lines(ctx)
 	slices.Reverse(tips)
 	return tips, err
 }
@@ -81,7 +83,7 @@ func revisionRange(tips, excluded []string) string {
 	for _, commit := range excluded {
 		revisions = append(revisions, "^"+commit)
 	}
-	return joinEnded(revisions, "\n")
+	return gitcmd.JoinEnded(revisions, "\n")
 }
 
 // IsAncestor reports whether descendant's history contains ancestor.
@@ -89,8 +91,8 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant string) (boo
 	if ancestor == descendant {
 		return true, nil
 	}
-	err := r.git("merge-base", "--is-ancestor", ancestor, descendant).run(ctx)
-	if saidNo(err) {
+	err := r.git("merge-base", "--is-ancestor", ancestor, descendant).Run(ctx)
+	if gitcmd.SaidNo(err) {
 		return false, nil
 	}
 	return err == nil, err
@@ -101,8 +103,8 @@ func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) 
 	if len(others) == 0 {
 		return nil, nil
 	}
-	bases, err := r.git(append([]string{"merge-base", "--all", commit}, others...)...).lines(ctx)
-	if saidNo(err) {
+	bases, err := r.git(append([]string{"merge-base", "--all", commit}, others...)...).Lines(ctx)
+	if gitcmd.SaidNo(err) {
 		return nil, nil
 	}
 	return bases, err
@@ -110,7 +112,7 @@ func (r *Repo) MergeBases(ctx context.Context, commit string, others ...string) 
 
 // TouchedBetween reports whether a commit that only one of the two has changes the path.
 func (r *Repo) TouchedBetween(ctx context.Context, one, other, path string) (bool, error) {
-	commit, err := r.git("rev-list", "-1", "--full-history", one+"..."+other, "--", path).setenv("GIT_LITERAL_PATHSPECS=1").line(ctx)
+	commit, err := r.git("rev-list", "-1", "--full-history", one+"..."+other, "--", path).Setenv("GIT_LITERAL_PATHSPECS=1").Line(ctx)
 	return commit != "", err
 }
 
@@ -122,7 +124,7 @@ type Step struct {
 
 // FirstParentSteps follows tip's first parents back to since, oldest first.
 func (r *Repo) FirstParentSteps(ctx context.Context, since, tip string) ([]Step, error) {
-	lines, err := r.git("rev-list", "--first-parent", "--reverse", "--parents", tip, "^"+since, "--").lines(ctx)
+	lines, err := r.git("rev-list", "--first-parent", "--reverse", "--parents", tip, "^"+since, "--").Lines(ctx)
 	if err != nil || len(lines) == 0 {
 		return nil, err
 	}
@@ -131,7 +133,7 @@ func (r *Repo) FirstParentSteps(ctx context.Context, since, tip string) ([]Step,
 		lines[i] = strings.Join(ids[:min(2, len(ids))], " ")
 	}
 	records, err := r.git("diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none").
-		input(joinEnded(lines, "\n")).records(ctx)
+		Input(gitcmd.JoinEnded(lines, "\n")).Records(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -150,15 +152,15 @@ func (r *Repo) FirstParentSteps(ctx context.Context, since, tip string) ([]Step,
 // CommitTree makes an internal commit. It needs no identity or signing key
 // from the user, and moves no ref.
 func (r *Repo) CommitTree(ctx context.Context, tree, message string, parents ...string) (string, error) {
-	return r.commitTree(tree, message, parents...).line(ctx)
+	return r.commitTree(tree, message, parents...).Line(ctx)
 }
 
-func (r *Repo) commitTree(tree, message string, parents ...string) *command {
+func (r *Repo) commitTree(tree, message string, parents ...string) *gitcmd.Command {
 	args := []string{"commit-tree", "--no-gpg-sign", tree}
 	for _, parent := range parents {
 		args = append(args, "-p", parent)
 	}
-	return r.git(args...).input(message+"\n").config("i18n.commitEncoding=UTF-8").setenv(
+	return r.git(args...).Input(message+"\n").Config("i18n.commitEncoding=UTF-8").Setenv(
 		"GIT_AUTHOR_NAME=git-deckent", "GIT_AUTHOR_EMAIL="+internalEmail, "GIT_AUTHOR_DATE=",
 		"GIT_COMMITTER_NAME=git-deckent", "GIT_COMMITTER_EMAIL="+internalEmail, "GIT_COMMITTER_DATE=")
 }
@@ -166,7 +168,7 @@ func (r *Repo) commitTree(tree, message string, parents ...string) *command {
 // Copies returns the commits of tip that repeat, patch for patch, one that only
 // other has. A rebase makes such copies.
 func (r *Repo) Copies(ctx context.Context, other, tip string) ([]string, error) {
-	lines, err := r.git("rev-list", "--right-only", "--cherry-mark", other+"..."+tip, "--").lines(ctx)
+	lines, err := r.git("rev-list", "--right-only", "--cherry-mark", other+"..."+tip, "--").Lines(ctx)
 	var copies []string
 	for _, line := range lines {
 		if commit, ok := strings.CutPrefix(line, "="); ok {

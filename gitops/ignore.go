@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // privateList names the files that no snapshot of a checkout may hold. It lies
@@ -18,7 +20,7 @@ const privateList = "deckent-private"
 // KeepPrivate keeps the files out of every snapshot, whatever becomes of the
 // rules that ignore them.
 func (c *Checkout) KeepPrivate(paths []string) error {
-	return os.WriteFile(filepath.Join(c.GitDir, privateList), []byte(joinEnded(paths, "\x00")), 0o600)
+	return os.WriteFile(filepath.Join(c.GitDir, privateList), []byte(gitcmd.JoinEnded(paths, "\x00")), 0o600)
 }
 
 func (c *Checkout) privateFiles() (map[string]bool, error) {
@@ -27,7 +29,7 @@ func (c *Checkout) privateFiles() (map[string]bool, error) {
 		return nil, err
 	}
 	private := map[string]bool{}
-	for _, path := range splitEnded(string(data), "\x00") {
+	for _, path := range gitcmd.SplitEnded(string(data), "\x00") {
 		private[path] = true
 	}
 	return private, nil
@@ -36,14 +38,14 @@ func (c *Checkout) privateFiles() (map[string]bool, error) {
 // IgnoredPaths lists the ignored files and, ending in a slash, folders.
 func (c *Checkout) IgnoredPaths(ctx context.Context) ([]string, error) {
 	records, err := c.git("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
-		"--ignored=matching", "--ignore-submodules=all").records(ctx)
+		"--ignored=matching", "--ignore-submodules=all").Records(ctx)
 	return parseStatus(records).ignored, err
 }
 
 // UntrackedPaths lists all that the index lacks, ignored or not. A folder with
 // nothing tracked in it is one entry, ending in a slash.
 func (c *Checkout) UntrackedPaths(ctx context.Context) ([]string, error) {
-	return c.git("ls-files", "--others", "--directory", "-z").records(ctx)
+	return c.git("ls-files", "--others", "--directory", "-z").Records(ctx)
 }
 
 // IgnoreRule is the rule that hides a path.
@@ -71,8 +73,8 @@ func (c *Checkout) IgnoreRules(ctx context.Context, paths []string) ([]IgnoreRul
 	if len(asked) == 0 {
 		return nil, nil
 	}
-	records, err := c.git("check-ignore", "--no-index", "--verbose", "-z", "--stdin").input(joinEnded(asked, "\x00")).records(ctx)
-	if err != nil && !saidNo(err) {
+	records, err := c.git("check-ignore", "--no-index", "--verbose", "-z", "--stdin").Input(gitcmd.JoinEnded(asked, "\x00")).Records(ctx)
+	if err != nil && !gitcmd.SaidNo(err) {
 		return nil, err
 	}
 	var rules []IgnoreRule

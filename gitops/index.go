@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // privateIndex is a throwaway index for a checkout. Whoever works in the
@@ -65,8 +67,8 @@ func (x *privateIndex) path() string { return filepath.Join(x.dir, "index") }
 func (x *privateIndex) remove() { _ = os.RemoveAll(x.dir) }
 
 // git builds a command with every setting off that lets git overlook an edit.
-func (x *privateIndex) git(args ...string) *command {
-	return x.checkout.git(args...).setenv("GIT_INDEX_FILE="+x.path()).config(
+func (x *privateIndex) git(args ...string) *gitcmd.Command {
+	return x.checkout.git(args...).Setenv("GIT_INDEX_FILE="+x.path()).Config(
 		"core.ignoreStat=false", "core.checkStat=default", "core.trustctime=true", "core.untrackedCache=false",
 		"core.splitIndex=false", "core.safecrlf=false", "index.sparse=false")
 }
@@ -77,7 +79,7 @@ func (x *privateIndex) update(ctx context.Context, paths []string, options ...st
 		return nil
 	}
 	args := append(append([]string{"update-index"}, options...), "-z", "--stdin")
-	return x.git(args...).input(joinEnded(paths, "\x00")).run(ctx)
+	return x.git(args...).Input(gitcmd.JoinEnded(paths, "\x00")).Run(ctx)
 }
 
 // indexEntry is a path in an index, with the flags that hide its edits.
@@ -89,7 +91,7 @@ type indexEntry struct {
 }
 
 func (x *privateIndex) entries(ctx context.Context) ([]indexEntry, error) {
-	records, err := x.git("ls-files", "-v", "--stage", "-z").records(ctx)
+	records, err := x.git("ls-files", "-v", "--stage", "-z").Records(ctx)
 	entries := make([]indexEntry, 0, len(records))
 	for _, line := range records {
 		tag, record, _ := strings.Cut(line, " ")
@@ -113,11 +115,11 @@ func (c *Checkout) IndexTree(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer index.remove()
-	if tree, err := index.git("write-tree").line(ctx); err == nil {
+	if tree, err := index.git("write-tree").Line(ctx); err == nil {
 		return tree, nil
 	}
 
-	unmerged, err := index.git("ls-files", "--unmerged", "-z").records(ctx)
+	unmerged, err := index.git("ls-files", "--unmerged", "-z").Records(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -128,10 +130,10 @@ func (c *Checkout) IndexTree(ctx context.Context) (string, error) {
 			fmt.Fprintf(&script, "0 %s\t%s\x00%s %s\t%s~%s\x00", f[1], path, f[0], f[1], path, f[2])
 		}
 	}
-	if err := index.git("update-index", "-z", "--index-info").input(script.String()).run(ctx); err != nil {
+	if err := index.git("update-index", "-z", "--index-info").Input(script.String()).Run(ctx); err != nil {
 		return "", err
 	}
-	return index.git("write-tree").line(ctx)
+	return index.git("write-tree").Line(ctx)
 }
 
 // writingList, in a checkout's git directory, names the files that are being written.
@@ -142,7 +144,7 @@ const writingList = "deckent-writing"
 func (c *Checkout) WriteMissingFiles(ctx context.Context, tree string, paths []string) error {
 	list := filepath.Join(c.GitDir, writingList)
 	if begun, _ := os.ReadFile(list); len(begun) > 0 {
-		earlier := splitEnded(string(begun), "\x00")
+		earlier := gitcmd.SplitEnded(string(begun), "\x00")
 		slices.Sort(earlier)
 		if _, err := c.rewriteTorn(ctx, tree, slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 			_, found := slices.BinarySearch(earlier, path)
@@ -162,14 +164,14 @@ func (c *Checkout) WriteMissingFiles(ctx context.Context, tree string, paths []s
 		return err
 	}
 	defer index.remove()
-	if err := index.git("read-tree", tree).run(ctx); err != nil {
+	if err := index.git("read-tree", tree).Run(ctx); err != nil {
 		return err
 	}
-	names := joinEnded(missing, "\x00")
+	names := gitcmd.JoinEnded(missing, "\x00")
 	if err := os.WriteFile(list, []byte(names), 0o600); err != nil {
 		return err
 	}
-	if err := index.git("checkout-index", "-z", "--stdin").config(parallelCheckout).input(names).run(ctx); err != nil {
+	if err := index.git("checkout-index", "-z", "--stdin").Config(parallelCheckout).Input(names).Run(ctx); err != nil {
 		return err
 	}
 	return os.Remove(list)
@@ -178,11 +180,11 @@ func (c *Checkout) WriteMissingFiles(ctx context.Context, tree string, paths []s
 // LoadIndex fills the checkout's index from tree, unless it already has one.
 func (c *Checkout) LoadIndex(ctx context.Context, tree string) error {
 	if _, err := os.Lstat(filepath.Join(c.GitDir, "index")); errors.Is(err, fs.ErrNotExist) {
-		if err := c.git("read-tree", tree).run(ctx); err != nil {
+		if err := c.git("read-tree", tree).Run(ctx); err != nil {
 			return err
 		}
 	}
 	// Refreshing only saves later commands time, and fails on any edited file.
-	_ = c.git("update-index", "-q", "--unmerged", "--refresh").run(ctx)
+	_ = c.git("update-index", "-q", "--unmerged", "--refresh").Run(ctx)
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // Merge is the result of a merge that touched no checkout.
@@ -36,7 +38,7 @@ func (r *Repo) Merge3(ctx context.Context, base, ours, theirs string) (Merge, er
 	// dates keep repeated merges from piling up new objects.
 	wrap := func(tree string, parents ...string) (string, error) {
 		return r.commitTree(tree, "Trial merge", parents...).
-			setenv("GIT_AUTHOR_DATE=@1000000000 +0000", "GIT_COMMITTER_DATE=@1000000000 +0000").line(ctx)
+			Setenv("GIT_AUTHOR_DATE=@1000000000 +0000", "GIT_COMMITTER_DATE=@1000000000 +0000").Line(ctx)
 	}
 	if base, err = wrap(base); err != nil {
 		return Merge{}, err
@@ -57,19 +59,19 @@ func (r *Repo) MergeCommits(ctx context.Context, ours, theirs string) (Merge, er
 		return Merge{}, err
 	}
 	merge := r.git("merge-tree", "--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z", ours, theirs).
-		config("merge.default=text", "merge.renames=true", "merge.renameLimit=7000", "merge.directoryRenames=false",
+		Config("merge.default=text", "merge.renames=true", "merge.renameLimit=7000", "merge.directoryRenames=false",
 			"merge.renormalize=false", "merge.conflictStyle=merge", "diff.algorithm=histogram")
 	// info/attributes can still name a driver, and one such as "ours" would
 	// drop a side in silence. Make each report a conflict instead.
 	for key := range config {
 		if strings.HasPrefix(key, "merge.") && strings.HasSuffix(key, ".driver") {
-			merge.config(key + "=false")
+			merge.Config(key + "=false")
 		}
 	}
 
 	// Exit status 1 is also that of a bad revision, which prints no tree.
-	records, err := merge.records(ctx)
-	if err != nil && (!saidNo(err) || len(records) < 2) {
+	records, err := merge.Records(ctx)
+	if err != nil && (!gitcmd.SaidNo(err) || len(records) < 2) {
 		return Merge{}, err
 	}
 	conflicts := slices.DeleteFunc(records[1:], func(path string) bool { return path == "" })

@@ -65,7 +65,7 @@ func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing
 }
 
 func (n *narrowing) readHead(ctx context.Context) error {
-	lines, err := n.checkout.git("rev-parse", "HEAD", "HEAD^{tree}", "--symbolic-full-name", "HEAD", "--").lines(ctx)
+	lines, err := n.checkout.git("rev-parse", "HEAD", "HEAD^{tree}", "--symbolic-full-name", "HEAD", "--").Lines(ctx)
 	if err != nil || len(lines) != 4 {
 		return errUnusual
 	}
@@ -83,7 +83,7 @@ func (n *narrowing) staged(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	defer index.remove()
-	paths, err := index.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", n.headTree, "--").records(ctx)
+	paths, err := index.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", n.headTree, "--").Records(ctx)
 	if err == nil && len(paths) == 0 {
 		err = errUnusual // HEAD's tree is not as git would write it today
 	}

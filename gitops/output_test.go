@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // No name can pass for a part of the format around it.
@@ -24,7 +26,7 @@ func FuzzStatusAndDiffRecords(f *testing.F) {
 		if one == "" || other == "" || strings.Contains(one+other, "\x00") {
 			t.Skip()
 		}
-		printed := func(format string) []string { return splitEnded(fmt.Sprintf(format, one, other, lines), "\x00") }
+		printed := func(format string) []string { return gitcmd.SplitEnded(fmt.Sprintf(format, one, other, lines), "\x00") }
 		require.Equal(t, status{
 			head: "abc", branch: "main", staged: true, ignored: []string{other},
 			entries: []statusEntry{{path: one, onDisk: 'M'}, {path: other, onDisk: 'U'}, {path: one, onDisk: '?'}},

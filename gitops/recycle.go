@@ -24,7 +24,7 @@ const Pristine = "deckent-pristine-"
 // PristineName returns the name of the checkout's pristine index under today's
 // settings, or "" if it is sparse or checking a file out twice may give two results.
 func (c *Checkout) PristineName(ctx context.Context) string {
-	settings, err := c.git("config", "--list", "-z").records(ctx)
+	settings, err := c.git("config", "--list", "-z").Records(ctx)
 	top, statErr := os.Stat(c.Dir)
 	if err != nil || statErr != nil || c.Sparse(ctx) {
 		return ""
@@ -94,9 +94,9 @@ func (c *Checkout) writeAll(ctx context.Context, commit string) error {
 	}
 	reset := c.reset(commit)
 	if int(filling.Load()) >= max(cap(fillTurns), 2) {
-		reset.config("checkout.workers=1")
+		reset.Config("checkout.workers=1")
 	}
-	return reset.run(ctx)
+	return reset.Run(ctx)
 }
 
 func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
@@ -112,7 +112,7 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 		return err
 	}
 	// Starting workers takes longer than writing a few hundred files.
-	if err := c.reset(commit).config("checkout.thresholdForParallelism=500").setenv("GIT_INDEX_FILE=" + kept).run(ctx); err != nil {
+	if err := c.reset(commit).Config("checkout.thresholdForParallelism=500").Setenv("GIT_INDEX_FILE=" + kept).Run(ctx); err != nil {
 		return err
 	}
 	after, err := readIndexFile(kept, c.Repo.hash)

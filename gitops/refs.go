@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // Ref is a reference and the object that it points at.
@@ -36,7 +38,7 @@ func (r *Repo) Refs(ctx context.Context, names ...string) ([]Ref, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	lines, err := r.git(append([]string{"for-each-ref", "--format=%(refname) %(objectname) %(upstream)", "--"}, names...)...).lines(ctx)
+	lines, err := r.git(append([]string{"for-each-ref", "--format=%(refname) %(objectname) %(upstream)", "--"}, names...)...).Lines(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -86,8 +88,8 @@ func (r *Repo) UpdateRefs(ctx context.Context, reason string, updates ...RefUpda
 	apply := func() error {
 		wait := fmt.Sprint(refPatience.Milliseconds())
 		return r.git("update-ref", "-m", reason, "-z", "--stdin").
-			config("core.filesRefLockTimeout="+wait, "core.packedRefsTimeout="+wait, "reftable.lockTimeout="+wait).
-			input(script.String()).run(ctx)
+			Config("core.filesRefLockTimeout="+wait, "core.packedRefsTimeout="+wait, "reftable.lockTimeout="+wait).
+			Input(script.String()).Run(ctx)
 	}
 	err := apply()
 	if err != nil && r.breakStaleLocks(updates) {
@@ -117,17 +119,17 @@ func (r *Repo) Trees(ctx context.Context, commits ...string) ([]string, error) {
 	for _, commit := range commits {
 		args = append(args, commit+"^{tree}")
 	}
-	return r.git(args...).lines(ctx)
+	return r.git(args...).Lines(ctx)
 }
 
 // Tree returns the tree of one commit.
 func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
-	return r.git("rev-parse", commit+"^{tree}").line(ctx)
+	return r.git("rev-parse", commit+"^{tree}").Line(ctx)
 }
 
-func resolve(ctx context.Context, git func(...string) *command, rev string) (string, error) {
-	id, err := git("rev-parse", "-q", "--verify", "--end-of-options", rev).line(ctx)
-	if saidNo(err) {
+func resolve(ctx context.Context, git func(...string) *gitcmd.Command, rev string) (string, error) {
+	id, err := git("rev-parse", "-q", "--verify", "--end-of-options", rev).Line(ctx)
+	if gitcmd.SaidNo(err) {
 		return "", nil
 	}
 	return id, err

@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // ErrNotRepository reports a folder outside any git repository.
@@ -38,16 +40,14 @@ type Repo struct {
 // Open finds the repository that holds dir. An empty dir means wherever git
 // itself would look, which includes an inherited GIT_DIR.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	find := &command{dir: dir, args: []string{
-		"rev-parse", "--path-format=absolute", "--show-object-format", "--git-common-dir", "--git-dir", "--show-toplevel",
-	}}
+	find := gitcmd.In(dir, "rev-parse", "--path-format=absolute", "--show-object-format", "--git-common-dir", "--git-dir", "--show-toplevel")
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE"} {
 		if value := os.Getenv(name); value != "" && dir == "" {
-			find.setenv(name + "=" + value)
+			find.Setenv(name + "=" + value)
 		}
 	}
 	// Without a working tree git prints the first three answers, then fails.
-	found, err := find.internal().lines(ctx)
+	found, err := find.Internal().Lines(ctx)
 	if len(found) < 3 {
 		if err != nil && !strings.Contains(err.Error(), "not a git repository") {
 			return nil, err
@@ -89,19 +89,16 @@ func (r *Repo) findMainDir(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// git builds a command that needs no checkout. It is given no files, index or
-// attributes to read, so none can hide a diff or choose a merge driver.
-func (r *Repo) git(args ...string) *command {
-	c := &command{dir: r.CommonDir, global: []string{"--git-dir", r.CommonDir, "--work-tree", r.CommonDir}, args: args}
-	return c.internal().config("core.attributesFile="+os.DevNull).
-		setenv("GIT_ATTR_NOSYSTEM=1", "GIT_INDEX_FILE="+filepath.Join(r.CommonDir, "deckent-no-index"))
+// git builds a command that sees objects and refs only.
+func (r *Repo) git(args ...string) *gitcmd.Command {
+	return gitcmd.OnObjects(r.CommonDir, args...)
 }
 
 // Config returns the user's git configuration, read once, by lower-case key.
 func (r *Repo) Config(ctx context.Context) (map[string]string, error) {
 	r.configOnce.Do(func() {
 		var entries []string
-		entries, r.configErr = r.asUser("config", "--list", "-z").records(context.WithoutCancel(ctx))
+		entries, r.configErr = r.asUser("config", "--list", "-z").Records(context.WithoutCancel(ctx))
 		r.config = make(map[string]string, len(entries))
 		for _, entry := range entries {
 			key, value, hasValue := strings.Cut(entry, "\n")
@@ -115,18 +112,18 @@ func (r *Repo) Config(ctx context.Context) (map[string]string, error) {
 }
 
 // asUser builds a command that asks about the user's own settings.
-func (r *Repo) asUser(args ...string) *command {
-	return &command{dir: r.CommonDir, global: []string{"--git-dir", r.CommonDir}, args: args}
+func (r *Repo) asUser(args ...string) *gitcmd.Command {
+	return gitcmd.InRepo(r.CommonDir, args...)
 }
 
 // Pager returns the shell command that git would page through.
 func (r *Repo) Pager(ctx context.Context) (string, error) {
-	return r.asUser("var", "GIT_PAGER").line(ctx)
+	return r.asUser("var", "GIT_PAGER").Line(ctx)
 }
 
 // WantsColor reports whether color.deckent, or else color.ui, asks for colour.
 func (r *Repo) WantsColor(ctx context.Context, terminal bool) bool {
-	answer, err := r.asUser("config", "--get-colorbool", "color.deckent", fmt.Sprint(terminal)).line(ctx)
+	answer, err := r.asUser("config", "--get-colorbool", "color.deckent", fmt.Sprint(terminal)).Line(ctx)
 	return err == nil && answer == "true"
 }
 

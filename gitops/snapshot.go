@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 const (
@@ -101,7 +103,7 @@ func (c *Checkout) fullSnapshot(ctx context.Context, private map[string]bool) (*
 	if err := index.stage(ctx, snap, c.sortChanges(snap, found, private)); err != nil {
 		return nil, err
 	}
-	snap.Tree, err = index.git("write-tree").line(ctx)
+	snap.Tree, err = index.git("write-tree").Line(ctx)
 	return snap, err
 }
 
@@ -139,7 +141,7 @@ func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error)
 
 	// Flags hid these files from the first look. Entering them anew drops the
 	// flags and the file times too, which git has not been keeping honest.
-	if err := x.git("update-index", "-z", "--index-info").input(joinEnded(hidden, "\x00")).run(ctx); err != nil {
+	if err := x.git("update-index", "-z", "--index-info").Input(gitcmd.JoinEnded(hidden, "\x00")).Run(ctx); err != nil {
 		return status{}, err
 	}
 	return x.status(ctx)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // Sparse reports whether the checkout leaves some tracked files off the disk by
@@ -13,7 +15,7 @@ func (c *Checkout) Sparse(ctx context.Context) bool {
 	if _, err := os.Lstat(filepath.Join(c.GitDir, "info", "sparse-checkout")); err != nil {
 		return false
 	}
-	setting, _ := c.git("config", "--type=bool", "core.sparseCheckout").line(ctx)
+	setting, _ := c.git("config", "--type=bool", "core.sparseCheckout").Line(ctx)
 	return setting == "true"
 }
 
@@ -24,7 +26,7 @@ func (c *Checkout) SetIndexUnder(ctx context.Context, tree, files string) error 
 	if !c.Sparse(ctx) {
 		return c.setIndex(ctx, tree)
 	}
-	records, err := c.Repo.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", tree, files, "--").records(ctx)
+	records, err := c.Repo.git("diff-tree", "-r", "-z", "--name-status", "--no-renames", tree, files, "--").Records(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,8 +46,8 @@ func (c *Checkout) SetIndexUnder(ctx context.Context, tree, files string) error 
 	}
 	// Unlike "sparse-checkout reapply", this deletes no ignored file. It does
 	// take a deleted file for one that is merely off the disk.
-	if err := c.git("read-tree", "-m", "-u", "--no-recurse-submodules", tree).shielded().run(ctx); err != nil {
+	if err := c.git("read-tree", "-m", "-u", "--no-recurse-submodules", tree).Shielded().Run(ctx); err != nil {
 		return err
 	}
-	return c.git("update-index", "--no-skip-worktree", "-z", "--stdin").input(joinEnded(deleted, "\x00")).shielded().run(ctx)
+	return c.git("update-index", "--no-skip-worktree", "-z", "--stdin").Input(gitcmd.JoinEnded(deleted, "\x00")).Shielded().Run(ctx)
 }

@@ -32,11 +32,11 @@ func (x *privateIndex) status(ctx context.Context, more ...string) (status, erro
 		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none",
 	}
-	ask := x.git(append(args, more...)...).setenv("GIT_LITERAL_PATHSPECS=1").
-		config("status.showUntrackedFiles=all") // for submodules, which the option does not reach
-	records, err := ask.records(ctx)
+	ask := x.git(append(args, more...)...).Setenv("GIT_LITERAL_PATHSPECS=1").
+		Config("status.showUntrackedFiles=all") // for submodules, which the option does not reach
+	records, err := ask.Records(ctx)
 	found := parseStatus(records)
-	for line := range strings.Lines(ask.stderr.String()) {
+	for line := range strings.Lines(ask.Stderr()) {
 		if rest, ok := strings.CutPrefix(line, "warning: could not open directory '"); ok {
 			if folder, _, denied := strings.Cut(rest, "/': Permission denied"); denied {
 				found.unreadable = append(found.unreadable, folder)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // PopulateSubmodules checks out the submodules, and theirs in turn. Each is
@@ -20,11 +22,11 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); err != nil {
 		return nil, nil
 	}
-	in := func(dir string, args ...string) *command {
-		return (&command{dir: dir, args: args}).setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1")
+	in := func(dir string, args ...string) *gitcmd.Command {
+		return gitcmd.In(dir, args...).Setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1")
 	}
-	records, err := in(dir, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`).records(ctx)
-	if err != nil && !saidNo(err) {
+	records, err := in(dir, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`).Records(ctx)
+	if err != nil && !gitcmd.SaidNo(err) {
 		return nil, err
 	}
 	for _, record := range records {
@@ -35,7 +37,7 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 			continue // .gitmodules names something that the tree does not have
 		}
 		// It may also name a plain folder, or a repository at the far end of a link.
-		entry, err := in(dir, "ls-files", "-z", "--format=%(objectmode) %(path)", "--", path).output(ctx)
+		entry, err := in(dir, "ls-files", "-z", "--format=%(objectmode) %(path)", "--", path).Output(ctx)
 		if err != nil {
 			return nil, err
 		} else if entry != "160000 "+path+"\x00" {
@@ -51,17 +53,17 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 		// The name comes from the repository and may hold "=", which -c would split at.
 		for i := 0; i < len(settings); i += 2 {
 			variable := fmt.Sprintf("DECKENT_SUBMODULE_SETTING_%d", i)
-			update.setenv(variable + "=" + settings[i+1])
-			update.global = append(update.global, "--config-env="+settings[i]+"="+variable)
+			update.Setenv(variable + "=" + settings[i+1])
+			update.Options("--config-env=" + settings[i] + "=" + variable)
 		}
-		err = update.run(ctx)
+		err = update.Run(ctx)
 		if hasTwin {
-			if url, urlErr := in(twin, "config", "remote.origin.url").line(ctx); urlErr == nil && isRepository(sub) {
-				if err := in(sub, "config", "remote.origin.url", url).run(ctx); err != nil {
+			if url, urlErr := in(twin, "config", "remote.origin.url").Line(ctx); urlErr == nil && isRepository(sub) {
+				if err := in(sub, "config", "remote.origin.url", url).Run(ctx); err != nil {
 					return nil, err
 				}
 				if err != nil { // the twin lacks the commit, so ask where it came from
-					err = in(dir, "submodule", "--quiet", "update", "--checkout", "--", path).run(ctx)
+					err = in(dir, "submodule", "--quiet", "update", "--checkout", "--", path).Run(ctx)
 				}
 			}
 			if err != nil {

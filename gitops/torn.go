@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // Git replaces a file by deleting it, creating it and then writing it. When it
@@ -53,15 +55,15 @@ func (c *Checkout) rewriteTorn(ctx context.Context, tree string, paths []string)
 		return nil, err
 	}
 	defer index.remove()
-	if err := index.git("read-tree", tree).run(ctx); err != nil {
+	if err := index.git("read-tree", tree).Run(ctx); err != nil {
 		return nil, err
 	}
 	whole := filepath.Join(index.dir, "files")
-	if err := index.git("checkout-index", "--prefix="+filepath.ToSlash(whole)+"/", "-z", "--stdin").input(joinEnded(paths, "\x00")).run(ctx); err != nil {
+	if err := index.git("checkout-index", "--prefix="+filepath.ToSlash(whole)+"/", "-z", "--stdin").Input(gitcmd.JoinEnded(paths, "\x00")).Run(ctx); err != nil {
 		return nil, err
 	}
 	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !begins(filepath.Join(whole, name), filepath.Join(c.Dir, name)) })
-	return paths, index.git("checkout-index", "--force", "-z", "--stdin").input(joinEnded(paths, "\x00")).shielded().run(ctx)
+	return paths, index.git("checkout-index", "--force", "-z", "--stdin").Input(gitcmd.JoinEnded(paths, "\x00")).Shielded().Run(ctx)
 }
 
 // begins reports whether the file part is missing, or is how the file whole begins.

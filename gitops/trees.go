@@ -47,9 +47,9 @@ func (r *Repo) writeTrees(ctx context.Context, index *indexFile, ids map[string]
 	b := treeBuilder{index: index, paths: index.paths(), hash: r.hash, ids: ids}
 	b.made = func(object []byte) { trees = append(trees, slices.Clone(object)) }
 	top := hex.EncodeToString([]byte(b.tree("", 0, len(b.paths))))
-	unpack := r.git("unpack-objects", "-q").config("core.looseCompression=0") // ids do not shrink
-	unpack.stdin = packTrees(trees, r.hash)
-	return top, unpack.run(ctx)
+	unpack := r.git("unpack-objects", "-q").Config("core.looseCompression=0") // ids do not shrink
+	unpack.Stdin(packTrees(trees, r.hash))
+	return top, unpack.Run(ctx)
 }
 
 // packTrees makes a pack as gitformat-pack(5) gives it.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // parallelCheckout pays off even on two cores, where the workers overlap their waits.
@@ -19,7 +21,7 @@ const parallelCheckout = "checkout.workers=8"
 // Git's list of worktrees is not safe against concurrent changes, so callers
 // hold one lock around this, [Repo.Worktrees] and any removal.
 func (r *Repo) AddWorktree(ctx context.Context, dir, branch, commit string) (*Checkout, error) {
-	whole := func(args ...string) *command { return r.asUser(args...).config("core.sparseCheckout=false") }
+	whole := func(args ...string) *gitcmd.Command { return r.asUser(args...).Config("core.sparseCheckout=false") }
 	return r.addWorktree(ctx, whole, dir, branch, commit)
 }
 
@@ -28,13 +30,13 @@ func (c *Checkout) AddWorktree(ctx context.Context, dir, branch, commit string) 
 	return c.Repo.addWorktree(ctx, c.asUser, dir, branch, commit)
 }
 
-func (r *Repo) addWorktree(ctx context.Context, git func(...string) *command, dir, branch, commit string) (*Checkout, error) {
+func (r *Repo) addWorktree(ctx context.Context, git func(...string) *gitcmd.Command, dir, branch, commit string) (*Checkout, error) {
 	args := []string{"worktree", "add", "-q", "--no-checkout", "--detach", dir, commit}
 	if branch != "" {
 		args = []string{"worktree", "add", "-q", "--no-checkout", dir, branch}
 	}
 	// Once a reflog exists git keeps it up, whatever the configuration says.
-	if err := git(args...).internal().config("core.logAllRefUpdates=true").run(ctx); err != nil {
+	if err := git(args...).Internal().Config("core.logAllRefUpdates=true").Run(ctx); err != nil {
 		return nil, err
 	}
 	return r.CheckoutAt(dir)
@@ -48,7 +50,7 @@ type Worktree struct {
 
 // Worktrees lists the repository's checkouts.
 func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
-	records, err := r.asUser("worktree", "list", "--porcelain", "-z").internal().records(ctx)
+	records, err := r.asUser("worktree", "list", "--porcelain", "-z").Internal().Records(ctx)
 	var list []Worktree
 	for _, record := range records {
 		if dir, ok := strings.CutPrefix(record, "worktree "); ok {
@@ -85,34 +87,32 @@ func (c *Checkout) WithoutFiles() *Checkout {
 
 // Reset moves HEAD to commit and makes the index and tracked files match it.
 func (c *Checkout) Reset(ctx context.Context, commit string) error {
-	return c.reset(commit).run(ctx)
+	return c.reset(commit).Run(ctx)
 }
 
-func (c *Checkout) reset(commit string) *command {
-	return c.git("reset", "-q", "--hard", "--no-recurse-submodules", commit, "--").config(parallelCheckout)
+func (c *Checkout) reset(commit string) *gitcmd.Command {
+	return c.git("reset", "-q", "--hard", "--no-recurse-submodules", commit, "--").Config(parallelCheckout)
 }
 
 // Detach points HEAD at commit and at no branch. Files stay as they are.
 func (c *Checkout) Detach(ctx context.Context, commit string) error {
-	return c.git("update-ref", "--no-deref", "HEAD", commit).run(ctx)
+	return c.git("update-ref", "--no-deref", "HEAD", commit).Run(ctx)
 }
 
 // RunPostCheckout runs the user's post-checkout hook as a new worktree would.
 func (c *Checkout) RunPostCheckout(ctx context.Context, commit string) error {
-	hook := &command{dir: c.Dir, args: []string{
-		"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), commit, "1",
-	}}
-	return hook.run(ctx)
+	hook := gitcmd.In(c.Dir, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(commit)), commit, "1")
+	return hook.Run(ctx)
 }
 
 // OwnReferences returns the commits that only this checkout's git directory
 // refers to: through its reflog, its private refs or a paused operation.
 func (c *Checkout) OwnReferences(ctx context.Context) ([]string, error) {
-	names, err := c.git("rev-list", "--walk-reflogs", "HEAD", "--").lines(ctx)
+	names, err := c.git("rev-list", "--walk-reflogs", "HEAD", "--").Lines(ctx)
 	if err != nil {
 		return nil, err
 	}
-	refs, err := c.git("for-each-ref", "--format=%(objectname)", "refs/worktree", "refs/bisect", "refs/rewritten").lines(ctx)
+	refs, err := c.git("for-each-ref", "--format=%(objectname)", "refs/worktree", "refs/bisect", "refs/rewritten").Lines(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func (c *Checkout) UncertainPaths(ctx context.Context, snap *Snapshot) ([]string
 	if err != nil || !snap.Flagged {
 		return paths, err
 	}
-	records, err := c.git("ls-files", "-v", "-z").records(ctx)
+	records, err := c.git("ls-files", "-v", "-z").Records(ctx)
 	for _, record := range records {
 		if tag, path, _ := strings.Cut(record, " "); tag != "H" {
 			paths = append(paths, path)
@@ -152,14 +152,14 @@ func (c *Checkout) UncertainPaths(ctx context.Context, snap *Snapshot) ([]string
 // than Git LFS, which is known to give everything back.
 func (c *Checkout) filteredPaths(ctx context.Context, paths []string) ([]string, error) {
 	// Asking about every path is slow, and few repositories have such a filter.
-	keys, err := c.git("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`).records(ctx)
-	if err != nil && !saidNo(err) {
+	keys, err := c.git("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`).Records(ctx)
+	if err != nil && !gitcmd.SaidNo(err) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(keys, func(key string) bool { return !strings.HasPrefix(key, "filter.lfs.") }) {
 		return nil, nil
 	}
-	records, err := c.git("check-attr", "-z", "--stdin", "filter").input(joinEnded(paths, "\x00")).records(ctx)
+	records, err := c.git("check-attr", "-z", "--stdin", "filter").Input(gitcmd.JoinEnded(paths, "\x00")).Records(ctx)
 	var filtered []string
 	for ; len(records) >= 3; records = records[3:] { // path, attribute, value
 		if value := records[2]; value != "unspecified" && value != "unset" && value != "lfs" {
@@ -172,5 +172,5 @@ func (c *Checkout) filteredPaths(ctx context.Context, paths []string) ([]string,
 // WriteEmptyBlob stores the object that "git add --intent-to-add" entries name.
 // No tree holds those entries, so gc drops it while their index is set aside.
 func (c *Checkout) WriteEmptyBlob(ctx context.Context) error {
-	return c.git("hash-object", "-w", "--stdin").input("").run(ctx)
+	return c.git("hash-object", "-w", "--stdin").Input("").Run(ctx)
 }
