@@ -52,6 +52,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/gitcmd
           deny: &upward
             - pkg: github.com/git-deckent/git-deckent/
@@ -74,6 +75,16 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/state
           deny: *upward
+        landed:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/landed/**"
+            - "!$test"
+          allow:
+            - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/state
+          deny: *upward
         review:
           list-mode: lax
           files:
@@ -82,6 +93,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
           deny: *upward
@@ -93,6 +105,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -114,6 +127,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -130,6 +144,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -146,6 +161,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree

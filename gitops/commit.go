@@ -19,6 +19,8 @@ type NewCommit struct {
 	// Merges is a second parent.
 	Merges  string
 	Trailer string
+	// Branch, for [Checkout.CommitOn], is a branch to put at the parent and commit on.
+	Branch string
 }
 
 // commit runs "git commit" as the user would: with their identity, hooks and signing.
@@ -62,13 +64,28 @@ func (r *Repo) authorship(ctx context.Context, commit string) (authorship, error
 }
 
 // CommitOn makes a commit on top of parent, in a checkout that holds nobody's
-// work, and leaves HEAD detached on it.
+// work, and leaves HEAD on it: detached, unless the commit names a branch.
 func (c *Checkout) CommitOn(ctx context.Context, parent string, commit NewCommit) (string, error) {
 	if err := c.Detach(ctx, parent); err != nil {
 		return "", err
 	}
 	if err := c.git("read-tree", "--reset", "-u", commit.Tree).Run(ctx); err != nil {
 		return "", err
+	}
+	// A rejected merge leaves its second parent behind.
+	for _, file := range []string{"MERGE_HEAD", "MERGE_MODE", "MERGE_MSG"} {
+		if err := os.RemoveAll(filepath.Join(c.GitDir, file)); err != nil {
+			return "", err
+		}
+	}
+	if commit.Branch != "" {
+		branch := "refs/heads/" + commit.Branch
+		if err := c.Repo.UpdateRefs(ctx, "deckent: commit", RefUpdate{Name: branch, New: parent}); err != nil {
+			return "", err
+		}
+		if err := c.git("symbolic-ref", "HEAD", branch).Run(ctx); err != nil {
+			return "", err
+		}
 	}
 	if commit.Merges != "" {
 		// Without no-ff, git drops a parent that the other already contains.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -26,7 +27,8 @@ func (r *Repo) diffTree(from, to string, format ...string) *gitcmd.Command {
 	args := slices.Concat(
 		[]string{"diff-tree", "-r", "-M", "-l2000", "--indent-heuristic", "--ignore-submodules=none"},
 		format, []string{from, to, "--"})
-	return r.git(args...).Config("core.quotePath=false", "diff.suppressBlankEmpty=false", "core.bigFileThreshold=512m")
+	return objects.Store{CommonDir: r.CommonDir}.WithoutAttributes(args...).
+		Config("core.quotePath=false", "diff.suppressBlankEmpty=false", "core.bigFileThreshold=512m")
 }
 
 // Diff lists the files that differ between two trees or commits.

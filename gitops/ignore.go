@@ -10,29 +10,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
-
-// privateList names the files that no snapshot of a checkout may hold. It lies
-// in the checkout's git directory, and so goes wherever that goes.
-const privateList = "deckent-private"
 
 // KeepPrivate keeps the files out of every snapshot, whatever becomes of the
 // rules that ignore them.
 func (c *Checkout) KeepPrivate(paths []string) error {
-	return os.WriteFile(filepath.Join(c.GitDir, privateList), []byte(gitcmd.JoinEnded(paths, "\x00")), 0o600)
+	return private.Write(c.GitDir, paths)
 }
 
 func (c *Checkout) privateFiles() (map[string]bool, error) {
-	data, err := os.ReadFile(filepath.Join(c.GitDir, privateList))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	paths, err := private.Read(c.GitDir)
+	files := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		files[path] = true
 	}
-	private := map[string]bool{}
-	for _, path := range gitcmd.SplitEnded(string(data), "\x00") {
-		private[path] = true
-	}
-	return private, nil
+	return files, err
 }
 
 // IgnoredPaths lists the ignored files and, ending in a slash, folders.

@@ -113,7 +113,7 @@ func (r *Reviewer) advance(ctx context.Context, h history, head, tree string, me
 	}
 
 	// Nothing new came in, yet the task may have left behind what it inherited.
-	if onTarget, err := r.containedIn(ctx, h.anchor, h.target); err != nil || onTarget {
+	if onTarget, err := r.finder().Contained(ctx, h.anchor, h.target); err != nil || onTarget {
 		return found, err
 	}
 	if dropped, err := r.dropped(ctx, h.anchor, h.anchor, shared[0], head, tree); err != nil || !dropped {
@@ -130,7 +130,7 @@ func (r *Reviewer) takeIn(ctx context.Context, old base, commit, head, tree stri
 		return alone, err
 	}
 	if len(forks) > 0 {
-		if landed, err := r.landedIn(ctx, forks[0], old.commit, commit); err != nil || landed {
+		if landed, err := r.finder().In(ctx, forks[0], old.commit, commit); err != nil || landed {
 			return alone, err
 		}
 	}
@@ -180,7 +180,7 @@ func (r *Reviewer) stayPut(ctx context.Context, h history, look *Look, found bas
 		return found, err
 	}
 	for _, work := range earlier {
-		landed, err := r.landedIn(ctx, work.Base, work.Tree, found.commit)
+		landed, err := r.finder().In(ctx, work.Base, work.Tree, found.commit)
 		if err != nil {
 			return found, err
 		} else if !landed {

@@ -24,6 +24,8 @@ type Conflict struct {
 	B          string   `json:"b"`
 	Paths      []string `json:"paths"`
 	WithTarget bool     `json:"-"`
+	// WithUpstream, along with WithTarget, says that B is that branch's upstream.
+	WithUpstream bool `json:"-"`
 }
 
 // Alert tells of the conflict in one line, as found at that time.
@@ -39,9 +41,9 @@ func (c Conflict) Alert(at time.Time) state.Alert {
 	}
 }
 
-// Conflicts merges, on trial, each live task's unlanded work into its target and
-// with that of the other tasks for that target. A task is not compared with its
-// dependencies or its rivals, nor at all if its worktree cannot be read.
+// Conflicts merges, on trial, each live task's unlanded work into its target, into
+// the target's fetched upstream, and with that of the other tasks for that target. A task
+// is not compared with its dependencies or its rivals, nor at all if its worktree cannot be read.
 func (r *Reviewer) Conflicts(ctx context.Context) ([]Conflict, error) {
 	sides, err := r.sides(ctx)
 	if err != nil {
@@ -51,6 +53,9 @@ func (r *Reviewer) Conflicts(ctx context.Context) ([]Conflict, error) {
 	for i, a := range sides {
 		if len(a.Conflicts) > 0 {
 			conflicts = append(conflicts, Conflict{A: a.task.ID, B: a.task.Target, Paths: a.Conflicts, WithTarget: true})
+		}
+		if len(a.UpstreamConflicts) > 0 {
+			conflicts = append(conflicts, Conflict{A: a.task.ID, B: a.target.upstream.Name, Paths: a.UpstreamConflicts, WithTarget: true, WithUpstream: true})
 		}
 		for _, b := range sides[i+1:] {
 			if !a.couldCollide(b) {
@@ -76,10 +81,10 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 		return nil, err
 	}
 	tasks = slices.DeleteFunc(tasks, func(t *state.Task) bool { return t.Here || t.Path == "" || t.State == state.Cleaned })
-	targets := map[string][]string{}
+	targets := map[string]*trialTarget{}
 	for _, task := range tasks {
 		if _, known := targets[task.Target]; !known {
-			if targets[task.Target], err = r.TargetTips(ctx, task.Target); err != nil {
+			if targets[task.Target], err = r.trialTargetOf(ctx, task); err != nil {
 				return nil, err
 			}
 		}

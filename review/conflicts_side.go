@@ -14,7 +14,7 @@ type side struct {
 	footprint
 	task    *state.Task
 	contest state.TaskID
-	tips    []string
+	target  *trialTarget
 	// below holds the task's dependencies, direct or not.
 	below map[state.TaskID]bool
 	// key changes whenever an answer about the task could.
@@ -29,6 +29,8 @@ type footprint struct {
 	// Paths is sorted, and has each changed file under every name that it goes by.
 	Paths     []string `json:"paths"`
 	Conflicts []string `json:"conflicts"`
+	// UpstreamConflicts lists the conflicts that a pull would add to those.
+	UpstreamConflicts []string `json:"upstreamConflicts"`
 }
 
 // step is unlanded work.
@@ -37,8 +39,8 @@ type step struct {
 	from, to string
 }
 
-func (r *Reviewer) sideOf(ctx context.Context, look *Look, tips []string) (*side, error) {
-	s := &side{task: look.Task, contest: r.contest(look.Task), tips: tips, below: map[state.TaskID]bool{}, key: slices.Clone(tips)}
+func (r *Reviewer) sideOf(ctx context.Context, look *Look, target *trialTarget) (*side, error) {
+	s := &side{task: look.Task, contest: r.contest(look.Task), target: target, below: map[state.TaskID]bool{}, key: target.key()}
 	looks := append(r.inherited(look.Task, map[string]bool{}), look)
 	for _, l := range looks {
 		s.key = append(s.key, l.Base, l.Tree, l.Head, l.Task.Lineage.Saved.Tree)
@@ -47,7 +49,7 @@ func (r *Reviewer) sideOf(ctx context.Context, look *Look, tips []string) (*side
 		}
 	}
 	r.addDependencies(look.Task, s.below)
-	s.steps = sync.OnceValues(func() ([]step, error) { return r.stepsOf(ctx, looks, tips) })
+	s.steps = sync.OnceValues(func() ([]step, error) { return r.stepsOf(ctx, looks, target) })
 	var err error
 	s.footprint, err = remember(r.Store, look.Task.ID, "conflicts", s.key, func() (footprint, error) { return r.footprintOf(ctx, s, look) })
 	return s, err
@@ -86,10 +88,10 @@ func (r *Reviewer) addDependencies(task *state.Task, below map[state.TaskID]bool
 	}
 }
 
-func (r *Reviewer) stepsOf(ctx context.Context, looks []*Look, tips []string) ([]step, error) {
+func (r *Reviewer) stepsOf(ctx context.Context, looks []*Look, target *trialTarget) ([]step, error) {
 	steps := make([]step, len(looks))
 	for i, look := range looks {
-		pending, err := r.Pending(ctx, look, tips...)
+		pending, err := r.Pending(ctx, look, target.tips...)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +100,26 @@ func (r *Reviewer) stepsOf(ctx context.Context, looks []*Look, tips []string) ([
 			steps[i].owner = look.Tree
 		}
 	}
-	return steps, nil
+	if len(target.tips) == 0 {
+		return steps, nil
+	}
+
+	// The task's own step is the one that a landing would merge.
+	last := len(steps) - 1
+	ground, err := target.with(ctx, target.tips[0], steps[:last])
+	if err != nil {
+		return nil, err
+	}
+	merged, err := r.finder().Merge(ctx, target.merger, looks[last].work(), ground, target.tips...)
+	if err != nil {
+		return nil, err
+	}
+	groundTree, err := r.Repo.Tree(ctx, ground)
+	steps[last].from = merged.Step.From
+	if merged.Clean() && merged.Tree == groundTree {
+		steps[last].from = steps[last].to
+	}
+	return steps, err
 }
 
 func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footprint, error) {
@@ -114,7 +135,7 @@ func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footpr
 	if err != nil {
 		return footprint{}, err
 	}
-	placed, err := r.place(ctx, own, ground)
+	placed, err := r.place(ctx, s.target, own, ground)
 	if err != nil {
 		return footprint{}, err
 	}
@@ -137,17 +158,21 @@ func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footpr
 		}
 	}
 	slices.Sort(paths)
-	found := footprint{Paths: slices.Compact(paths), Conflicts: placed.Conflicts}
+	found := footprint{Paths: slices.Compact(paths)}
+	if len(s.target.tips) == 0 {
+		return found, nil
+	}
 
 	// If the task has all of the target, the trouble is a dependency that has moved on.
-	if len(inherited) > 0 && !placed.Clean() && len(s.tips) > 0 {
-		var current bool
-		if current, err = r.Repo.IsAncestor(ctx, s.tips[0], look.Base); current {
-			found.Conflicts = nil
+	if len(inherited) > 0 && !placed.Clean() {
+		current, err := r.Repo.IsAncestor(ctx, s.target.tips[0], look.Base)
+		if err != nil || current {
+			return found, err
 		}
 	}
-	if len(s.tips) == 0 {
-		found.Conflicts = nil
+	found.Conflicts = placed.Paths()
+	if s.target.upstream.Ahead > 0 {
+		found.Conflicts, found.UpstreamConflicts, err = r.beforeAndAfterPull(ctx, s.target, look, inherited)
 	}
 	return found, err
 }

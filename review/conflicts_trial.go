@@ -4,43 +4,29 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/merge"
 )
 
 // placement is a step merged onto some ground.
 type placement struct {
-	gitops.Merge
+	merge.Result
 	changed []string // the paths in which it differs from the ground
 }
 
-// ground returns the side's target with the inherited steps on top. Their own
-// conflicts stay in it as markers, so that only work on those lines meets them.
+// ground returns the side's target with the inherited steps on top.
 func (r *Reviewer) ground(ctx context.Context, s *side, inherited []step) (string, error) {
+	if len(s.target.tips) > 0 {
+		return s.target.with(ctx, s.target.tips[0], inherited)
+	}
 	steps, err := s.steps()
 	if err != nil {
 		return "", err
 	}
-	ground := steps[0].from // if the target is gone
-	if len(s.tips) > 0 {
-		ground = s.tips[0]
-	}
-	added := map[string]bool{}
-	for _, below := range inherited {
-		if added[below.owner] {
-			continue
-		}
-		added[below.owner] = true
-		merged, err := r.Repo.Merge3(ctx, below.from, ground, below.to)
-		if err != nil {
-			return "", err
-		}
-		ground = merged.Tree
-	}
-	return ground, nil
+	return s.target.with(ctx, steps[0].from, inherited) // the target is gone
 }
 
-func (r *Reviewer) place(ctx context.Context, own step, ground string) (placement, error) {
-	merged, err := r.Repo.Merge3(ctx, own.from, ground, own.to)
+func (r *Reviewer) place(ctx context.Context, target *trialTarget, own step, ground string) (placement, error) {
+	merged, err := target.merger.Trees(ctx, own.from, ground, own.to)
 	if err != nil {
 		return placement{}, err
 	}
@@ -66,11 +52,11 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	}
 	var placed [2]placement
 	for i := range placed {
-		if placed[i], err = r.place(ctx, own[i], ground); err != nil {
+		if placed[i], err = r.place(ctx, a.target, own[i], ground); err != nil {
 			return nil, err
 		}
 	}
-	merged, err := r.Repo.Merge3(ctx, ground, placed[0].Tree, placed[1].Tree)
+	merged, err := a.target.merger.Trees(ctx, ground, placed[0].Tree, placed[1].Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -78,19 +64,19 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	// Where a task conflicts with the ground, that merge saw markers, or nothing
 	// at all of a deletion or a binary file. There the two must also conflict
 	// when each is merged straight into the other.
-	paths, doubtful := merged.Conflicts, union(placed[0].Conflicts, placed[1].Conflicts)
+	paths, doubtful := merged.Paths(), union(placed[0].Paths(), placed[1].Paths())
 	for _, p := range placed {
-		paths = union(paths, without(p.Conflicts, p.changed))
+		paths = union(paths, without(p.Paths(), p.changed))
 	}
 	for i := range own {
 		if len(without(paths, doubtful)) == len(paths) {
 			break
 		}
-		straight, err := r.Repo.Merge3(ctx, own[i].from, own[1-i].to, own[i].to)
+		straight, err := a.target.merger.Trees(ctx, own[i].from, own[1-i].to, own[i].to)
 		if err != nil {
 			return nil, err
 		}
-		paths = without(paths, without(doubtful, straight.Conflicts))
+		paths = without(paths, without(doubtful, straight.Paths()))
 	}
 	slices.Sort(paths)
 	return paths, nil

@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/state"
 )
-
-// maxLandingTrials bounds the search through a busy target's history. Giving
-// up says "not landed", which is the answer that loses nothing.
-const maxLandingTrials = 100
 
 // Landed reports whether all of the work has reached the task's target, by
 // merge, rebase or squash. Empty work has not landed.
@@ -29,7 +26,7 @@ func (r *Reviewer) LandedAt(ctx context.Context, look *Look, tips []string) (boo
 		if apart, err := r.plainlyApart(ctx, look, tips); err != nil || apart {
 			return false, err
 		}
-		return r.WorkLanded(ctx, look.Task.Lineage, look.work(), tips...)
+		return r.finder().All(ctx, look.work(), tips)
 	})
 }
 
@@ -55,89 +52,17 @@ func (r *Reviewer) plainlyApart(ctx context.Context, look *Look, tips []string) 
 
 // LandedOn reports whether all of the work has reached one of the commits.
 func (r *Reviewer) LandedOn(ctx context.Context, work state.Work, tips ...string) (bool, error) {
-	for _, tip := range tips {
-		if tip == work.Base {
-			continue
-		}
-		trees, err := r.Repo.Trees(ctx, work.Base, work.Head)
-		if err != nil || trees[0] == work.Tree {
-			return false, err
-		}
-		if trees[1] == work.Tree {
-			if merged, err := r.Repo.IsAncestor(ctx, work.Head, tip); err != nil || merged {
-				return merged, err
-			}
-		}
-		if landed, err := r.landedIn(ctx, work.Base, work.Tree, tip); err != nil || landed {
-			return landed, err
-		}
-	}
-	return false, nil
+	return r.finder().On(ctx, work, tips...)
 }
 
-// landedIn asks whether merging the step from base to tree would add nothing to
-// tip, or would have added nothing at some point before later edits.
-func (r *Reviewer) landedIn(ctx context.Context, base, tree, tip string) (bool, error) {
-	changes, err := r.Repo.Diff(ctx, base, tree)
-	if err != nil || len(changes) == 0 {
-		return false, err
-	}
-	if nothing, err := r.addsNothing(ctx, base, tree, tip); err != nil || nothing {
-		return nothing, err
-	}
-	steps, err := r.Repo.FirstParentSteps(ctx, base, tip)
-	if err != nil {
-		return false, err
-	}
-	candidates := couldHoldAll(steps, changes)
-	for _, commit := range candidates[:min(len(candidates), maxLandingTrials)] {
-		if nothing, err := r.addsNothing(ctx, base, tree, commit); err != nil || nothing {
-			return nothing, err
-		}
-	}
-	return false, nil
+// WorkLanded is [Reviewer.LandedOn] that also goes by what has landed before.
+func (r *Reviewer) WorkLanded(ctx context.Context, lineage state.Lineage, work state.Work, tips ...string) (bool, error) {
+	return r.finder().All(ctx, landed.Work{Work: work, Lineage: lineage}, tips)
 }
 
-// couldHoldAll picks the commits that touch one of the changed files, once all
-// of those have been touched.
-func couldHoldAll(steps []gitops.Step, changes []gitops.FileChange) []string {
-	touched := make(map[string]bool, len(changes))
-	for _, change := range changes {
-		touched[change.Path] = false
-	}
-	untouched := len(touched)
-	var commits []string
-	for _, step := range steps {
-		relevant := false
-		for _, path := range step.Paths {
-			if before, ours := touched[path]; ours {
-				relevant, touched[path] = true, true
-				if !before {
-					untouched--
-				}
-			}
-		}
-		if relevant && untouched == 0 {
-			commits = append(commits, step.Commit)
-		}
-	}
-	return commits
-}
+func (r *Reviewer) finder() landed.Finder { return landed.Finder{Repo: r.Repo} }
 
-func (r *Reviewer) addsNothing(ctx context.Context, base, tree, commit string) (bool, error) {
-	merged, err := r.Repo.Merge3(ctx, base, commit, tree)
-	if err != nil || !merged.Clean() {
-		return false, err
-	}
-	before, err := r.Repo.Tree(ctx, commit)
-	return merged.Tree == before, err
-}
-
-// containedIn reports whether the commit is in the history of one of the tips.
-func (r *Reviewer) containedIn(ctx context.Context, commit string, tips []string) (bool, error) {
-	outside, err := r.Repo.CountCommits(ctx, []string{commit}, tips)
-	return err == nil && outside == 0, err
-}
+func (l *Look) work() landed.Work { return landed.WorkOf(l.Task, l.Base, l.Tree, l.Head) }
 
 // Stranded counts the commits that only the task holds, on its branch or its
 // HEAD, and whose changes have not reached the target either.
@@ -160,7 +85,7 @@ func (r *Reviewer) Stranded(ctx context.Context, look *Look, branchTip string) (
 	}
 	var stranded []string
 	for _, commit := range held {
-		if contained, err := r.containedIn(ctx, commit, known); err != nil {
+		if contained, err := r.finder().Contained(ctx, commit, known); err != nil {
 			return 0, err
 		} else if contained {
 			continue

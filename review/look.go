@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -109,7 +110,26 @@ func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gito
 	if err := r.findBase(ctx, look); err != nil {
 		return nil, fmt.Errorf("find the base of task %s: %w", task.ID, err)
 	}
-	return look, nil
+	return look, r.showNewlyTracked(ctx, look)
+}
+
+// showNewlyTracked takes the snapshot again if the base has come to track a file that was private.
+func (r *Reviewer) showNewlyTracked(ctx context.Context, look *Look) error {
+	if look.Checkout == nil || look.Base == look.Task.Baseline || look.Checkout.Dir == look.Checkout.GitDir {
+		return nil
+	}
+	released, err := private.ReleaseTracked(ctx, r.finder().Objects(), look.Checkout.GitDir, look.Base)
+	if err != nil || !released {
+		return err
+	}
+	snap, err := look.Checkout.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	*look.Snapshot = *snap // the caller holds it too
+	look.Tree = snap.Tree
+	look.Head = snap.Head
+	return r.findBase(ctx, look)
 }
 
 // Save makes the look's snapshot a commit that git gc keeps, and records it.

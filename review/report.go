@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -84,7 +83,7 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 		report.Unsaved = look.Snapshot.Unsaved
 	}
 	var parts errgroup.Group
-	parts.Go(func() (err error) { report.Commits, err = r.commits(ctx, look); return err })
+	parts.Go(func() (err error) { report.Commits, err = r.finder().Commits(ctx, look.work()); return err })
 	parts.Go(func() (err error) { report.Hidden, err = r.hidden(ctx, look); return err })
 	parts.Go(func() error {
 		changes, err := r.changes(ctx, look, from)
@@ -98,32 +97,4 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 	}
 	report.Commits, report.Hidden, report.Unsaved = state.OrEmpty(report.Commits), state.OrEmpty(report.Hidden), state.OrEmpty(report.Unsaved)
 	return report, nil
-}
-
-// commits lists the commits that are part of the work, oldest first.
-func (r *Reviewer) commits(ctx context.Context, look *Look) ([]gitops.Commit, error) {
-	lineage := look.Task.Lineage
-	if look.Head == lineage.Anchor {
-		return nil, nil
-	}
-	head := []string{look.Head}
-	commits, err := r.Repo.Commits(ctx, head, []string{lineage.Anchor, look.Base})
-	if err != nil {
-		return nil, err
-	}
-
-	var copies []string
-	switch {
-	case look.Base == lineage.Anchor || look.Base == look.Head:
-	case len(commits) == 0:
-		// The work has landed, and the base was made on top of it.
-		commits, err = r.Repo.Commits(ctx, head, []string{lineage.Anchor})
-		commits = slices.DeleteFunc(commits, func(c gitops.Commit) bool { return !slices.Contains(lineage.Own, c.ID) })
-	case !slices.Contains(lineage.Taken, look.Base):
-		// A rebase copies inherited commits along with the task's own.
-		copies, err = r.Repo.Copies(ctx, lineage.Anchor, look.Head)
-	}
-	commits = slices.DeleteFunc(commits, func(c gitops.Commit) bool { return c.Internal || slices.Contains(copies, c.ID) })
-	slices.Reverse(commits)
-	return commits, err
 }

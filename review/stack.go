@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/merge"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -48,19 +49,38 @@ func (r *Reviewer) stackOne(ctx context.Context, onto string, work state.Work) (
 	// arrived another way, squashed or uncommitted.
 	arrived := false
 	if len(forks) > 0 && forks[0] != work.Base {
-		if arrived, err = r.landedIn(ctx, forks[0], work.Base, onto); err != nil {
+		if arrived, err = r.finder().In(ctx, forks[0], work.Base, onto); err != nil {
 			return "", err
 		}
 	}
-	merged, err := r.Repo.MergeCommits(ctx, onto, work.Snapshot)
+	merger, err := r.mergerFor(ctx, work.Task)
+	if err != nil {
+		return "", err
+	}
+	var merged merge.Result
 	if arrived {
-		merged, err = r.Repo.Merge3(ctx, work.Base, onto, work.Snapshot)
+		merged, err = merger.Trees(ctx, work.Base, onto, work.Snapshot)
+	} else {
+		merged, err = merger.Commits(ctx, onto, work.Snapshot)
 	}
 	if err != nil {
 		return "", err
 	}
 	if !merged.Clean() {
-		return "", &ConflictError{Task: work.Task, Paths: merged.Conflicts}
+		return "", &ConflictError{Task: work.Task, Paths: merged.Paths()}
 	}
 	return r.Repo.CommitTree(ctx, merged.Tree, fmt.Sprintf("Add the work of task %s", work.Task), onto, work.Snapshot)
+}
+
+// mergerFor merges by the attributes of a task's target. Work that is no task's merges by lines.
+func (r *Reviewer) mergerFor(ctx context.Context, id state.TaskID) (*merge.Merger, error) {
+	task, err := r.Store.Task(id)
+	if err != nil {
+		return r.finder().Merger(ctx, "", "")
+	}
+	target, err := r.trialTargetOf(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	return target.merger, nil
 }

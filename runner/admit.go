@@ -1,143 +1,123 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// lockLanding takes the one lock for landing, once any earlier landing is settled.
-func (r *Runner) lockLanding(ctx context.Context) (release func(), err error) {
-	if err := r.OutsideRun("land"); err != nil {
-		return nil, err
-	}
-	lock, err := r.Store.TryLock(state.LandLock, 2*time.Second)
-	if errors.Is(err, state.ErrBusy) {
-		return nil, state.Refuse("another landing is under way").Because(err).WithHint("try again when it has ended")
-	} else if err != nil {
-		return nil, err
-	}
-	if _, err := (land.Mover{Repo: r.Repo, Store: r.Store}).Finish(ctx); err != nil {
-		lock.Release()
-		return nil, err
-	}
-	return lock.Release, nil
-}
-
-// tasksToLand finds the named tasks and sprints, and lists what a sprint leaves out.
-func (r *Runner) tasksToLand(ctx context.Context, names []string, result *Landing) ([]*state.Task, error) {
-	var tasks []*state.Task
-	result.Skipped = []KeptTask{}
-	add := func(task *state.Task) {
-		if !slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.ID == task.ID }) {
-			tasks = append(tasks, task)
-		}
-	}
-	for _, name := range names {
-		if _, isSprint := state.SprintNumber(name); !isSprint {
-			task, err := r.Store.FindTask(name)
-			if err != nil {
-				return nil, err
-			}
-			add(task)
+// admitAll looks at each task that is fit to land, and notes the problem of each that is not.
+func (a *landAttempt) admitAll(ctx context.Context) error {
+	var named []state.TaskID
+	for _, task := range a.tasks {
+		look, err := a.admit(ctx, task, named)
+		named = append(named, task.ID)
+		if refusal := new(state.Refusal); errors.As(err, &refusal) {
+			a.problems = append(a.problems, land.Problem{Task: task.ID, Why: refusal})
 			continue
+		} else if err != nil {
+			return err
 		}
-		sprint, err := r.Store.Sprint(name)
-		if err != nil {
-			return nil, err
-		}
-		for _, id := range sprint.TaskIDs {
-			task, err := r.Task(ctx, id)
-			switch {
-			case err != nil:
-				return nil, err
-			case task.Passed() && task.State != state.Cleaned:
-				add(task)
-			default:
-				why := slices.Concat([]string{strings.TrimSpace(string(task.State) + " " + string(task.Verdict))}, task.Reasons())
-				result.Skipped = append(result.Skipped, KeptTask{ID: id, Reason: strings.Join(why, "; ")})
-			}
-		}
+		a.looks = append(a.looks, look)
 	}
-	if len(tasks) == 0 {
-		return nil, state.Refuse("there is no passing task to land").WithHint("see the verdicts with 'git deckent review'")
-	}
-	result.Skipped = slices.DeleteFunc(result.Skipped, func(skipped KeptTask) bool {
-		return slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.ID == skipped.ID })
-	})
-	return land.InOrder(tasks), r.checkNoRivals(tasks)
+	return nil
 }
 
-// destination fills in the branch to move, and returns the commit to build on.
-func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options LandOptions, result *Landing) (string, error) {
-	for _, task := range tasks {
-		if task.Here || task.Path == "" {
-			_, err := land.Settled(ctx, r.Reviewer, task)
-			return "", err
-		}
-		if task.Target != tasks[0].Target {
-			return "", state.Refuse("task %s is for %s, and task %s for %s", tasks[0].ID, tasks[0].Target, task.ID, task.Target).
-				WithHint("land them one target at a time")
-		}
-	}
-	target, newest, err := r.targetOf(ctx, tasks[0])
+// admit looks at a task that is fit to land after those named before it.
+func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []state.TaskID) (*review.Look, error) {
+	look, err := land.Settled(ctx, a.Reviewer, task)
 	if err != nil {
-		return "", err
-	}
-	if options.Branch == "" {
-		if !strings.HasPrefix(target.Name, "refs/heads/") {
-			return "", state.Refuse("the target %s is a remote branch, and nothing is ever pushed", tasks[0].Target).
-				WithHint("land on a new branch with --branch NAME, and push that")
-		}
-		result.Branch, result.Before = tasks[0].Target, target.ID
-		return target.ID, nil
-	}
-
-	if result.Branch = options.Branch; !gitops.ValidBranch(options.Branch) || strings.HasPrefix(options.Branch+"/", "agentdeck/") {
-		return "", state.Refuse("%s cannot be the name of a new branch", options.Branch).WithHint("choose another, such as fix/login")
-	}
-	if existing, err := r.Repo.Refs(ctx, "refs/heads/"+options.Branch); err != nil {
-		return "", err
-	} else if len(existing) > 0 {
-		return "", state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
-	}
-	return newest, nil
-}
-
-// targetOf returns a task's target, and the newest commit of it or its upstream.
-func (r *Runner) targetOf(ctx context.Context, task *state.Task) (target gitops.Ref, newest string, err error) {
-	tips, err := r.Reviewer.TargetTips(ctx, task.Target)
-	if err != nil {
-		return target, "", err
-	} else if len(tips) == 0 {
-		return target, "", state.Refuse("the target of task %s, the branch %s, is gone", task.ID, task.Target).
-			WithHint("make it again with 'git branch %s REV'", task.Target)
-	}
-	target, err = r.Repo.FindBranch(ctx, task.Target)
-	return target, tips[0], err
-}
-
-// admit looks at a task that is fit to land.
-func (r *Runner) admit(ctx context.Context, task *state.Task, force bool) (*review.Look, error) {
-	look, err := land.Settled(ctx, r.Reviewer, task)
-	switch {
-	case err != nil:
 		return nil, err
-	case !task.State.Finished():
+	}
+	if !task.State.Finished() {
 		return nil, state.Refuse("task %s is %s, not finished", task.ID, task.State).WithHint("stop it with 'git deckent kill %s'", task.ID)
-	case !force && (task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo):
-		return nil, state.Refuse("task %s is NO_GO: %s", task.ID, strings.Join(task.Reasons(), "; ")).
-			WithHint("mend it and run 'git deckent verify %s', or land it as it is with --force", task.ID)
+	}
+	if err := land.CheckResolved(ctx, a.Reviewer, look); err != nil {
+		return nil, err
+	}
+	if a.planner.Force {
+		a.acceptKnownFailures(task)
+	} else if err := a.checkVerdict(ctx, look); err != nil {
+		return nil, err
 	}
 	for _, unsaved := range look.Snapshot.Unsaved {
-		r.Notice(state.Say("%s of task %s does not land: %s", unsaved.Path, task.ID, unsaved.Reason))
+		a.Notice(state.Say("%s of task %s does not land: %s", unsaved.Path, task.ID, unsaved.Reason))
 	}
-	return look, land.CheckResolved(ctx, r.Reviewer, look)
+	tip := a.planner.Tip
+	return look, cmp.Or(land.CheckCaughtUp(ctx, a.Reviewer, look, tip), land.CheckInherited(ctx, a.Reviewer, task, before, tip))
+}
+
+// acceptKnownFailures lets those checks fail that the user has seen failing in the task's verdict.
+func (a *landAttempt) acceptKnownFailures(task *state.Task) {
+	if task.Evidence == nil {
+		return
+	}
+	for _, check := range task.Evidence.Checks {
+		if !check.Passed {
+			a.builder.Known = append(a.builder.Known, check.Name)
+		}
+	}
+}
+
+// checkVerdict refuses work that is NO_GO as it is now, whatever it was when it was judged.
+func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error {
+	changes, err := a.Repo.Diff(ctx, look.Base, look.Tree)
+	if err != nil {
+		return err
+	}
+	task := look.Task
+	// A task that has taken back all that it landed shows no changes, and yet has something to land.
+	stale := verdictIsStale(look) && len(changes) > 0
+	if stale && !a.result.DryRun {
+		settings, err := a.TrustedSettings(a.homeOf(task))
+		if err != nil {
+			return err
+		}
+		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
+		if task, err = a.judgeAgain(ctx, look, verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(task)}); err != nil {
+			return err
+		}
+		look.Task, stale = task, false
+	}
+	if stale {
+		a.Notice(state.Say("task %s has changed since its verdict, so it would be judged again", task.ID))
+	} else if task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo {
+		return noGo(task.ID, task.Reasons())
+	}
+
+	// The landing runs the checks itself, but only a verdict looks at the scope.
+	outside := review.OutOfScope(changes, task.Scope)
+	if len(outside) == 0 {
+		return nil
+	}
+	settings, err := config.Load(a.homeOf(task))
+	if err != nil {
+		return err
+	}
+	if decided, reasons := verdict.Decide(verdict.Facts{OutOfScope: outside, EnforceScope: settings.Scope == "enforce"}); decided == state.VerdictNoGo {
+		return noGo(task.ID, reasons)
+	}
+	return nil
+}
+
+func verdictIsStale(look *review.Look) bool {
+	task := look.Task
+	if task.Evidence == nil {
+		return false
+	}
+	// Choosing the side of a conflict that the worktree already holds changes no file.
+	chosenSince := task.Lineage.ChosenAt.After(task.Evidence.JudgedAt)
+	return task.Evidence.Work.Tree != look.Tree || task.Evidence.Work.Base != look.Base || chosenSince
+}
+
+func noGo(id state.TaskID, reasons []string) error {
+	return state.Refuse("task %s is NO_GO: %s", id, strings.Join(reasons, "; ")).
+		WithHint("mend it and run 'git deckent verify %s', or land it as it is with --force", id)
 }

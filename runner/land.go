@@ -1,14 +1,12 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"strings"
+	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
-	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -24,6 +22,18 @@ type LandOptions struct {
 	Force bool
 	// DryRun works out the plan, and neither checks nor commits.
 	DryRun bool
+	// Message is that of each new commit, in place of the task's title or git's merge subject.
+	Message string
+	// OnlyNew and Again are for a task that has landed before, where the target has
+	// since undone some of that. The first leaves that part out, and the second brings it back.
+	OnlyNew, Again bool
+}
+
+// maxMessageBytes bounds a commit message.
+const maxMessageBytes = 64 << 10
+
+func (o LandOptions) request() land.Request {
+	return land.Request{Squash: o.Squash, Force: o.Force, Branch: o.Branch, Message: o.Message, Repeat: land.Repeat{OnlyNew: o.OnlyNew, Again: o.Again}}
 }
 
 // Landing is what a landing did, or would do.
@@ -38,6 +48,14 @@ type Landing struct {
 	Tasks   []LandedTask        `json:"tasks"`
 	Skipped []KeptTask          `json:"skipped"`
 	Checks  []state.CheckResult `json:"checks"`
+	// Unread lists the tasks that have changed since they were last read.
+	Unread []UnreadChange `json:"unread,omitempty"`
+}
+
+// UnreadChange names the files in which a task has changed since it was last read.
+type UnreadChange struct {
+	ID    state.TaskID `json:"id"`
+	Paths []string     `json:"paths"`
 }
 
 // LandedTask is one task's part in a landing.
@@ -55,6 +73,9 @@ type LandedTask struct {
 // checked away from the user's checkout. If checks fail, the error comes with a
 // result that holds their output.
 func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) (*Landing, error) {
+	if len(options.Message) > maxMessageBytes {
+		return nil, state.Refuse("the message is longer than %d KiB", maxMessageBytes>>10).WithHint("give a shorter one")
+	}
 	release, err := r.lockLanding(ctx)
 	if err != nil {
 		return nil, err
@@ -77,159 +98,77 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 		}
 		defer end()
 	}
-
-	builder := &land.Builder{Home: r.homeOf(tasks[0]), Tip: tip}
-	var looks []*review.Look
-	var ids []state.TaskID
-	for _, task := range tasks {
-		task, unlock, err := r.hold(ctx, task.ID)
+	for i := range tasks {
+		task, unlock, err := r.hold(ctx, tasks[i].ID)
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
-		look, err := r.admit(ctx, task, options.Force)
-		if err == nil {
-			err = cmp.Or(land.CheckCaughtUp(ctx, r.Reviewer, look, tip), land.CheckInherited(ctx, r.Reviewer, task, ids, tip))
-		}
-		if err != nil {
-			return nil, err
-		}
-		looks, ids = append(looks, look), append(ids, task.ID)
-		if options.Force && task.Evidence != nil {
-			for _, check := range task.Evidence.Checks {
-				if !check.Passed {
-					builder.Known = append(builder.Known, check.Name)
-				}
-			}
-		}
+		tasks[i] = task
 	}
-	if builder.Steps, err = land.Plan(ctx, r.Reviewer, tip, looks, options.Squash); err != nil {
-		return nil, explainLanding(err, tasks, options)
+
+	attempt := &landAttempt{
+		Runner: r, tasks: tasks, result: result,
+		planner: land.Planner{Request: options.request(), Finder: landed.Finder{Repo: r.Repo}, Tip: tip, Onto: result.Branch},
+		builder: land.Builder{Home: r.homeOf(tasks[0]), Tip: tip},
 	}
-	if err := r.carryOut(ctx, builder, result); err != nil {
-		return result, explainLanding(err, tasks, options)
+	if err := attempt.plan(ctx); err != nil {
+		return nil, err
 	}
-	return result, nil
+	return result, attempt.carryOut(ctx)
 }
 
-// carryOut checks and commits a plan, and moves the branch.
-func (r *Runner) carryOut(ctx context.Context, builder *land.Builder, result *Landing) (err error) {
-	idle := true
-	for _, step := range builder.Steps {
+// landAttempt is one call of [Runner.Land], which holds the locks of its tasks.
+type landAttempt struct {
+	*Runner
+	tasks   []*state.Task
+	planner land.Planner
+	builder land.Builder
+	result  *Landing
+	// looks has the tasks that were fit to land, and problems what is wrong so far.
+	looks    []*review.Look
+	problems []land.Problem
+}
+
+// plan works out the steps, or refuses with every problem that shows without running the checks.
+func (a *landAttempt) plan(ctx context.Context) (err error) {
+	if a.planner.Merger, err = a.planner.Finder.Merger(ctx, a.planner.Tip, a.builder.Home); err != nil {
+		return err
+	}
+	if err := a.admitAll(ctx); err != nil {
+		return err
+	}
+	if err := a.planRest(ctx); err != nil {
+		return err
+	}
+	if len(a.problems) > 0 {
+		return a.refusal()
+	}
+
+	warnings, err := a.planner.UpstreamWarnings(ctx, a.looks)
+	if err != nil {
+		return err
+	}
+	a.Notice(warnings...)
+	for _, step := range a.builder.Steps {
 		task := step.Look.Task
-		result.Tasks, result.Tree = append(result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Method: string(step.Method)}), step.Tree
-		idle = idle && step.Method == land.Skip
-	}
-	mover := land.Mover{Repo: r.Repo, Store: r.Store}
-	if result.After = result.Before; idle {
-		return nil
-	}
-	if result.Before != "" {
-		if err := mover.Guard(ctx, result.Branch, result.Before, result.Tree); err != nil {
-			return err
+		a.result.Tasks = append(a.result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Method: string(step.Method)})
+		a.result.Tree = step.Tree
+		if len(step.TakesBack) > 0 {
+			a.Notice(state.Say("task %s also takes back what it had landed in %s", task.ID, land.Names(step.TakesBack)))
 		}
 	}
-	if result.DryRun {
-		return nil
-	}
-
-	settings, err := r.TrustedSettings(builder.Home)
-	if err != nil {
-		return err
-	}
-	if builder.Root, err = r.worktrees.Root(settings, builder.Home); err != nil {
-		return err
-	}
-	builder.Judge = &verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: settings, Shell: r.shell(builder.Steps[len(builder.Steps)-1].Look.Task)}
-	checks, err := builder.Check(ctx)
-	if result.Checks = state.OrEmpty(checks); err != nil {
-		return err
-	}
-	commits, err := builder.Commit(ctx)
-	if err != nil {
-		return err
-	}
-
-	landing := state.Landing{Branch: result.Branch, Before: result.Before, After: commits[len(commits)-1]}
-	for i, step := range builder.Steps {
-		work, err := r.Reviewer.Save(ctx, step.Look)
-		if err == nil {
-			err = r.Reviewer.Keep(ctx, work, "landed/"+commits[i])
-		}
-		if err != nil {
-			return err
-		}
-		landing.Tasks = append(landing.Tasks, state.LandedTask{LandedWork: state.LandedWork{Work: work, Commit: commits[i]}, StateBefore: step.Look.Task.State})
-		result.Tasks[i].Commit = commits[i]
-	}
-	if err := mover.Land(ctx, landing); err != nil {
-		return err
-	}
-	result.After = landing.After
 	return nil
 }
 
-// explainLanding names the task at fault, and the command that lands the rest.
-func explainLanding(err error, tasks []*state.Task, options LandOptions) error {
-	var refusal *state.Refusal
-	var culprit state.TaskID
-	var mend string
-	conflict, failed := new(review.ConflictError), new(land.CheckError)
-	switch {
-	case errors.As(err, &conflict):
-		culprit, mend = conflict.Task, "git deckent update "+string(conflict.Task)+" --resolve"
-		refusal = state.Refuse("nothing has landed: task %s conflicts with what lands before it, in %s", culprit, strings.Join(conflict.Paths, ", "))
-	case !errors.As(err, &failed):
-		return err
-	case failed.Task == "":
-		return state.Refuse("nothing has landed: these checks fail, as they do on %s itself: %v", tasks[0].Target, failed).
-			WithHint("mend the target first, or land a task that does along with these")
-	default:
-		culprit, mend = failed.Task, "git deckent update "+string(failed.Task)+" && git deckent verify "+string(failed.Task)
-		refusal = state.Refuse("nothing has landed: task %s breaks these checks: %v", culprit, failed)
-	}
-
-	rest := land.Without(tasks, culprit)
-	if len(rest) == 0 {
-		return refusal.WithHint("work on it with '%s'", mend)
-	}
-	if options.Squash {
-		rest = append(rest, "--squash")
-	}
-	if options.Force {
-		rest = append(rest, "--force")
-	}
-	if options.Branch != "" {
-		rest = append(rest, "--branch", options.Branch)
-	}
-	return refusal.WithHint("land the rest with 'git deckent land %s'; then work on that one with '%s'", strings.Join(rest, " "), mend)
+// planRest plans the tasks that have no problem so far, and adds the problems that it meets.
+func (a *landAttempt) planRest(ctx context.Context) error {
+	rest := land.Rest(a.tasks, a.problems)
+	looks := slices.DeleteFunc(slices.Clone(a.looks), func(look *review.Look) bool { return !slices.Contains(rest, look.Task.ID) })
+	steps, problems, err := a.planner.Plan(ctx, looks)
+	a.builder.Steps = steps
+	a.problems = append(a.problems, problems...)
+	return err
 }
 
-// UndoLanding takes the last landing back, unless its branch has moved on.
-func (r *Runner) UndoLanding(ctx context.Context, dryRun bool) (*Landing, error) {
-	release, err := r.lockLanding(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	mover := land.Mover{Repo: r.Repo, Store: r.Store}
-	last, err := mover.Last(ctx)
-	if err == nil && !dryRun {
-		err = mover.Undo(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result := &Landing{DryRun: dryRun, Branch: last.Branch, Before: last.After, After: last.Before, Skipped: []KeptTask{}, Checks: []state.CheckResult{}}
-	for _, part := range last.Tasks {
-		task, err := r.Store.Task(part.Task)
-		if err != nil {
-			return nil, err
-		}
-		if task.State == state.Cleaned {
-			r.Notice(state.Say("task %s has been cleaned; 'git deckent restore %[1]s' brings its work back", task.ID))
-		}
-		result.Tasks = append(result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Commit: part.Commit})
-	}
-	return result, nil
-}
+func (a *landAttempt) refusal() error { return a.planner.Refuse(a.tasks, a.problems) }

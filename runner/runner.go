@@ -26,6 +26,9 @@ type Options struct {
 	Progress func(state.Event)
 	// ConfirmTrust is asked whether to accept a project's commands.
 	ConfirmTrust func(items []string) bool
+	// ConfirmUnread is asked whether to land tasks that have changed since they
+	// were last read, once Notice has named the files. Without it they land.
+	ConfirmUnread func() bool
 }
 
 // Runner works on the tasks of one repository. It is safe for concurrent use.

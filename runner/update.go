@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -17,40 +19,60 @@ type Updated struct {
 	Task *state.Task
 	// Changed is false if there was nothing to bring in.
 	Changed bool
-	// Conflicts lists the files in which markers were left.
+	// Conflicts lists the files in which a conflict was left.
 	Conflicts []string
+}
+
+// Choices says what to type for each of the conflicts that could take no markers.
+func (u Updated) Choices() []state.Message { return land.HowToChoose(u.Task, u.Conflicts) }
+
+// UpdateOptions says how a task is to be updated.
+type UpdateOptions struct {
+	// Resolve leaves conflicts in the worktree, where they would be refused.
+	Resolve bool
+	// Target is a branch to move the task to.
+	Target string
+	// OnlyNew and Again are as in [LandOptions].
+	OnlyNew, Again bool
 }
 
 // Update replays a task's own work on the new state of its target and its
 // dependencies. On a conflict it changes nothing, unless told to leave markers.
 func (r *Runner) Update(ctx context.Context, id state.TaskID, leaveMarkers bool) (updated Updated, err error) {
+	return r.UpdateWith(ctx, id, UpdateOptions{Resolve: leaveMarkers})
+}
+
+// UpdateWith is [Runner.Update] with all of its options.
+func (r *Runner) UpdateWith(ctx context.Context, id state.TaskID, options UpdateOptions) (updated Updated, err error) {
 	updated.Task, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
 		look, err := land.Settled(ctx, r.Reviewer, task)
 		if err == nil {
-			updated, err = r.update(ctx, look, leaveMarkers)
+			updated, err = r.update(ctx, look, options)
 		}
 		return updated.Task, err
 	})
 	return updated, err
 }
 
-func (r *Runner) update(ctx context.Context, look *review.Look, leaveMarkers bool) (Updated, error) {
+func (r *Runner) update(ctx context.Context, look *review.Look, options UpdateOptions) (Updated, error) {
 	task := look.Task
 	if err := land.CheckResolved(ctx, r.Reviewer, look); err != nil {
 		return Updated{}, err
 	}
-	_, tip, err := r.targetOf(ctx, task)
-	if err != nil {
-		return Updated{}, err
+	updater := land.Updater{Reviewer: r.Reviewer, Repeat: land.Repeat{OnlyNew: options.OnlyNew, Again: options.Again}}
+	var after *state.Standing
+	var err error
+	if options.Target == "" || options.Target == task.Target {
+		after, err = r.planUpdate(ctx, updater, look)
+	} else {
+		after, err = r.planMove(ctx, updater, look, options.Target)
 	}
-	updater := land.Updater{Reviewer: r.Reviewer}
-	after, err := updater.Plan(ctx, look, tip)
 	if err != nil || after == nil {
 		return Updated{Task: task}, err
 	}
-	if len(after.Conflicted) > 0 && !leaveMarkers {
-		return Updated{}, state.Refuse("task %s conflicts with the new state in %s, so nothing has changed", task.ID, strings.Join(after.Conflicted, ", ")).
-			WithHint("have the conflicts marked and resolved with 'git deckent update %s --resolve'", task.ID)
+	if len(after.Conflicted) > 0 && !options.Resolve {
+		return Updated{}, state.Refuse("task %s conflicts with the new state in %s, so nothing has changed", task.ID, land.Names(after.Conflicted)).
+			WithHint("have the conflicts marked and resolved with '%s'", updater.UpdateCommand(task.ID, options.Target)+" --resolve")
 	}
 	if len(after.Conflicted) > 0 && hasAgent(task) { // markers are no use if it may not start
 		if _, err := r.TrustedSettings(r.homeOf(task)); err != nil {
@@ -61,6 +83,14 @@ func (r *Runner) update(ctx context.Context, look *review.Look, leaveMarkers boo
 	return Updated{Task: task, Changed: true, Conflicts: after.Conflicted}, err
 }
 
+func (r *Runner) planUpdate(ctx context.Context, updater land.Updater, look *review.Look) (*state.Standing, error) {
+	_, tip, err := r.targetOf(ctx, look.Task)
+	if err != nil {
+		return nil, err
+	}
+	return updater.Plan(ctx, look, tip)
+}
+
 func hasAgent(task *state.Task) bool { return len(task.Runs) > 0 && len(task.Command) == 0 }
 
 // HandOver asks a task's agent to resolve the conflicts that an update has
@@ -69,13 +99,41 @@ func (r *Runner) HandOver(ctx context.Context, updated Updated, options RunOptio
 	if !hasAgent(updated.Task) {
 		return nil, nil
 	}
-	return r.Reply(ctx, updated.Task.ID, fmt.Sprintf(`Your work has been replayed on newer code, and these files conflict:
+	prompt := fmt.Sprintf(`Your work has been replayed on newer code, and these files conflict:
 
 - %s
 
-Between the conflict markers, the newer code comes first and yours second. A file without markers was deleted or renamed on one side.
+Between the conflict markers, the newer code comes first and yours second.
 Resolve each so that both changes keep their purpose, and remove the markers. No git merge or rebase is in progress.`,
-		strings.Join(updated.Conflicts, "\n- ")), options)
+		strings.Join(updated.Conflicts, "\n- "))
+	if choices := updated.Choices(); len(choices) > 0 {
+		prompt += "\n\nEach of these stays unresolved until you change the file or choose a side. If you cannot tell which is right, leave it and say so.\n"
+		for _, choice := range choices {
+			prompt += "\n- " + choice.String()
+		}
+	}
+	return r.Reply(ctx, updated.Task.ID, prompt, options)
+}
+
+// Choose resolves conflicts that an update could not mark. Each file is named
+// from the top of the worktree, for the task's side or for the target's.
+func (r *Runner) Choose(ctx context.Context, id state.TaskID, keepTask, keepTarget []string) (*state.Task, error) {
+	choose := func(task *state.Task) (*state.Task, error) {
+		look, err := land.Settled(ctx, r.Reviewer, task)
+		if err != nil {
+			return nil, err
+		}
+		return land.Updater{Reviewer: r.Reviewer}.Choose(ctx, look, keepTask, keepTarget)
+	}
+	if own, _ := state.RunTask(os.Getenv(step.RunVariable)); own != id {
+		return r.withTask(ctx, id, choose)
+	}
+	// The task's own worker is choosing, and its run holds the lock.
+	task, err := r.Store.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	return choose(task)
 }
 
 // UndoUpdate puts a task back as it was before its last update. What it holds
@@ -112,7 +170,7 @@ func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if err == nil && len(task.Lineage.Inherited) > 0 {
 			// The branch begins with a snapshot, which must not reach anyone's history.
 			var updated Updated
-			if updated, err = r.update(ctx, look, false); err == nil {
+			if updated, err = r.update(ctx, look, UpdateOptions{}); err == nil {
 				look, err = r.Reviewer.Look(ctx, updated.Task)
 			}
 		}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -22,24 +23,28 @@ func (r *Runner) Verify(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if err != nil {
 			return nil, err
 		}
-		judge := verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: settings, Shell: r.shell(task), Fresh: true}
-		judgement, err := judge.Task(ctx, look, task.LastRun())
-		if err != nil {
-			return nil, err
-		}
-		return r.Store.EditTask(id, func(t *state.Task) {
-			judgement.Record(t)
-			switch passed := t.Verdict.Passed(); t.State {
-			case state.Todo, state.Paused, state.Failed, state.Cancelled, state.WorktreeFailed:
-				if passed {
-					t.State, t.Problem = state.Review, ""
-				}
-			case state.MergeReady:
-				if !passed {
-					t.State = state.Review
-				}
+		return r.judgeAgain(ctx, look, verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: settings, Shell: r.shell(task), Fresh: true})
+	})
+}
+
+// judgeAgain records a new verdict for a finished task, whose lock the caller holds.
+func (r *Runner) judgeAgain(ctx context.Context, look *review.Look, judge verdict.Judge) (*state.Task, error) {
+	judgement, err := judge.Task(ctx, look, look.Task.LastRun())
+	if err != nil {
+		return nil, err
+	}
+	return r.Store.EditTask(look.Task.ID, func(t *state.Task) {
+		judgement.Record(t)
+		switch passed := t.Verdict.Passed(); t.State {
+		case state.Todo, state.Paused, state.Failed, state.Cancelled, state.WorktreeFailed:
+			if passed {
+				t.State, t.Problem = state.Review, ""
 			}
-		})
+		case state.MergeReady:
+			if !passed {
+				t.State = state.Review
+			}
+		}
 	})
 }
 

@@ -28,7 +28,7 @@ type Landing struct {
 	At    time.Time `json:"at"`
 }
 
-// LandedTask is a task's part in a landing.
+// LandedTask is a task's part in a landing. Its Commit is empty if the branch had all of the work already.
 type LandedTask struct {
 	LandedWork
 	StateBefore State `json:"stateBefore"`
@@ -66,6 +66,19 @@ type Standing struct {
 	Inherited  []Work   `json:"inherited,omitempty"`
 	Taken      []string `json:"taken,omitempty"`
 	Conflicted []string `json:"conflicted,omitempty"`
+	Choices    []Choice `json:"choices,omitempty"`
+	// Target is the branch on which the work is to land. Empty leaves it as it is.
+	Target string `json:"target,omitempty"`
+}
+
+// Choice is a conflict that has no markers, and waits for someone to choose a
+// side. Each version of the file is "MODE ID", or empty for no file.
+type Choice struct {
+	Path   string `json:"path"`
+	Task   string `json:"task"`
+	Target string `json:"target"`
+	// Left is the version that the update left in the worktree.
+	Left string `json:"left"`
 }
 
 // Update is a task's last update.

@@ -150,9 +150,13 @@ type Lineage struct {
 	Seen Work `json:"seen,omitzero"`
 	// Landed lists what the land command has landed of the task, oldest first.
 	Landed []LandedWork `json:"landed,omitempty"`
-	// Conflicted lists the files in which the last Update left conflict markers.
+	// Conflicted lists the files in which the last Update left a conflict, and
+	// Choices those of them that could take no markers.
 	Conflicted []string `json:"conflicted,omitempty"`
-	Update     *Update  `json:"update,omitempty"`
+	Choices    []Choice `json:"choices,omitempty"`
+	// ChosenAt is when a side was last chosen for one of those.
+	ChosenAt time.Time `json:"chosenAt,omitzero"`
+	Update   *Update   `json:"update,omitempty"`
 	// Excludes is the repository's info/exclude when the task was made.
 	Excludes []string `json:"excludes,omitempty"`
 }

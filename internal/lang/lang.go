@@ -120,6 +120,13 @@ func (c *Catalogue) say(m state.Message) string {
 }
 
 func (c *Catalogue) explain(err error) string {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		var lines []string
+		for _, part := range joined.Unwrap() {
+			lines = append(lines, c.explain(part))
+		}
+		return strings.Join(lines, "\n")
+	}
 	var refusal *state.Refusal
 	if errors.As(err, &refusal) && refusal.Error() == err.Error() {
 		return c.say(refusal.What)

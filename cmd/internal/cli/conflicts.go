@@ -34,7 +34,9 @@ func (s *session) showConflicts(conflicts []review.Conflict) {
 		s.say("task %s conflicts with %s in %s", conflict.A, conflict.B, strings.Join(conflict.Paths, ", "))
 	}
 	for _, conflict := range conflicts {
-		if conflict.WithTarget {
+		if conflict.WithUpstream {
+			s.hint("take in %s with 'git pull', then bring it into the task with 'git deckent update %s --resolve'", conflict.B, conflict.A)
+		} else if conflict.WithTarget {
 			s.hint("bring %s into the task with 'git deckent update %s --resolve'", conflict.B, conflict.A)
 		}
 	}

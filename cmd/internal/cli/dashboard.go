@@ -46,6 +46,7 @@ func runDashboard(s *session) (err error) {
 			}
 		},
 	}
+	options.ConfirmUnread = func() bool { return false }
 	options.Program, _ = os.Executable()
 	if s.runner, err = runner.Open(s.ctx, "", options); err != nil {
 		return err

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,8 +19,11 @@ func landCommand() command {
 		example: "land sprint-1 --squash",
 		flags: []cli.Flag{
 			boolFlag("squash", "make one commit per task"),
+			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "give each new commit the message `TEXT`; repeat it for more paragraphs", KeepSpace: true},
 			stringFlag("branch", "land on the new branch `NAME`, for a pull request"),
 			boolFlag("force", "land a NO_GO task, with the failing checks that its verdict shows"),
+			boolFlag("only-new", "leave out what had landed and the target has since undone"),
+			boolFlag("again", "land all of the work, also what the target has since undone"),
 			boolFlag("dry-run", "print the plan", "n"),
 			boolFlag("undo", "take the last landing back"),
 		},
@@ -29,8 +32,17 @@ func landCommand() command {
 }
 
 func runLand(s *session) error {
-	if err := cmp.Or(s.exclusive("undo", "squash"), s.exclusive("undo", "branch"), s.exclusive("undo", "force")); err != nil {
+	for _, flag := range []string{"squash", "branch", "force", "message", "only-new", "again"} {
+		if err := s.exclusive("undo", flag); err != nil {
+			return err
+		}
+	}
+	if err := s.exclusive("only-new", "again"); err != nil {
 		return err
+	}
+	message := strings.TrimSpace(strings.Join(s.flags.StringSlice("message"), "\n\n"))
+	if s.flags.IsSet("message") && message == "" {
+		return usage("--message needs a text")
 	}
 	if s.on("undo") == (len(s.args) > 0) {
 		return usage("'land' needs either the ids of tasks or --undo")
@@ -49,6 +61,7 @@ func runLand(s *session) error {
 
 	landing, err := r.Land(s.ctx, s.args, runner.LandOptions{
 		Squash: s.on("squash"), Branch: s.flags.String("branch"), Force: s.on("force"), DryRun: s.on("dry-run"),
+		Message: message, OnlyNew: s.on("only-new"), Again: s.on("again"),
 	})
 	if err != nil {
 		if landing != nil {

@@ -48,6 +48,7 @@ func (s *session) open() (_ *runner.Runner, err error) {
 	options.Program, _ = os.Executable()
 	if s.interactive() {
 		options.ConfirmTrust = s.confirmTrust
+		options.ConfirmUnread = func() bool { return s.confirm("Land it unread?") }
 	}
 	s.runner, err = runner.Open(s.ctx, "", options)
 	return s.runner, err

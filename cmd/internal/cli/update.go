@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/git-deckent/git-deckent/runner"
 )
 
@@ -15,6 +17,11 @@ func updateCommand() command {
 		example: "update 1-2 --resolve",
 		flags: append(runFlags(),
 			boolFlag("resolve", "leave conflict markers in the worktree, and hand them to the task's agent"),
+			stringFlag("target", "move the task to the target `BRANCH`"),
+			&cli.StringSliceFlag{Name: "keep-task", Usage: "resolve a conflict that has no markers with the task's `FILE`", KeepSpace: true},
+			&cli.StringSliceFlag{Name: "keep-target", Usage: "resolve one with the target's `FILE`", KeepSpace: true},
+			boolFlag("only-new", "drop what had landed and the target has since undone"),
+			boolFlag("again", "keep all of the work, also what the target has since undone"),
 			boolFlag("undo", "put the task back as it was before its last update")),
 		run: runUpdate,
 	}
@@ -22,8 +29,11 @@ func updateCommand() command {
 
 func runUpdate(s *session) error {
 	options, err := s.runOptions()
-	if err = cmp.Or(err, s.exclusive("resolve", "undo")); err != nil {
+	if err = cmp.Or(err, checkUpdateFlags(s)); err != nil {
 		return err
+	}
+	if s.flags.IsSet("keep-task") || s.flags.IsSet("keep-target") {
+		return runChoose(s)
 	}
 	if s.on("undo") {
 		_, err := s.change((*runner.Runner).UndoUpdate, func(view *runner.View) {
@@ -36,12 +46,17 @@ func runUpdate(s *session) error {
 	if err != nil {
 		return err
 	}
-	updated, err := r.Update(s.ctx, task.ID, s.on("resolve"))
+	updated, err := r.UpdateWith(s.ctx, task.ID, runner.UpdateOptions{
+		Resolve: s.on("resolve"), Target: s.flags.String("target"), OnlyNew: s.on("only-new"), Again: s.on("again"),
+	})
 	if err != nil {
 		return err
 	}
 	if len(updated.Conflicts) > 0 {
-		s.progress("conflicts are marked in %s; 'git deckent update %s --undo' goes back", strings.Join(updated.Conflicts, ", "), task.ID)
+		s.progress("conflicts are left in %s; 'git deckent update %s --undo' goes back", strings.Join(updated.Conflicts, ", "), task.ID)
+		for _, choice := range updated.Choices() {
+			s.note(choice.Format, choice.Args...)
+		}
 		if running, err := r.HandOver(s.ctx, updated, options); err != nil {
 			return err
 		} else if running != nil {
@@ -49,6 +64,9 @@ func runUpdate(s *session) error {
 		}
 	}
 	return s.result(r.View(s.ctx, updated.Task), func() {
+		if updated.Task.Target != task.Target {
+			s.say("task %s is now for %s", task.ID, updated.Task.Target)
+		}
 		switch {
 		case !updated.Changed:
 			s.say("task %s has nothing to take in", task.ID)
@@ -58,5 +76,38 @@ func runUpdate(s *session) error {
 			s.say("task %s now stands on %s", task.ID, short(updated.Task.Lineage.Base))
 			s.hint("judge the new tree with 'git deckent verify %s', or go back with 'git deckent update %[1]s --undo'", task.ID)
 		}
+	})
+}
+
+// checkUpdateFlags keeps apart the three things that the command does: update, choose a side, and undo.
+func checkUpdateFlags(s *session) error {
+	for _, flag := range []string{"resolve", "target", "only-new", "again"} {
+		if err := cmp.Or(s.exclusive(flag, "undo", "keep-task"), s.exclusive(flag, "undo", "keep-target")); err != nil {
+			return err
+		}
+	}
+	if s.flags.IsSet("target") && s.flags.String("target") == "" {
+		return usage("--target needs the name of a branch")
+	}
+	return s.exclusive("only-new", "again")
+}
+
+func runChoose(s *session) error {
+	r, task, err := s.task()
+	if err != nil {
+		return err
+	}
+	keepTask, keepTarget := s.flags.StringSlice("keep-task"), s.flags.StringSlice("keep-target")
+	if task, err = r.Choose(s.ctx, task.ID, keepTask, keepTarget); err != nil {
+		return err
+	}
+	return s.result(r.View(s.ctx, task), func() {
+		for _, path := range keepTask {
+			s.say("%s is as the task had it", path)
+		}
+		for _, path := range keepTarget {
+			s.say("%s is as the target has it", path)
+		}
+		s.hint("when no conflict is left, judge the task with 'git deckent verify %s'", task.ID)
 	})
 }

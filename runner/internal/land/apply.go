@@ -1,37 +1,28 @@
 package land
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/objects"
+	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 // Apply makes the task stand as given, after saving how it stands now.
 func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Standing) (*state.Task, error) {
-	id, lineage := look.Task.ID, look.Task.Lineage
+	id := look.Task.ID
 	if look.Snapshot.Branch != look.Task.Branch {
 		return nil, state.Refuse("the worktree of task %s is not on its own branch", id).WithHint("run 'git switch %s' there first", look.Task.Branch)
 	}
-	var unsaved []string
-	for _, file := range look.Snapshot.Unsaved {
-		unsaved = append(unsaved, file.Path)
-	}
-	if obstacles, err := look.Checkout.Obstacles(ctx, look.Tree, after.Tree, unsaved); err != nil {
+	if err := checkOverwrites(ctx, look, after.Tree); err != nil {
 		return nil, err
-	} else if len(obstacles) > 0 {
-		return nil, state.Refuse("this would overwrite files of task %s that no snapshot holds: %s", id, strings.Join(obstacles, ", ")).
-			WithHint("move them out of %s, then try again", look.Task.Path)
 	}
-
-	before := state.Standing{
-		Head: look.Head, Tree: look.Tree, Anchor: lineage.Anchor, Inherited: lineage.Inherited, Taken: lineage.Taken, Conflicted: lineage.Conflicted,
-	}
-	var err error
-	if before.IndexTree, err = look.Checkout.IndexTree(ctx); err != nil {
+	before, err := Standing(ctx, look)
+	if err != nil {
 		return nil, err
 	}
 	if err := u.pin(ctx, id, "update/before", before); err != nil {
@@ -51,6 +42,35 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 			WithHint("nothing is lost; once the cause is gone, the next git deckent command finishes it")
 	}
 	return task, nil
+}
+
+// Standing returns how the task stands now.
+func Standing(ctx context.Context, look *review.Look) (state.Standing, error) {
+	lineage := look.Task.Lineage
+	index, err := look.Checkout.IndexTree(ctx)
+	return state.Standing{
+		Head: look.Head, IndexTree: index, Tree: look.Tree, Target: look.Task.Target,
+		Anchor: lineage.Anchor, Inherited: lineage.Inherited, Taken: lineage.Taken, Conflicted: lineage.Conflicted, Choices: lineage.Choices,
+	}, err
+}
+
+// checkOverwrites refuses to take the task's files to the tree if something would be lost.
+func checkOverwrites(ctx context.Context, look *review.Look, tree string) error {
+	var unsaved []string
+	for _, file := range look.Snapshot.Unsaved {
+		unsaved = append(unsaved, file.Path)
+	}
+	obstacles, err := look.Checkout.Obstacles(ctx, look.Tree, tree, unsaved)
+	if err != nil || len(obstacles) == 0 {
+		return err
+	}
+	store := objects.Store{CommonDir: look.Checkout.Repo.CommonDir}
+	obstacles, err = private.WithoutCopies(ctx, store, look.Checkout.Dir, look.Checkout.GitDir, tree, obstacles)
+	if err != nil || len(obstacles) == 0 {
+		return err
+	}
+	return state.Refuse("this would overwrite files of task %s that no snapshot holds: %s", look.Task.ID, Names(obstacles)).
+		WithHint("move them out of %s, then try again", look.Task.Path)
 }
 
 // pin keeps all of a standing from git gc, under a commit that has its files.
@@ -119,6 +139,7 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 		lineage := &t.Lineage
 		lineage.Anchor, lineage.Base, lineage.Inherited, lineage.Taken = after.Anchor, after.Anchor, after.Inherited, after.Taken
 		lineage.Conflicted, lineage.Update.Underway = slices.Concat(after.Conflicted, goal.Conflicts), false
+		lineage.Choices, t.Target = after.Choices, cmp.Or(after.Target, t.Target)
 		for _, commit := range slices.Backward(copies) {
 			if !slices.Contains(lineage.Own, commit.ID) {
 				lineage.Own = append(lineage.Own, commit.ID)

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
@@ -83,35 +84,56 @@ func (b *Builder) trial(ctx context.Context, i int) (string, error) {
 
 // Commit makes the plan's commits in a scratch checkout, through the user's
 // hooks. It moves no branch, and returns the commit that each step ends in.
-func (b *Builder) Commit(ctx context.Context) ([]string, error) {
+// If hooks reject or change commits, it returns a problem for each such task.
+func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem, err error) {
 	var checkout *gitops.Checkout
 	if slices.ContainsFunc(b.Steps, func(s Step) bool { return len(s.commits) > 0 }) {
 		scratch, err := worktree.NewManager(b.Judge.Repo, b.Judge.Store).TakeScratch(ctx, b.Root, b.Judge.Settings.MaxParallelChecks)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer scratch.Release()
 		defer b.Judge.Shell.Family.End(step.Grace)
 		if err := b.prepare(ctx, scratch); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		checkout = scratch.Checkout()
+		defer func() {
+			ctx := context.WithoutCancel(ctx)
+			err = cmp.Or(err, checkout.Detach(ctx, b.Tip), dropHookBranch(ctx, b.Judge.Repo))
+		}()
 	}
 
-	head, ends := b.Tip, make([]string, len(b.Steps))
-	for i, step := range b.Steps {
-		if step.forward != "" {
-			head = step.forward
+	head := b.Tip
+	for _, step := range b.Steps {
+		var problem *Problem
+		if head, problem, err = b.commitStep(ctx, checkout, head, step); err != nil {
+			return nil, nil, err
 		}
-		for _, commit := range step.commits {
-			var err error
-			if head, err = b.commit(ctx, checkout, head, commit, step.Look.Task); err != nil {
-				return nil, err
-			}
+		if problem != nil {
+			problems = append(problems, *problem)
 		}
-		ends[i] = head
+		ends = append(ends, head)
 	}
-	return ends, nil
+	return ends, problems, nil
+}
+
+// commitStep makes one task's commits on top of head, and returns the last. After a
+// problem it returns a stand-in, on which the hooks can be tried for the later tasks.
+func (b *Builder) commitStep(ctx context.Context, checkout *gitops.Checkout, head string, step Step) (string, *Problem, error) {
+	head = cmp.Or(step.forward, head)
+	for _, commit := range step.commits {
+		made, problem, err := b.commit(ctx, checkout, head, commit, step)
+		if err != nil {
+			return "", nil, err
+		}
+		if problem != nil {
+			standIn, err := b.Judge.Repo.CommitTree(ctx, step.Tree, "Trial landing", head)
+			return standIn, problem, err
+		}
+		head = made
+	}
+	return head, nil, nil
 }
 
 // prepare sets the checkout up for the final tree, since hooks need what set-up installs.
@@ -127,28 +149,4 @@ func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error 
 		return err
 	}
 	return CheckHooks(ctx, scratch.Checkout())
-}
-
-// CheckHooks refuses to commit in a checkout that lacks the user's hooks.
-func CheckHooks(ctx context.Context, checkout *gitops.Checkout) error {
-	folder, err := checkout.MissingHooks(ctx)
-	if err == nil && folder != "" {
-		return state.Refuse("your hooks folder %s does not exist in a fresh checkout, so your hooks would be skipped", folder).
-			WithHint("add the command that makes it to worktree.setup, or name it in .worktreeinclude")
-	}
-	return err
-}
-
-func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent string, commit gitops.NewCommit, task *state.Task) (string, error) {
-	made, err := checkout.CommitOn(ctx, parent, commit)
-	if err != nil {
-		return "", state.Refuse("the commit for task %s was rejected, so nothing has landed: %v", task.ID, err).Because(err).
-			WithHint("mend what your hook or git says, in %s, then land again", task.Path)
-	}
-	changes, err := b.Judge.Repo.Diff(ctx, commit.Tree, made)
-	if err == nil && len(changes) > 0 {
-		err = state.Refuse("a hook changed %s in the commit for task %s, and only what was reviewed and checked may land", changes[0].Path, task.ID).
-			WithHint("let the hook change the task itself with 'git deckent ready %s --commit', then land again", task.ID)
-	}
-	return made, err
 }

@@ -3,7 +3,6 @@ package land
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
@@ -26,16 +25,6 @@ func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (
 		return nil, state.Refuse("task %s has a git %s in progress", task.ID, operation).WithHint("%s", checkout.WayOut(operation))
 	}
 	return reviewer.LookNow(ctx, task)
-}
-
-// CheckResolved refuses work that still has an update's conflict markers.
-func CheckResolved(ctx context.Context, reviewer *review.Reviewer, look *review.Look) error {
-	paths, err := reviewer.Unresolved(ctx, look)
-	if len(paths) > 0 {
-		return state.Refuse("task %s still has unresolved conflicts in %s", look.Task.ID, strings.Join(paths, ", ")).
-			WithHint("resolve them, or go back with 'git deckent update %s --undo'", look.Task.ID)
-	}
-	return err
 }
 
 // CheckPrivate refuses a branch whose commits hold a file that was copied in to stay out of git.
@@ -138,17 +127,4 @@ func InOrder(tasks []*state.Task) []*state.Task {
 
 func builtOn(task *state.Task, id state.TaskID) bool {
 	return slices.ContainsFunc(task.Lineage.Inherited, func(work state.Work) bool { return work.Task == id })
-}
-
-// Without returns the ids of the ordered tasks, less one and all that are built on it.
-func Without(ordered []*state.Task, culprit state.TaskID) (rest []string) {
-	out := []state.TaskID{culprit}
-	for _, task := range ordered {
-		if task.ID == culprit || slices.ContainsFunc(out, func(id state.TaskID) bool { return builtOn(task, id) }) {
-			out = append(out, task.ID)
-		} else {
-			rest = append(rest, string(task.ID))
-		}
-	}
-	return rest
 }

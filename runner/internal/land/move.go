@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/advance"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
 )
@@ -45,9 +46,14 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 				WithHint("mend it with 'git worktree repair', or forget it with 'git worktree prune'")
 		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
 		default:
-			if operation, err := checkout.Operation(ctx); err != nil {
+			operation, err := checkout.Operation(ctx)
+			if err != nil {
 				return nil, err
-			} else if operation != "" {
+			}
+			if strings.HasSuffix(operation, "index.lock") && !advance.Blocked(checkout) {
+				operation = ""
+			}
+			if operation != "" {
 				return nil, state.Refuse("a git %s is in progress on %s, in %s", operation, branch, checkout.Dir).WithHint("%s", checkout.WayOut(operation))
 			}
 			found = checkout
@@ -151,85 +157,38 @@ func (m Mover) move(ctx context.Context, landings []state.Landing) error {
 	}
 	ctx = context.WithoutCancel(ctx)
 	last := landings[len(landings)-1]
-	from, to := ends(last)
-	moveErr := m.Repo.UpdateRefs(ctx, "deckent: "+last.Doing,
-		gitops.RefUpdate{Name: "refs/heads/" + last.Branch, Old: from, New: to, Create: from == ""},
-		gitops.RefUpdate{Name: "refs/deckent/landings/" + last.After, New: last.After})
-	if _, err := m.Finish(ctx); err != nil || moveErr == nil {
+	_, to := ends(last)
+	moveErr := m.moveBranch(ctx, last)
+	if moveErr == nil {
+		_, err := m.closeRecords(landings, last.Doing == landing)
 		return err
 	}
-	if now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch); err != nil || now.ID == to {
+	if _, err := m.Finish(ctx); err != nil {
+		return err
+	}
+	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch)
+	if err != nil {
+		return err
+	}
+	if moved, err := m.holds(ctx, now.ID, last); err != nil || now.ID == to || moved && last.Doing == landing {
 		return err // git failed only after it had moved the branch
 	}
 	return state.Refuse("%s could not be moved, so nothing has changed: %v", last.Branch, moveErr).WithHint("run the same command again")
 }
 
-// Unfinished reports whether the last landing or undoing has yet to be finished.
-func Unfinished(store *state.Store) bool {
-	landings, _ := store.Landings()
-	return len(landings) > 0 && landings[len(landings)-1].Doing != ""
-}
-
-// Finish brings the checkout and the records in step with wherever the branch
-// is, and says which way it went.
-func (m Mover) Finish(ctx context.Context) (state.Message, error) {
-	landings, err := m.Store.Landings()
-	if err != nil || len(landings) == 0 || landings[len(landings)-1].Doing == "" {
-		return state.Message{}, err
+// moveBranch takes the branch to its other end, with the checkout that has it.
+func (m Mover) moveBranch(ctx context.Context, l state.Landing) error {
+	from, to := ends(l)
+	if err := m.Repo.UpdateRefs(ctx, "deckent: keep", gitops.RefUpdate{Name: "refs/deckent/landings/" + l.After, New: l.After}); err != nil {
+		return err
 	}
-	last := &landings[len(landings)-1]
-	from, to := ends(*last)
-	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch)
+	checkout, err := m.checkoutOf(ctx, l.Branch)
 	if err != nil {
-		return state.Message{}, err
+		return err
 	}
-	landed := false
-	if now.ID != "" && last.Doing != preparing {
-		if landed, err = m.Repo.IsAncestor(ctx, last.After, now.ID); err != nil {
-			return state.Message{}, err
-		}
+	reason := "deckent: " + l.Doing
+	if checkout == nil || from == "" || to == "" {
+		return m.Repo.UpdateRefs(ctx, reason, gitops.RefUpdate{Name: "refs/heads/" + l.Branch, Old: from, New: to, Create: from == ""})
 	}
-	if now.ID == to && from != "" && to != "" {
-		checkout, err := m.checkoutOf(ctx, last.Branch)
-		if checkout != nil {
-			err = checkout.Advance(ctx, from, to)
-		}
-		if err != nil {
-			wayOut := "remove the cause"
-			if refusal := new(state.Refusal); errors.As(err, &refusal) {
-				wayOut = refusal.Hint()
-			}
-			return state.Message{}, state.Refuse("%s has moved, but its files have yet to follow: %v", last.Branch, err).
-				WithHint("%s; the next git deckent command then brings them forward", wayOut)
-		}
-	}
-	for _, part := range last.Tasks {
-		if _, err := m.Store.EditTask(part.Task, func(t *state.Task) { record(t, part, landed) }); err != nil {
-			return state.Message{}, err
-		}
-	}
-
-	outcome := state.Say("an interrupted 'land' is settled: the work has landed on %s, at %.10s", last.Branch, last.After)
-	if last.Doing = ""; !landed {
-		outcome = state.Say("an interrupted 'land' is settled: the work has not landed, and %s is as it was before", last.Branch)
-		landings = landings[:len(landings)-1]
-	}
-	return outcome, m.Store.WriteLandings(landings)
-}
-
-// record makes a task's record say that its part has landed, or has not.
-func record(task *state.Task, part state.LandedTask, landed bool) {
-	current := &task.State
-	if task.Recovery != nil {
-		current = &task.Recovery.StateBefore
-	}
-	task.Lineage.Landed = slices.DeleteFunc(task.Lineage.Landed, func(work state.LandedWork) bool { return work == part.LandedWork })
-	if landed {
-		task.Lineage.Landed = append(task.Lineage.Landed, part.LandedWork)
-	}
-	if landed && *current == part.StateBefore {
-		*current = state.Done
-	} else if !landed && *current == state.Done {
-		*current = part.StateBefore
-	}
+	return advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Run(ctx, reason)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/merge"
+	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -28,6 +30,9 @@ type Step struct {
 	Method Method
 	// Tree is the branch's once the task has landed.
 	Tree string
+	// TakesBack lists the files that change although the review does not show
+	// them, because the task has taken back what it landed there before.
+	TakesBack []string
 	// forward is the worker's own commit to move on to, before any of the commits are made.
 	forward string
 	commits []gitops.NewCommit
@@ -36,139 +41,118 @@ type Step struct {
 // Trailer marks a commit as a task's.
 func Trailer(id state.TaskID) string { return "Deckent-Task: " + string(id) }
 
-// Plan works out the steps that land the looks, in order, on the commit tip.
-func Plan(ctx context.Context, reviewer *review.Reviewer, tip string, looks []*review.Look, squash bool) ([]Step, error) {
-	tree, err := reviewer.Repo.Tree(ctx, tip)
-	if err != nil {
-		return nil, err
-	}
-	p := planner{reviewer: reviewer, repo: reviewer.Repo, tip: tip, tree: tree, head: tip, squash: squash}
-	steps := make([]Step, len(looks))
-	for i, look := range looks {
-		if steps[i], err = p.step(ctx, look); err != nil {
-			return nil, err
-		}
-		if p.tree = steps[i].Tree; steps[i].Method != Skip {
-			p.head = ""
-		}
-	}
-	return steps, nil
-}
+// Planner works out a landing on the commit Tip, for the branch Onto.
+type Planner struct {
+	Request
+	Finder landed.Finder
+	// Merger follows the attributes of Tip, so no task's own decide anything.
+	Merger    *merge.Merger
+	Tip, Onto string
 
-type planner struct {
-	reviewer *review.Reviewer
-	repo     *gitops.Repo
-	tip      string
 	// tree is the branch's so far, and head its commit while that is still the tip.
 	tree, head string
-	squash     bool
 }
 
-func (p *planner) step(ctx context.Context, look *review.Look) (Step, error) {
-	task := look.Task
-	pending, err := p.reviewer.Pending(ctx, look, p.tip)
-	if err != nil {
-		return Step{}, err
+// Plan works out the steps that land the looks, in order. It leaves out each
+// task that has a problem, with all that are built on it, and so finds every problem.
+func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, problems []Problem, err error) {
+	p.head = p.Tip
+	if p.tree, err = p.Finder.Repo.Tree(ctx, p.Tip); err != nil {
+		return nil, nil, err
 	}
-	merged, err := p.repo.Merge3(ctx, pending.From, p.tree, look.Tree)
-	if err != nil {
-		return Step{}, err
-	} else if !merged.Clean() {
-		return Step{}, &review.ConflictError{Task: task.ID, Paths: merged.Conflicts}
+	var out []state.TaskID
+	for _, look := range looks {
+		id := look.Task.ID
+		if builtOnAny(look.Task, out) {
+			out = append(out, id)
+			continue
+		}
+		merged, undone, err := p.merge(ctx, p.Finder, p.Merger, look, p.tree, p.Tip)
+		if err != nil {
+			return nil, nil, err
+		}
+		if why := p.objection(id, merged, undone); why != nil {
+			out = append(out, id)
+			problems = append(problems, Problem{Task: id, Why: why})
+			continue
+		}
+		step, err := p.step(ctx, look, merged)
+		if err != nil {
+			return nil, nil, err
+		}
+		steps = append(steps, step)
+		if step.Method != Skip {
+			p.tree, p.head = step.Tree, ""
+		}
 	}
-	step := Step{Look: look, Method: Skip, Tree: merged.Tree}
+	return steps, problems, nil
+}
+
+// objection says why a merge may not land, or returns nil.
+func (p Planner) objection(id state.TaskID, merged landed.Merged, undone []string) *state.Refusal {
+	if len(undone) > 0 {
+		onlyNew, again := p.Request, p.Request
+		onlyNew.OnlyNew, again.Again = true, true
+		return state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", id, p.Onto, Names(undone)).
+			WithHint("land only its new work with '%s', or all of it again with '%s'", onlyNew.Command(id), again.Command(id))
+	}
+	if merged.Clean() {
+		return nil
+	}
+	refusal := state.Refuse("task %s conflicts with what lands before it, in %s", id, Names(merged.Paths()))
+	if dropped := discarded(merged.Result); len(dropped) == len(merged.Conflicts) {
+		refusal = state.Refuse("a merge driver of %s would discard what task %s has changed in %s", p.Onto, id, Names(dropped))
+	}
+	return refusal.WithHint("work on it with '%s'", p.UpdateCommand(id, "")+" --resolve")
+}
+
+func discarded(result merge.Result) []string {
+	var paths []string
+	for _, conflict := range result.Conflicts {
+		if conflict.Discarded {
+			paths = append(paths, conflict.Path)
+		}
+	}
+	return paths
+}
+
+func (p Planner) step(ctx context.Context, look *review.Look, merged landed.Merged) (step Step, err error) {
+	step = Step{Look: look, Method: Skip, Tree: merged.Tree}
 	if merged.Tree == p.tree {
 		return step, nil
+	}
+	if step.TakesBack, err = p.takenBack(ctx, look, merged); err != nil {
+		return step, err
 	}
 
 	step.Method = Squash
 	reached := p.tree
-	if !p.squash && len(pending.Commits) > 0 {
-		if reached, err = p.carryCommits(ctx, &step, pending); err != nil {
+	if !p.Squash && len(merged.Step.Commits) > 0 {
+		if reached, err = p.carryCommits(ctx, &step, merged.Step); err != nil {
 			return step, err
 		}
 	}
 	if reached != merged.Tree {
-		step.commits = append(step.commits, gitops.NewCommit{Tree: merged.Tree, Message: task.Title})
+		step.commits = append(step.commits, gitops.NewCommit{Tree: merged.Tree, Message: look.Task.Title})
 	}
 	for i := range step.commits {
-		step.commits[i].Trailer = Trailer(task.ID)
+		step.commits[i].Trailer = Trailer(look.Task.ID)
+		if p.Message != "" {
+			step.commits[i].Message = p.Message
+		}
 	}
 	return step, nil
 }
 
-// carryCommits keeps or replays the worker's commits if that brings nothing but
-// the reviewed work along, and returns the tree that they reach.
-func (p *planner) carryCommits(ctx context.Context, step *Step, pending review.Pending) (string, error) {
-	look := step.Look
-	committed, err := p.repo.Merge3(ctx, pending.CommitsFrom, p.tree, look.Head)
-	if err != nil || !committed.Clean() {
-		return p.tree, err
-	}
-	if leaks, err := look.Checkout.TouchesPrivate(ctx, p.tip, look.Head); err != nil || leaks {
-		return p.tree, err
-	}
-
-	brought, err := p.keepable(ctx, look, pending)
-	if err != nil {
-		return "", err
-	}
-	if len(brought) > 0 {
-		step.Method = Keep
-		straight := !slices.ContainsFunc(brought, func(c gitops.Commit) bool { return len(c.Parents) != 1 })
-		if straight && brought[len(brought)-1].Parents[0] == p.head && brought[0].Tree == committed.Tree {
-			step.forward = look.Head
-		} else {
-			step.commits = []gitops.NewCommit{{Tree: committed.Tree, Merges: look.Head, Message: "Merge task " + string(look.Task.ID) + ": " + look.Task.Title}}
-		}
-		return committed.Tree, nil
-	}
-
-	copies, err := replay(ctx, p.repo, pending.Commits, p.tree, committed.Tree)
-	if err != nil || len(copies) == 0 {
-		return p.tree, err
-	}
-	step.Method, step.commits = Replay, copies
-	return committed.Tree, nil
-}
-
-// keepable returns the worker's commits, newest first, if they can keep their
-// ids: they bring no other commit along, and lack neither hooks nor signatures.
-func (p *planner) keepable(ctx context.Context, look *review.Look, pending review.Pending) ([]gitops.Commit, error) {
-	if contained, err := p.repo.IsAncestor(ctx, look.Base, p.tip); err != nil || !contained {
-		return nil, err
-	}
-	if missing, err := look.Checkout.MissingHooks(ctx); err != nil || missing != "" {
-		return nil, err
-	}
-	if unsigned, err := p.repo.LacksSignatures(ctx, p.tip, look.Head); err != nil || unsigned {
-		return nil, err
-	}
-	brought, err := p.repo.Commits(ctx, []string{look.Head}, []string{p.tip})
-	if len(brought) != len(pending.Commits) || slices.ContainsFunc(brought, func(c gitops.Commit) bool { return c.Internal }) {
-		return nil, err
-	}
-	return brought, err
-}
-
-// replay applies the commits one by one, leaving out merges and those that add
-// nothing. It returns none if one conflicts, or if they do not end in the goal.
-func replay(ctx context.Context, repo *gitops.Repo, commits []gitops.Commit, tree, goal string) ([]gitops.NewCommit, error) {
-	var copies []gitops.NewCommit
-	for _, commit := range commits {
-		if len(commit.Parents) != 1 {
-			continue
-		}
-		merged, err := repo.Merge3(ctx, commit.Parents[0], tree, commit.Tree)
-		if err != nil || !merged.Clean() {
-			return nil, err
-		}
-		if merged.Tree != tree {
-			tree, copies = merged.Tree, append(copies, gitops.NewCommit{Tree: merged.Tree, Like: commit.ID})
-		}
-	}
-	if tree != goal {
+// takenBack lists the files that the merged step changes and the review does not.
+func (p Planner) takenBack(ctx context.Context, look *review.Look, merged landed.Merged) ([]string, error) {
+	if merged.Step.From == merged.Whole.From {
 		return nil, nil
 	}
-	return copies, nil
+	inStep, err := changedPaths(ctx, p.Finder.Objects(), merged.Step.From, look.Tree)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := changedPaths(ctx, p.Finder.Objects(), look.Base, look.Tree)
+	return slices.DeleteFunc(inStep, func(path string) bool { return slices.Contains(shown, path) }), err
 }

@@ -15,7 +15,9 @@ type Facts struct {
 	WorkerFailure string
 	Empty         bool
 	// Unresolved lists the files that still have an update's conflict markers.
-	Unresolved   []string
+	Unresolved []string
+	// Unchosen lists those whose conflict has no markers, and no side chosen.
+	Unchosen     []string
 	Checks       []state.CheckResult
 	OutOfScope   []string
 	EnforceScope bool
@@ -38,6 +40,9 @@ func Decide(facts Facts) (state.Verdict, []string) {
 	}
 	if len(facts.Unresolved) > 0 {
 		fatal = append(fatal, "conflict markers are left in "+strings.Join(facts.Unresolved, ", "))
+	}
+	if len(facts.Unchosen) > 0 {
+		fatal = append(fatal, "no side of a conflict has been chosen in "+strings.Join(facts.Unchosen, ", "))
 	}
 	for _, check := range facts.Checks {
 		if check.Passed {

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/git-deckent/git-deckent/review"
@@ -39,8 +40,16 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 		EnforceScope: j.Settings.Scope == "enforce",
 		Threshold:    j.Settings.CoverageThreshold,
 	}
-	if facts.Unresolved, err = reviewer.Unresolved(ctx, look); err != nil {
+	unresolved, err := reviewer.Unresolved(ctx, look)
+	if err != nil {
 		return Judgement{}, err
+	}
+	for _, path := range unresolved {
+		if slices.ContainsFunc(task.Lineage.Choices, func(c state.Choice) bool { return c.Path == path }) {
+			facts.Unchosen = append(facts.Unchosen, path)
+		} else {
+			facts.Unresolved = append(facts.Unresolved, path)
+		}
 	}
 	result := state.TaskResult{TaskID: task.ID, WorkerID: task.AssignedWorker}
 	if run != nil && run.Tree == work.Tree {

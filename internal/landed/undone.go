@@ -1,0 +1,107 @@
+package landed
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/internal/git/objects"
+)
+
+// Undone lists the files in which a merge into onto lacks something that the
+// review shows, because that had landed and the target has since taken it out.
+// Work that the target has edited further is not undone.
+func (f Finder) Undone(ctx context.Context, work Work, merged Merged, onto string) ([]string, error) {
+	if merged.Step.From == merged.Whole.From {
+		return nil, nil // nothing had landed
+	}
+	wanted, result := work.Tree, merged.Tree
+	if !merged.Clean() {
+		// There is no result to ask, so ask the target about the part that had landed.
+		wanted, result = merged.Step.From, onto
+	}
+	store := f.Objects()
+	differences, err := store.ChangesWithRenames(ctx, wanted, result)
+	if err != nil || len(differences) == 0 {
+		return nil, err
+	}
+	shown, err := store.ChangesWithRenames(ctx, work.Base, wanted)
+	if err != nil {
+		return nil, err
+	}
+
+	since := map[string]objects.Change{}
+	for _, difference := range differences {
+		since[difference.Path] = difference
+	}
+	for _, difference := range differences {
+		since[difference.OldPath] = difference
+	}
+	shown = slices.DeleteFunc(shown, func(change objects.Change) bool { return since[change.Path].Path == "" })
+	if len(shown) == 0 {
+		return nil, nil
+	}
+	versions, err := f.earlierVersions(ctx, work, merged.Whole, wanted)
+	if err != nil {
+		return nil, err
+	}
+
+	var undone []string
+	for _, change := range shown {
+		reversed, err := f.reverses(ctx, change, since[change.Path], versions[change.Path])
+		if err != nil {
+			return nil, err
+		}
+		if reversed {
+			undone = append(undone, change.Path)
+		}
+	}
+	return undone, nil
+}
+
+// earlierVersions returns, by path, what each file of the tree was in the task's
+// earlier commits and landings. Reverting only the newest of them leads back to one.
+func (f Finder) earlierVersions(ctx context.Context, work Work, whole Step, tree string) (map[string][]objects.Entry, error) {
+	var trees []string
+	for _, landing := range work.Lineage.Landed {
+		trees = append(trees, landing.Tree)
+	}
+	for _, commit := range whole.Commits[max(len(whole.Commits)-maxCommitsTried, 0):] {
+		trees = append(trees, commit.Tree)
+	}
+	slices.Sort(trees)
+	versions := map[string][]objects.Entry{}
+	for _, earlier := range slices.Compact(trees) {
+		changes, err := f.Objects().ChangesWithRenames(ctx, earlier, tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			if change.Old.Exists() && !slices.Contains(versions[change.Path], change.Old) {
+				versions[change.Path] = append(versions[change.Path], change.Old)
+			}
+		}
+	}
+	return versions, nil
+}
+
+// reverses reports whether the target's later change to a file takes back some of the task's.
+func (f Finder) reverses(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (bool, error) {
+	earlier = append(slices.Clone(earlier), task.Old)
+	switch {
+	case !task.New.Exists(), !later.New.Exists():
+		return true, nil // a deleted file is back, or a changed one is gone
+	case later.OldPath != task.Path:
+		return false, nil // another file has taken its name
+	case task.OldPath != task.Path && later.Path == task.OldPath:
+		return true, nil // it has its old name again
+	case later.New.Mode != later.Old.Mode && slices.ContainsFunc(earlier, func(e objects.Entry) bool { return e.Mode == later.New.Mode }):
+		return true, nil
+	case later.New.ID == later.Old.ID, task.Old.ID == task.New.ID:
+		return false, nil // one of the two left the content alone
+	case slices.ContainsFunc(earlier, func(e objects.Entry) bool { return e.ID == later.New.ID }):
+		return true, nil
+	case !task.New.Regular() || !later.New.Regular():
+		return false, nil
+	}
+	return f.reversesLines(ctx, task, later, earlier)
+}

@@ -1,0 +1,91 @@
+package landed
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/git-deckent/git-deckent/internal/git/objects"
+)
+
+// text is a file's lines, and how often each occurs.
+type text struct {
+	lines  []string
+	counts map[string]int
+}
+
+func textOf(content string) text {
+	t := text{counts: map[string]int{}}
+	for line := range strings.Lines(content) {
+		line = strings.TrimRight(line, "\r\n")
+		t.lines = append(t.lines, line)
+		t.counts[line]++
+	}
+	return t
+}
+
+// lineChanges is one file as the task has it, and as the target has it since.
+type lineChanges struct {
+	task, target text
+	earlier      []text
+	// byTask leads from the base to task, and byTarget from task to target.
+	byTask, byTarget []objects.Hunk
+}
+
+// reversesLines is [Finder.reverses] for a file whose content both have changed.
+func (f Finder) reversesLines(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (bool, error) {
+	store := f.Objects()
+	contents, err := store.Contents(ctx, append([]objects.Entry{task.New, later.New}, earlier...)...)
+	if err != nil || objects.Binary(contents[0]) || objects.Binary(contents[1]) {
+		return false, err
+	}
+	file := lineChanges{task: textOf(contents[0]), target: textOf(contents[1])}
+	for _, content := range contents[2:] {
+		file.earlier = append(file.earlier, textOf(content))
+	}
+	file.byTask = []objects.Hunk{{New: objects.Span{End: len(file.task.lines)}}} // a new file
+	if task.Old.Regular() {
+		file.byTask, err = store.Hunks(ctx, task.Old, task.New)
+		if err != nil {
+			return false, err
+		}
+	}
+	file.byTarget, err = store.Hunks(ctx, task.New, later.New)
+	return slices.ContainsFunc(file.byTarget, file.undoes), err
+}
+
+// undoes reports whether one of the target's hunks drops the task's lines with
+// nothing in their place, or brings back a line that the task had replaced or removed.
+func (c lineChanges) undoes(hunk objects.Hunk) bool {
+	touched := false
+	tasksLines := 0
+	lost := false
+	for _, own := range c.byTask {
+		start, end := max(own.New.Start, hunk.Old.Start), min(own.New.End, hunk.Old.End)
+		if start > end {
+			continue
+		}
+		touched = true
+		tasksLines += end - start
+		lost = lost || slices.ContainsFunc(c.task.lines[start:end], c.isGone)
+	}
+	othersLines := hunk.Old.End - hunk.Old.Start - tasksLines
+	replacement := c.target.lines[hunk.New.Start:hunk.New.End]
+	return lost && len(replacement) <= othersLines || touched && slices.ContainsFunc(replacement, c.isBack)
+}
+
+// isGone is false for a line that has only moved.
+func (c lineChanges) isGone(line string) bool {
+	return meaningful(line) && c.target.counts[line] < c.task.counts[line]
+}
+
+func (c lineChanges) isBack(line string) bool {
+	hadMore := func(version text) bool { return version.counts[line] > c.task.counts[line] }
+	return meaningful(line) && hadMore(c.target) && slices.ContainsFunc(c.earlier, hadMore)
+}
+
+// meaningful is false for a blank line or a lone brace, which could be anybody's.
+func meaningful(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}

@@ -1,0 +1,99 @@
+package land
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/merge"
+	"github.com/git-deckent/git-deckent/internal/landed"
+	"github.com/git-deckent/git-deckent/review"
+)
+
+// carryCommits keeps or replays the worker's commits if that brings nothing but
+// the reviewed work along, and returns the tree that they reach.
+func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.Step) (string, error) {
+	look := step.Look
+	committed, err := p.Merger.Trees(ctx, pending.CommitsFrom, p.tree, look.Head)
+	if err != nil || !committed.Clean() {
+		return p.tree, err
+	}
+	if leaks, err := look.Checkout.TouchesPrivate(ctx, p.Tip, look.Head); err != nil || leaks {
+		return p.tree, err
+	}
+
+	brought, err := p.keepable(ctx, look, pending)
+	if err != nil {
+		return "", err
+	}
+	if len(brought) > 0 {
+		step.Method = Keep
+		straight := !slices.ContainsFunc(brought, func(c gitops.Commit) bool { return len(c.Parents) != 1 })
+		straight = straight && brought[len(brought)-1].Parents[0] == p.head && brought[0].Tree == committed.Tree
+		// A message needs a new commit to go on, and uncommitted work gets one anyway.
+		if straight && (p.Message == "" || committed.Tree != step.Tree) {
+			step.forward = look.Head
+		} else {
+			step.commits = []gitops.NewCommit{{Tree: committed.Tree, Merges: look.Head, Message: p.mergeMessage(look)}}
+		}
+		return committed.Tree, nil
+	}
+	if p.Message != "" {
+		return p.tree, nil // copies keep their own messages
+	}
+
+	copies, err := replay(ctx, p.Merger, pending.Commits, p.tree, committed.Tree)
+	if err != nil || len(copies) == 0 {
+		return p.tree, err
+	}
+	step.Method, step.commits = Replay, copies
+	return committed.Tree, nil
+}
+
+// mergeMessage begins as git's own does, since commit linters let that subject through.
+func (p Planner) mergeMessage(look *review.Look) string {
+	return fmt.Sprintf("Merge branch '%s' into %s\n\n%s", look.Task.Branch, p.Onto, look.Task.Title)
+}
+
+// keepable returns the worker's commits, newest first, if they can keep their
+// ids: they bring no other commit along, and lack neither hooks nor signatures.
+func (p Planner) keepable(ctx context.Context, look *review.Look, pending landed.Step) ([]gitops.Commit, error) {
+	repo := p.Finder.Repo
+	if contained, err := repo.IsAncestor(ctx, look.Base, p.Tip); err != nil || !contained {
+		return nil, err
+	}
+	if missing, err := look.Checkout.MissingHooks(ctx); err != nil || missing != "" {
+		return nil, err
+	}
+	if unsigned, err := repo.LacksSignatures(ctx, p.Tip, look.Head); err != nil || unsigned {
+		return nil, err
+	}
+	brought, err := repo.Commits(ctx, []string{look.Head}, []string{p.Tip})
+	if len(brought) != len(pending.Commits) || slices.ContainsFunc(brought, func(c gitops.Commit) bool { return c.Internal }) {
+		return nil, err
+	}
+	return brought, err
+}
+
+// replay applies the commits one by one, leaving out merges and those that add
+// nothing. It returns none if one conflicts, or if they do not end in the goal.
+func replay(ctx context.Context, merger *merge.Merger, commits []gitops.Commit, tree, goal string) ([]gitops.NewCommit, error) {
+	var copies []gitops.NewCommit
+	for _, commit := range commits {
+		if len(commit.Parents) != 1 {
+			continue
+		}
+		merged, err := merger.Trees(ctx, commit.Parents[0], tree, commit.Tree)
+		if err != nil || !merged.Clean() {
+			return nil, err
+		}
+		if merged.Tree != tree {
+			tree, copies = merged.Tree, append(copies, gitops.NewCommit{Tree: merged.Tree, Like: commit.ID})
+		}
+	}
+	if tree != goal {
+		return nil, nil
+	}
+	return copies, nil
+}

@@ -1,0 +1,115 @@
+package land
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/internal/git/advance"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Unfinished reports whether the last landing or undoing has yet to be finished.
+func Unfinished(store *state.Store) bool {
+	landings, _ := store.Landings()
+	return len(landings) > 0 && landings[len(landings)-1].Doing != ""
+}
+
+// Finish brings the checkout and the records in step with wherever the branch
+// is, and says which way it went.
+func (m Mover) Finish(ctx context.Context) (state.Message, error) {
+	landings, err := m.Store.Landings()
+	if err != nil || len(landings) == 0 || landings[len(landings)-1].Doing == "" {
+		return state.Message{}, err
+	}
+	last := landings[len(landings)-1]
+	if last.Doing == preparing {
+		if err := dropHookBranch(ctx, m.Repo); err != nil {
+			return state.Message{}, err
+		}
+		return m.closeRecords(landings, false)
+	}
+	now, err := m.Repo.FirstRef(ctx, "refs/heads/"+last.Branch)
+	if err != nil {
+		return state.Message{}, err
+	}
+	landed, err := m.holds(ctx, now.ID, last)
+	if err != nil {
+		return state.Message{}, err
+	}
+	if err := m.settleCheckout(ctx, last, now.ID); err != nil {
+		return state.Message{}, err
+	}
+	return m.closeRecords(landings, landed)
+}
+
+// holds reports whether a branch that stands at the commit now has the landing.
+func (m Mover) holds(ctx context.Context, now string, l state.Landing) (bool, error) {
+	if now == "" {
+		return false, nil
+	}
+	return m.Repo.IsAncestor(ctx, l.After, now)
+}
+
+// settleCheckout brings the branch's checkout in step with the commit now.
+func (m Mover) settleCheckout(ctx context.Context, l state.Landing, now string) error {
+	from, to := ends(l)
+	if from == "" || to == "" {
+		return nil
+	}
+	checkout, err := m.checkoutOf(ctx, l.Branch)
+	if err != nil && now != to {
+		return nil // git is at work there, so no lock of ours is in its way
+	}
+	if checkout != nil {
+		err = advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Settle(ctx, now)
+	}
+	if err == nil || now != to {
+		return err
+	}
+
+	wayOut := state.Say("remove the cause")
+	refusal, edited := new(state.Refusal), new(advance.EditedError)
+	if errors.As(err, &refusal) {
+		wayOut = refusal.Next
+	} else if errors.As(err, &edited) {
+		wayOut = state.Say("you have edited the old versions of those; save your edits elsewhere, and take the new versions with 'git checkout -- FILE'")
+	}
+	return state.Refuse("%s has moved, but its files have yet to follow: %v", l.Branch, err).
+		WithHint("%v; the next git deckent command then brings them forward", wayOut)
+}
+
+// closeRecords makes the tasks' records and the last landing's say how that has ended.
+func (m Mover) closeRecords(landings []state.Landing, landed bool) (state.Message, error) {
+	last := &landings[len(landings)-1]
+	for _, part := range last.Tasks {
+		if _, err := m.Store.EditTask(part.Task, func(t *state.Task) { record(t, part, landed) }); err != nil {
+			return state.Message{}, err
+		}
+	}
+	last.Doing = ""
+	outcome := state.Say("an interrupted 'land' is settled: the work has landed on %s, at %.10s", last.Branch, last.After)
+	if !landed {
+		outcome = state.Say("an interrupted 'land' is settled: the work has not landed, and %s is as it was before", last.Branch)
+		landings = landings[:len(landings)-1]
+	}
+	return outcome, m.Store.WriteLandings(landings)
+}
+
+// record makes a task's record say that its part has landed, or has not.
+func record(task *state.Task, part state.LandedTask, landed bool) {
+	current := &task.State
+	if task.Recovery != nil {
+		current = &task.Recovery.StateBefore
+	}
+	task.Lineage.Landed = slices.DeleteFunc(task.Lineage.Landed, func(work state.LandedWork) bool { return work == part.LandedWork })
+	// If the task added nothing, what the branch holds may be someone else's equal change.
+	if landed && part.Commit != "" {
+		task.Lineage.Landed = append(task.Lineage.Landed, part.LandedWork)
+	}
+	if landed && *current == part.StateBefore {
+		*current = state.Done
+	} else if !landed && *current == state.Done {
+		*current = part.StateBefore
+	}
+}

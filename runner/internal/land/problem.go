@@ -1,0 +1,77 @@
+package land
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Problem is why one task cannot land.
+type Problem struct {
+	Task state.TaskID
+	// Why has a hint that says how to mend it.
+	Why *state.Refusal
+	// Mended is true if a hook's fix has been put into the task. Squash then
+	// says that its commits would fail again, since the fix is in none of them.
+	Mended, Squash bool
+}
+
+// Refuse makes one refusal of all the problems, with the command that lands
+// the other tasks. Those are in the order of landing.
+func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
+	var whats, hints []error
+	for _, problem := range problems {
+		whats = append(whats, problem.Why)
+		hints = append(hints, &state.Refusal{What: problem.Why.Next})
+	}
+	refusal := state.Refuse("nothing has landed: %v", whats[0])
+	if len(problems) > 1 {
+		refusal = state.Refuse("nothing has landed:\n%v", errors.Join(whats...))
+	}
+	refusal.Because(problems[0].Why.Kind)
+
+	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.Mended }) {
+		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })
+		return refusal.WithHint("%v\nthen land again with '%s'", errors.Join(hints...), r.Command(Rest(tasks, nil)...))
+	}
+	rest := Rest(tasks, problems)
+	if len(rest) == 0 {
+		return refusal.WithHint("%v", errors.Join(hints...))
+	}
+	return refusal.WithHint("land the rest with '%s'; then:\n%v", r.Command(rest...), errors.Join(hints...))
+}
+
+// Rest returns the ids of the ordered tasks, less those that have a problem and all that are built on one.
+func Rest(ordered []*state.Task, problems []Problem) []state.TaskID {
+	var out, rest []state.TaskID
+	for _, problem := range problems {
+		out = append(out, problem.Task)
+	}
+	for _, task := range ordered {
+		if slices.Contains(out, task.ID) || builtOnAny(task, out) {
+			out = append(out, task.ID)
+		} else {
+			rest = append(rest, task.ID)
+		}
+	}
+	return rest
+}
+
+func builtOnAny(task *state.Task, ids []state.TaskID) bool {
+	return slices.ContainsFunc(ids, func(id state.TaskID) bool { return builtOn(task, id) })
+}
+
+// Names lists paths on one line. One that could start a line of its own is quoted.
+func Names(paths []string) string {
+	names := slices.Clone(paths)
+	for i, name := range names {
+		if strings.ContainsFunc(name, unicode.IsControl) {
+			names[i] = strconv.Quote(name)
+		}
+	}
+	return strings.Join(names, ", ")
+}

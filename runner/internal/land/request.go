@@ -1,0 +1,96 @@
+package land
+
+import (
+	"context"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-deckent/git-deckent/internal/git/merge"
+	"github.com/git-deckent/git-deckent/internal/landed"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Request is how the user has asked for work to land.
+type Request struct {
+	Squash, Force   bool
+	Branch, Message string
+	Repeat
+}
+
+// Repeat says what becomes of work that had landed, and that the target has
+// since undone. With neither choice made, such a task is refused.
+type Repeat struct {
+	// OnlyNew leaves that work out, and Again brings it back.
+	OnlyNew, Again bool
+}
+
+// Command returns what to type to land the tasks in the same way.
+func (r Request) Command(ids ...state.TaskID) string {
+	words := []string{"git deckent land"}
+	for _, id := range ids {
+		words = append(words, string(id))
+	}
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{{"--squash", r.Squash}, {"--force", r.Force}, {"--only-new", r.OnlyNew}, {"--again", r.Again}} {
+		if flag.set {
+			words = append(words, flag.name)
+		}
+	}
+	if r.Branch != "" {
+		words = append(words, "--branch", quote(r.Branch))
+	}
+	if r.Message != "" {
+		for paragraph := range strings.SplitSeq(r.Message, "\n\n") {
+			words = append(words, "-m", quote(paragraph))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// UpdateCommand returns what to type to update the task with the same choice. target may be empty.
+func (r Repeat) UpdateCommand(id state.TaskID, target string) string {
+	command := "git deckent update " + string(id)
+	if target != "" {
+		command += " --target " + quote(target)
+	}
+	switch {
+	case r.OnlyNew:
+		command += " --only-new"
+	case r.Again:
+		command += " --again"
+	}
+	return command
+}
+
+// quote makes the text one word of a shell command.
+func quote(text string) string {
+	word, _ := syntax.Quote(text, syntax.LangBash) // fails only on NUL, which no argument or path holds
+	return word
+}
+
+// merge merges a task's work into onto by the one rule, as the target stands at tip.
+// undone lists the files in which the result lacks a part of the review, if the user has yet to choose.
+func (r Repeat) merge(ctx context.Context, finder landed.Finder, merger *merge.Merger, look *review.Look, onto, tip string) (merged landed.Merged, undone []string, err error) {
+	work := workOf(look)
+	merged, err = finder.Merge(ctx, merger, work, onto, tip)
+	if err != nil || r.OnlyNew {
+		return merged, nil, err
+	}
+	undone, err = finder.Undone(ctx, work, merged, onto)
+	if err != nil || !r.Again {
+		return merged, undone, err
+	}
+	whole, err := merged.Again(ctx, merger, work, onto)
+	if len(undone) == 0 && !whole.Clean() {
+		return merged, nil, err // nothing is missing, and the task only conflicts with its own earlier landing
+	}
+	return whole, nil, err
+}
+
+func workOf(look *review.Look) landed.Work {
+	return landed.WorkOf(look.Task, look.Base, look.Tree, look.Head)
+}

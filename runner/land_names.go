@@ -1,0 +1,124 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// lockLanding takes the one lock for landing, once any earlier landing is settled.
+func (r *Runner) lockLanding(ctx context.Context) (release func(), err error) {
+	if err := r.OutsideRun("land"); err != nil {
+		return nil, err
+	}
+	lock, err := r.Store.TryLock(state.LandLock, 2*time.Second)
+	if errors.Is(err, state.ErrBusy) {
+		return nil, state.Refuse("another landing is under way").Because(err).WithHint("try again when it has ended")
+	} else if err != nil {
+		return nil, err
+	}
+	if _, err := (land.Mover{Repo: r.Repo, Store: r.Store}).Finish(ctx); err != nil {
+		lock.Release()
+		return nil, err
+	}
+	return lock.Release, nil
+}
+
+// tasksToLand finds the named tasks and sprints, and lists what a sprint leaves out.
+func (r *Runner) tasksToLand(ctx context.Context, names []string, result *Landing) ([]*state.Task, error) {
+	var tasks []*state.Task
+	result.Skipped = []KeptTask{}
+	add := func(task *state.Task) {
+		if !slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.ID == task.ID }) {
+			tasks = append(tasks, task)
+		}
+	}
+	for _, name := range names {
+		if _, isSprint := state.SprintNumber(name); !isSprint {
+			task, err := r.Store.FindTask(name)
+			if err != nil {
+				return nil, err
+			}
+			add(task)
+			continue
+		}
+		sprint, err := r.Store.Sprint(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range sprint.TaskIDs {
+			task, err := r.Task(ctx, id)
+			switch {
+			case err != nil:
+				return nil, err
+			case task.Passed() && task.State != state.Cleaned:
+				add(task)
+			default:
+				why := slices.Concat([]string{strings.TrimSpace(string(task.State) + " " + string(task.Verdict))}, task.Reasons())
+				result.Skipped = append(result.Skipped, KeptTask{ID: id, Reason: strings.Join(why, "; ")})
+			}
+		}
+	}
+	if len(tasks) == 0 {
+		return nil, state.Refuse("there is no passing task to land").WithHint("see the verdicts with 'git deckent review'")
+	}
+	result.Skipped = slices.DeleteFunc(result.Skipped, func(skipped KeptTask) bool {
+		return slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.ID == skipped.ID })
+	})
+	return land.InOrder(tasks), r.checkNoRivals(tasks)
+}
+
+// destination fills in the branch to move, and returns the commit to build on.
+func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options LandOptions, result *Landing) (string, error) {
+	for _, task := range tasks {
+		if task.Here || task.Path == "" {
+			_, err := land.Settled(ctx, r.Reviewer, task)
+			return "", err
+		}
+		if task.Target != tasks[0].Target {
+			return "", state.Refuse("task %s is for %s, and task %s for %s", tasks[0].ID, tasks[0].Target, task.ID, task.Target).
+				WithHint("land them one target at a time")
+		}
+	}
+	target, newest, err := r.targetOf(ctx, tasks[0])
+	if err != nil {
+		return "", err
+	}
+	if options.Branch == "" {
+		if !strings.HasPrefix(target.Name, "refs/heads/") {
+			return "", state.Refuse("the target %s is a remote branch, and nothing is ever pushed", tasks[0].Target).
+				WithHint("land on a new branch with --branch NAME, and push that")
+		}
+		result.Branch, result.Before = tasks[0].Target, target.ID
+		return target.ID, nil
+	}
+
+	if result.Branch = options.Branch; !gitops.ValidBranch(options.Branch) || strings.HasPrefix(options.Branch+"/", "agentdeck/") {
+		return "", state.Refuse("%s cannot be the name of a new branch", options.Branch).WithHint("choose another, such as fix/login")
+	}
+	if existing, err := r.Repo.Refs(ctx, "refs/heads/"+options.Branch); err != nil {
+		return "", err
+	} else if len(existing) > 0 {
+		return "", state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
+	}
+	return newest, nil
+}
+
+// targetOf returns a task's target, and the newest commit of it or its upstream.
+func (r *Runner) targetOf(ctx context.Context, task *state.Task) (target gitops.Ref, newest string, err error) {
+	tips, err := r.Reviewer.TargetTips(ctx, task.Target)
+	if err != nil {
+		return target, "", err
+	} else if len(tips) == 0 {
+		return target, "", state.Refuse("the target of task %s, the branch %s, is gone", task.ID, task.Target).
+			WithHint("name its new target with 'git deckent update %s --target BRANCH', or make it again with 'git branch %s REV'", task.ID, task.Target)
+	}
+	target, err = r.Repo.FindBranch(ctx, task.Target)
+	return target, tips[0], err
+}

@@ -1,0 +1,142 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// carryOut checks and commits the plan, and moves the branch.
+func (a *landAttempt) carryOut(ctx context.Context) error {
+	result := a.result
+	result.After = result.Before
+	if a.idle() {
+		return nil
+	}
+	mover := land.Mover{Repo: a.Repo, Store: a.Store}
+	if result.Before != "" {
+		if err := mover.Guard(ctx, result.Branch, result.Before, result.Tree); err != nil {
+			return err
+		}
+	}
+	if err := a.askAboutUnread(ctx); err != nil {
+		return err
+	}
+	if result.DryRun {
+		return land.CheckReviewed(ctx, a.Repo, a.planner.Tip, result.Tree, a.looks)
+	}
+
+	if err := a.check(ctx); err != nil {
+		return err
+	}
+	commits, problems, err := a.builder.Commit(ctx)
+	if err != nil {
+		return err
+	}
+	if a.problems = problems; len(problems) > 0 {
+		return a.refusal()
+	}
+	landing, err := a.record(ctx, commits)
+	if err != nil {
+		return err
+	}
+	if err := land.CheckReviewed(ctx, a.Repo, a.planner.Tip, landing.After, a.looks); err != nil {
+		return err
+	}
+	if err := mover.Land(ctx, landing); err != nil {
+		return err
+	}
+	result.After = landing.After
+	return nil
+}
+
+// idle reports whether the plan leaves the branch as it is.
+func (a *landAttempt) idle() bool {
+	return !slices.ContainsFunc(a.builder.Steps, func(step land.Step) bool { return step.Method != land.Skip })
+}
+
+// askAboutUnread names what each task has gained since it was last read, and lets the user stop.
+func (a *landAttempt) askAboutUnread(ctx context.Context) error {
+	for _, step := range a.builder.Steps {
+		look := step.Look
+		if seen := look.Task.Lineage.Seen; seen.Snapshot == "" || seen.Tree == look.Tree && seen.Base == look.Base || step.Method == land.Skip {
+			continue
+		}
+		report, err := a.Reviewer.SinceSeen(ctx, look)
+		if err != nil {
+			return err
+		}
+		unread := UnreadChange{ID: look.Task.ID}
+		for _, file := range report.Files {
+			unread.Paths = append(unread.Paths, file.Path)
+		}
+		if len(unread.Paths) > 0 {
+			a.result.Unread = append(a.result.Unread, unread)
+			a.Notice(state.Say("task %s has changed since you read it, in %s", unread.ID, land.Names(unread.Paths)))
+		}
+	}
+	if len(a.result.Unread) == 0 || a.result.DryRun || a.options.ConfirmUnread == nil || a.options.ConfirmUnread() {
+		return nil
+	}
+	first := a.result.Unread[0]
+	return state.Refuse("nothing has landed: task %s has changed since you read it, in %s", first.ID, land.Names(first.Paths)).
+		WithHint("read what is new with 'git deckent review %s --since-last'", first.ID)
+}
+
+// check runs the checks on the tree that would land. If they fail, it leaves out
+// one task after another until the rest passes, so that the command which it offers works.
+func (a *landAttempt) check(ctx context.Context) error {
+	builder := &a.builder
+	settings, err := a.TrustedSettings(builder.Home)
+	if err != nil {
+		return err
+	}
+	if builder.Root, err = a.worktrees.Root(settings, builder.Home); err != nil {
+		return err
+	}
+	builder.Judge = &verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(a.looks[len(a.looks)-1].Task)}
+
+	checks, err := builder.Check(ctx)
+	a.result.Checks = state.OrEmpty(checks)
+	for failed := new(land.CheckError); errors.As(err, &failed); {
+		if failed.Task == "" {
+			return state.Refuse("nothing has landed: these checks fail, as they do on %s itself: %v", a.tasks[0].Target, failed).
+				WithHint("mend the target first, or land a task that does along with these")
+		}
+		why := state.Refuse("task %s breaks these checks: %v", failed.Task, failed).
+			WithHint("work on it with 'git deckent update %s && git deckent verify %[1]s'", failed.Task)
+		a.problems = append(a.problems, land.Problem{Task: failed.Task, Why: why})
+		if err = a.planRest(ctx); err == nil && !a.idle() {
+			_, err = builder.Check(ctx)
+		}
+	}
+	if err != nil || len(a.problems) == 0 {
+		return err
+	}
+	return a.refusal()
+}
+
+// record keeps each task's work as it lands, and returns the landing to put on record.
+func (a *landAttempt) record(ctx context.Context, commits []string) (state.Landing, error) {
+	landing := state.Landing{Branch: a.result.Branch, Before: a.result.Before, After: commits[len(commits)-1]}
+	for i, step := range a.builder.Steps {
+		work, err := a.Reviewer.Save(ctx, step.Look)
+		if err != nil {
+			return landing, err
+		}
+		part := state.LandedTask{LandedWork: state.LandedWork{Work: work}, StateBefore: step.Look.Task.State}
+		if step.Method != land.Skip {
+			part.Commit = commits[i]
+			if err := a.Reviewer.Keep(ctx, work, "landed/"+commits[i]); err != nil {
+				return landing, err
+			}
+		}
+		landing.Tasks = append(landing.Tasks, part)
+		a.result.Tasks[i].Commit = commits[i]
+	}
+	return landing, nil
+}

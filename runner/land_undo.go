@@ -1,0 +1,37 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// UndoLanding takes the last landing back, unless its branch has moved on.
+func (r *Runner) UndoLanding(ctx context.Context, dryRun bool) (*Landing, error) {
+	release, err := r.lockLanding(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	mover := land.Mover{Repo: r.Repo, Store: r.Store}
+	last, err := mover.Last(ctx)
+	if err == nil && !dryRun {
+		err = mover.Undo(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := &Landing{DryRun: dryRun, Branch: last.Branch, Before: last.After, After: last.Before, Skipped: []KeptTask{}, Checks: []state.CheckResult{}}
+	for _, part := range last.Tasks {
+		task, err := r.Store.Task(part.Task)
+		if err != nil {
+			return nil, err
+		}
+		if task.State == state.Cleaned {
+			r.Notice(state.Say("task %s has been cleaned; 'git deckent restore %[1]s' brings its work back", task.ID))
+		}
+		result.Tasks = append(result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Commit: part.Commit})
+	}
+	return result, nil
+}
