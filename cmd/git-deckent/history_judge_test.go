@@ -3,6 +3,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,8 +57,13 @@ func (h *history) whollyUndone(step landingStep, result string) []string {
 	landed := h.oracle.differing(base, step.start)
 	kept := h.oracle.differing(base, result)
 	return slices.DeleteFunc(h.oracle.differing(base, step.work), func(path string) bool {
-		return !slices.Contains(landed, path) || slices.Contains(kept, path)
+		return !slices.Contains(landed, path) || slices.Contains(kept, path) || h.livesOnRenamed(base, result, path)
 	})
+}
+
+// livesOnRenamed reports whether the file is one that the task made, and that the result has under another name.
+func (h *history) livesOnRenamed(base, result, path string) bool {
+	return len(h.oracle.contentOf(base, path)) == 0 && len(h.oracle.contentOf(result, path)) > 0
 }
 
 // followsFromACopy reports whether the result is git's clean merge from a later
@@ -141,7 +147,12 @@ func (h *history) undidLines(step landingStep, path string) bool {
 			return true
 		}
 	}
-	for line := range base {
+	// Reverting only the newest landing brings back a line from an earlier form.
+	earlier := maps.Clone(base)
+	for _, form := range step.task.forms[:len(step.task.forms)-len(step.later)] {
+		maps.Copy(earlier, h.oracle.contentOf(form.tree, path))
+	}
+	for line := range earlier {
 		if !landed[line] && now[line] {
 			return true
 		}
