@@ -26,6 +26,9 @@ finish() {
 tender_spots() {
 	echo 'kill-git ^git update-ref -m deckent: land.*: remove .*/HEAD.lock$'
 	echo 'kill-all ^git read-tree -m.*: write .*/repo/long$'
+	echo 'kill-all ^git commit .*: write .*/agentdeck/landing.lock$'
+	echo 'kill-command ^git-deckent land.*: rename .*/repo/.git/index$'
+	echo 'kill-all ^git update-ref -m deckent: land.*: rename .*/heads/main$'
 	echo 'kill-all ^git worktree add.*: write .*/commondir$'
 	echo 'one-write-fails ^git commit .*: write .*/COMMIT_EDITMSG$'
 }

@@ -98,10 +98,7 @@ func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem
 			return nil, nil, err
 		}
 		checkout = scratch.Checkout()
-		defer func() {
-			ctx := context.WithoutCancel(ctx)
-			err = cmp.Or(err, checkout.Detach(ctx, b.Tip), dropHookBranch(ctx, b.Judge.Repo))
-		}()
+		defer func() { err = cmp.Or(err, dropHookBranch(context.WithoutCancel(ctx), b.Judge.Repo, b.Judge.Store)) }()
 	}
 
 	head := b.Tip

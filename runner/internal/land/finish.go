@@ -24,7 +24,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 	}
 	last := landings[len(landings)-1]
 	if last.Doing == preparing {
-		if err := dropHookBranch(ctx, m.Repo); err != nil {
+		if err := dropHookBranch(ctx, m.Repo, m.Store); err != nil {
 			return state.Message{}, err
 		}
 		return m.closeRecords(landings, false)

@@ -8,16 +8,33 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/worktree"
 )
 
 // hookBranch is checked out while a landing's commits are made, since some hooks refuse a detached HEAD.
 const hookBranch = "agentdeck/landing"
 
-// dropHookBranch deletes that branch, if it exists.
-func dropHookBranch(ctx context.Context, repo *gitops.Repo) error {
+// dropHookBranch deletes that branch, if it exists, once the scratch checkout has left it.
+func dropHookBranch(ctx context.Context, repo *gitops.Repo, store *state.Store) error {
 	branch, err := repo.FirstRef(ctx, "refs/heads/"+hookBranch)
 	if err != nil || branch.ID == "" {
 		return err
+	}
+	worktrees, err := worktree.NewManager(repo, store).Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	for _, candidate := range worktrees {
+		if candidate.Branch != hookBranch {
+			continue
+		}
+		checkout, err := repo.CheckoutAt(candidate.Dir)
+		if err != nil {
+			continue // a broken scratch checkout is made anew when it is next needed
+		}
+		if err := checkout.Detach(ctx, branch.ID); err != nil {
+			return err
+		}
 	}
 	return repo.UpdateRefs(ctx, "deckent: drop", gitops.RefUpdate{Name: branch.Name})
 }
