@@ -86,9 +86,9 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 		problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and then rejected it: %v", Names(paths), task.ID, rejection)
 	}
 	if problem.Mended {
-		problem.Why.WithHint("the hook's fix is now in task %s; read it with 'git deckent review %[1]s', or drop it with 'git deckent update %[1]s --undo'", task.ID)
+		problem.Why.Next = state.Say("the hook's fix is now in task %s; read it with 'git deckent review %[1]s', or drop it with 'git deckent update %[1]s --undo'", task.ID)
 	} else {
-		problem.Why.WithHint("let the hook change the task itself with 'git deckent update %s && git deckent ready %[1]s --commit', then land again", task.ID)
+		problem.Why.Next = state.Say("let the hook change the task itself with 'git deckent update %s && git deckent ready %[1]s --commit', then land again", task.ID)
 	}
 	return "", problem, nil
 }

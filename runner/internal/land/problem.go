@@ -32,7 +32,7 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 	if len(problems) > 1 {
 		refusal = state.Refuse("nothing has landed:\n%v", errors.Join(whats...))
 	}
-	refusal.Because(problems[0].Why.Kind)
+	refusal.Kind = problems[0].Why.Kind
 
 	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.Mended }) {
 		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })
