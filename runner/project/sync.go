@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/internal/lang"
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
@@ -142,5 +143,5 @@ func withReference(text string) string {
 // rulesTemplate keeps its guidance in a comment, since every worker gets the file.
 func rulesTemplate(settings *config.Config) string {
 	guidance := lang.For(settings.Language).Text("Write here what every coding agent should know: the layout, the conventions, what to leave alone.")
-	return fmt.Sprintf("# %s\n\n<!-- %s -->\n", settings.ProjectName, guidance)
+	return fmt.Sprintf("# %s\n\n<!-- %s -->\n", markdown.Escape(settings.ProjectName), guidance)
 }

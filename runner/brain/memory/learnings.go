@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 )
 
 // learnings is one sprint's part of MEMORY.md: the heading at line start, and
@@ -78,7 +80,7 @@ func Relevant(memory, task string) string {
 	wanted, scores := terms(task), make([]int, len(lines))
 	var matches []int
 	for i, line := range slices.Backward(lines) { // of equals, the later is the newer
-		for term, weight := range terms(unescape(line)) {
+		for term, weight := range terms(markdown.Unescape(line)) {
 			if wanted[term] > 0 {
 				scores[i] += weight
 			}
@@ -93,7 +95,7 @@ func Relevant(memory, task string) string {
 
 	var out []string
 	for _, i := range picked {
-		out = append(out, clip(unescape(strings.TrimSpace(lines[i])), relevantWidth))
+		out = append(out, clip(markdown.Unescape(strings.TrimSpace(lines[i])), relevantWidth))
 	}
 	return strings.Join(out, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -135,7 +136,7 @@ func (l *ledgerLine) set(column, value string) {
 	for len(row.cells) <= i {
 		row.cells = append(row.cells, " ")
 	}
-	row.cells[i] = " " + escape(value) + " "
+	row.cells[i] = " " + markdown.Escape(value) + " "
 	l.text = row.String()
 	l.parse() // our own values are valid
 }

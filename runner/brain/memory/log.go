@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -54,9 +55,9 @@ func (f *Files) WriteSprintLog(o Outcome) error {
 	var tasks, workers []string
 	byWorker := map[string][]string{}
 	for _, task := range o.Tasks {
-		id := escape(string(task.ID))
-		tasks = append(tasks, fmt.Sprintf("%s: %s (%s)", id, escape(clip(task.Title, 200)), cmp.Or(task.Verdict, state.VerdictNoGo)))
-		if worker := escape(strings.TrimSuffix(task.Agent+"/"+task.Model, "/")); task.Ran && task.Agent != "" {
+		id := markdown.Escape(string(task.ID))
+		tasks = append(tasks, fmt.Sprintf("%s: %s (%s)", id, markdown.Escape(clip(task.Title, 200)), cmp.Or(task.Verdict, state.VerdictNoGo)))
+		if worker := markdown.Escape(strings.TrimSuffix(task.Agent+"/"+task.Model, "/")); task.Ran && task.Agent != "" {
 			byWorker[worker] = append(byWorker[worker], id)
 		}
 	}
@@ -84,7 +85,7 @@ func goalLine(title string) string {
 	if blank(title) {
 		return ""
 	}
-	return goalLabel + escape(clip(title, 200))
+	return goalLabel + markdown.Escape(clip(title, 200))
 }
 
 // History reads the logs, archived ones too, oldest first. It returns those
@@ -119,7 +120,7 @@ func parseLog(name, text string) (SprintLog, error) {
 	counts := map[string]*int{"total tasks": &log.TotalTasks, "completed": &log.CompletedTasks, "tech debt": &log.TechDebtTasks, "no-go": &log.NoGoTasks}
 	for i, line := range lines {
 		if title, ok := strings.CutPrefix(line, goalLabel); ok && log.Title == "" {
-			log.Title = unescape(strings.TrimSpace(title))
+			log.Title = markdown.Unescape(strings.TrimSpace(title))
 		}
 		row := parseRow(line)
 		if len(row.cells) < 2 {
@@ -173,7 +174,7 @@ func itemsUnder(lines []string, title string) (items []string) {
 	for _, line := range lines[s.body:s.end] {
 		if line = strings.TrimSpace(line); isItem(line) {
 			for item := range strings.SplitSeq(line[2:], itemSeparator) {
-				items = append(items, unescape(item))
+				items = append(items, markdown.Unescape(item))
 			}
 		}
 	}

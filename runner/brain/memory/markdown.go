@@ -3,7 +3,6 @@ package memory
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // splitLines keeps each line's own end, so that joining them gives the text back.
@@ -139,35 +138,6 @@ func setSection(text, title, body string) string {
 		after = end + after // a table would swallow an underlined heading
 	}
 	return terminated(strings.Join(lines[:from], ""), end) + endsLike(text, body) + after
-}
-
-// special is what escape puts a backslash before.
-const special = "\\|<>[*`&"
-
-// escape makes any text one line of plain text, fit for a cell or a list item.
-func escape(text string) string {
-	var out strings.Builder
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	})
-	for _, r := range strings.Join(words, " ") {
-		if strings.ContainsRune(special, r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
-func unescape(text string) string {
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(special, text[i+1]) >= 0 {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
 }
 
 // clip shortens a text to about so many characters.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -80,7 +81,7 @@ func (o Outcome) shortfalls() (items []string) {
 			if task.Attempts > 1 {
 				how += fmt.Sprintf(" after %d attempts", task.Attempts)
 			}
-			items = append(items, escape(fmt.Sprintf("%s %s (%s)", task.ID, how, task.story())))
+			items = append(items, markdown.Escape(fmt.Sprintf("%s %s (%s)", task.ID, how, task.story())))
 		}
 	}
 	return items
@@ -89,7 +90,7 @@ func (o Outcome) shortfalls() (items []string) {
 // list formats items in at most so many lines, by letting them share lines if need be.
 func list(items []string, lines int) (text string) {
 	for shared := range slices.Chunk(items, max(1, (len(items)+lines-1)/lines)) {
-		text += "- " + strings.Join(shared, itemSeparator) + "\n"
+		text += markdown.Item(strings.Join(shared, itemSeparator)) + "\n"
 	}
 	return text
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 )
 
 const retroArchive = "RETRO-ARCHIVE.md"
@@ -30,7 +32,7 @@ func retrospective(o Outcome) string {
 	text := "# Sprint " + o.SprintID + " Retrospective\n\n## Summary\n" + list(o.summary(), 4)
 	var violations []string
 	for _, v := range distinct(o.Violations) {
-		violations = append(violations, escape(clip(fmt.Sprintf("%s by %s: %s", v.Type, v.AgentID, v.Detail), 200)))
+		violations = append(violations, markdown.Escape(clip(fmt.Sprintf("%s by %s: %s", v.Type, v.AgentID, v.Detail), 200)))
 	}
 	for _, part := range [][2]string{
 		{"Problems", list(o.problems(), 10)},
@@ -48,7 +50,7 @@ func retrospective(o Outcome) string {
 
 func (o Outcome) problems() (items []string) {
 	for _, problem := range o.Problems {
-		items = append(items, escape(clip(problem, 400)))
+		items = append(items, markdown.Escape(clip(problem, 400)))
 	}
 	return items
 }
@@ -61,7 +63,7 @@ func (o Outcome) summary() (items []string) {
 	var unverified []string
 	for _, task := range o.Tasks {
 		if task.Verdict.Passed() && !task.Verified {
-			unverified = append(unverified, escape(string(task.ID)))
+			unverified = append(unverified, markdown.Escape(string(task.ID)))
 		}
 	}
 	if len(unverified) > 0 {

@@ -3,6 +3,8 @@ package memory
 import (
 	"fmt"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/internal/markdown"
 )
 
 // tableRow is a line of a Markdown table, kept as it was typed.
@@ -42,7 +44,7 @@ func (r tableRow) text(i int) string {
 	if i < 0 || i >= len(r.cells) {
 		return ""
 	}
-	return unescape(strings.TrimSpace(r.cells[i]))
+	return markdown.Unescape(strings.TrimSpace(r.cells[i]))
 }
 
 // word is a cell without emphasis. A dash stands for an empty one.
@@ -62,7 +64,7 @@ func isRule(line string) bool {
 func tableLine(values ...any) string {
 	line := "|"
 	for _, value := range values {
-		line += " " + escape(fmt.Sprint(value)) + " |"
+		line += " " + markdown.Escape(fmt.Sprint(value)) + " |"
 	}
 	return line + "\n"
 }
