@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
@@ -41,6 +42,7 @@ type Runner struct {
 
 	worktrees *worktree.Manager
 	options   Options
+	warned    sync.Map // the texts of the warnings about settings that have been given
 }
 
 // Open opens the repository that holds dir, or the current one if dir is empty.

@@ -3,12 +3,28 @@ package runner
 import (
 	"encoding/json"
 
+	"github.com/git-deckent/git-deckent/runner/internal/misplaced"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // Settings reads the configuration of the user's working tree.
-func (r *Runner) Settings() (*config.Config, error) { return config.Load(r.Home) }
+func (r *Runner) Settings() (*config.Config, error) { return r.loadSettings(r.Home) }
+
+// loadSettings reads the configuration of a home, and warns once of each slip in it.
+func (r *Runner) loadSettings(home string) (*config.Config, error) {
+	settings, err := config.Load(home)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range misplaced.Warnings(settings) {
+		_, told := r.warned.LoadOrStore(warning.String(), true)
+		if !told {
+			r.Notice(warning)
+		}
+	}
+	return settings, nil
+}
 
 // Setting returns the value that applies for a dotted key.
 func (r *Runner) Setting(key string) (config.Setting, error) {
@@ -73,7 +89,7 @@ func (r *Runner) Trust(accept bool) (*config.Trust, error) {
 // TrustedSettings reads the configuration of a home, and fails unless the user
 // has accepted its commands or does so now.
 func (r *Runner) TrustedSettings(home string) (*config.Config, error) {
-	settings, err := config.Load(home)
+	settings, err := r.loadSettings(home)
 	if err != nil {
 		return nil, err
 	}
