@@ -23,7 +23,7 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 		return nil, nil
 	}
 	in := func(dir string, args ...string) *gitcmd.Command {
-		return gitcmd.In(dir, args...).Setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1")
+		return gitcmd.In(dir, args...).Setenv("GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1").Unhooked()
 	}
 	records, err := in(dir, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`).Records(ctx)
 	if err != nil && !gitcmd.SaidNo(err) {
@@ -45,16 +45,10 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 		}
 
 		update := in(dir, "submodule", "--quiet", "update", "--checkout", "--", path)
-		settings := []string{prefix + "active", "true"}
+		update.Set(prefix+"active", "true")
 		hasTwin := isRepository(twin)
 		if hasTwin {
-			settings = append(settings, prefix+"url", twin, "protocol.file.allow", "always")
-		}
-		// The name comes from the repository and may hold "=", which -c would split at.
-		for i := 0; i < len(settings); i += 2 {
-			variable := fmt.Sprintf("DECKENT_SUBMODULE_SETTING_%d", i)
-			update.Setenv(variable + "=" + settings[i+1])
-			update.Options("--config-env=" + settings[i] + "=" + variable)
+			update.Set(prefix+"url", twin).Config("protocol.file.allow=always")
 		}
 		err = update.Run(ctx)
 		if hasTwin {

@@ -75,6 +75,9 @@ type Command struct {
 	stdin  io.Reader
 	stderr bytes.Buffer
 	shield bool
+
+	gitDir   string // empty if git finds it from dir
+	unhooked bool
 }
 
 // In builds a command that finds its repository from dir, as the user's would.
@@ -84,7 +87,12 @@ func In(dir string, args ...string) *Command {
 
 // InRepo builds a command that needs no checkout, with the user's own settings.
 func InRepo(commonDir string, args ...string) *Command {
-	return In(commonDir, args...).Options("--git-dir", commonDir)
+	return In(commonDir, args...).withGitDir(commonDir)
+}
+
+func (c *Command) withGitDir(gitDir string) *Command {
+	c.gitDir = gitDir
+	return c.Options("--git-dir", gitDir)
 }
 
 // OnObjects builds a command that needs no checkout. It is given no files, index
@@ -98,7 +106,7 @@ func OnObjects(commonDir string, args ...string) *Command {
 // InCheckout builds a command that runs as if the user had typed it in dir.
 // Naming both folders keeps it from ever reaching an enclosing checkout.
 func InCheckout(dir, gitDir string, args ...string) *Command {
-	return In(dir, args...).Options("--git-dir", gitDir, "--work-tree", dir)
+	return In(dir, args...).withGitDir(gitDir).Options("--work-tree", dir)
 }
 
 // Options adds options that go before the subcommand.
@@ -152,11 +160,12 @@ func (c *Command) Input(text string) *Command {
 // Internal marks bookkeeping, which must speak English, leave the index to
 // whoever is working in it, and stay unseen by the user's hooks.
 func (c *Command) Internal() *Command {
-	return c.Setenv("LC_ALL=C", "GIT_OPTIONAL_LOCKS=0").Config("core.hooksPath="+os.DevNull, "core.fsmonitor=false")
+	return c.Setenv("LC_ALL=C", "GIT_OPTIONAL_LOCKS=0").Config("core.fsmonitor=false").Unhooked()
 }
 
 // Stream runs git, and copies what it prints.
 func (c *Command) Stream(ctx context.Context, stdout io.Writer) error {
+	c.disableNamedHooks()
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
 	cmd.Dir, cmd.Env = c.dir, append(Environ(), c.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stdout, &c.stderr
