@@ -32,6 +32,8 @@ func (r *Repo) CheckoutAt(dir string) (*Checkout, error) {
 		return nil, errors.New("its folder has been replaced by a symbolic link or a file")
 	case dir == r.MainDir:
 		return &Checkout{Repo: r, Dir: dir, GitDir: r.CommonDir}, nil
+	case dir == r.CommonDir:
+		return nil, errors.New("git keeps no record of its working tree; type 'git deckent list' there once, so that it can be found")
 	}
 
 	gitDir, err := readLink(filepath.Join(dir, ".git"), "gitdir: ")

@@ -65,28 +65,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if len(found) == 4 {
 		r.Current = &Checkout{Repo: r, Dir: filepath.Clean(found[3]), GitDir: filepath.Clean(found[2])}
 	}
-	if r.MainDir, err = r.findMainDir(ctx); err != nil {
+	r.MainDir, err = r.findMainDir(ctx)
+	if err != nil {
 		return nil, err
 	}
 	return r, nil
-}
-
-func (r *Repo) findMainDir(ctx context.Context) (string, error) {
-	if r.Current != nil && r.Current.GitDir == r.CommonDir {
-		return r.Current.Dir, nil
-	}
-	config, err := r.Config(ctx)
-	switch {
-	case err != nil:
-		return "", err
-	case config["core.bare"] == "true":
-		return "", nil
-	case config["core.worktree"] != "":
-		return absolute(r.CommonDir, config["core.worktree"]), nil
-	case filepath.Base(r.CommonDir) == ".git":
-		return filepath.Dir(r.CommonDir), nil
-	}
-	return "", nil
 }
 
 // git builds a command that sees objects and refs only.

@@ -59,6 +59,10 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 			list[len(list)-1].Branch = branch
 		}
 	}
+	// Git derives the first from the git directory's path, which is wrong if that lies elsewhere.
+	if len(list) > 0 && r.MainDir != "" {
+		list[0].Dir = r.MainDir
+	}
 	return list, err
 }
 
