@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -29,7 +30,7 @@ func (r *Runner) New(ctx context.Context, brief state.Brief, origin Origin) (*st
 	}
 	return r.create(ctx, settings, brief, origin, state.CreatingWorktree, func(task *state.Task) (*state.Task, error) {
 		shell := r.shell(task)
-		setupErr := shell.Setup(ctx, task.Path, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
+		setupErr := shell.SetupTask(ctx, task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		task, err := r.Store.EditTask(task.ID, func(t *state.Task) {
 			if t.State, t.Prepared = state.Open, setupErr == nil; setupErr != nil {
 				t.State, t.Problem = state.WorktreeFailed, setupErr.Error()
@@ -158,9 +159,13 @@ func (r *Runner) shell(task *state.Task) *step.Shell {
 	if run := task.LastRun(); run != nil {
 		attempt = run.Attempt
 	}
-	return step.NewShell(task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
+	shell := step.NewShell(r.Repo, task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
 		if r.options.Progress != nil {
 			r.options.Progress(state.Event{OccurredAt: time.Now().UTC(), RunID: runID, Type: kind, Params: params})
 		}
 	})
+	if r.options.Progress == nil { // a front end that shows no progress still shows notices
+		shell.Warn = func(text string) { r.Notice(state.Say("%v", redact.Text(text))) }
+	}
+	return shell
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // ErrTaken reports an id whose branch, refs or folder already exist.
@@ -46,7 +48,7 @@ func (m *Manager) Create(ctx context.Context, id state.TaskID, root string, star
 	task, checkout, err := m.register(ctx, id, root, start)
 	var notices []state.Message
 	if err == nil {
-		notices, err = m.fill(ctx, checkout, start.Head, task.Home, task.Home)
+		notices, err = m.fill(ctx, checkout, start.Head, task.Home, task.Home, func() bool { return hasSetup(task.Home) })
 	}
 	if err == nil {
 		task, err = m.store.EditTask(id, func(t *state.Task) { t.State = next })
@@ -108,13 +110,14 @@ func (m *Manager) register(ctx context.Context, id state.TaskID, root string, st
 
 // fill puts the files into an empty checkout: the commit's, those that home's
 // .worktreeinclude names, and submodules cloned from those under source.
-func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home, source string) ([]state.Message, error) {
+// The post-checkout hook comes last, and may wait for set-up if that follows.
+func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home, source string, setupFollows func() bool) ([]state.Message, error) {
 	pristine := checkout.PristineName(ctx)
 	m.takeSpare(ctx, checkout, pristine)
 	if err := checkout.Fill(ctx, commit, pristine); err != nil {
 		return nil, err
 	}
-	included, err := m.includedFiles(ctx, home)
+	included, notices, err := m.includedFiles(ctx, home)
 	if err == nil {
 		err = copyIncluded(home, checkout, included)
 	}
@@ -125,15 +128,16 @@ func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, h
 	if err != nil {
 		return nil, err
 	}
-	var notices []state.Message
 	if len(missing) > 0 {
 		notices = append(notices, state.Say("these submodules could not be fetched and are empty: %s; 'git submodule update --init' in your own checkout makes them available",
 			strings.Join(missing, ", ")))
 	}
-	if err := checkout.RunPostCheckout(ctx, commit); err != nil {
-		return nil, fmt.Errorf("the post-checkout hook failed: %w", err)
-	}
-	return notices, nil
+	return notices, postcheckout.Run(ctx, checkout, commit, home, setupFollows)
+}
+
+func hasSetup(home string) bool {
+	settings, err := config.Load(home)
+	return err == nil && len(settings.Worktree.Setup) > 0
 }
 
 // undoCreate removes a checkout that nobody has been given yet.

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -8,11 +9,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
@@ -20,20 +24,53 @@ import (
 // new checkout needs a copy of.
 const includeFile = ".worktreeinclude"
 
-// includedFiles lists the files in home that git ignores and includeFile names.
-func (m *Manager) includedFiles(ctx context.Context, home string) ([]string, error) {
+// lineEnds covers what editors other than git's own take for the end of a line.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+
+// includePatterns reads home's includeFile. The notices name what could not be understood.
+func includePatterns(home string) ([]gitignore.Pattern, []state.Message, error) {
 	data, err := bounded.ReadText(os.DirFS(home), includeFile, bounded.MiB)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && exists(filepath.Join(home, includeFile)):
+		return nil, []state.Message{state.Say("%s is a link to nothing, so no file was copied", includeFile)}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, nil
+	case err != nil:
+		return nil, nil, err
+	case bytes.Contains(data, []byte{0}):
+		return nil, []state.Message{state.Say("%s is in an encoding that cannot be read, so no file was copied; save it as UTF-8", includeFile)}, nil
 	}
 	var patterns []gitignore.Pattern
-	for _, line := range gitops.IgnorePatterns(string(data)) {
+	var notices []state.Message
+	for _, line := range gitops.IgnorePatterns(lineEnds.Replace(string(data))) {
 		patterns = append(patterns, gitignore.ParsePattern(strings.TrimPrefix(line, "./"), nil))
+		if len(notices) == 0 && looksMistyped(line) {
+			notices = append(notices, state.Say("%s: %+q may not match what you mean; save the file as UTF-8, with / between folders and nothing invisible around a name", includeFile, line))
+		}
 	}
-	matcher := gitignore.NewMatcher(patterns)
+	return patterns, notices, nil
+}
 
+// windowsPath matches a backslash that escapes nothing, as in conf\local.
+var windowsPath = regexp.MustCompile(`\\[\pL\pN._]`)
+
+// looksMistyped reports a pattern that is valid, and that nobody is likely to mean.
+func looksMistyped(pattern string) bool {
+	garbled := strings.ContainsFunc(pattern, func(r rune) bool { return r == unicode.ReplacementChar || !unicode.IsPrint(r) })
+	return garbled || strings.HasPrefix(pattern, " ") || windowsPath.MatchString(pattern)
+}
+
+// includedFiles lists the files in home that git ignores and includeFile names.
+func (m *Manager) includedFiles(ctx context.Context, home string) ([]string, []state.Message, error) {
+	patterns, notices, err := includePatterns(home)
+	if err != nil || len(patterns) == 0 {
+		return nil, notices, err
+	}
+	files, err := m.ignoredMatches(ctx, home, gitignore.NewMatcher(patterns))
+	return files, notices, err
+}
+
+func (m *Manager) ignoredMatches(ctx context.Context, home string, matcher gitignore.Matcher) ([]string, error) {
 	checkout, err := m.Home(home)
 	if err != nil {
 		return nil, err

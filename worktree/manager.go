@@ -13,6 +13,7 @@ import (
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
+	"github.com/git-deckent/git-deckent/worktree/internal/nesting"
 )
 
 // Manager looks after the checkouts of one repository.
@@ -87,10 +88,13 @@ func linkedRoot(root string) error {
 		WithHint("remove the link, or name the real place with 'git deckent config set worktree.root FOLDER'")
 }
 
-// misleadsTools reports whether checkouts nested in dir would be crawled by its
-// test runners, or would find its node_modules or go.work.
+// misleadsTools reports whether tools would confuse dir with the checkouts nested in it.
 func misleadsTools(dir string) bool {
-	return exists(filepath.Join(dir, "package.json")) || exists(filepath.Join(dir, "go.work"))
+	elsewhere := config.UserDir()
+	if elsewhere != "" {
+		elsewhere = resolveLinks(elsewhere)
+	}
+	return nesting.Misleads(dir, elsewhere)
 }
 
 // makeRoot creates the root, and hides it from a working tree that holds it.

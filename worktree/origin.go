@@ -48,6 +48,9 @@ func (m *Manager) Resolve(ctx context.Context, home *gitops.Checkout, origin Ori
 	if err != nil {
 		return nil, err
 	}
+	if namesBranch(origin.From, target, current) {
+		return nil, m.refuseOwnTarget(ctx, target)
+	}
 	start := &Start{Target: shortName(target.Name), Baseline: target.ID}
 
 	switch {
@@ -59,6 +62,8 @@ func (m *Manager) Resolve(ctx context.Context, home *gitops.Checkout, origin Ori
 		if err := m.takeChanges(ctx, home, start); err != nil {
 			return nil, err
 		}
+	case origin.From != "" && namesBranch(origin.From, current, current):
+		// Its unpushed commits are the work, and no part of the baseline.
 	case current.Name == target.Name || current.Upstream == target.Name:
 		start.Baseline = current.ID // with its unpushed commits
 		if err := m.noteIfBehind(ctx, current, start); err != nil {
@@ -177,36 +182,6 @@ func (m *Manager) noteIfBehind(ctx context.Context, branch gitops.Ref, start *St
 	if behind > 0 {
 		start.Notices = append(start.Notices, state.Say("%s is %d commit(s) behind %s; pull first, or use --base %[3]s",
 			shortName(branch.Name), behind, shortName(upstream.Name)))
-	}
-	return err
-}
-
-// takeOver makes a branch's commits the task's own, from where it forked.
-func (m *Manager) takeOver(ctx context.Context, home *gitops.Checkout, branch string, start *Start) (err error) {
-	if start.Head, err = resolveTyped(ctx, home, branch); err != nil {
-		return err
-	}
-	tips, err := m.reviewer.TargetTips(ctx, start.Target)
-	if err != nil {
-		return err
-	}
-	if !slices.Contains(tips, start.Baseline) {
-		tips = []string{start.Baseline}
-	}
-	forks, err := m.repo.MergeBases(ctx, start.Head, tips...)
-	switch {
-	case err != nil:
-		return err
-	case len(forks) == 0 && m.repo.Shallow(ctx):
-		return state.Refuse("this clone is too shallow to show where %s forked from %s", branch, start.Target).
-			WithHint("get the rest of the history with 'git fetch --unshallow'")
-	case len(forks) == 0:
-		return state.Refuse("%s shares no history with %s", branch, start.Target).WithHint("name the commit that it grew from with --base REV")
-	}
-	start.Baseline = forks[0]
-	commits, err := m.repo.Commits(ctx, []string{start.Head}, forks)
-	for _, commit := range slices.Backward(commits) {
-		start.Own = append(start.Own, commit.ID)
 	}
 	return err
 }

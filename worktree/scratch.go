@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -81,11 +82,15 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 	if s.checkout, err = m.detached(ctx, s.Dir, commit); err != nil {
 		return err
 	}
-	if _, err := m.fill(ctx, s.checkout, commit, home, source); err != nil {
+	setupFollows := func() bool { return len(settings.Worktree.Setup) > 0 }
+	if _, err := m.fill(ctx, s.checkout, commit, home, source, setupFollows); err != nil {
 		return err
 	}
-	if len(settings.Worktree.Setup) > 0 {
+	if setupFollows() {
 		if err := setup(); err != nil {
+			return err
+		}
+		if err := postcheckout.RunPostponed(ctx, s.checkout, home); err != nil {
 			return err
 		}
 		if err := s.reset(ctx, commit); err != nil {
@@ -147,7 +152,7 @@ func (m *Manager) recipe(ctx context.Context, commit, home string, settings *con
 	if err != nil {
 		return "", err
 	}
-	included, err := m.includedFiles(ctx, home)
+	included, _, err := m.includedFiles(ctx, home)
 	if err != nil {
 		return "", err
 	}

@@ -2,6 +2,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,11 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -51,14 +54,22 @@ type Shell struct {
 	Emit   journal.Emit
 	// Stdin, if set, is the input of the next command.
 	Stdin io.Reader
+	// Warn tells the user of what a command has changed outside its checkout.
+	Warn func(string)
+
+	repo *gitops.Repo
+	home string
 }
 
 // NewShell returns the shell for a run of the task.
-func NewShell(task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
+func NewShell(repo *gitops.Repo, task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
 	return &Shell{
 		Family: proc.NewFamily(Marker(runID)),
 		Env:    append(Environ(task), "DECKENT_ATTEMPT="+strconv.Itoa(attempt), "DECKENT_RESULT_FILE="+resultFile),
 		Emit:   emit,
+		Warn:   func(text string) { emit(state.EventWarning, state.EventParams{Text: redact.Text(text)}) },
+		repo:   repo,
+		home:   cmp.Or(task.Home, repo.MainDir),
 	}
 }
 
@@ -91,6 +102,8 @@ func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time
 
 // Setup runs the set-up commands in dir. One that fails gives a [*state.Failure].
 func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit time.Duration) error {
+	report := s.WatchGit(ctx, DuringSetup)
+	defer report()
 	for _, command := range commands {
 		s.Emit(state.EventCommand, state.EventParams{Name: "setup", Command: command, Status: state.StepStarted})
 		outcome, err := s.Run(ctx, dir, command, "setup", limit)
@@ -103,6 +116,19 @@ func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit 
 		}
 	}
 	return nil
+}
+
+// SetupTask is [Shell.Setup] for a task's own checkout, whose post-checkout hook may have been waiting for it.
+func (s *Shell) SetupTask(ctx context.Context, task *state.Task, commands []string, limit time.Duration) error {
+	err := s.Setup(ctx, task.Dir(), commands, limit)
+	if err != nil || task.Here {
+		return err
+	}
+	checkout, err := s.repo.CheckoutAt(task.Path)
+	if err != nil {
+		return fmt.Errorf("open the worktree after set-up: %w", err)
+	}
+	return postcheckout.RunPostponed(ctx, checkout, task.Home)
 }
 
 // AsFailure returns err as the failure that it is, or else as one of the given kind.

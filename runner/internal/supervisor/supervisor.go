@@ -127,7 +127,8 @@ func (s *supervisor) begin() (err error) {
 	if err != nil {
 		return err
 	}
-	s.shell = step.NewShell(s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
+	s.shell = step.NewShell(s.repo, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
+	s.shell.Warn = s.warn
 	s.shell.Family.Adopt()
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
 	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
@@ -160,7 +161,7 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 func (s *supervisor) work(ctx context.Context) *state.Failure {
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
 		s.doing(state.AgentExecuting, "setting up")
-		err := s.shell.Setup(ctx, s.task.Dir(), settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
+		err := s.shell.SetupTask(ctx, s.task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		if err == nil {
 			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
 		}
@@ -175,6 +176,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, func() bool { return s.waiting.Load() > 0 })
 	defer cancel()
 	before := s.lookOutside(ctx)
+	reportGit := s.shell.WatchGit(ctx, step.DuringRun)
 	err := s.runAgent(limited)
 	if limited.Err() != nil {
 		err = context.Cause(limited)
@@ -182,6 +184,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 	cancel()
 	s.shell.Family.End(step.Grace)
 	s.warnOfChanges(before, s.lookOutside(context.WithoutCancel(ctx)))
+	reportGit()
 	return step.AsFailure(err, state.FailureWorker)
 }
 

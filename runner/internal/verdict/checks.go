@@ -137,6 +137,8 @@ func (j *Judge) runAll(ctx context.Context, scratch *worktree.Scratch, subject S
 		removeReport(scratch.Dir, j.Settings.CoverageReport)
 	}
 
+	report := j.Shell.WatchGit(ctx, step.DuringChecks)
+	defer report()
 	var checked Checked
 	for _, check := range checks {
 		result, err := j.runOne(ctx, scratch.Dir, check)
