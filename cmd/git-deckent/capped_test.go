@@ -10,6 +10,7 @@ import (
 // capped runs a shell command whose every process may have 512 MiB of memory
 // and 30 seconds of CPU, which a busy machine does not use up.
 func capped(ts *testscript.TestScript, negated bool, args []string) {
+	provide(ts, "timeout")
 	caps := "ulimit -d 524288 && ulimit -t 30 && "
 	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		caps = "" // the race detector needs many times as much of both

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -158,8 +157,8 @@ func (s *scenario) run(t *testing.T, fault testfault.Fault, argv ...string) (tes
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = filepath.Join(s.top, "repo"), s.env, &output, &output
 	outcome, err := testfault.Run(cmd, fault, 3*time.Minute)
-	if errors.Is(err, testfault.ErrUnsupported) && os.Getenv("CI") == "" {
-		t.Skip(err, output.String())
+	if errors.Is(err, testfault.ErrUnsupported) {
+		testrepo.SkipWithout(t, fmt.Errorf("%w: %s", err, &output))
 	}
 	require.NoError(t, err, "%s\n%s", &output, strings.Join(outcome.Steps[max(len(outcome.Steps)-20, 0):], "\n"))
 	return outcome, output.String()

@@ -27,7 +27,9 @@ func unpackStore(t *testing.T) keptStore {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	sh := shellIn(t, filepath.Join(root, "home"), testrepo.PathWithoutAgents(t.TempDir()))
-	sh(root, `tar -xzf "$1" --no-same-owner; grep -rlIF @ROOT@ . | ROOT=$2 xargs perl -pi -e 's/\@ROOT\@/$ENV{ROOT}/g'`,
+	sh(root, `tar -xzf "$1" --no-same-owner; for file in $(grep -rlIF @ROOT@ .); do
+		sed "s|@ROOT@|$2|g" "$file" >filled; cat filled >"$file"; rm filled
+	done`,
 		frozen.Path(t, "format-1.tar.gz"), root)
 	return keptStore{filepath.Join(root, "repo"), sh}
 }

@@ -11,11 +11,10 @@ import (
 	"github.com/git-deckent/git-deckent/testdata/testmodel"
 )
 
-// skipKey is where a script keeps the function that skips it.
-type skipKey struct{}
-
 // startModel serves the steps in a file to the named real agents, and puts those on PATH.
 func startModel(ts *testscript.TestScript, _ bool, args []string) {
+	provide(ts, "node")
+	provide(ts, "bash") // in which the agents run their commands
 	work := ts.Getenv("WORK")
 	model := testmodel.Start(os.Expand(ts.ReadFile(args[0]), func(name string) string {
 		if name == "WORK" {

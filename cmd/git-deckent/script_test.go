@@ -34,16 +34,18 @@ func TestScript(t *testing.T) {
 
 func scriptParams(t *testing.T, dir string) testscript.Params {
 	t.Helper()
-	path := testrepo.PathWithoutAgents(t.TempDir())
+	path := testrepo.BarePath(t.TempDir())
 	return testscript.Params{
 		Dir: dir, Cmds: scriptCommands(), RequireExplicitExec: true, RequireUniqueNames: true,
 		Condition: gitAbility(t),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			env.Vars = append(env.Vars, "PATH="+path, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+			optional := t.TempDir() // empty until the script needs something
+			env.Values[optionalKey{}] = optional
+			env.Vars = append(env.Vars, "PATH="+optional+string(os.PathListSeparator)+path, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 				"DECKENT_TRUST=1", "CI="+os.Getenv("CI"), "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(env.WorkDir, "race"))
 			env.Defer(func() { windUp(env) })
-			env.Values[skipKey{}] = env.T().Skip
+			env.Values[testKey{}] = env.T()
 			if err := os.MkdirAll(home, 0o700); err != nil {
 				return err
 			}

@@ -16,8 +16,7 @@ import (
 // the programs "screen", "keys" and "resize" on PATH to read it, type into it and
 // size it. Any other tmux of the script gets a second private server.
 func openTerminal(ts *testscript.TestScript, _ bool, args []string) {
-	_, err := exec.LookPath("tmux")
-	skipWithout(ts, err)
+	provide(ts, "tmux")
 	dir, err := os.MkdirTemp("", "tmux") // short, as a socket's path must be
 	ts.Check(err)
 	socket := filepath.Join(dir, "socket")
@@ -51,17 +50,4 @@ func shows(ts *testscript.TestScript, negated bool, patterns []string) {
 			ts.Fatalf("waited in vain on %q:\n%s", patterns[wrong], screen)
 		}
 	}
-}
-
-// skipWithout skips the script if a program is missing, but never in CI.
-func skipWithout(ts *testscript.TestScript, missing error) {
-	if missing != nil && os.Getenv("CI") == "" {
-		ts.Value(skipKey{}).(func(...any))(missing)
-	}
-	ts.Check(missing)
-}
-
-func needs(ts *testscript.TestScript, _ bool, args []string) {
-	_, err := exec.LookPath(args[0])
-	skipWithout(ts, err)
 }

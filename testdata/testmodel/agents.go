@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -22,6 +23,12 @@ func (m *Model) Connect(agent, home, bin string) ([]string, error) {
 	program, err := filepath.EvalSymlinks(filepath.Join(programs, agent))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", agent, ErrNotInstalled)
+	}
+	// The agents start through node, and run their commands in bash.
+	for _, name := range []string{"node", "bash"} {
+		if _, err := exec.LookPath(name); err != nil {
+			return nil, fmt.Errorf("%s, which %s needs: %w", name, agent, ErrNotInstalled)
+		}
 	}
 	if err := errors.Join(os.MkdirAll(bin, 0o700), os.Symlink(program, filepath.Join(bin, agent))); err != nil {
 		return nil, err

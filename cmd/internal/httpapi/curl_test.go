@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 // curl calls the server as a script does, and holds the reply to the OpenAPI document.
@@ -29,9 +30,7 @@ func (s *site) curl(status int, path string, flags ...string) answer {
 // The calls that scripts written for Deckent make, with the replies that they count on.
 func TestDeckentScriptsWork(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("curl"); err != nil {
-		skipWithout(t, err)
-	}
+	testrepo.Need(t, "curl")
 	s := newSite(t, "DECKENT_API_TOKEN=your-secret-token")
 	s.Commit("An agent that also plans", "deckent.toml", strings.Replace(scripted, "echo begun;", `[ -e "$HOME/plan" ] && exec cat "$HOME/plan"; echo begun;`, 1))
 	s.start("serve")

@@ -25,6 +25,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/runner/project"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 var loadSize = flag.String("load", "8,4,10", "the size of TestLoad, as `TASKS,WORKERS,CLIENTS`; the full one is 100,32,50")
@@ -52,6 +53,8 @@ func TestLoad(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), deadline+time.Duration(tasks)*15*time.Second)
 	defer cancel()
 
+	testrepo.Need(t, "chromium")
+	testrepo.Need(t, "flock")
 	s := newSite(t)
 	t.Setenv("HOME", s.home)
 	s.Commit("Load", "deckent.toml", fmt.Sprintf(busy, workers), "DIRECTIVES.md", numbered("## Task %d: Count\n", 1, tasks))
@@ -135,10 +138,7 @@ func (s *site) checkSprint(r *runner.Runner, tasks int) {
 
 // openBoard shows a project's board in Chromium, and never reloads it.
 func openBoard(ctx context.Context, t *testing.T, link string) (awaitCards func(column string, count int), closeBoard func()) {
-	program, err := exec.LookPath("chromium")
-	if err != nil {
-		skipWithout(t, err)
-	}
+	program := testrepo.Need(t, "chromium")
 	ctx, quit := chromedp.NewExecAllocator(ctx, chromedp.ExecPath(program), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
 		chromedp.WSURLReadTimeout(deadline), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-dev-shm-usage", true),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),

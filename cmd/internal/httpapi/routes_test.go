@@ -143,7 +143,7 @@ func tourApprovals(t *testing.T, s *site) {
 	t.Cleanup(model.Close)
 	env, err := model.Connect("codex", s.home, bin)
 	if errors.Is(err, testmodel.ErrNotInstalled) {
-		skipWithout(t, err)
+		testrepo.SkipWithout(t, err)
 	}
 	require.NoError(t, err)
 	s.env = append(append(s.env, env...), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -165,14 +165,6 @@ func tourApprovals(t *testing.T, s *site) {
 	s.post(task+"/human-input", fmt.Sprintf(`{"requestId":%q,"action":"TEXT","answers":{"db":"DuckDB"}}`, id))
 	s.await(task, "state", "REVIEW")
 	assert.Contains(t, s.homeFile("model.log"), "DuckDB")
-}
-
-func skipWithout(t *testing.T, err error) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	}
-	t.Skip(err)
 }
 
 func tourSprint(t *testing.T, s *site) {

@@ -109,9 +109,7 @@ func TestUpgradeWithoutGo(t *testing.T) {
 }
 
 func TestAPackagedProgramIsLeftToItsManager(t *testing.T) {
-	if _, err := exec.LookPath("dpkg-query"); err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
+	testrepo.Need(t, "dpkg-query")
 	_, o := setUp(t)
 	database := testrepo.New(t, "info/git-deckent.list", o.Program+"\n",
 		"status", "Package: git-deckent\nStatus: install ok installed\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: none\n")

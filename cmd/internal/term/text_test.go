@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 func TestSafe(t *testing.T) {
@@ -39,9 +41,7 @@ func TestQuotePath(t *testing.T) {
 
 func TestShellQuoteSurvivesAShell(t *testing.T) {
 	assert.Equal(t, "--base=origin/main", ShellQuote("--base=origin/main"))
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("needs bash")
-	}
+	testrepo.Need(t, "bash")
 	for _, word := range []string{"", "a b", "it's", "$HOME `id` *", "~", "#", "é", "a\nb'\\\x1b1\xe9"} {
 		out, err := exec.Command("bash", "-c", `printf '[%s]' x `+ShellQuote(word)).Output()
 		require.NoError(t, err)

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +20,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 // patience is how long a test waits for what should happen at once.
@@ -36,20 +37,10 @@ type page struct {
 	expected []string
 }
 
-// missing skips a test whose program is not installed, except in CI.
-func missing(t testing.TB, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	}
-	require.NoError(t, err)
-}
-
 // browse opens the link that the server printed. An error in the page's console
 // fails the test, and that includes whatever its security policy blocks.
 func (s *site) browse() *page {
-	program, err := exec.LookPath("chromium")
-	missing(s.t, err)
+	program := testrepo.Need(s.t, "chromium")
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun, chromedp.WindowSize(1360, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),

@@ -50,7 +50,7 @@ func newCodexSite(t testing.TB, script string, files ...string) *site {
 	model := testmodel.Start(script, filepath.Join(s.home, "model.log"))
 	t.Cleanup(model.Close)
 	env, err := model.Connect("codex", s.home, filepath.Join(s.home, "bin"))
-	missing(t, err)
+	testrepo.SkipWithout(t, err)
 	s.env = append(s.env, env...)
 	s.start()
 	return s

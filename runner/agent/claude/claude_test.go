@@ -16,6 +16,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/testdata/testmodel"
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 func TestFieldIDs(t *testing.T) {
@@ -40,8 +41,8 @@ func TestReadOnlyCannotWriteEvenIfApproved(t *testing.T) {
 	model := testmodel.Start("write made.txt x\nrun touch made.txt\ntool Read {\"file_path\":\"notes.txt\"}\nsay The answer.", log)
 	defer model.Close()
 	env, err := model.Connect("claude", home, home)
-	if errors.Is(err, testmodel.ErrNotInstalled) && os.Getenv("CI") == "" {
-		t.Skip(err)
+	if errors.Is(err, testmodel.ErrNotInstalled) {
+		testrepo.SkipWithout(t, err)
 	}
 	require.NoError(t, err)
 

@@ -24,9 +24,7 @@ func TestMain(m *testing.M) {
 }
 
 func needLandlock(t *testing.T) {
-	if err := Check(); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+	testrepo.SkipWithout(t, Check())
 }
 
 // confined runs a shell script through Exec, in a copy of this test binary.

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
+)
+
+// A script starts with a bare PATH, and sees an optional program only once it
+// has asked for it. So it cannot pass here and fail on a machine that has less.
+
+type (
+	// testKey is where a script keeps its test.
+	testKey struct{}
+	// optionalKey is where it keeps the folder, on its PATH, for what it has asked for.
+	optionalKey struct{}
+)
+
+// needs puts programs on the script's PATH, or skips the script.
+func needs(ts *testscript.TestScript, _ bool, names []string) {
+	for _, name := range names {
+		switch name {
+		case "husky", "lefthook", "commitlint":
+			provideHookTool(ts, name)
+		case "cargo":
+			provideCargo(ts)
+		case "bash-completion":
+			provide(ts, "bash")
+			_, err := os.Stat("/usr/share/bash-completion/bash_completion")
+			skipWithout(ts, err)
+		case "npm", "npx":
+			provide(ts, "node")
+			provide(ts, name)
+		case "man":
+			provideMan(ts)
+		default:
+			provide(ts, name)
+		}
+	}
+}
+
+// provide links a program, given by name or by path, into the script's PATH.
+func provide(ts *testscript.TestScript, name string) {
+	program, err := exec.LookPath(name)
+	skipWithout(ts, err)
+	err = os.Symlink(program, filepath.Join(ts.Value(optionalKey{}).(string), filepath.Base(program)))
+	if !errors.Is(err, fs.ErrExist) {
+		ts.Check(err)
+	}
+}
+
+// provideHookTool provides the pinned copy that .ci/install has made.
+func provideHookTool(ts *testscript.TestScript, name string) {
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
+	modules := filepath.Join(cache, "git-deckent-ci", "hooks", "node_modules")
+	provide(ts, "node")
+	provide(ts, filepath.Join(modules, ".bin", name))
+	ts.Setenv("HOOK_MODULES", modules)
+}
+
+// provideCargo provides the toolchain's own programs. The stand-ins that rustup
+// puts on PATH would find no toolchain under the script's HOME.
+func provideCargo(ts *testscript.TestScript) {
+	sysroot, err := exec.Command("rustc", "--print", "sysroot").Output()
+	skipWithout(ts, err)
+	bin := filepath.Join(strings.TrimSpace(string(sysroot)), "bin")
+	for _, name := range []string{filepath.Join(bin, "cargo"), filepath.Join(bin, "rustc"), "cc", "ld"} {
+		provide(ts, name)
+	}
+}
+
+// provideMan provides man with the programs through which it formats a page.
+func provideMan(ts *testscript.TestScript) {
+	for _, name := range []string{"man", "manpath", "nroff", "groff", "troff", "grotty", "tbl", "preconv", "col", "locale"} {
+		provide(ts, name)
+	}
+}
+
+func skipWithout(ts *testscript.TestScript, missing error) {
+	testrepo.SkipWithout(ts.Value(testKey{}).(testing.TB), missing)
+}
