@@ -11,7 +11,7 @@ import (
 
 // TestGround runs one script in every kind of repository that it can lay out.
 func TestGround(t *testing.T) {
-	for _, ground := range []string{"shallow", "partial", "sparse", "sparse-index", "split-index", "bare", "sha256", "reftable"} {
+	for _, ground := range []string{"shallow", "partial", "sparse", "sparse-index", "split-index", "bare", "sha256", "reftable", "submodule", "separate-git-dir"} {
 		t.Run(ground, func(t *testing.T) {
 			t.Parallel()
 			params := scriptParams(t, "")
@@ -29,18 +29,29 @@ func TestGround(t *testing.T) {
 	}
 }
 
-// gitAbility answers the condition [reftable].
+// gitAbility answers the conditions [reftable] and [confighooks].
 func gitAbility(t *testing.T) func(string) (bool, error) {
 	t.Helper()
 	return func(name string) (bool, error) {
-		if name != "reftable" {
-			return false, fmt.Errorf("unknown condition %q", name)
+		switch name {
+		case "reftable":
+			return hasReftable(t), nil
+		case "confighooks":
+			return hasConfigHooks(t), nil
 		}
-		return hasReftable(t), nil
+		return false, fmt.Errorf("unknown condition %q", name)
 	}
 }
 
 func hasReftable(t *testing.T) bool {
 	t.Helper()
 	return exec.Command("git", "init", "--ref-format=reftable", t.TempDir()).Run() == nil
+}
+
+// hasConfigHooks reports whether git runs hooks that its configuration defines.
+func hasConfigHooks(t *testing.T) bool {
+	t.Helper()
+	dir := t.TempDir()
+	hook := exec.Command("git", "-C", dir, "-c", "hook.probe.event=pre-commit", "-c", "hook.probe.command=true", "hook", "run", "pre-commit")
+	return exec.Command("git", "init", dir).Run() == nil && hook.Run() == nil
 }

@@ -20,11 +20,25 @@ var plumbingEvents = []string{"post-checkout", "post-index-change", "pre-auto-gc
 // writers are the subcommands that can set off one of those events.
 var writers = []string{
 	"add", "apply", "branch", "checkout", "checkout-index", "clone", "fetch", "read-tree", "reset", "restore", "rm",
-	"sparse-checkout", "submodule", "symbolic-ref", "update-index", "update-ref", "worktree", "write-tree",
+	"sparse-checkout", "submodule", "switch", "symbolic-ref", "tag", "update-index", "update-ref", "worktree", "write-tree",
 }
 
-// hookLookups holds a func() []string for each repository, so that a process asks git once.
+// hookLookups holds a func() []string for each configVersion, so that a process seldom asks git.
 var hookLookups sync.Map
+
+// configVersion tells a repository's configuration from what it was before a worker added a hook.
+type configVersion struct {
+	repository    string
+	size, changed int64
+}
+
+func configVersionOf(repository string) configVersion {
+	info, err := os.Stat(filepath.Join(repository, "config"))
+	if err != nil {
+		return configVersion{repository: repository}
+	}
+	return configVersion{repository, info.Size(), info.ModTime().UnixNano()}
+}
 
 // Unhooked keeps every hook of the user's from running.
 func (c *Command) Unhooked() *Command {
@@ -58,7 +72,7 @@ func (c *Command) hookNames() []string {
 		repository = commonDirOf(c.gitDir)
 		query.Options("--git-dir", c.gitDir)
 	}
-	lookup, _ := hookLookups.LoadOrStore(repository, sync.OnceValue(func() []string {
+	lookup, _ := hookLookups.LoadOrStore(configVersionOf(repository), sync.OnceValue(func() []string {
 		// If the configuration cannot be read, the command itself will say so.
 		keys, _ := query.Records(context.Background())
 		var names []string

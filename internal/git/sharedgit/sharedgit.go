@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,14 +19,18 @@ import (
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
-// largestHook is the size above which a hook is known by its size and time, and is not read.
-const largestHook = 1 << 20
+const (
+	// largestHook is the size above which a hook is known by its size and time, and is not read.
+	largestHook = 1 << 20
+	// mostHooks is how many files of one hooks folder are watched.
+	mostHooks = 1000
+)
 
 // Watch is the configuration and the hooks as they were at its start.
 type Watch struct {
 	repo     *gitops.Repo
 	settings map[string]string // all values of each key, or nil if git could not read them
-	hooks    map[string]string // a fingerprint of each file, by its path
+	hooks    map[string]string // a fingerprint of each file, by its name in a hooks folder
 	folders  []string          // where hooks are looked for
 }
 
@@ -48,10 +53,7 @@ func Start(ctx context.Context, repo *gitops.Repo, home string) *Watch {
 
 // Changes returns what has changed since [Start].
 func (w *Watch) Changes(ctx context.Context) Changes {
-	var changes Changes
-	for _, path := range differing(w.hooks, readHooks(w.folders)) {
-		changes.Hooks = append(changes.Hooks, filepath.Base(path))
-	}
+	changes := Changes{Hooks: differing(w.hooks, readHooks(w.folders))}
 	if w.settings == nil {
 		return changes
 	}
@@ -99,15 +101,23 @@ func configuredHooks(ctx context.Context, repo *gitops.Repo, home string) []stri
 func readHooks(folders []string) map[string]string {
 	hooks := map[string]string{}
 	for _, folder := range folders {
-		entries, _ := os.ReadDir(folder)
-		for _, entry := range entries {
-			if !entry.IsDir() && !strings.HasSuffix(entry.Name(), ".sample") {
-				path := filepath.Join(folder, entry.Name())
-				hooks[path] = fingerprint(path)
-			}
+		for _, name := range hookFiles(folder) {
+			hooks[name] += fingerprint(filepath.Join(folder, name))
 		}
 	}
 	return hooks
+}
+
+// hookFiles also looks one folder down, where hooks keep their parts, as in pre-commit.d/lint.
+func hookFiles(folder string) []string {
+	files := os.DirFS(folder)
+	top, _ := fs.Glob(files, "*")
+	below, _ := fs.Glob(files, "*/*")
+	names := slices.DeleteFunc(append(top, below...), func(name string) bool {
+		info, err := fs.Stat(files, name)
+		return strings.HasSuffix(name, ".sample") || err == nil && info.IsDir()
+	})
+	return names[:min(len(names), mostHooks)]
 }
 
 // fingerprint goes by content, so that installing the same hook again is no change.

@@ -102,6 +102,9 @@ func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time
 
 // Setup runs the set-up commands in dir. One that fails gives a [*state.Failure].
 func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit time.Duration) error {
+	if len(commands) == 0 {
+		return nil
+	}
 	report := s.WatchGit(ctx, DuringSetup)
 	defer report()
 	for _, command := range commands {

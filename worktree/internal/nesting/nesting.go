@@ -26,6 +26,8 @@ var atTheTop = []string{
 	"module.bazel", "workspace.bazel", ".bazelversion", ".bazelrc", ".buckconfig",
 	// MSBuild files import their namesakes from above, and NuGet merges all of its own.
 	"directory.build.props", "directory.build.targets", "directory.packages.props", "nuget.config",
+	// Dune takes the outermost project for the root of a build.
+	"dune-project", "dune-workspace",
 	// RuboCop takes its exclusions from the outermost file.
 	".rubocop.yml",
 }
