@@ -6,6 +6,7 @@ package misplaced
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/state"
@@ -48,6 +49,9 @@ func suits(settings *config.Config, key, value string) bool {
 		return !strings.Contains(strings.TrimSpace(value), " ")
 	case "notify":
 		return true // any command will do, though not in a project's file
+	}
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		return true // a number in quotes is no command
 	}
 	document, err := json.Marshal(map[string]string{key: value})
 	return err == nil && config.Validate(document) == nil
