@@ -98,10 +98,14 @@ func (f Finder) reverses(ctx context.Context, task, later objects.Change, earlie
 		return true, nil
 	case later.New.ID == later.Old.ID, task.Old.ID == task.New.ID:
 		return false, nil // one of the two left the content alone
-	case slices.ContainsFunc(earlier, func(e objects.Entry) bool { return e.ID == later.New.ID }):
+	case later.New.ID == task.Old.ID:
 		return true, nil
 	case !task.New.Regular() || !later.New.Regular():
-		return false, nil
+		return isVersion(later.New, earlier), nil
 	}
 	return f.reversesLines(ctx, task, later, earlier)
+}
+
+func isVersion(file objects.Entry, versions []objects.Entry) bool {
+	return slices.ContainsFunc(versions, func(version objects.Entry) bool { return version.ID == file.ID })
 }

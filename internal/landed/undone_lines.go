@@ -37,8 +37,12 @@ type lineChanges struct {
 func (f Finder) reversesLines(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (bool, error) {
 	store := f.Objects()
 	contents, err := store.Contents(ctx, append([]objects.Entry{task.New, later.New}, earlier...)...)
-	if err != nil || objects.Binary(contents[0]) || objects.Binary(contents[1]) {
+	if err != nil {
 		return false, err
+	}
+	wentBack := isVersion(later.New, earlier)
+	if objects.Binary(contents[0]) || objects.Binary(contents[1]) {
+		return wentBack, nil
 	}
 	file := lineChanges{task: textOf(contents[0]), target: textOf(contents[1])}
 	for _, content := range contents[2:] {
@@ -52,13 +56,23 @@ func (f Finder) reversesLines(ctx context.Context, task, later objects.Change, e
 		}
 	}
 	file.byTarget, err = store.Hunks(ctx, task.New, later.New)
+	if wentBack {
+		// An earlier version may differ only in lines that the review does not show.
+		return slices.ContainsFunc(file.byTarget, file.touchesTask), err
+	}
 	return slices.ContainsFunc(file.byTarget, file.undoes), err
+}
+
+// touchesTask reports whether one of the target's hunks overlaps or borders on one of the task's.
+func (c lineChanges) touchesTask(hunk objects.Hunk) bool {
+	return slices.ContainsFunc(c.byTask, func(own objects.Hunk) bool {
+		return max(own.New.Start, hunk.Old.Start) <= min(own.New.End, hunk.Old.End)
+	})
 }
 
 // undoes reports whether one of the target's hunks drops the task's lines with
 // nothing in their place, or brings back a line that the task had replaced or removed.
 func (c lineChanges) undoes(hunk objects.Hunk) bool {
-	touched := false
 	tasksLines := 0
 	lost := false
 	for _, own := range c.byTask {
@@ -66,13 +80,12 @@ func (c lineChanges) undoes(hunk objects.Hunk) bool {
 		if start > end {
 			continue
 		}
-		touched = true
 		tasksLines += end - start
 		lost = lost || slices.ContainsFunc(c.task.lines[start:end], c.isGone)
 	}
 	othersLines := hunk.Old.End - hunk.Old.Start - tasksLines
 	replacement := c.target.lines[hunk.New.Start:hunk.New.End]
-	return lost && len(replacement) <= othersLines || touched && slices.ContainsFunc(replacement, c.isBack)
+	return lost && len(replacement) <= othersLines || c.touchesTask(hunk) && slices.ContainsFunc(replacement, c.isBack)
 }
 
 // isGone is false for a line that has only moved.
