@@ -25,11 +25,11 @@ func TestLastGuardRefusesWhatNoReviewShows(t *testing.T) {
 		return user.Commit("Step", files...)
 	}
 
-	first := on(base, "first", "task\n")
-	second := on(base, "second", "task\n")
+	first := on(base, "first", "one thing\n")
+	second := on(base, "second", "another\n")
 	work := on(base, "shown", "task\n", "old-name", long+"six\n")
-	firstLanding := on(base, "first", "task\n", "theirs", "user\n")
-	secondLanding := on(firstLanding, "second", "task\n")
+	firstLanding := on(base, "first", "one thing\n", "theirs", "user\n")
+	secondLanding := on(firstLanding, "second", "another\n")
 	user.Git("mv", "old-name", "new-name")
 	tip := on(secondLanding, "theirs", "user again\n")
 
