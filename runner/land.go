@@ -106,6 +106,7 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 	if builder.Steps, err = land.Plan(ctx, r.Reviewer, tip, looks, options.Squash); err != nil {
 		return nil, explainLanding(err, tasks, options)
 	}
+	builder.Gitlinks = land.Gitlinks{Repo: r.Repo, Store: r.Store, Branch: result.Branch, Tip: tip, Looks: looks}
 	if err := r.carryOut(ctx, builder, result); err != nil {
 		return result, explainLanding(err, tasks, options)
 	}
@@ -129,7 +130,12 @@ func (r *Runner) carryOut(ctx context.Context, builder *land.Builder, result *La
 			return err
 		}
 	}
+	foreseen, err := builder.Gitlinks.Check(ctx, land.Additions(builder.Steps))
+	if err != nil {
+		return err
+	}
 	if result.DryRun {
+		r.Notice(foreseen...)
 		return nil
 	}
 
@@ -162,9 +168,14 @@ func (r *Runner) carryOut(ctx context.Context, builder *land.Builder, result *La
 		landing.Tasks = append(landing.Tasks, state.LandedTask{LandedWork: state.LandedWork{Work: work, Commit: commits[i]}, StateBefore: step.Look.Task.State})
 		result.Tasks[i].Commit = commits[i]
 	}
+	carried, err := builder.Gitlinks.Carry(ctx, land.Made(commits))
+	if err != nil {
+		return err
+	}
 	if err := mover.Land(ctx, landing); err != nil {
 		return err
 	}
+	r.Notice(carried...)
 	result.After = landing.After
 	return nil
 }

@@ -119,6 +119,12 @@ func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if err != nil {
 			return nil, err
 		}
+		gitlinks := land.Gitlinks{Repo: r.Repo, Store: r.Store, Tip: look.Base, Looks: []*review.Look{look}}
+		carried, err := gitlinks.Carry(ctx, []land.Addition{{Commits: []string{look.Head}, Trees: []string{look.Tree}}})
+		if err != nil {
+			return nil, err
+		}
+		r.Notice(carried...)
 		if committed, err := r.Repo.Tree(ctx, look.Head); err != nil || committed == look.Tree {
 			return look.Task, err
 		}

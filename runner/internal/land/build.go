@@ -20,6 +20,7 @@ type Builder struct {
 	Home, Root string
 	Tip        string
 	Steps      []Step
+	Gitlinks   Gitlinks
 	// Known names the checks whose failure the user has seen and accepted.
 	Known []string
 }
@@ -71,7 +72,11 @@ func (b *Builder) checkAfter(ctx context.Context, i int, base string) (all, fail
 	if err != nil {
 		return nil, nil, err
 	}
-	checked, err := b.Judge.Check(ctx, verdict.Subject{Commit: trial, Base: base, Home: b.Home, Root: b.Root, Source: b.Steps[i].Look.Task.Path})
+	source, err := b.Gitlinks.Source(ctx, trial)
+	if err != nil {
+		return nil, nil, err
+	}
+	checked, err := b.Judge.Check(ctx, verdict.Subject{Commit: trial, Base: base, Home: b.Home, Root: b.Root, Source: source})
 	return checked.Results, slices.DeleteFunc(slices.Clone(checked.Results), func(check state.CheckResult) bool {
 		return check.Passed || slices.Contains(b.Known, check.Name)
 	}), err
@@ -121,7 +126,11 @@ func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error 
 	if err != nil {
 		return err
 	}
-	if err := scratch.Load(ctx, trial, b.Home, b.Steps[last].Look.Task.Path, settings, func() error {
+	source, err := b.Gitlinks.Source(ctx, trial)
+	if err != nil {
+		return err
+	}
+	if err := scratch.Load(ctx, trial, b.Home, source, settings, func() error {
 		return b.Judge.Shell.Setup(ctx, scratch.Dir, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 	}); err != nil {
 		return err

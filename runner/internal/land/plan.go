@@ -33,6 +33,20 @@ type Step struct {
 	commits []gitops.NewCommit
 }
 
+// Additions returns what each of the steps adds to the history.
+func Additions(steps []Step) []Addition {
+	additions := make([]Addition, len(steps))
+	for i, step := range steps {
+		if step.Method == Keep {
+			additions[i].Commits = []string{step.Look.Head}
+		}
+		for _, commit := range step.commits {
+			additions[i].Trees = append(additions[i].Trees, commit.Tree)
+		}
+	}
+	return additions
+}
+
 // Trailer marks a commit as a task's.
 func Trailer(id state.TaskID) string { return "Deckent-Task: " + string(id) }
 
