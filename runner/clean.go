@@ -28,6 +28,8 @@ type Cleanup struct {
 	Kept    []KeptTask    `json:"kept"`
 	// Swept lists the bulky ignored folders whose week in the trash was over.
 	Swept []SweptFolders `json:"swept"`
+	// Purged lists the ignored files that a purge deleted from the trash.
+	Purged []PurgedFiles `json:"purged,omitempty"`
 	// FreedBytes left the trash, and TrashBytes are still in it.
 	FreedBytes int64 `json:"freedBytes"`
 	TrashBytes int64 `json:"trashBytes"`
@@ -44,6 +46,9 @@ type CleanedTask struct {
 	Unlanded bool `json:"unlanded"`
 	// Bytes is the worktree's size. Only a dry run measures it.
 	Bytes int64 `json:"bytes,omitempty"`
+	// Ignored lists the ignored files that were written in it, which go to the
+	// trash. A folder of many files is one entry, ending in a slash.
+	Ignored []string `json:"ignored,omitempty"`
 	// Bulky lists its ignored folders that the trash keeps only for a week.
 	Bulky []string `json:"bulky,omitempty"`
 }
@@ -60,6 +65,12 @@ type KeptTask struct {
 type SweptFolders struct {
 	ID      state.TaskID `json:"id"`
 	Folders []string     `json:"folders"`
+}
+
+// PurgedFiles is the ignored files that a purge took from one task.
+type PurgedFiles struct {
+	ID    state.TaskID `json:"id"`
+	Files []string     `json:"files"`
 }
 
 // Clean removes the worktrees and branches of the named tasks, or with none
@@ -120,13 +131,14 @@ func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree
 		if err != nil {
 			return nil, err
 		}
-		cleaned = CleanedTask{ID: id, Title: task.Title, Path: task.Path, Unlanded: removal.Unlanded}
+		cleaned = CleanedTask{ID: id, Title: task.Title, Path: task.Path, Unlanded: removal.Unlanded, Ignored: removal.Ignored}
 		if dryRun {
 			return task, nil
 		}
 		removal.Spares = spares
 		if task, err = r.worktrees.Retire(ctx, removal); err == nil {
 			cleaned.Bulky = task.Recovery.Bulky
+			r.Notice(removal.Notices...)
 		}
 		return task, err
 	})
@@ -139,9 +151,12 @@ func (r *Runner) tidyTrash(ctx context.Context, named []state.TaskID, options Cl
 	for _, task := range trashed {
 		before, left := task.Recovery.TrashBytes, task.Recovery.TrashBytes
 		var drop func(*state.Task) (*state.Task, error)
+		var purged []string
 		switch {
 		case options.Purge && (len(named) == 0 || slices.Contains(named, task.ID)):
-			drop, left = r.worktrees.Purge, 0
+			drop = func(task *state.Task) (*state.Task, error) { return r.purge(ctx, task) }
+			left = 0
+			purged = r.worktrees.IgnoredInTrash(task)
 		case worktree.Expired(task, time.Now()):
 			drop = r.worktrees.Sweep
 			result.Swept = append(result.Swept, SweptFolders{task.ID, task.Recovery.Bulky})
@@ -157,7 +172,14 @@ func (r *Runner) tidyTrash(ctx context.Context, named []state.TaskID, options Cl
 				}
 				return task, err
 			})
-			err = errors.Join(err, dropErr)
+			if dropErr != nil {
+				err = errors.Join(err, dropErr)
+				result.TrashBytes += before
+				continue
+			}
+		}
+		if len(purged) > 0 {
+			result.Purged = append(result.Purged, PurgedFiles{task.ID, purged})
 		}
 		result.FreedBytes += before - left
 		result.TrashBytes += left
@@ -167,6 +189,12 @@ func (r *Runner) tidyTrash(ctx context.Context, named []state.TaskID, options Cl
 	}
 	result.Spares = r.worktrees.CountSpares(r.roots()...)
 	return err
+}
+
+func (r *Runner) purge(ctx context.Context, task *state.Task) (*state.Task, error) {
+	task, notices, err := r.worktrees.PurgeContext(ctx, task)
+	r.Notice(notices...)
+	return task, err
 }
 
 // Restore undoes a task's clean, at the same path.

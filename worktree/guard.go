@@ -32,6 +32,10 @@ type Removal struct {
 	Unlanded bool
 	// Spares is how many spare checkouts to have. The worktree becomes one if there are fewer.
 	Spares int
+	// Ignored lists the ignored files that were written in the worktree.
+	Ignored []string
+	// Notices is what [Manager.Retire] has to tell the user.
+	Notices []state.Message
 
 	look      *review.Look     // nil if there is nothing to save
 	checkout  *gitops.Checkout // nil if git does not know the worktree
@@ -77,7 +81,12 @@ func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) 
 	if removal.look == nil {
 		return removal, nil
 	}
-	return removal, m.weigh(ctx, removal, consent)
+	if err := m.weigh(ctx, removal, consent); err != nil {
+		return removal, err
+	}
+	var err error
+	removal.Ignored, err = m.writtenIgnored(ctx, removal.look)
+	return removal, err
 }
 
 // checkManaged refuses a record that has come to name what is not ours.

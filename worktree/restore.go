@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -21,10 +20,12 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 			WithHint("see the cleaned tasks with 'git deckent list --all'")
 	}
 	hasFiles := task.Path != "" && task.Lineage.Saved.Snapshot != ""
+	var lost losses
 	if hasFiles {
 		if err := m.checkRestorable(ctx, task); err != nil {
 			return nil, nil, err
 		}
+		lost = m.findLosses(task)
 		if _, err := m.store.EditTask(id, func(t *state.Task) { t.Recovery.Doing = restoring }); err != nil {
 			return nil, nil, err
 		}
@@ -36,18 +37,12 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 	}
 
 	var notices []state.Message
-	if slices.Contains(recovery.Dropped, ".") {
-		notices = append(notices, state.Say("the trash was purged, so ignored files and nested repositories are not back"))
-		checkout, err := m.repo.CheckoutAt(task.Path)
-		var missing []string
-		if err == nil {
-			missing, err = checkout.PopulateSubmodules(ctx, task.Home)
-		}
-		if err != nil || len(missing) > 0 {
-			notices = append(notices, state.Say("not every submodule could be filled again; run 'git submodule update --init' in %s", task.Path))
-		}
-	} else if len(recovery.Dropped) > 0 {
-		notices = append(notices, state.Say("these ignored folders were swept from the trash and are not back: %s", strings.Join(recovery.Dropped, ", ")))
+	if hasFiles {
+		notices = m.refillSubmodules(ctx, task, lost)
+		notices = append(notices, lost.report(task)...)
+		notices = append(notices, m.reportDetached(ctx, task)...)
+	} else if task.Path != "" {
+		notices = append(notices, state.Say("task %s had lost its folder and its branch before it was cleaned, so only its record is back", id))
 	}
 	err := m.withRegistry(context.WithoutCancel(ctx), func() (err error) {
 		port := task.Port
@@ -61,7 +56,7 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 				t.Problem = ""
 			}
 			t.State, t.Recovery, t.Port = recovery.StateBefore, nil, port
-			t.Prepared = t.Prepared && len(recovery.Dropped) == 0
+			t.Prepared = t.Prepared && len(recovery.Dropped) == 0 && !lost.trash && len(lost.files) == 0
 		})
 		return err
 	})

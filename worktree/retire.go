@@ -49,6 +49,8 @@ func (m *Manager) Retire(ctx context.Context, removal *Removal) (*state.Task, er
 	if removal.look != nil {
 		m.slim(ctx, task, &recovery, removal)
 	}
+	// Nothing is lost if this fails: the commits wait in the trash, and a purge tries again.
+	removal.Notices, _ = m.rescueCommits(ctx, task, false)
 	return m.store.EditTask(id, func(t *state.Task) { markCleaned(t, recovery) })
 }
 
@@ -75,6 +77,9 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 	if look := removal.look; look != nil && exists(task.Path) {
 		var err error
 		if removal.uncertain, err = look.Checkout.UncertainPaths(ctx, look.Snapshot); err != nil {
+			return nil, err
+		}
+		if err := takeInventory(ctx, removal); err != nil {
 			return nil, err
 		}
 	}

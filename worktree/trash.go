@@ -142,16 +142,6 @@ func (m *Manager) Sweep(task *state.Task) (*state.Task, error) {
 	return m.drop(task, task.Recovery.Bulky)
 }
 
-// Purge deletes all that a cleaned task has in the trash. What git holds of it
-// can still be restored.
-func (m *Manager) Purge(task *state.Task) (*state.Task, error) {
-	task, err := m.drop(task, []string{"."})
-	if err != nil {
-		return nil, err
-	}
-	return task, removeTree(filepath.Join(m.retiredGitDir(task.ID), "modules"))
-}
-
 func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) {
 	if err := m.checkInPlace(task); err != nil {
 		return nil, err

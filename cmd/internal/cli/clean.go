@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func (s *session) showCleanup(done *runner.Cleanup, named bool) {
 		default:
 			s.say("cleaned %s; to undo: git deckent restore %[1]s", task.ID)
 		}
+		if len(task.Ignored) > 0 {
+			s.say("  ignored files, which only the trash keeps: %s", pathList(task.Ignored))
+		}
 		if len(task.Bulky) > 0 {
 			s.say("  these large ignored folders stay in the trash for a week: %s", strings.Join(task.Bulky, ", "))
 		}
@@ -77,6 +81,13 @@ func (s *session) showCleanup(done *runner.Cleanup, named bool) {
 			s.say("swept from the trash of %s, after a week: %s", swept.ID, strings.Join(swept.Folders, ", "))
 		}
 	}
+	for _, purged := range done.Purged {
+		if done.DryRun {
+			s.say("would delete the ignored files of %s: %s", purged.ID, pathList(purged.Files))
+		} else {
+			s.say("deleted the ignored files of %s: %s", purged.ID, pathList(purged.Files))
+		}
+	}
 	switch {
 	case done.FreedBytes > 0 && done.DryRun:
 		s.say("would free %s of trash", term.Bytes(done.FreedBytes))
@@ -94,6 +105,19 @@ func (s *session) showCleanup(done *runner.Cleanup, named bool) {
 	if !named && len(done.Kept) > 0 {
 		s.hint("'git deckent clean ID' removes one anyway, with --discard if it is dirty; 'restore' brings it back")
 	}
+}
+
+// pathList names the first of the paths, and counts the rest.
+func pathList(paths []string) string {
+	const most = 100
+	var words []string
+	for _, path := range paths[:min(len(paths), most)] {
+		words = append(words, term.QuotePath(path))
+	}
+	if len(paths) > most {
+		words = append(words, fmt.Sprintf("+%d", len(paths)-most))
+	}
+	return strings.Join(words, ", ")
 }
 
 func restoreCommand() command {

@@ -50,7 +50,7 @@ func (c Clone) Place() string {
 // Sub returns c's clone of a submodule: the one that is checked out at the
 // link's path, or else the one that "git submodule update --init" would use.
 func (c Clone) Sub(link Link) Clone {
-	if c.Dir != "" {
+	if c.Dir != "" && !beyondLink(c.Dir, link.Path) {
 		checkedOut := At(filepath.Join(c.Dir, link.Path))
 		if checkedOut.Exists() {
 			return checkedOut
@@ -60,6 +60,17 @@ func (c Clone) Sub(link Link) Clone {
 		return Clone{}
 	}
 	return Clone{GitDir: filepath.Join(c.GitDir, "modules", link.Name)}
+}
+
+// beyondLink reports whether a symbolic link has replaced one of the path's folders.
+func beyondLink(top, path string) bool {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		info, err := os.Lstat(filepath.Join(top, dir))
+		if err == nil && info.Mode()&os.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // At returns the clone that the .git in dir leads to. Its GitDir is empty if
@@ -132,16 +143,6 @@ func Subs(parents []Clone, link Link) []Clone {
 		subs[i] = parent.Sub(link)
 	}
 	return subs
-}
-
-// SwitchTo checks the commit out in a clone that stands elsewhere. It fails
-// rather than overwrite an edit.
-func (c Clone) SwitchTo(ctx context.Context, commit string) error {
-	head, err := c.git("rev-parse", "--verify", "--quiet", "HEAD").Line(ctx)
-	if err == nil && head == commit {
-		return nil
-	}
-	return gitcmd.InCheckout(c.Dir, c.GitDir, "checkout", "--quiet", "--detach", commit, "--").Internal().Run(ctx)
 }
 
 // Contains reports whether the history of tip has the commit.

@@ -2,7 +2,6 @@ package submodule
 
 import (
 	"context"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,9 @@ type Rescue struct {
 	// Since is a commit from before the folders were made, or empty. The
 	// history behind it is not searched.
 	Since string
+	// Final says that the folders go for good. Otherwise they are only set
+	// aside, and it is enough to copy what the user's branches have gained.
+	Final bool
 }
 
 // From copies out of the repositories below the folders each commit that the
@@ -46,69 +48,37 @@ func (r Rescue) From(ctx context.Context, folders ...string) (places []string, e
 	return slices.Compact(places), nil
 }
 
-// Own returns the user's checkouts, each once: those at dirs that still exist,
-// then the main one, which outlives the others.
-func Own(repo *gitops.Repo, dirs ...string) []Clone {
-	var own []Clone
-	for _, dir := range dirs {
-		checkout, err := repo.CheckoutAt(dir)
-		if dir == "" || err != nil {
-			continue
-		}
-		clone := Clone{Dir: checkout.Dir, GitDir: checkout.GitDir}
-		if !slices.Contains(own, clone) {
-			own = append(own, clone)
-		}
-	}
-	main := Clone{Dir: repo.MainDir, GitDir: repo.CommonDir}
-	if !slices.Contains(own, main) {
-		own = append(own, main)
-	}
-	return own
-}
-
-func clonesBelow(folders []string) (clones []Clone) {
-	for _, folder := range folders {
-		_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() || entry.Name() != "objects" {
-				return nil
-			}
-			clone := Clone{GitDir: filepath.Dir(name)}
-			if !clone.Exists() {
-				return nil
-			}
-			clones = append(clones, clone)
-			return fs.SkipDir
-		})
-	}
-	return clones
-}
-
 // named lists the gitlinks whose commits must not be lost.
 func (r Rescue) named(ctx context.Context) ([]Link, error) {
 	top := Clone{GitDir: r.Repo.CommonDir}
-	var links []Link
-	var notBefore []string
-	since, err := top.held(ctx, r.Since)
+	hasStart, err := top.Has(ctx, r.Since)
 	if err != nil {
 		return nil, err
 	}
-	if len(since) > 0 {
+	var notBefore []string
+	if hasStart {
 		notBefore = []string{"^" + r.Since}
-		links, err = top.Links(ctx, r.Since)
+	}
+	if !r.Final {
+		return top.Introduced(ctx, append(notBefore, "--branches")...)
+	}
+
+	links, err := top.Introduced(ctx, append(notBefore, "--exclude=refs/deckent/*", "--all")...)
+	if err != nil {
+		return nil, err
+	}
+	if hasStart {
+		atStart, err := top.Links(ctx, r.Since)
 		if err != nil {
 			return nil, err
 		}
-	}
-	users, err := top.Introduced(ctx, append(notBefore, "--exclude=refs/deckent/*", "--all")...)
-	if err != nil {
-		return nil, err
+		links = append(links, atStart...)
 	}
 	// What a clean saved becomes a branch again at a restore, so its submodules
 	// count too. Its nested repositories are among what a purge is meant to delete.
 	saved, err := top.Introduced(ctx, append(notBefore, "--glob=refs/deckent/tasks/*", "--not", "--branches")...)
 	saved = slices.DeleteFunc(saved, func(link Link) bool { return link.Name == "" })
-	return slices.Concat(links, users, saved), err
+	return append(links, saved...), err
 }
 
 // plan works out what to copy into parent's submodules, and into theirs in turn.
@@ -137,6 +107,35 @@ func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent C
 			transfers = append(transfers, transfer)
 		}
 		transfers = append(transfers, inner...)
+
+		branches, err := r.planBranches(ctx, transfer)
+		if err != nil {
+			return nil, err
+		}
+		transfers = append(transfers, branches...)
+	}
+	return transfers, nil
+}
+
+// planBranches covers the branches that a worker made in a submodule, which no gitlink need name.
+func (r Rescue) planBranches(ctx context.Context, transfer Transfer) ([]Transfer, error) {
+	if !r.Final {
+		return nil, nil
+	}
+	tips, err := transfer.From.git("rev-parse", "--branches").Lines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var transfers []Transfer
+	for _, tip := range tips {
+		transfer.Link.Commit = tip
+		elsewhere, err := transfer.keptElsewhere(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !elsewhere {
+			transfers = append(transfers, transfer)
+		}
 	}
 	return transfers, nil
 }

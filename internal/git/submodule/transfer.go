@@ -53,7 +53,9 @@ func (t Transfer) Run(ctx context.Context) error {
 
 func (c Clone) fetch(ctx context.Context, from Clone, refspec string) error {
 	fetch := c.git("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules",
-		"--no-auto-maintenance", "--update-shallow", "--", from.GitDir, refspec)
+		"--no-auto-maintenance", "--update-shallow")
+	// The source's core.worktree may name a folder that has gone to the trash.
+	fetch.Args("--upload-pack=git --work-tree=. upload-pack", "--", from.GitDir, refspec)
 	// Only version 2 hands out a commit that no ref names.
 	return fetch.Config("protocol.version=2").Run(ctx)
 }

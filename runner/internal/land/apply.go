@@ -26,6 +26,9 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 		return nil, state.Refuse("this would overwrite files of task %s that no snapshot holds: %s", id, strings.Join(obstacles, ", ")).
 			WithHint("move them out of %s, then try again", look.Task.Path)
 	}
+	if err := u.readySubmodules(ctx, look, after); err != nil {
+		return nil, err
+	}
 
 	before := state.Standing{
 		Head: look.Head, Tree: look.Tree, Anchor: lineage.Anchor, Inherited: lineage.Inherited, Taken: lineage.Taken, Conflicted: lineage.Conflicted,
@@ -101,6 +104,9 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 		return nil, err
 	}
 	if err := checkout.SwitchFiles(ctx, now.Tree, goal.Tree); err != nil {
+		return nil, err
+	}
+	if err := u.submodules(task, checkout, after).Run(ctx, before.Tree, goal.Tree); err != nil {
 		return nil, err
 	}
 	if err := checkout.SetIndexUnder(ctx, after.IndexTree, goal.Tree); err != nil {

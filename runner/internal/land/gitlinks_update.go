@@ -1,0 +1,54 @@
+package land
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/submodule"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// submodules returns what moves a task's submodules at an update. The commits
+// come from the user's submodules, or from those of the task's dependencies.
+func (u Updater) submodules(task *state.Task, checkout *gitops.Checkout, after state.Standing) submodule.Switch {
+	dirs := []string{task.Home}
+	for _, work := range after.Inherited {
+		if dependency, err := u.Store.Task(work.Task); err == nil {
+			dirs = append(dirs, dependency.Path)
+		}
+	}
+	return submodule.Switch{
+		Checkout: submodule.Clone{Dir: checkout.Dir, GitDir: checkout.GitDir},
+		Sources:  submodule.Own(u.Repo, dirs...),
+	}
+}
+
+// readySubmodules refuses an update that the task's submodules could not follow.
+func (u Updater) readySubmodules(ctx context.Context, look *review.Look, after state.Standing) error {
+	task := look.Task
+	submodules := u.submodules(task, look.Checkout, after)
+	err := submodules.Prepare(ctx, look.Tree, after.Tree)
+	if stuck := new(submodule.StuckError); errors.As(err, &stuck) {
+		refusal := state.Refuse("submodule %s of task %s cannot follow the update, so nothing has changed: %v", stuck.Path, task.ID, stuck.Err)
+		if errors.Is(stuck, submodule.ErrNoCommit) {
+			return refusal.WithHint("fetch it with 'git -C %s submodule update --init --recursive', then try again", shellWord(task.Home))
+		}
+		return refusal.WithHint("commit or move away what is in the way in %s, then try again", filepath.Join(task.Path, stuck.Path))
+	}
+	if err != nil || len(after.Conflicted) == 0 {
+		return err
+	}
+
+	// Whoever resolves a conflict in a gitlink needs the target's commit to choose it.
+	links, err := submodules.Checkout.Links(ctx, after.Anchor)
+	for _, link := range links {
+		if slices.Contains(after.Conflicted, link.Path) {
+			_ = submodules.Obtain(ctx, link) // without it, the task's side can still be chosen
+		}
+	}
+	return err
+}

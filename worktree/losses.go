@@ -1,0 +1,162 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/git/submodule"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// mostNamed is how many paths one notice of a restore names.
+const mostNamed = 100
+
+// losses is what a clean put aside, and a restore does not find.
+type losses struct {
+	// trash is true if all of the trash is gone, and gitDir if the worktree's git directory is.
+	trash, gitDir bool
+	// listed is false if the clean left no inventory. Then files and edited are empty.
+	listed        bool
+	files, edited []string
+}
+
+// findLosses holds the trash against the inventory, before anything is written in its place.
+func (m *Manager) findLosses(task *state.Task) losses {
+	recovery := task.Recovery
+	folder := recovery.Trash
+	gitDir := m.retiredGitDir(task.ID)
+	// A clean or restore that was cut short may have left either in its place.
+	if exists(task.Path) {
+		folder = task.Path
+	}
+	if checkout, _ := m.repo.Registered(task.Path); checkout != nil {
+		gitDir = checkout.GitDir
+	}
+	isThere := func(name string) bool { return folder != "" && exists(filepath.Join(folder, name)) }
+	return losses{
+		trash:  slices.Contains(recovery.Dropped, ".") || recovery.Trash != "" && !exists(folder),
+		gitDir: recovery.GitDirName != "" && !exists(gitDir),
+		listed: exists(filepath.Join(gitDir, trashedList)),
+		files:  slices.DeleteFunc(readList(gitDir, trashedList), isThere),
+		edited: slices.DeleteFunc(readList(gitDir, editedList), isThere),
+	}
+}
+
+// report names what is still missing from a restored worktree.
+func (l losses) report(task *state.Task) []state.Message {
+	var notices []state.Message
+	dropped := task.Recovery.Dropped
+	purged := slices.Contains(dropped, ".")
+	missing := outermostMissing(task.Path, l.files)
+	if !purged && len(dropped) > 0 {
+		notices = append(notices, state.Say("these ignored folders were swept from the trash and are not back: %s", strings.Join(dropped, ", ")))
+		missing = slices.DeleteFunc(missing, func(name string) bool { return slices.Contains(dropped, strings.TrimSuffix(name, "/")) })
+	}
+	switch {
+	case purged && !l.listed:
+		notices = append(notices, state.Say("the trash was purged, so ignored files and nested repositories are not back"))
+	case l.trash && !l.listed:
+		notices = append(notices, state.Say("the trash at %s is gone, so ignored files and nested repositories are not back", task.Recovery.Trash))
+	case purged && len(missing) > 0:
+		notices = append(notices, state.Say("the trash was purged, so these are not back: %s", nameAll(missing)))
+	case len(missing) > 0:
+		notices = append(notices, state.Say("these have gone from the trash, and are not back: %s", nameAll(missing)))
+	}
+
+	edited := slices.DeleteFunc(slices.Clone(l.edited), func(name string) bool { return !exists(filepath.Join(task.Path, name)) })
+	if len(edited) > 0 {
+		notices = append(notices, state.Say("these are back only as git holds them, without changes that it did not save: %s", nameAll(edited)))
+	}
+	if l.gitDir {
+		notices = append(notices, state.Say("the worktree's git directory is gone, so its reflog, any paused rebase or merge, and its submodules' own commits are not back"))
+	}
+	return notices
+}
+
+// outermostMissing returns the files that dir lacks. A folder that has lost
+// more than a few, and is gone itself, stands for them.
+func outermostMissing(dir string, files []string) []string {
+	byFolder := map[string][]string{}
+	for _, file := range files {
+		if exists(filepath.Join(dir, file)) {
+			continue
+		}
+		gone := file
+		for path.Dir(gone) != "." && !exists(filepath.Join(dir, path.Dir(gone))) {
+			gone = path.Dir(gone)
+		}
+		byFolder[gone] = append(byFolder[gone], file)
+	}
+	var missing []string
+	for folder, inside := range byFolder {
+		if len(inside) > fewFiles {
+			inside = []string{folder + "/"}
+		}
+		missing = append(missing, inside...)
+	}
+	slices.Sort(missing)
+	return slices.Compact(missing)
+}
+
+func nameAll(paths []string) string {
+	if len(paths) <= mostNamed {
+		return strings.Join(paths, ", ")
+	}
+	return fmt.Sprintf("%s, +%d", strings.Join(paths[:mostNamed], ", "), len(paths)-mostNamed)
+}
+
+// refillSubmodules checks out again the submodules whose files were lost, at
+// the commits that the snapshot names. It reports those that it cannot.
+func (m *Manager) refillSubmodules(ctx context.Context, task *state.Task, lost losses) []state.Message {
+	intact := lost.listed && len(lost.files) == 0
+	if intact || !exists(filepath.Join(task.Path, ".gitmodules")) {
+		return nil
+	}
+	checkout, err := m.repo.CheckoutAt(task.Path)
+	if err == nil {
+		clone := submodule.Clone{Dir: checkout.Dir, GitDir: checkout.GitDir}
+		if lost.trash && !exists(filepath.Join(checkout.GitDir, "modules")) {
+			// Only this can clone from a URL. What it leaves undone is tried, and judged, below.
+			_, _ = checkout.PopulateSubmodules(ctx, task.Home)
+		}
+		err = refill(ctx, submodule.Switch{Checkout: clone, Sources: submodule.Own(m.repo, task.Home)}, task.Lineage.Saved.Tree)
+	}
+	if err != nil {
+		return []state.Message{state.Say("not every submodule could be filled again (%v); run 'git submodule update --init' in %s", err, task.Path)}
+	}
+	return nil
+}
+
+func refill(ctx context.Context, submodules submodule.Switch, tree string) error {
+	if err := submodules.Run(ctx, "", tree); err != nil {
+		return err
+	}
+	links, err := submodules.Checkout.Links(ctx, tree)
+	var empty []string
+	for _, link := range links {
+		if link.Name != "" && submodules.Checkout.Sub(link).Dir == "" {
+			empty = append(empty, link.Path)
+		}
+	}
+	if len(empty) > 0 {
+		return fmt.Errorf("still empty: %s", nameAll(empty))
+	}
+	return err
+}
+
+// reportDetached tells of a branch that [Manager.leaveStaleBranch] has left.
+func (m *Manager) reportDetached(ctx context.Context, task *state.Task) []state.Message {
+	was := task.Recovery.Branch
+	checkout, err := m.repo.CheckoutAt(task.Path)
+	if was == "" || err != nil {
+		return nil
+	}
+	if now, err := checkout.Branch(ctx); err != nil || now == was {
+		return nil
+	}
+	return []state.Message{state.Say("the worktree is not back on the branch %s, which has moved or is in use; HEAD is detached at the commit that it had", was)}
+}
