@@ -65,6 +65,9 @@ func (r *Runner) create(ctx context.Context, settings *config.Config, brief stat
 func (r *Runner) createAt(ctx context.Context, root string, start *worktree.Start, brief state.Brief, origin Origin,
 	next state.State, then func(*state.Task) (*state.Task, error),
 ) (*state.Task, error) {
+	if err := r.shareSubmodules(ctx, r.Home, start.Head, start.Inherited); err != nil {
+		return nil, err
+	}
 	id, err := r.freeID(ctx, root)
 	if err != nil {
 		return nil, err

@@ -161,6 +161,9 @@ func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *c
 	if err := r.worktrees.CheckFree(ctx, task.ID, root); err != nil {
 		return nil, err
 	}
+	if err := r.shareSubmodules(ctx, r.homeOf(task), start.Head, start.Inherited); err != nil {
+		return nil, err
+	}
 	task, notices, err := r.worktrees.Create(ctx, task.ID, root, start, state.Todo)
 	r.Notice(notices...)
 	return task, err

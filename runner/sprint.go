@@ -109,6 +109,9 @@ func (r *Runner) Combine(ctx context.Context, sprint *state.Sprint, tasks []*sta
 		return nil, err
 	}
 
+	if err := r.shareSubmodules(ctx, sprint.Home, combined.Commit, works); err != nil {
+		return nil, err
+	}
 	port, err := r.worktrees.FreePort()
 	if err != nil {
 		return nil, err

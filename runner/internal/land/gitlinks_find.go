@@ -2,10 +2,13 @@ package land
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/worktree"
 )
 
 // find lists the submodule commits that the additions bring, each submodule
@@ -80,7 +83,7 @@ func (g Gitlinks) admit(ctx context.Context, look *review.Look, link submodule.L
 		return nil, err
 	}
 	var bumps []bump
-	if link.Name != "" {
+	if !isNested(look, link) {
 		bumps, err = follow(ctx, look, link, checkouts.sub(link))
 		if err != nil || len(bumps) > 0 {
 			return bumps, err
@@ -91,10 +94,17 @@ func (g Gitlinks) admit(ctx context.Context, look *review.Look, link submodule.L
 	switch {
 	case i < 0 || reviewed[i].Name != link.Name:
 		return nil, refuseInHistory(look, link)
-	case link.Name == "":
+	case isNested(look, link):
 		return nil, refuseNested(look, link)
 	}
 	return nil, refuseMissing(look, link, link.Path)
+}
+
+// isNested reports a gitlink that nobody could clone: .gitmodules does not
+// list it, or gives the task's own folder as its URL.
+func isNested(look *review.Look, link submodule.Link) bool {
+	url := strings.TrimPrefix(link.URL, "file://")
+	return link.Name == "" || path.Clean(url) == link.Path || worktree.Inside(url, look.Task.Path)
 }
 
 // follow returns the bump for a link, then those of the submodules inside it.
