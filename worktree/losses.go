@@ -116,36 +116,29 @@ func (m *Manager) refillSubmodules(ctx context.Context, task *state.Task, lost l
 	if intact || !exists(filepath.Join(task.Path, ".gitmodules")) {
 		return nil
 	}
-	checkout, err := m.repo.CheckoutAt(task.Path)
-	if err == nil {
-		clone := submodule.Clone{Dir: checkout.Dir, GitDir: checkout.GitDir}
-		if lost.trash && !exists(filepath.Join(checkout.GitDir, "modules")) {
-			// Only this can clone from a URL. What it leaves undone is tried, and judged, below.
-			_, _ = checkout.PopulateSubmodules(ctx, task.Home)
-		}
-		err = refill(ctx, submodule.Switch{Checkout: clone, Sources: submodule.Own(m.repo, task.Home)}, task.Lineage.Saved.Tree)
-	}
-	if err != nil {
-		return []state.Message{state.Say("not every submodule could be filled again (%v); run 'git submodule update --init' in %s", err, task.Path)}
+	unfilled, err := m.refill(ctx, task, lost)
+	switch {
+	case err != nil:
+		return []state.Message{state.Say("not every submodule could be filled again; run 'git submodule update --init' in %s", task.Path)}
+	case len(unfilled) > 0:
+		return []state.Message{state.Say("these submodules could not be filled again: %s; run 'git submodule update --init' in %s", nameAll(unfilled), task.Path)}
 	}
 	return nil
 }
 
-func refill(ctx context.Context, submodules submodule.Switch, tree string) error {
-	if err := submodules.Run(ctx, "", tree); err != nil {
-		return err
+func (m *Manager) refill(ctx context.Context, task *state.Task, lost losses) (unfilled []string, err error) {
+	checkout, err := m.repo.CheckoutAt(task.Path)
+	if err != nil {
+		return nil, err
 	}
-	links, err := submodules.Checkout.Links(ctx, tree)
-	var empty []string
-	for _, link := range links {
-		if link.Name != "" && submodules.Checkout.Sub(link).Dir == "" {
-			empty = append(empty, link.Path)
-		}
+	// Neither step's error matters, since what they leave undone is found at the end.
+	if lost.trash && !exists(filepath.Join(checkout.GitDir, "modules")) {
+		_, _ = checkout.PopulateSubmodules(ctx, task.Home) // only this can clone from a URL
 	}
-	if len(empty) > 0 {
-		return fmt.Errorf("still empty: %s", nameAll(empty))
-	}
-	return err
+	clone := submodule.Clone{Dir: checkout.Dir, GitDir: checkout.GitDir}
+	tree := task.Lineage.Saved.Tree
+	_ = submodule.Switch{Checkout: clone, Sources: submodule.Own(m.repo, task.Home)}.Run(ctx, "", tree)
+	return clone.Unfilled(ctx, tree)
 }
 
 // reportDetached tells of a branch that [Manager.leaveStaleBranch] has left.

@@ -106,6 +106,26 @@ func (c Clone) CheckedOut(ctx context.Context, tree string) ([]Clone, error) {
 	return clones, err
 }
 
+// Unfilled lists the submodules that are not checked out at the commit that a tree names.
+func (c Clone) Unfilled(ctx context.Context, tree string) ([]string, error) {
+	links, err := c.Links(ctx, tree)
+	var paths []string
+	for _, link := range links {
+		if link.Name != "" && !c.Sub(link).standsAt(ctx, link.Commit) {
+			paths = append(paths, link.Path)
+		}
+	}
+	return paths, err
+}
+
+func (c Clone) standsAt(ctx context.Context, commit string) bool {
+	if c.Dir == "" {
+		return false
+	}
+	head, _ := c.head(ctx)
+	return head == commit
+}
+
 // Ignored lists the clone's ignored files and, ending in a slash, folders.
 func (c Clone) Ignored(ctx context.Context) ([]string, error) {
 	return c.onFiles("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").Records(ctx)
