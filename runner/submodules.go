@@ -6,8 +6,20 @@ import (
 	"path/filepath"
 
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
+	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/state"
 )
+
+// checkGitlinks finds the first task in the plan with a gitlink that cannot land.
+func (a *landAttempt) checkGitlinks(ctx context.Context) (problem *land.Problem, err error) {
+	gitlinks := land.Gitlinks{Repo: a.Repo, Store: a.Store, Branch: a.result.Branch, Tip: a.planner.Tip}
+	for _, step := range a.builder.Steps {
+		gitlinks.Looks = append(gitlinks.Looks, step.Look)
+	}
+	a.builder.Gitlinks = gitlinks
+	a.foreseen, problem, err = gitlinks.Check(ctx, a.builder.Steps)
+	return problem, err
+}
 
 // shareSubmodules readies the user's submodules, from which new checkouts clone
 // theirs, for a commit that holds other tasks' work. What those tasks have

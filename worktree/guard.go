@@ -85,7 +85,7 @@ func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) 
 		return removal, err
 	}
 	var err error
-	removal.Ignored, err = m.writtenIgnored(ctx, removal.look)
+	removal.Ignored, err = writtenIgnored(ctx, removal.look)
 	return removal, err
 }
 

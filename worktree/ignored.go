@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state/bounded"
@@ -20,7 +21,7 @@ const fewFiles = 10
 
 // writtenIgnored lists the ignored files in a task's worktree, but for the
 // copies of the user's own that nobody has changed. No review shows any of them.
-func (m *Manager) writtenIgnored(ctx context.Context, look *review.Look) ([]string, error) {
+func writtenIgnored(ctx context.Context, look *review.Look) ([]string, error) {
 	task := look.Task
 	if !exists(task.Path) {
 		return nil, nil
@@ -30,8 +31,10 @@ func (m *Manager) writtenIgnored(ctx context.Context, look *review.Look) ([]stri
 	if err != nil || len(ignored) == 0 {
 		return nil, err
 	}
-	// If the user's files cannot be listed, all of the task's are named.
-	included, _ := m.includedFiles(ctx, task.Home)
+	included, err := private.Read(look.Checkout.GitDir)
+	if err != nil {
+		return nil, err
+	}
 	slices.Sort(included)
 
 	var written []string

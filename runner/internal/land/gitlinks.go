@@ -2,6 +2,7 @@ package land
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path"
 	"slices"
@@ -40,12 +41,28 @@ func Made(ends []string) []Addition {
 	return additions
 }
 
-// Check refuses additions, one for each look, with a gitlink that cannot land.
-// It changes nothing, and says what [Gitlinks.Carry] would do.
-func (g Gitlinks) Check(ctx context.Context, additions []Addition) ([]state.Message, error) {
-	bumps, err := g.find(ctx, additions)
-	if err != nil {
-		return nil, err
+// planned returns the additions of a landing whose commits are yet to be made.
+func planned(steps []Step) []Addition {
+	additions := make([]Addition, len(steps))
+	for i, step := range steps {
+		if step.Method == Keep {
+			additions[i].Commits = []string{step.Look.Head}
+		}
+		for _, commit := range step.commits {
+			additions[i].Trees = append(additions[i].Trees, commit.Tree)
+		}
+	}
+	return additions
+}
+
+// Check finds the first of the steps, one for each look, with a gitlink that
+// cannot land. If there is none, it says what [Gitlinks.Carry] would do. It changes nothing.
+func (g Gitlinks) Check(ctx context.Context, steps []Step) ([]state.Message, *Problem, error) {
+	bumps, culprit, err := g.find(ctx, planned(steps))
+	if refusal := new(state.Refusal); errors.As(err, &refusal) && culprit != "" {
+		return nil, &Problem{Task: culprit, Why: refusal}, nil
+	} else if err != nil {
+		return nil, nil, err
 	}
 	var notices []state.Message
 	for _, bump := range bumps {
@@ -54,13 +71,13 @@ func (g Gitlinks) Check(ctx context.Context, additions []Addition) ([]state.Mess
 				bump.link.Commit, bump.path, bump.transfers[0].To.Place()))
 		}
 	}
-	return notices, nil
+	return notices, nil, nil
 }
 
 // Carry copies the commits that the additions name into the user's submodules.
 // It must come before the branch moves. The notices are for after that.
 func (g Gitlinks) Carry(ctx context.Context, additions []Addition) ([]state.Message, error) {
-	bumps, err := g.find(ctx, additions)
+	bumps, _, err := g.find(ctx, additions)
 	if err != nil || len(bumps) == 0 {
 		return nil, err
 	}
@@ -77,7 +94,7 @@ func (g Gitlinks) Carry(ctx context.Context, additions []Addition) ([]state.Mess
 	}
 	dir, err := g.checkedOutIn(ctx)
 	if dir != "" {
-		notices = append(notices, state.Say("the files of your submodules stay as they were until you run 'git -C %s submodule update --init --recursive'", shellWord(dir)))
+		notices = append(notices, state.Say("the files of your submodules stay as they were until you run 'git -C %s submodule update --init --recursive'", quote(dir)))
 	}
 	return notices, err
 }

@@ -8,18 +8,18 @@ import (
 
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
 )
 
 // find lists the submodule commits that the additions bring, each submodule
-// before those inside it. It refuses a gitlink that cannot land.
-func (g Gitlinks) find(ctx context.Context, additions []Addition) ([]bump, error) {
-	var bumps []bump
+// before those inside it. It refuses a gitlink that cannot land, and says whose that is.
+func (g Gitlinks) find(ctx context.Context, additions []Addition) (bumps []bump, culprit state.TaskID, err error) {
 	var seen []submodule.Link
 	for i, look := range g.Looks {
 		links, err := g.added(ctx, look, additions[i])
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		for _, link := range links {
 			if slices.ContainsFunc(seen, link.Same) {
@@ -28,12 +28,13 @@ func (g Gitlinks) find(ctx context.Context, additions []Addition) ([]bump, error
 			seen = append(seen, link)
 			found, err := g.admit(ctx, look, link)
 			if err != nil {
-				return nil, err
+				return nil, look.Task.ID, err
 			}
 			bumps = append(bumps, found...)
 		}
 	}
-	return markUnpushed(ctx, bumps)
+	bumps, err = markUnpushed(ctx, bumps)
+	return bumps, "", err
 }
 
 // added lists the gitlinks in an addition that the tip lacks, newest first.

@@ -3,8 +3,6 @@ package land
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
 	"github.com/git-deckent/git-deckent/review"
@@ -15,7 +13,7 @@ func (b bump) sayPush() state.Message {
 	commit := b.link.Commit
 	branch := fmt.Sprintf("%s-%.10s", b.look.Task.ID.Name(), commit)
 	return state.Say("commit %.10s of submodule %s is in your own copy of it, and needs pushing: 'git -C %s push origin %s:refs/heads/%s'",
-		commit, b.path, shellWord(b.transfers[0].To.Place()), commit, branch)
+		commit, b.path, quote(b.transfers[0].To.Place()), commit, branch)
 }
 
 func (b bump) refuseUncopied(transfer submodule.Transfer, err error) error {
@@ -28,19 +26,19 @@ func refuseNested(look *review.Look, link submodule.Link) error {
 	task := look.Task
 	refusal := state.Refuse("%s in task %s is a nested repository, so none of its files would land, only the id of a commit", link.Path, task.ID)
 	folder := filepath.Join(task.Path, link.Path)
-	aside := shellWord(fmt.Sprintf("%s-nested-%.10s", task.Path, link.Commit))
-	forget := fmt.Sprintf("git -C %s update-index --force-remove -- %s", shellWord(task.Path), shellWord(link.Path))
+	aside := quote(fmt.Sprintf("%s-nested-%.10s", task.Path, link.Commit))
+	forget := fmt.Sprintf("git -C %s update-index --force-remove -- %s", quote(task.Path), quote(link.Path))
 	if submodule.At(folder).GitDir == "" {
 		return refusal.WithHint("take the id out with '%s'; then land with --squash", forget)
 	}
-	keepFiles := fmt.Sprintf("%s && mv %s %s", forget, shellWord(filepath.Join(folder, ".git")), aside)
-	leaveOut := fmt.Sprintf("%s && mv %s %s", forget, shellWord(folder), aside)
+	keepFiles := fmt.Sprintf("%s && mv %s %s", forget, quote(filepath.Join(folder, ".git")), aside)
+	leaveOut := fmt.Sprintf("%s && mv %s %s", forget, quote(folder), aside)
 	return refusal.WithHint("make its files the task's own with '%s', or leave it out with '%s'; then land with --squash", keepFiles, leaveOut)
 }
 
 func refuseNestedInSubmodule(look *review.Look, link submodule.Link, outer string) error {
 	return state.Refuse("a new commit in submodule %s of task %s holds %s, a nested repository, as only the id of a commit", outer, look.Task.ID, link.Path).
-		WithHint("find it with 'git -C %s log -- %s', and rewrite it without that", shellWord(filepath.Join(look.Task.Path, outer)), shellWord(link.Path))
+		WithHint("find it with 'git -C %s log -- %s', and rewrite it without that", quote(filepath.Join(look.Task.Path, outer)), quote(link.Path))
 }
 
 // refuseInHistory is for a gitlink that only an earlier commit of the task has.
@@ -53,13 +51,5 @@ func refuseMissing(look *review.Look, link submodule.Link, path string) error {
 	task := look.Task
 	return state.Refuse("task %s names commit %.10s of submodule %s, which is neither in its copy of that nor in yours", task.ID, link.Commit, path).
 		WithHint("fetch it with 'git -C %s submodule update --init --recursive', or check out a commit that exists in %s",
-			shellWord(task.Path), filepath.Join(task.Path, path))
-}
-
-// shellWord quotes a path for a command that the user is to paste.
-func shellWord(text string) string {
-	if regexp.MustCompile(`^[\w./@+:,-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+			quote(task.Path), filepath.Join(task.Path, path))
 }
