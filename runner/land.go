@@ -128,6 +128,8 @@ type landAttempt struct {
 	// looks has the tasks that were fit to land, and problems what is wrong so far.
 	looks    []*review.Look
 	problems []land.Problem
+	// foreseen is what a dry run has to say about submodules.
+	foreseen []state.Message
 }
 
 // plan works out the steps, or refuses with every problem that shows without running the checks.
@@ -166,7 +168,15 @@ func (a *landAttempt) planRest(ctx context.Context) error {
 	rest := land.Rest(a.tasks, a.problems)
 	looks := slices.DeleteFunc(slices.Clone(a.looks), func(look *review.Look) bool { return !slices.Contains(rest, look.Task.ID) })
 	steps, problems, err := a.planner.Plan(ctx, looks)
+	if err != nil {
+		return err
+	}
 	a.builder.Steps = steps
+	problem, err := a.checkGitlinks(ctx)
+	if problem != nil {
+		a.problems = append(a.problems, *problem)
+		return a.planRest(ctx) // the others may fare differently without that task
+	}
 	a.problems = append(a.problems, problems...)
 	return err
 }

@@ -27,6 +27,7 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 		return err
 	}
 	if result.DryRun {
+		a.Notice(a.foreseen...)
 		return land.CheckReviewed(ctx, a.Repo, a.planner.Tip, result.Tree, a.looks)
 	}
 
@@ -47,9 +48,14 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 	if err := land.CheckReviewed(ctx, a.Repo, a.planner.Tip, landing.After, a.looks); err != nil {
 		return err
 	}
+	carried, err := a.builder.Gitlinks.Carry(ctx, land.Made(commits))
+	if err != nil {
+		return err
+	}
 	if err := mover.Land(ctx, landing); err != nil {
 		return err
 	}
+	a.Notice(carried...)
 	result.After = landing.After
 	return nil
 }

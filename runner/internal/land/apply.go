@@ -21,6 +21,9 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 	if err := checkOverwrites(ctx, look, after.Tree); err != nil {
 		return nil, err
 	}
+	if err := u.readySubmodules(ctx, look, after); err != nil {
+		return nil, err
+	}
 	before, err := Standing(ctx, look)
 	if err != nil {
 		return nil, err
@@ -121,6 +124,9 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 		return nil, err
 	}
 	if err := checkout.SwitchFiles(ctx, now.Tree, goal.Tree); err != nil {
+		return nil, err
+	}
+	if err := u.submodules(task, checkout, after.Inherited).Run(ctx, before.Tree, goal.Tree); err != nil {
 		return nil, err
 	}
 	if err := checkout.SetIndexUnder(ctx, after.IndexTree, goal.Tree); err != nil {

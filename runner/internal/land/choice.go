@@ -144,8 +144,15 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 	if err := checkOverwrites(ctx, look, tree); err != nil {
 		return nil, err
 	}
+	inherited := look.Task.Lineage.Inherited
+	if err := u.readySubmodules(ctx, look, state.Standing{Tree: tree, Inherited: inherited}); err != nil {
+		return nil, err
+	}
 	ctx = context.WithoutCancel(ctx)
 	if err := look.Checkout.SwitchFiles(ctx, look.Tree, tree); err != nil {
+		return nil, err
+	}
+	if err := u.submodules(look.Task, look.Checkout, inherited).Run(ctx, look.Tree, tree); err != nil {
 		return nil, err
 	}
 	if err := objects.Stage(ctx, look.Checkout.Dir, look.Checkout.GitDir, chosen, tree); err != nil {
