@@ -64,6 +64,8 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 				return nil, fmt.Errorf("populate submodule %s: %w", path, err)
 			}
 		} else if err != nil || !isRepository(sub) {
+			// A clone that lacks the commit stands at another, which would read as a change.
+			_ = os.Remove(filepath.Join(sub, ".git"))
 			missing = append(missing, path)
 			continue
 		}
