@@ -61,9 +61,14 @@ func (h *history) whollyUndone(step landingStep, result string) []string {
 	})
 }
 
-// livesOnRenamed reports whether the file is one that the task made, and that the result has under another name.
+// livesOnRenamed reports whether the task made the path, and the result has that file under yet another new name.
 func (h *history) livesOnRenamed(base, result, path string) bool {
-	return len(h.oracle.contentOf(base, path)) == 0 && len(h.oracle.contentOf(result, path)) > 0
+	if h.oracle.contentOf(base, path)[path] {
+		return false
+	}
+	stem, _, _ := strings.Cut(path, ".")
+	added := strings.Fields(h.oracle.git("diff-tree", "-r", "--name-only", "--diff-filter=A", base, result))
+	return slices.ContainsFunc(added, func(name string) bool { return strings.HasPrefix(name, stem+".") })
 }
 
 // followsFromACopy reports whether the result is git's clean merge from a later
