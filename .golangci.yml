@@ -52,6 +52,7 @@ linters:
             - "!$test"
           allow:
             - github.com/git-deckent/git-deckent/gitops
+            - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/gitcmd
           deny: &upward
             - pkg: github.com/git-deckent/git-deckent/

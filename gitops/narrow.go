@@ -58,7 +58,7 @@ func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing
 		}
 		n.suspects = append(n.suspects, n.stagedPaths...)
 	}
-	if len(n.suspects) > maxSuspects || slices.Contains(n.suspects, ".") {
+	if len(n.suspects) > maxSuspects || slices.Contains(n.suspects, ".") || n.meetsTwins() {
 		return nil, errUnusual
 	}
 	return n, nil

@@ -21,6 +21,8 @@ type statusEntry struct {
 	// onDisk is how the file differs from the index: '.' not at all, 'D'
 	// deleted, '?' untracked, 'U' unmerged, anything else edited.
 	onDisk byte
+	// staged is true if the index differs from HEAD at this path.
+	staged bool
 	// dirtyInside marks a submodule with uncommitted changes of its own.
 	dirtyInside bool
 	// submodule is true if the index has one at this path.
@@ -69,9 +71,10 @@ func parseStatus(records []string) status {
 		case "1":
 			if f := strings.SplitN(rest, " ", 8); len(f) == 8 && len(f[0]) == 2 && len(f[1]) == 4 {
 				// ".A" is an intent to add, which lives in the index alone.
-				s.staged = s.staged || f[0][0] != '.' || f[0][1] == 'A'
+				staged := f[0][0] != '.' || f[0][1] == 'A'
+				s.staged = s.staged || staged
 				s.entries = append(s.entries, statusEntry{
-					path: f[7], onDisk: f[0][1], dirtyInside: f[1][2:] != "..", submodule: f[3] == "160000",
+					path: f[7], onDisk: f[0][1], staged: staged, dirtyInside: f[1][2:] != "..", submodule: f[3] == "160000",
 				})
 			}
 		}

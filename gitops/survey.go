@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"hash/maphash"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -90,7 +91,7 @@ func (s *survey) walk(here folder, prefix string, start, end int) {
 		}
 		i = next
 	}
-	if !missing && len(expected) == len(names) {
+	if !missing && sameNames(expected, names) {
 		return
 	}
 	slices.Sort(expected)
@@ -99,6 +100,21 @@ func (s *survey) walk(here folder, prefix string, start, end int) {
 			s.note(0, 0, prefix+name)
 		}
 	}
+}
+
+var nameSeed = maphash.MakeSeed()
+
+// sameNames compares two lists in any order, by a sum, since sorting would slow
+// the walk. Counting is not enough: a disk may find a file under another spelling.
+func sameNames(some, others []string) bool {
+	var difference uint64
+	for _, name := range some {
+		difference += maphash.String(nameSeed, name)
+	}
+	for _, name := range others {
+		difference -= maphash.String(nameSeed, name)
+	}
+	return difference == 0
 }
 
 func (s *survey) descend(from folder, name, prefix string, start, end int) error {
