@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
@@ -26,6 +27,9 @@ type Options struct {
 	Progress func(state.Event)
 	// ConfirmTrust is asked whether to accept a project's commands.
 	ConfirmTrust func(items []string) bool
+	// ConfirmUnread is asked whether to land tasks that have changed since they
+	// were last read, once Notice has named the files. Without it they land.
+	ConfirmUnread func() bool
 }
 
 // Runner works on the tasks of one repository. It is safe for concurrent use.
@@ -41,6 +45,7 @@ type Runner struct {
 
 	worktrees *worktree.Manager
 	options   Options
+	warned    sync.Map // the texts of the warnings about settings that have been given
 }
 
 // Open opens the repository that holds dir, or the current one if dir is empty.
