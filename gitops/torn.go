@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/git/spelling"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -37,14 +38,20 @@ func (c *Checkout) CompleteTorn(ctx context.Context, from, to string) ([]string,
 			delete(status, entry.path)
 		}
 	}
-	var paths []string
+	var paths, deleted []string
 	for name, letter := range status {
+		if letter == "D" {
+			deleted = append(deleted, name)
+			continue
+		}
 		// A new file that is missing has simply not been reached.
-		if _, err := os.Lstat(filepath.Join(c.Dir, name)); letter != "D" && (err == nil || letter != "A" && errors.Is(err, fs.ErrNotExist)) {
+		if _, err := os.Lstat(filepath.Join(c.Dir, name)); err == nil || letter != "A" && errors.Is(err, fs.ErrNotExist) {
 			paths = append(paths, name)
 		}
 	}
-	return c.rewriteTorn(ctx, to, paths)
+	written, err := c.rewriteTorn(ctx, to, paths)
+	// Where the disk ignores case, writing README.md has done away with readme.md.
+	return append(written, spelling.DiskAt(c.Dir).Displaced(deleted, written)...), err
 }
 
 // rewriteTorn writes those of the paths from tree that are missing, or hold

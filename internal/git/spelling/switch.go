@@ -55,27 +55,38 @@ func (d Disk) MakeRoom(ctx context.Context, git Git, from, to string) (string, e
 	if d.Exact() {
 		return from, nil
 	}
-	leaving, err := d.displaced(ctx, git, from, to)
+	leaving, err := d.displacedBetween(ctx, git, from, to)
 	if err != nil || len(leaving) == 0 {
 		return from, err
-	}
-	between, err := treeWithout(ctx, git, from, leaving)
-	if err != nil {
-		return "", err
 	}
 	tracked, err := git("ls-files", "-z").Records(ctx)
 	if err != nil {
 		return "", err
 	}
-	if _, there := slices.BinarySearch(tracked, leaving[0]); !there {
-		return between, nil // an earlier call has been here
+	// Those that an earlier call took out may have a successor on the disk by now.
+	gone := slices.DeleteFunc(slices.Clone(leaving), func(file string) bool {
+		_, there := slices.BinarySearch(tracked, file)
+		return there
+	})
+	start, err := treeWithout(ctx, git, from, gone)
+	if err != nil {
+		return "", err
 	}
-	return between, git("read-tree", "-m", "-u", "--no-recurse-submodules", from, between).Shielded().Run(ctx)
+	between, err := treeWithout(ctx, git, from, leaving)
+	if err != nil {
+		return "", err
+	}
+	return between, git("read-tree", "-m", "-u", "--no-recurse-submodules", start, between).Shielded().Run(ctx)
 }
 
-// displaced lists the files that only the first tree has, and whose place on
-// the disk the second needs under another spelling.
-func (d Disk) displaced(ctx context.Context, git Git, from, to string) ([]string, error) {
+// Displaced returns those of the deleted files whose place on the disk the
+// added ones take under another spelling.
+func (d Disk) Displaced(deleted, added []string) []string {
+	arriving := d.Names(added)
+	return slices.DeleteFunc(slices.Clone(deleted), func(file string) bool { return arriving.rival(file) == "" })
+}
+
+func (d Disk) displacedBetween(ctx context.Context, git Git, from, to string) ([]string, error) {
 	records, err := git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=all", from, to, "--").Records(ctx)
 	if err != nil {
 		return nil, err
@@ -89,8 +100,7 @@ func (d Disk) displaced(ctx context.Context, git Git, from, to string) ([]string
 			deleted = append(deleted, file)
 		}
 	}
-	arriving := d.Names(added)
-	return slices.DeleteFunc(deleted, func(file string) bool { return arriving.rival(file) == "" }), nil
+	return d.Displaced(deleted, added), nil
 }
 
 func filesOf(ctx context.Context, git Git, tree string) ([]string, error) {
