@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/spelling"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -40,6 +41,10 @@ func (c *Checkout) Advance(ctx context.Context, from, to string) error {
 
 func (c *Checkout) advance(ctx context.Context, from, to string) error {
 	_ = c.git("update-index", "-q", "--refresh").Shielded().Run(ctx) // fails on any edited file
+	from, err := spelling.DiskAt(c.Dir).MakeRoom(ctx, c.git, from, to)
+	if err != nil {
+		return err
+	}
 	return c.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).Shielded().Run(ctx)
 }
 
@@ -51,6 +56,10 @@ func (c *Checkout) SwitchFiles(ctx context.Context, from, to string) error {
 		return err
 	}
 	defer index.remove()
+	from, err = spelling.DiskAt(c.Dir).MakeRoom(ctx, index.git, from, to)
+	if err != nil {
+		return err
+	}
 	return index.git("read-tree", "-m", "-u", "--no-recurse-submodules", from, to).Config("core.sparseCheckout=false").Shielded().Run(ctx)
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/spelling"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -82,7 +83,12 @@ func (m Move) Run(ctx context.Context, reason string) error {
 
 // moveFiles takes the files from what filesIndex describes to the new commit.
 func (m Move) moveFiles(ctx context.Context) error {
-	if err := m.git(filesIndex, "read-tree", "-m", "-u", "--no-recurse-submodules", m.From, m.To).Shielded().Run(ctx); err != nil {
+	git := func(args ...string) *gitcmd.Command { return m.git(filesIndex, args...) }
+	from, err := spelling.DiskAt(m.Checkout.Dir).MakeRoom(ctx, git, m.From, m.To)
+	if err != nil {
+		return err
+	}
+	if err := git("read-tree", "-m", "-u", "--no-recurse-submodules", from, m.To).Shielded().Run(ctx); err != nil {
 		return err
 	}
 	return m.install(filesIndex)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/advance"
+	"github.com/git-deckent/git-deckent/internal/git/spelling"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
 )
@@ -64,6 +65,11 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 
 // Guard refuses to move a branch if that would touch the user's uncommitted edits.
 func (m Mover) Guard(ctx context.Context, branch, from, to string) error {
+	if from == "" {
+		if err := spelling.RefuseTwinBranch(ctx, m.Repo.CommonDir, branch); err != nil {
+			return err
+		}
+	}
 	checkout, err := m.checkoutOf(ctx, branch)
 	if checkout == nil {
 		return err
