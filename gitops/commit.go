@@ -94,6 +94,10 @@ func (c *Checkout) CommitOn(ctx context.Context, parent string, commit NewCommit
 				return "", err
 			}
 		}
+		// "git merge" runs this hook, and "git commit" does not.
+		if err := gitcmd.In(c.Dir, "hook", "run", "--ignore-missing", "pre-merge-commit").Run(ctx); err != nil {
+			return "", err
+		}
 	}
 	if err := c.commit(ctx, commit); err != nil {
 		return "", err

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -64,6 +65,16 @@ func (r *Reviewer) readHistory(ctx context.Context, look *Look) (h history, err 
 		return h, err
 	}
 	h.others = union(h.target, h.others)
+
+	if len(targets) == 0 {
+		// The target may live on under another name.
+		branches, err := r.Repo.Refs(ctx, "refs/heads")
+		if err != nil {
+			return h, err
+		}
+		branches = slices.DeleteFunc(branches, func(ref gitops.Ref) bool { return strings.HasPrefix(ref.Name, "refs/heads/agentdeck/") })
+		h.others = union(h.others, tipsOf(branches))
+	}
 
 	// The target may since have been amended or reset, with nobody looking.
 	for _, target := range targets {

@@ -42,6 +42,18 @@ func (r *Reviewer) Unresolved(ctx context.Context, look *Look) ([]string, error)
 			paths = append(paths, path)
 		}
 	}
+	moved, err := r.withMarkers(ctx, look)
+	paths = union(paths, moved)
 	slices.Sort(paths)
-	return paths, nil
+	return paths, err
+}
+
+// withMarkers lists the changed files that hold an update's markers, which a rename may have taken anywhere.
+func (r *Reviewer) withMarkers(ctx context.Context, look *Look) ([]string, error) {
+	marked, err := r.finder().Objects().Matching(ctx, look.Tree, merge.OwnMarker)
+	if err != nil || len(marked) == 0 {
+		return nil, err
+	}
+	changed, err := r.changedPaths(ctx, look.Base, look.Tree)
+	return slices.DeleteFunc(marked, func(path string) bool { return !slices.Contains(changed, path) }), err
 }

@@ -14,12 +14,13 @@ import (
 )
 
 // admitAll looks at each task that is fit to land, and notes the problem of each that is not.
+// A task that was named alone is simply refused.
 func (a *landAttempt) admitAll(ctx context.Context) error {
 	var named []state.TaskID
 	for _, task := range a.tasks {
 		look, err := a.admit(ctx, task, named)
 		named = append(named, task.ID)
-		if refusal := new(state.Refusal); errors.As(err, &refusal) {
+		if refusal := new(state.Refusal); errors.As(err, &refusal) && len(a.tasks) > 1 {
 			a.problems = append(a.problems, land.Problem{Task: task.ID, Why: refusal})
 			continue
 		} else if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -137,7 +138,7 @@ func (a *landAttempt) record(ctx context.Context, commits []string) (state.Landi
 		part := state.LandedTask{LandedWork: state.LandedWork{Work: work}, StateBefore: step.Look.Task.State}
 		if step.Method != land.Skip {
 			part.Commit = commits[i]
-			if err := a.Reviewer.Keep(ctx, work, "landed/"+commits[i]); err != nil {
+			if part.Own, err = a.keepLanded(ctx, work, step.Own, "landed/"+commits[i]); err != nil {
 				return landing, err
 			}
 		}
@@ -145,4 +146,17 @@ func (a *landAttempt) record(ctx context.Context, commits []string) (state.Landi
 		a.result.Tasks[i].Commit = commits[i]
 	}
 	return landing, nil
+}
+
+// keepLanded holds the work under refs of that name, and likewise the tree of its
+// own part, if there is one. It returns the commit that has that tree.
+func (a *landAttempt) keepLanded(ctx context.Context, work state.Work, ownTree, name string) (string, error) {
+	if err := a.Reviewer.Keep(ctx, work, name); err != nil || ownTree == "" {
+		return "", err
+	}
+	own, err := a.Repo.CommitTree(ctx, ownTree, "Own part of landed work", work.Base)
+	if err != nil {
+		return "", err
+	}
+	return own, a.Repo.UpdateRefs(ctx, "deckent: keep", gitops.RefUpdate{Name: work.Task.Ref(name + "-own"), New: own})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
@@ -60,6 +61,8 @@ func (r *Runner) update(ctx context.Context, look *review.Look, options UpdateOp
 		return Updated{}, err
 	}
 	updater := land.Updater{Reviewer: r.Reviewer, Repeat: land.Repeat{OnlyNew: options.OnlyNew, Again: options.Again}}
+	var notices []state.Message
+	updater.Notice = func(notice state.Message) { notices = append(notices, notice) }
 	var after *state.Standing
 	var err error
 	if options.Target == "" || options.Target == task.Target {
@@ -80,6 +83,9 @@ func (r *Runner) update(ctx context.Context, look *review.Look, options UpdateOp
 		}
 	}
 	task, err = updater.Apply(ctx, look, *after)
+	if err == nil {
+		r.Notice(notices...)
+	}
 	return Updated{Task: task, Changed: true, Conflicts: after.Conflicted}, err
 }
 
@@ -186,7 +192,7 @@ func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if committed, err := r.Repo.Tree(ctx, look.Head); err != nil || committed == look.Tree {
 			return look.Task, err
 		}
-		if err := look.Checkout.CommitAll(ctx, gitops.NewCommit{Tree: look.Tree, Message: task.Title, Trailer: land.Trailer(id)}); err != nil {
+		if err := look.Checkout.CommitAll(ctx, gitops.NewCommit{Tree: look.Tree, Message: task.Title, Trailer: landed.Trailer(id)}); err != nil {
 			return nil, state.Refuse("the commit for task %s was rejected: %v", id, err).Because(err).WithHint("mend what your hook or git says, in %s", task.Path)
 		}
 		return look.Task, nil

@@ -38,6 +38,9 @@ type LandedTask struct {
 type LandedWork struct {
 	Work
 	Commit string `json:"commit"`
+	// Own is the work less those of its changes that the branch had already, from
+	// someone else. It is a commit, or empty if there were none.
+	Own string `json:"own,omitempty"`
 }
 
 // Landings reads the landings that have not been taken back, oldest first.
@@ -77,7 +80,8 @@ type Choice struct {
 	Path   string `json:"path"`
 	Task   string `json:"task"`
 	Target string `json:"target"`
-	// Left is the version that the update left in the worktree.
+	// Left is the version that the update left in the worktree, or "aside" if it
+	// left both: a file that is in the way of a folder or a link is then FILE~ID.
 	Left string `json:"left"`
 }
 

@@ -119,6 +119,10 @@ func (h *history) judgeRefusal(steps []landingStep, got answer) ending {
 			end = endJustified
 			break
 		}
+		if offersBoth && h.takesBackShared(step, want.tree) {
+			end = endSpared
+			break
+		}
 		target = want.tree
 	}
 	h.total.add(end)
@@ -163,4 +167,21 @@ func (h *history) undidLines(step landingStep, path string) bool {
 		}
 	}
 	return false
+}
+
+// noteShared records the part of a landed step that main had already.
+func (h *history) noteShared(step landingStep, result string) {
+	brought := h.oracle.changes(step.target, result)
+	for _, change := range h.oracle.changes(step.start, step.work) {
+		if !slices.Contains(brought, change) {
+			step.task.shared = append(step.task.shared, change)
+		}
+	}
+}
+
+// takesBackShared reports whether the result reverses a change that the task had made, but did not bring to main.
+func (h *history) takesBackShared(step landingStep, result string) bool {
+	return slices.ContainsFunc(h.oracle.changes(result, step.target), func(change string) bool {
+		return slices.Contains(step.task.shared, change)
+	})
 }

@@ -43,7 +43,7 @@ func (h *history) land(tasks []*taskRecord, squash bool) ending {
 		return h.judgeSuccess(steps, got, h.judgeLanding)
 	}
 	end := h.judgeRefusal(steps, got)
-	if end == endJustified && len(steps) == 1 && h.chance(70) {
+	if (end == endJustified || end == endSpared) && len(steps) == 1 && h.chance(70) {
 		h.followHint(steps[0], flags)
 	}
 	return end
@@ -97,6 +97,7 @@ func (h *history) judgeSuccess(steps []landingStep, got answer, judge func(step 
 		if !skipped {
 			tip, tree = entry.Commit, h.git("rev-parse", entry.Commit+"^{tree}")
 			step.task.snapshot().landedAs = tip
+			h.noteShared(step, tree)
 		}
 		end = judge(step, tree)
 		if skipped && end == endLanded {

@@ -107,3 +107,19 @@ func (o *gitOracle) contentOf(tree, path string) map[string]bool {
 	}
 	return content
 }
+
+// changes returns the lines and the names that one tree adds to another or removes, each after its sign.
+func (o *gitOracle) changes(from, to string) []string {
+	var changes []string
+	for line := range strings.Lines(o.git("diff", "--text", "--unified=0", "--find-renames", from, to)) {
+		line = strings.TrimSuffix(line, "\n")
+		if name, renamed := strings.CutPrefix(line, "rename to "); renamed {
+			changes = append(changes, "+"+name)
+		}
+		isHeader := strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ")
+		if !isHeader && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")) {
+			changes = append(changes, line)
+		}
+	}
+	return changes
+}

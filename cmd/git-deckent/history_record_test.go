@@ -38,6 +38,8 @@ type taskRecord struct {
 	baseTree string     // that commit's tree
 	forms    []taskForm // since the base, oldest first
 	edits    []string
+	// shared holds what its landings found on main already: each added or removed line, or name, with its sign.
+	shared []string
 }
 
 // taskForm is a task's work at one moment: a commit, or a snapshot that land saw.

@@ -25,6 +25,7 @@ const (
 	endConflict    ending = "refused for a conflict"
 	endPassed      ending = "got past a conflict"
 	endJustified   ending = "refused for undone work"
+	endSpared      ending = "refused to take back another's change"
 	endUnjustified ending = "refused without a reason"
 	endOnlyNew     ending = "followed with --only-new"
 	endAgain       ending = "followed with --again"
@@ -64,7 +65,7 @@ func TestLandingsAgreeWithGitMerge(t *testing.T) {
 	})
 
 	all := 0
-	for _, end := range []ending{endLanded, endSkipped, endConflict, endPassed, endJustified, endUnjustified, endOnlyNew, endAgain} {
+	for _, end := range []ending{endLanded, endSkipped, endConflict, endPassed, endJustified, endSpared, endUnjustified, endOnlyNew, endAgain} {
 		t.Logf("%6d %s", total.counts[end], end)
 		all += total.counts[end]
 	}

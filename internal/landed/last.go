@@ -2,6 +2,7 @@ package landed
 
 import (
 	"context"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -16,7 +17,13 @@ type point struct {
 	commit string
 	// head is the task's commit at that time.
 	head string
+	// arrival is the commit with which it reached the target, if that is known.
+	arrival string
+	doubts  []doubt
 }
+
+// Trailer marks a commit as a task's.
+func Trailer(id state.TaskID) string { return "Deckent-Task: " + string(id) }
 
 // All reports whether all of the work has reached one of the tips. It goes by
 // the task's last landing, and for the rest by contents.
@@ -52,7 +59,10 @@ func (f Finder) landedAfter(ctx context.Context, from point, tree string, tips [
 
 // afterLanding moves the point on to a landing, if that has reached the tips.
 func (f Finder) afterLanding(ctx context.Context, from point, landing state.LandedWork, work Work, tips []string) (point, error) {
-	next := point{tree: landing.Tree, head: landing.Head}
+	next := point{tree: landing.Tree, head: landing.Head, arrival: landing.Commit, doubts: slices.Clone(from.doubts)}
+	if landing.Own != "" {
+		next.doubts = append(next.doubts, doubt{without: landing.Own, with: landing.Tree})
+	}
 	if landing.Base != work.Base {
 		inBase, err := f.Contained(ctx, landing.Commit, []string{work.Base})
 		if err != nil {
@@ -74,11 +84,20 @@ func (f Finder) afterLanding(ctx context.Context, from point, landing state.Land
 	arrived, err := f.Contained(ctx, since, tips)
 	if err == nil && !arrived {
 		// A pull request may have been squashed or rebased.
-		since = from.commit
+		since, next.arrival = from.commit, ""
 		arrived, err = f.landedAfter(ctx, from, next.tree, tips)
 	}
 	if err != nil || !arrived {
 		return from, err
+	}
+	if next.arrival == "" {
+		own, err := f.isOwnCopy(ctx, landing, work, tips)
+		if err != nil {
+			return from, err
+		}
+		if !own {
+			next.doubts = append(next.doubts, doubt{without: from.commit, with: next.tree})
+		}
 	}
 	next.commit, err = f.Repo.CommitTree(ctx, next.tree, "Landed work of a task", since)
 	return next, err
@@ -116,7 +135,9 @@ func (f Finder) afterMerge(ctx context.Context, from point, work Work, tips []st
 			return from, err
 		}
 		if !older {
-			return f.atCommit(ctx, commit, work)
+			next, err := f.atCommit(ctx, commit, work)
+			next.arrival, next.doubts = commit, from.doubts
+			return next, err
 		}
 	}
 	return from, nil

@@ -13,6 +13,11 @@ type Merged struct {
 	merge.Result
 	// Step is the part of the work that was merged, and Whole all that the review shows.
 	Step, Whole Step
+
+	// arrival and doubts are those of the last landing on the tips.
+	arrival string
+	doubts  []doubt
+	tips    []string
 }
 
 // Merge is the one rule for what lands: it merges the snapshot into onto, starting
@@ -23,13 +28,14 @@ func (f Finder) Merge(ctx context.Context, merger *merge.Merger, work Work, onto
 	if err != nil {
 		return Merged{}, err
 	}
-	byRecord := Merged{Step: known.rest(), Whole: known.whole}
+	byRecord := Merged{Step: known.rest(), Whole: known.whole, arrival: known.last.arrival, doubts: known.last.doubts, tips: tips}
 	byRecord.Result, err = merger.Trees(ctx, byRecord.Step.From, onto, work.Tree)
 	if err != nil || byRecord.Clean() {
 		return byRecord, err
 	}
 
-	byGuess := Merged{Whole: known.whole}
+	byGuess := byRecord
+	byGuess.arrival = "" // nothing says when a copy was made
 	byGuess.Step, err = f.guess(ctx, known, work, tips)
 	if err != nil || byGuess.Step.From == byRecord.Step.From {
 		return byRecord, err

@@ -45,17 +45,21 @@ func (f Finder) Undone(ctx context.Context, work Work, merged Merged, onto strin
 		return nil, err
 	}
 
-	var undone []string
+	var paths []string
 	for _, change := range shown {
-		reversed, err := f.reverses(ctx, change, since[change.Path], versions[change.Path])
+		fate, err := f.fateOf(ctx, change, since[change.Path], versions[change.Path])
+		lacking := fate == undone
+		if err == nil && fate == edited {
+			lacking, err = f.wasReverted(ctx, work, merged, change.Path, versions[change.Path])
+		}
 		if err != nil {
 			return nil, err
 		}
-		if reversed {
-			undone = append(undone, change.Path)
+		if lacking {
+			paths = append(paths, change.Path)
 		}
 	}
-	return undone, nil
+	return paths, nil
 }
 
 // earlierVersions returns, by path, what each file of the tree was in the task's
@@ -84,26 +88,43 @@ func (f Finder) earlierVersions(ctx context.Context, work Work, whole Step, tree
 	return versions, nil
 }
 
-// reverses reports whether the target's later change to a file takes back some of the task's.
-func (f Finder) reverses(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (bool, error) {
+// fate is what the target has done with a task's change to one file.
+type fate int
+
+const (
+	kept   fate = iota
+	edited      // something else now stands in its place
+	undone
+)
+
+// fateOf tells what the target's later change to a file has done with the task's.
+func (f Finder) fateOf(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (fate, error) {
 	earlier = append(slices.Clone(earlier), task.Old)
 	switch {
 	case !task.New.Exists(), !later.New.Exists():
-		return true, nil // a deleted file is back, or a changed one is gone
+		return undone, nil // a deleted file is back, or a changed one is gone
 	case later.OldPath != task.Path:
-		return false, nil // another file has taken its name
+		return kept, nil // another file has taken its name
 	case task.OldPath != task.Path && later.Path == task.OldPath:
-		return true, nil // it has its old name again
+		return undone, nil // it has its old name again
 	case later.New.Mode != later.Old.Mode && slices.ContainsFunc(earlier, func(e objects.Entry) bool { return e.Mode == later.New.Mode }):
-		return true, nil
+		return undone, nil
 	case later.New.ID == later.Old.ID, task.Old.ID == task.New.ID:
-		return false, nil // one of the two left the content alone
+		return kept, nil // one of the two left the content alone
 	case later.New.ID == task.Old.ID:
-		return true, nil
+		return undone, nil
 	case !task.New.Regular() || !later.New.Regular():
-		return isVersion(later.New, earlier), nil
+		return fateOfWhole(later.New, earlier), nil
 	}
-	return f.reversesLines(ctx, task, later, earlier)
+	return f.fateOfLines(ctx, task, later, earlier)
+}
+
+// fateOfWhole is for a file that has no lines, and is now the given version.
+func fateOfWhole(now objects.Entry, earlier []objects.Entry) fate {
+	if isVersion(now, earlier) {
+		return undone
+	}
+	return edited
 }
 
 func isVersion(file objects.Entry, versions []objects.Entry) bool {

@@ -33,16 +33,15 @@ type lineChanges struct {
 	byTask, byTarget []objects.Hunk
 }
 
-// reversesLines is [Finder.reverses] for a file whose content both have changed.
-func (f Finder) reversesLines(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (bool, error) {
+// fateOfLines is [Finder.fateOf] for a file whose content both have changed.
+func (f Finder) fateOfLines(ctx context.Context, task, later objects.Change, earlier []objects.Entry) (fate, error) {
 	store := f.Objects()
 	contents, err := store.Contents(ctx, append([]objects.Entry{task.New, later.New}, earlier...)...)
 	if err != nil {
-		return false, err
+		return kept, err
 	}
-	wentBack := isVersion(later.New, earlier)
 	if objects.Binary(contents[0]) || objects.Binary(contents[1]) {
-		return wentBack, nil
+		return fateOfWhole(later.New, earlier), nil
 	}
 	file := lineChanges{task: textOf(contents[0]), target: textOf(contents[1])}
 	for _, content := range contents[2:] {
@@ -52,15 +51,19 @@ func (f Finder) reversesLines(ctx context.Context, task, later objects.Change, e
 	if task.Old.Regular() {
 		file.byTask, err = store.Hunks(ctx, task.Old, task.New)
 		if err != nil {
-			return false, err
+			return kept, err
 		}
 	}
 	file.byTarget, err = store.Hunks(ctx, task.New, later.New)
-	if wentBack {
-		// An earlier version may differ only in lines that the review does not show.
-		return slices.ContainsFunc(file.byTarget, file.touchesTask), err
+	switch {
+	case err != nil || !slices.ContainsFunc(file.byTarget, file.touchesTask):
+		return kept, err
+	case isVersion(later.New, earlier) || slices.ContainsFunc(file.byTarget, file.undoes):
+		return undone, nil
+	case slices.ContainsFunc(file.byTarget, file.losesTasksLine):
+		return edited, nil
 	}
-	return slices.ContainsFunc(file.byTarget, file.undoes), err
+	return kept, nil
 }
 
 // touchesTask reports whether one of the target's hunks overlaps or borders on one of the task's.
@@ -73,19 +76,26 @@ func (c lineChanges) touchesTask(hunk objects.Hunk) bool {
 // undoes reports whether one of the target's hunks drops the task's lines with
 // nothing in their place, or brings back a line that the task had replaced or removed.
 func (c lineChanges) undoes(hunk objects.Hunk) bool {
-	tasksLines := 0
-	lost := false
+	othersLines := hunk.Old.End - hunk.Old.Start - len(c.tasksLines(hunk))
+	replacement := c.target.lines[hunk.New.Start:hunk.New.End]
+	dropped := c.losesTasksLine(hunk) && len(replacement) <= othersLines
+	return dropped || c.touchesTask(hunk) && slices.ContainsFunc(replacement, c.isBack)
+}
+
+func (c lineChanges) losesTasksLine(hunk objects.Hunk) bool {
+	return slices.ContainsFunc(c.tasksLines(hunk), c.isGone)
+}
+
+// tasksLines returns the lines that the task wrote, and that one of the target's hunks replaces.
+func (c lineChanges) tasksLines(hunk objects.Hunk) []string {
+	var lines []string
 	for _, own := range c.byTask {
 		start, end := max(own.New.Start, hunk.Old.Start), min(own.New.End, hunk.Old.End)
-		if start > end {
-			continue
+		if start < end {
+			lines = append(lines, c.task.lines[start:end]...)
 		}
-		tasksLines += end - start
-		lost = lost || slices.ContainsFunc(c.task.lines[start:end], c.isGone)
 	}
-	othersLines := hunk.Old.End - hunk.Old.Start - tasksLines
-	replacement := c.target.lines[hunk.New.Start:hunk.New.End]
-	return lost && len(replacement) <= othersLines || c.touchesTask(hunk) && slices.ContainsFunc(replacement, c.isBack)
+	return lines
 }
 
 // isGone is false for a line that has only moved.

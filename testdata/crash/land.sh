@@ -26,7 +26,7 @@ finish() {
 tender_spots() {
 	echo 'kill-git ^git update-ref -m deckent: land.*: remove .*/HEAD.lock$'
 	echo 'kill-all ^git read-tree -m.*: write .*/repo/long$'
-	echo 'kill-all ^git commit .*: write .*/agentdeck/landing.lock$'
+	echo 'kill-all ^git commit .*: write .*/agentdeck/landing-scratch.lock$'
 	echo 'kill-command ^git-deckent land.*: rename .*/repo/.git/index$'
 	echo 'kill-all ^git update-ref -m deckent: land.*: rename .*/heads/main$'
 	echo 'kill-all ^git worktree add.*: write .*/commondir$'

@@ -3,6 +3,7 @@ package advance
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -64,22 +65,22 @@ func (m Move) takeBack(ctx context.Context) error {
 }
 
 func (m Move) finish(ctx context.Context) error {
-	edited, err := m.moveUnedited(ctx)
-	if err == nil && len(edited) > 0 {
-		err = &EditedError{Paths: edited}
+	if err := m.describeOldFiles(ctx); err != nil {
+		return errors.Join(err, releaseLock(m.Checkout)) // the user needs git to put the index right
 	}
+	edited, err := m.moveUnedited(ctx)
 	if err != nil {
-		// The user needs git to mend this.
-		return errors.Join(err, releaseLock(m.Checkout))
+		// The lock stays, or "git commit -a" would take the files that are missing for deleted.
+		return fmt.Errorf("%w; until they have, %s holds commits off", err, lockFile(m.Checkout))
+	}
+	if len(edited) > 0 {
+		return errors.Join(&EditedError{Paths: edited}, releaseLock(m.Checkout))
 	}
 	return m.end()
 }
 
 // moveUnedited brings forward every file but those that the user has edited, and returns those.
 func (m Move) moveUnedited(ctx context.Context) ([]string, error) {
-	if err := m.describeOldFiles(ctx); err != nil {
-		return nil, err
-	}
 	written, err := m.Checkout.CompleteTorn(ctx, m.From, m.To)
 	if err != nil {
 		return nil, err

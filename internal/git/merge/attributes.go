@@ -33,17 +33,19 @@ func (m *Merger) byAttributes(ctx context.Context, ours, theirs string) (Result,
 
 	// With every driver failing, the conflicts include each file that needs one.
 	drivers := m.driverKeys()
-	failing := command()
+	failing := command().Config("merge.union.driver=false")
 	for _, key := range drivers {
 		failing.Config(key + "=false")
 	}
 	undriven, err := run(ctx, failing)
-	if err != nil || undriven.Clean() || len(drivers) == 0 {
+	if err != nil || undriven.Clean() {
 		return undriven, err
 	}
 
-	if err := linkHome(m.Home, dir, undriven.Paths()); err != nil {
-		return Result{}, err
+	if len(drivers) > 0 {
+		if err := linkHome(m.Home, dir, undriven.Paths()); err != nil {
+			return Result{}, err
+		}
 	}
 	working := command()
 	for _, key := range drivers {

@@ -74,7 +74,7 @@ func (m *Merger) Commits(ctx context.Context, ours, theirs string) (Result, erro
 	if m.Target != "" {
 		return m.byAttributes(ctx, ours, theirs)
 	}
-	command := m.Objects.WithoutAttributes(mergeTree(ours, theirs)...).Config("merge.default=text", "merge.directoryRenames=false")
+	command := m.Objects.WithoutAttributes(mergeTree(ours, theirs)...).Config("merge.default=text", "merge.directoryRenames=false", "merge.renormalize=false")
 	// In case info/attributes is read after all.
 	for _, key := range append(m.driverKeys(), "merge.union.driver") {
 		command.Config(key + "=false")
@@ -84,7 +84,7 @@ func (m *Merger) Commits(ctx context.Context, ours, theirs string) (Result, erro
 
 // Fingerprint changes with the settings that can change a merge's result.
 func (m *Merger) Fingerprint() string {
-	parts := []string{m.Config["merge.default"], m.Config["merge.directoryrenames"], m.localAttributes()}
+	parts := []string{m.Config["merge.default"], m.Config["merge.directoryrenames"], m.Config["merge.renormalize"], m.localAttributes()}
 	for _, key := range m.driverKeys() {
 		parts = append(parts, key, m.Config[key])
 	}
@@ -100,7 +100,7 @@ func mergeTree(ours, theirs string) []string {
 }
 
 func run(ctx context.Context, command *gitcmd.Command) (Result, error) {
-	command.Config("merge.renames=true", "merge.renameLimit=7000", "merge.renormalize=false",
+	command.Config("merge.renames=true", "merge.renameLimit=7000",
 		"merge.conflictStyle=merge", "diff.algorithm=histogram")
 	records, err := command.Records(ctx)
 	if err == nil && len(records) > 0 {

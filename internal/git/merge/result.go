@@ -47,6 +47,9 @@ func OwnPath(path string) string { return movedAside().ReplaceAllString(path, ""
 
 var marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(<{7,}|>{7,}) `) })
 
+// OwnMarker matches a line that opens or closes a conflict of one of our merges, whose sides are named by ids.
+const OwnMarker = `^(<{7,}|>{7,}) [0-9a-f]{40}`
+
 // CountMarkers counts the lines that open or close a conflict.
 func CountMarkers(content string) int { return len(marker().FindAllStringIndex(content, -1)) }
 

@@ -43,11 +43,11 @@ func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.St
 		return p.tree, nil // copies keep their own messages
 	}
 
-	copies, err := replay(ctx, p.Merger, pending.Commits, p.tree, committed.Tree)
-	if err != nil || len(copies) == 0 {
+	done, err := replay(ctx, p.Merger, pending.Commits, p.tree)
+	if err != nil || !done.reaches(committed.Tree) {
 		return p.tree, err
 	}
-	step.Method, step.commits = Replay, copies
+	step.Method, step.commits = Replay, done.copies
 	return committed.Tree, nil
 }
 
@@ -76,24 +76,33 @@ func (p Planner) keepable(ctx context.Context, look *review.Look, pending landed
 	return brought, err
 }
 
-// replay applies the commits one by one, leaving out merges and those that add
-// nothing. It returns none if one conflicts, or if they do not end in the goal.
-func replay(ctx context.Context, merger *merge.Merger, commits []gitops.Commit, tree, goal string) ([]gitops.NewCommit, error) {
-	var copies []gitops.NewCommit
+// replayed is copies of commits, and the tree in which they end.
+type replayed struct {
+	copies []gitops.NewCommit
+	tree   string
+	// stopped is true if a commit conflicts. The copies are then of those before it.
+	stopped bool
+}
+
+// reaches reports whether all of the commits have been copied, and end in the tree.
+func (r replayed) reaches(tree string) bool { return !r.stopped && len(r.copies) > 0 && r.tree == tree }
+
+// replay applies the commits to the tree one by one, leaving out merges and those that add nothing.
+func replay(ctx context.Context, merger *merge.Merger, commits []gitops.Commit, tree string) (replayed, error) {
+	done := replayed{tree: tree}
 	for _, commit := range commits {
 		if len(commit.Parents) != 1 {
 			continue
 		}
-		merged, err := merger.Trees(ctx, commit.Parents[0], tree, commit.Tree)
+		merged, err := merger.Trees(ctx, commit.Parents[0], done.tree, commit.Tree)
 		if err != nil || !merged.Clean() {
-			return nil, err
+			done.stopped = true
+			return done, err
 		}
-		if merged.Tree != tree {
-			tree, copies = merged.Tree, append(copies, gitops.NewCommit{Tree: merged.Tree, Like: commit.ID})
+		if merged.Tree != done.tree {
+			done.tree = merged.Tree
+			done.copies = append(done.copies, gitops.NewCommit{Tree: merged.Tree, Like: commit.ID})
 		}
 	}
-	if tree != goal {
-		return nil, nil
-	}
-	return copies, nil
+	return done, nil
 }

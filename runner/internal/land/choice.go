@@ -3,6 +3,7 @@ package land
 import (
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
+
+// aside is [state.Choice.Left] where both sides are in the worktree.
+const aside = "aside"
 
 // leaveChoices finds the conflicts of an update's merge that have no markers, and
 // returns the tree to leave in the worktree. Where both sides have the file, that
@@ -36,8 +40,12 @@ func leaveChoices(ctx context.Context, store objects.Store, merged merge.Result)
 	replaced := map[string]objects.Entry{}
 	for _, conflict := range merged.Conflicts {
 		target, task, left := conflict.Ours, conflict.Theirs, files[conflict.Path]
-		if movedAside[conflict.Path] || target == task {
-			continue // the first is plain to see, and the second is the old name of a renamed file
+		if target == task {
+			continue // the old name of a renamed file
+		}
+		if movedAside[conflict.Path] {
+			choices = append(choices, state.Choice{Path: conflict.Path, Task: task.String(), Target: target.String(), Left: aside})
+			continue
 		}
 		marked, err := hasMarkers(ctx, store, conflict, left)
 		if err != nil {
@@ -72,7 +80,9 @@ func hasMarkers(ctx context.Context, store objects.Store, conflict merge.Conflic
 func leftEntries(choices []state.Choice) map[string]objects.Entry {
 	entries := map[string]objects.Entry{}
 	for _, choice := range choices {
-		entries[choice.Path] = objects.ParseEntry(choice.Left)
+		if choice.Left != aside {
+			entries[choice.Path] = objects.ParseEntry(choice.Left)
+		}
 	}
 	return entries
 }
@@ -81,11 +91,13 @@ func leftEntries(choices []state.Choice) map[string]objects.Entry {
 func HowToChoose(task *state.Task, paths []string) []state.Message {
 	var lines []state.Message
 	for _, choice := range task.Lineage.Choices {
-		if !slices.Contains(paths, choice.Path) {
+		if !slices.ContainsFunc(paths, func(name string) bool { return merge.OwnPath(name) == choice.Path }) {
 			continue
 		}
 		clash := state.Say("both have changed it")
 		switch {
+		case choice.Left == aside:
+			clash = state.Say("one side has a file there, and the other a folder or a link")
 		case choice.Task == "":
 			clash = state.Say("the task has no such file, and the target has changed it")
 		case choice.Target == "":
@@ -129,6 +141,10 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 		chosen[choice.Path] = side
 	}
 
+	if err := u.removeOtherSides(ctx, look, chosen); err != nil {
+		return nil, err
+	}
+
 	// The file may have been edited since the update, and that edit is to stay within reach.
 	work, err := u.Save(ctx, look)
 	if err != nil {
@@ -166,8 +182,22 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 	})
 }
 
+// removeOtherSides adds the removal of files that were moved aside, and of folders where a file is chosen.
+func (u Updater) removeOtherSides(ctx context.Context, look *review.Look, chosen map[string]objects.Entry) error {
+	files, err := u.finder().Objects().Files(ctx, look.Tree)
+	for name, side := range maps.Clone(chosen) {
+		for file := range files {
+			movedAside := file != name && merge.OwnPath(file) == name
+			if movedAside || side.Exists() && strings.HasPrefix(file, name+"/") {
+				chosen[file] = objects.Entry{}
+			}
+		}
+	}
+	return err
+}
+
 func findChoice(task *state.Task, name string) (state.Choice, error) {
-	clean := path.Clean(strings.TrimPrefix(name, task.Path+"/"))
+	clean := merge.OwnPath(path.Clean(strings.TrimPrefix(name, task.Path+"/")))
 	var open []string
 	for _, choice := range task.Lineage.Choices {
 		if choice.Path == clean {

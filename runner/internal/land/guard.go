@@ -69,7 +69,7 @@ func CheckInherited(ctx context.Context, reviewer *review.Reviewer, task *state.
 		case arrived:
 		case work.Task == "":
 			return state.Refuse("task %s started from uncommitted changes of yours, which are not on %s", task.ID, task.Target).
-				WithHint("commit those first; 'git diff %.10s %.10s' shows them", work.Base, work.Snapshot)
+				WithHint("commit those first; 'git diff %.10s %.10s' shows them\nor take the task's own work alone, with 'git deckent review %s --patch | git apply --3way'", work.Base, work.Snapshot, task.ID)
 		default:
 			return state.Refuse("task %s is built on %s, which has not landed", task.ID, work.Task).
 				WithHint("land that first, or both at once with 'git deckent land %s %s'", work.Task, task.ID)

@@ -12,7 +12,7 @@ import (
 )
 
 // hookBranch is checked out while a landing's commits are made, since some hooks refuse a detached HEAD.
-const hookBranch = "agentdeck/landing"
+const hookBranch = "agentdeck/landing-scratch"
 
 // dropHookBranch deletes that branch, if it exists, once the scratch checkout has left it.
 func dropHookBranch(ctx context.Context, repo *gitops.Repo, store *state.Store) error {

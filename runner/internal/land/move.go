@@ -57,6 +57,10 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 			if operation != "" {
 				return nil, state.Refuse("a git %s is in progress on %s, in %s", operation, branch, checkout.Dir).WithHint("%s", checkout.WayOut(operation))
 			}
+			if found != nil {
+				return nil, state.Refuse("%s is checked out in both %s and %s, and only one could follow it", branch, found.Dir, checkout.Dir).
+					WithHint("switch to another branch in one of them")
+			}
 			found = checkout
 		}
 	}

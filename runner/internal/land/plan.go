@@ -33,13 +33,12 @@ type Step struct {
 	// TakesBack lists the files that change although the review does not show
 	// them, because the task has taken back what it landed there before.
 	TakesBack []string
+	// Own is the snapshot less what the branch has of it from someone else, or empty if that is nothing.
+	Own string
 	// forward is the worker's own commit to move on to, before any of the commits are made.
 	forward string
 	commits []gitops.NewCommit
 }
-
-// Trailer marks a commit as a task's.
-func Trailer(id state.TaskID) string { return "Deckent-Task: " + string(id) }
 
 // Planner works out a landing on the commit Tip, for the branch Onto.
 type Planner struct {
@@ -67,11 +66,11 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 			out = append(out, id)
 			continue
 		}
-		merged, undone, err := p.merge(ctx, p.Finder, p.Merger, look, p.tree, p.Tip)
+		merged, question, err := p.merge(ctx, p.Finder, p.Merger, look, p.tree, p.Tip)
 		if err != nil {
 			return nil, nil, err
 		}
-		if why := p.objection(id, merged, undone); why != nil {
+		if why := p.objection(id, merged, question); why != nil {
 			out = append(out, id)
 			problems = append(problems, Problem{Task: id, Why: why})
 			continue
@@ -89,12 +88,11 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 }
 
 // objection says why a merge may not land, or returns nil.
-func (p Planner) objection(id state.TaskID, merged landed.Merged, undone []string) *state.Refusal {
-	if len(undone) > 0 {
+func (p Planner) objection(id state.TaskID, merged landed.Merged, question *state.Refusal) *state.Refusal {
+	if question != nil {
 		onlyNew, again := p.Request, p.Request
 		onlyNew.OnlyNew, again.Again = true, true
-		return state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", id, p.Onto, Names(undone)).
-			WithHint("land only its new work with '%s', or all of it again with '%s'", onlyNew.Command(id), again.Command(id))
+		return question.WithHint("land what it has changed since then with '%s', or what its review shows with '%s'", onlyNew.Command(id), again.Command(id))
 	}
 	if merged.Clean() {
 		return nil
@@ -124,6 +122,9 @@ func (p Planner) step(ctx context.Context, look *review.Look, merged landed.Merg
 	if step.TakesBack, err = p.takenBack(ctx, look, merged); err != nil {
 		return step, err
 	}
+	if step.Own, err = p.Finder.OwnPart(ctx, workOf(look), merged, p.tree); err != nil {
+		return step, err
+	}
 
 	step.Method = Squash
 	reached := p.tree
@@ -136,7 +137,7 @@ func (p Planner) step(ctx context.Context, look *review.Look, merged landed.Merg
 		step.commits = append(step.commits, gitops.NewCommit{Tree: merged.Tree, Message: look.Task.Title})
 	}
 	for i := range step.commits {
-		step.commits[i].Trailer = Trailer(look.Task.ID)
+		step.commits[i].Trailer = landed.Trailer(look.Task.ID)
 		if p.Message != "" {
 			step.commits[i].Message = p.Message
 		}

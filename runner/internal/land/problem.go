@@ -36,7 +36,8 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 
 	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.Mended }) {
 		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })
-		return refusal.WithHint("%v\nthen land again with '%s'", errors.Join(hints...), r.Command(Rest(tasks, nil)...))
+		return refusal.WithHint("%v\nthen land again with '%s'\nif the hook changes something every time, first commit with 'git deckent update %s && git deckent ready %[3]s --commit'",
+			errors.Join(hints...), r.Command(Rest(tasks, nil)...), problems[0].Task)
 	}
 	rest := Rest(tasks, problems)
 	if len(rest) == 0 {

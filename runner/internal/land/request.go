@@ -19,10 +19,10 @@ type Request struct {
 	Repeat
 }
 
-// Repeat says what becomes of work that had landed, and that the target has
-// since undone. With neither choice made, such a task is refused.
+// Repeat says how a task lands again where the rule alone would go against its
+// review, as after a revert. With neither choice made, such a task is refused.
 type Repeat struct {
-	// OnlyNew leaves that work out, and Again brings it back.
+	// OnlyNew merges the step since the last landing, and Again all that the review shows.
 	OnlyNew, Again bool
 }
 
@@ -73,22 +73,29 @@ func quote(text string) string {
 }
 
 // merge merges a task's work into onto by the one rule, as the target stands at tip.
-// undone lists the files in which the result lacks a part of the review, if the user has yet to choose.
-func (r Repeat) merge(ctx context.Context, finder landed.Finder, merger *merge.Merger, look *review.Look, onto, tip string) (merged landed.Merged, undone []string, err error) {
-	work := workOf(look)
-	merged, err = finder.Merge(ctx, merger, work, onto, tip)
+// If the user must first choose between OnlyNew and Again, it also says why.
+func (r Repeat) merge(ctx context.Context, finder landed.Finder, merger *merge.Merger, look *review.Look, onto, tip string) (landed.Merged, *state.Refusal, error) {
+	work, task := workOf(look), look.Task
+	merged, err := finder.Merge(ctx, merger, work, onto, tip)
 	if err != nil || r.OnlyNew {
 		return merged, nil, err
 	}
-	undone, err = finder.Undone(ctx, work, merged, onto)
-	if err != nil || !r.Again {
-		return merged, undone, err
+	if r.Again {
+		merged, err = merged.Again(ctx, merger, work, onto)
+		return merged, nil, err
 	}
-	whole, err := merged.Again(ctx, merger, work, onto)
-	if len(undone) == 0 && !whole.Clean() {
-		return merged, nil, err // nothing is missing, and the task only conflicts with its own earlier landing
+
+	undone, err := finder.Undone(ctx, work, merged, onto)
+	if len(undone) > 0 {
+		return merged, state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", task.ID, task.Target, Names(undone)), err
+	} else if err != nil {
+		return merged, nil, err
 	}
-	return whole, nil, err
+	others, err := finder.OthersTakenBack(ctx, merger, work, merged, onto)
+	if len(others) > 0 {
+		return merged, state.Refuse("since it last landed, task %s has taken back a change that %s may have from someone else, in %s", task.ID, task.Target, Names(others)), err
+	}
+	return merged, nil, err
 }
 
 func workOf(look *review.Look) landed.Work {

@@ -17,6 +17,8 @@ type Updater struct {
 	Repeat
 	// NewTarget is the branch that the user is moving the task to, if any.
 	NewTarget string
+	// Notice gets what the user should know if a plan is applied. Plan needs it.
+	Notice func(state.Message)
 }
 
 func (u Updater) finder() landed.Finder { return landed.Finder{Repo: u.Repo} }
@@ -42,14 +44,13 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 		contains && trees[0] == trees[1] && slices.Equal(inherited, look.Task.Lineage.Inherited) {
 		return nil, err
 	}
-	merged, undone, err := u.merge(ctx, u.finder(), merger, look, ground.commit, tip)
+	merged, question, err := u.merge(ctx, u.finder(), merger, look, ground.commit, tip)
 	if err != nil {
 		return nil, err
 	}
-	if id := look.Task.ID; len(undone) > 0 {
-		return nil, state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", id, look.Task.Target, Names(undone)).
-			WithHint("keep only its new work with '%s', or all of it with '%s'",
-				Repeat{OnlyNew: true}.UpdateCommand(id, u.NewTarget), Repeat{Again: true}.UpdateCommand(id, u.NewTarget))
+	if id := look.Task.ID; question != nil {
+		return nil, question.WithHint("keep what it has changed since then with '%s', or what its review shows with '%s'",
+			Repeat{OnlyNew: true}.UpdateCommand(id, u.NewTarget), Repeat{Again: true}.UpdateCommand(id, u.NewTarget))
 	}
 	if merged.Clean() && merged.Tree == trees[0] && look.Tree != trees[1] {
 		return nil, nil // all has landed, and its review is to go on showing it
@@ -83,23 +84,29 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 }
 
 // replayCommits returns the task's new HEAD. Commits that do not apply one by
-// one become one; if even that conflicts, their changes are left uncommitted.
+// one become one. If even that conflicts, those from the first conflict on are left uncommitted.
 func (u Updater) replayCommits(ctx context.Context, merger *merge.Merger, look *review.Look, pending landed.Step, head, tree string) (string, error) {
 	if len(pending.Commits) == 0 {
 		return head, nil
 	}
 	committed, err := merger.Trees(ctx, pending.CommitsFrom, tree, look.Head)
-	if err != nil || !committed.Clean() || committed.Tree == tree {
+	if err != nil || committed.Clean() && committed.Tree == tree {
 		return head, err
 	}
-	copies, err := replay(ctx, merger, pending.Commits, tree, committed.Tree)
-	if len(copies) == 0 {
+	done, err := replay(ctx, merger, pending.Commits, tree)
+	if err != nil {
+		return "", err
+	}
+	copies := done.copies
+	if !committed.Clean() {
+		u.Notice(state.Say("the commits of task %s, from the first that conflicts, are now uncommitted changes; they ended in %.10s", look.Task.ID, look.Head))
+	} else if !done.reaches(committed.Tree) {
 		copies = []gitops.NewCommit{{Tree: committed.Tree, Like: pending.Commits[0].ID}}
 	}
 	for _, commit := range copies {
-		if err == nil {
-			head, err = u.Repo.CopyCommit(ctx, commit.Like, commit.Tree, head)
+		if head, err = u.Repo.CopyCommit(ctx, commit.Like, commit.Tree, head); err != nil {
+			return "", err
 		}
 	}
-	return head, err
+	return head, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -45,7 +46,7 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 		return Judgement{}, err
 	}
 	for _, path := range unresolved {
-		if slices.ContainsFunc(task.Lineage.Choices, func(c state.Choice) bool { return c.Path == path }) {
+		if slices.ContainsFunc(task.Lineage.Choices, func(c state.Choice) bool { return c.Path == gitops.OwnPath(path) }) {
 			facts.Unchosen = append(facts.Unchosen, path)
 		} else {
 			facts.Unresolved = append(facts.Unresolved, path)
