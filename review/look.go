@@ -110,7 +110,10 @@ func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gito
 	if err := r.findBase(ctx, look); err != nil {
 		return nil, fmt.Errorf("find the base of task %s: %w", task.ID, err)
 	}
-	return look, r.showNewlyTracked(ctx, look)
+	if err := r.showNewlyTracked(ctx, look); err != nil {
+		return nil, err
+	}
+	return look, r.hideStaleSubmodules(ctx, look)
 }
 
 // showNewlyTracked takes the snapshot again if the base has come to track a file that was private.

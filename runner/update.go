@@ -67,8 +67,11 @@ func (r *Runner) update(ctx context.Context, look *review.Look, options UpdateOp
 	} else {
 		after, err = r.planMove(ctx, updater, look, options.Target)
 	}
-	if err != nil || after == nil {
+	if err != nil {
 		return Updated{Task: task}, err
+	}
+	if after == nil {
+		return Updated{Task: task}, updater.CatchUpSubmodules(ctx, look)
 	}
 	if len(after.Conflicted) > 0 && !options.Resolve {
 		return Updated{}, state.Refuse("task %s conflicts with the new state in %s, so nothing has changed", task.ID, land.Names(after.Conflicted)).

@@ -39,6 +39,12 @@ func (c Clone) Exists() bool {
 	return true
 }
 
+// ListsSubmodules reports, without asking git, whether the checkout can have any.
+func (c Clone) ListsSubmodules() bool {
+	_, err := os.Lstat(filepath.Join(c.Dir, modulesFile))
+	return err == nil
+}
+
 // Place returns the folder in which the user would run git on the clone.
 func (c Clone) Place() string {
 	if c.Dir != "" {

@@ -32,20 +32,6 @@ func (c Clone) keepHead(ctx context.Context) error {
 	return c.git("update-ref", KeptRefs+head, head).Run(ctx)
 }
 
-// canSwitch fails if checking the commit out would overwrite an edit or an untracked file.
-func (c Clone) canSwitch(ctx context.Context, commit string) error {
-	_ = c.onFiles("update-index", "-q", "--refresh").Run(ctx) // fails on any edited file
-	return c.onFiles("read-tree", "--dry-run", "-m", "-u", "--no-recurse-submodules", "HEAD", commit).Run(ctx)
-}
-
-// switchTo checks the commit out. It fails rather than overwrite an edit.
-func (c Clone) switchTo(ctx context.Context, commit string) error {
-	if err := c.keepHead(ctx); err != nil {
-		return err
-	}
-	return c.onFiles("checkout", "--quiet", "--no-recurse-submodules", "--no-overwrite-ignore", "--detach", commit, "--").Shielded().Run(ctx)
-}
-
 // checkOutIn writes the commit's files into an empty folder, and joins that to the clone.
 func (c Clone) checkOutIn(ctx context.Context, dir, commit string) (Clone, error) {
 	c.Dir = dir
@@ -64,7 +50,7 @@ func (c Clone) checkOutIn(ctx context.Context, dir, commit string) (Clone, error
 	if err := c.keepHead(ctx); err != nil {
 		return c, err
 	}
-	checkout := c.onFiles("checkout", "--quiet", "--no-recurse-submodules", "--force")
+	checkout := c.checkout("--force")
 	// A clone that stands at the commit already stays on its branch.
 	if head, _ := c.head(ctx); head != commit {
 		checkout.Args("--detach", commit, "--")

@@ -6,10 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
-const gitlinkMode = "160000"
+const (
+	gitlinkMode = "160000"
+	modulesFile = ".gitmodules"
+)
 
 // Link is a gitlink: an entry of a tree that names another repository's commit.
 type Link struct {
@@ -21,6 +25,9 @@ type Link struct {
 
 // Same reports whether both name the same commit at the same path.
 func (l Link) Same(other Link) bool { return l.Path == other.Path && l.Commit == other.Commit }
+
+// Entry returns the link as a tree holds it.
+func (l Link) Entry() objects.Entry { return objects.Entry{Mode: gitlinkMode, ID: l.Commit} }
 
 // Links lists the gitlinks in a commit or tree.
 func (c Clone) Links(ctx context.Context, tree string) ([]Link, error) {
@@ -102,7 +109,7 @@ func (c Clone) Describe(ctx context.Context, tree string, links []Link) ([]Link,
 		return links, nil
 	}
 	// Git answers "no" if the file is missing or cannot be parsed.
-	records, err := c.git("config", "--blob", tree+":.gitmodules", "-z", "--get-regexp", `^submodule\..*\.(path|url)$`).Records(ctx)
+	records, err := c.git("config", "--blob", tree+":"+modulesFile, "-z", "--get-regexp", `^submodule\..*\.(path|url)$`).Records(ctx)
 	if err != nil && !gitcmd.SaidNo(err) {
 		return nil, err
 	}

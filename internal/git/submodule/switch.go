@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -55,10 +54,8 @@ func (s Switch) Run(ctx context.Context, from, to string) error {
 	if err != nil {
 		return err
 	}
-	for _, link := range before {
-		if !hasPath(after, link.Path) {
-			err = errors.Join(err, s.blame(link, s.remove(ctx, link)))
-		}
+	for _, link := range gone(before, after) {
+		err = errors.Join(err, s.blame(link, s.remove(ctx, link)))
 	}
 	for _, link := range after {
 		switch clone := s.Checkout.Sub(link); {
@@ -97,6 +94,10 @@ func (s Switch) move(ctx context.Context, link Link, clone Clone) error {
 	if err := s.Obtain(ctx, link); err != nil {
 		return err
 	}
+	inside := s.inside(link, clone)
+	if err := inside.Vacate(ctx, head, link.Commit); err != nil {
+		return err
+	}
 	if s.dryRun {
 		err = clone.canSwitch(ctx, link.Commit)
 	} else {
@@ -105,7 +106,32 @@ func (s Switch) move(ctx context.Context, link Link, clone Clone) error {
 	if err != nil {
 		return err
 	}
-	return s.inside(link, clone).Run(ctx, head, link.Commit)
+	return inside.Run(ctx, head, link.Commit)
+}
+
+// CatchUp moves the submodules that do not stand where the tree says. If one
+// of them cannot move, none does.
+func (s Switch) CatchUp(ctx context.Context, tree string) error {
+	if !s.Checkout.ListsSubmodules() {
+		return nil
+	}
+	links, err := s.Checkout.Links(ctx, tree)
+	if err != nil {
+		return err
+	}
+	for _, dryRun := range []bool{true, false} {
+		s.dryRun = dryRun
+		for _, link := range links {
+			clone := s.Checkout.Sub(link)
+			if clone.Dir == "" || link.Name == "" {
+				continue
+			}
+			if err := s.move(ctx, link, clone); err != nil {
+				return s.blame(link, err)
+			}
+		}
+	}
+	return nil
 }
 
 // Obtain gets a link's commit into the checkout's clone of the submodule, from
@@ -156,18 +182,4 @@ func (s Switch) fill(ctx context.Context, link Link, clone Clone) error {
 		return err
 	}
 	return s.inside(link, clone).Run(ctx, "", link.Commit)
-}
-
-// remove deletes a submodule's files. Its history stays in the checkout's git directory.
-func (s Switch) remove(ctx context.Context, link Link) error {
-	clone := s.Checkout.Sub(link)
-	if clone.Dir == "" || link.Name == "" {
-		return nil
-	}
-	if err := clone.canRemoveFiles(ctx); err != nil || s.dryRun {
-		return err
-	}
-	// Git refuses to open a clone whose folder is gone.
-	_ = clone.onFiles("config", "--unset", "core.worktree").Run(ctx)
-	return os.RemoveAll(clone.Dir)
 }

@@ -21,7 +21,12 @@ type Transfer struct {
 
 // Pushed reports whether a remote is known to have the commit.
 func (t Transfer) Pushed(ctx context.Context) (bool, error) {
-	pushed, err := t.To.reaches(ctx, t.Link.Commit, "--remotes")
+	return t.pushedTo(ctx, []string{"--remotes"}, []string{"--remotes"})
+}
+
+// pushedTo asks only some of each clone's remotes, given as options of "git rev-list".
+func (t Transfer) pushedTo(ctx context.Context, receivers, senders []string) (bool, error) {
+	pushed, err := t.To.reaches(ctx, t.Link.Commit, receivers...)
 	if err != nil || pushed {
 		return pushed, err
 	}
@@ -30,7 +35,7 @@ func (t Transfer) Pushed(ctx context.Context) (bool, error) {
 	if err != nil || local {
 		return false, err
 	}
-	return t.From.reaches(ctx, t.Link.Commit, "--remotes")
+	return t.From.reaches(ctx, t.Link.Commit, senders...)
 }
 
 // Run copies the commit and keeps it under a ref. It makes the receiving clone
@@ -116,7 +121,7 @@ func (t Transfer) initialise(ctx context.Context) error {
 	}
 
 	url := t.Link.URL
-	if strings.HasPrefix(url, "./") || strings.HasPrefix(url, "../") {
+	if isRelative(url) {
 		// Git worked out what a relative URL means when it made the source.
 		resolved, err := t.From.git("config", "remote.origin.url").Line(ctx)
 		if err == nil {

@@ -24,6 +24,9 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 	if err := u.readySubmodules(ctx, look, after); err != nil {
 		return nil, err
 	}
+	if err := u.CatchUpSubmodules(ctx, look); err != nil {
+		return nil, err
+	}
 	before, err := Standing(ctx, look)
 	if err != nil {
 		return nil, err
@@ -65,6 +68,9 @@ func checkOverwrites(ctx context.Context, look *review.Look, tree string) error 
 	}
 	obstacles, err := look.Checkout.Obstacles(ctx, look.Tree, tree, unsaved)
 	if err != nil || len(obstacles) == 0 {
+		return err
+	}
+	if obstacles, err = outsideLeavingSubmodules(ctx, look, tree, obstacles); err != nil {
 		return err
 	}
 	store := objects.Store{CommonDir: look.Checkout.Repo.CommonDir}
@@ -123,10 +129,14 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 	if err != nil {
 		return nil, err
 	}
+	submodules := u.submodules(task, checkout, after.Inherited)
+	if err := submodules.Vacate(ctx, now.Tree, goal.Tree); err != nil {
+		return nil, err
+	}
 	if err := checkout.SwitchFiles(ctx, now.Tree, goal.Tree); err != nil {
 		return nil, err
 	}
-	if err := u.submodules(task, checkout, after.Inherited).Run(ctx, before.Tree, goal.Tree); err != nil {
+	if err := submodules.Run(ctx, before.Tree, goal.Tree); err != nil {
 		return nil, err
 	}
 	if err := checkout.SetIndexUnder(ctx, after.IndexTree, goal.Tree); err != nil {

@@ -141,6 +141,9 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 	if err != nil {
 		return nil, err
 	}
+	if tree, err = u.listChosen(ctx, look, tree, chosen); err != nil {
+		return nil, err
+	}
 	if err := checkOverwrites(ctx, look, tree); err != nil {
 		return nil, err
 	}
@@ -149,10 +152,14 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx)
+	submodules := u.submodules(look.Task, look.Checkout, inherited)
+	if err := submodules.Vacate(ctx, look.Tree, tree); err != nil {
+		return nil, err
+	}
 	if err := look.Checkout.SwitchFiles(ctx, look.Tree, tree); err != nil {
 		return nil, err
 	}
-	if err := u.submodules(look.Task, look.Checkout, inherited).Run(ctx, look.Tree, tree); err != nil {
+	if err := submodules.Run(ctx, look.Tree, tree); err != nil {
 		return nil, err
 	}
 	if err := objects.Stage(ctx, look.Checkout.Dir, look.Checkout.GitDir, chosen, tree); err != nil {

@@ -109,6 +109,12 @@ type bump struct {
 	transfers []submodule.Transfer
 	// needsPushing is false if a remote has the commit, or if pushing another bump takes it along.
 	needsPushing bool
+	// url is where a clone of the landed work looks for the commit. isNewURL is
+	// true if the landing changes that.
+	url      string
+	isNewURL bool
+	// pushTo is how "git push" is told of that place.
+	pushTo string
 }
 
 // clones holds the copies of one repository: the user's, and the tasks'.

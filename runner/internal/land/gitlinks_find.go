@@ -30,6 +30,9 @@ func (g Gitlinks) find(ctx context.Context, additions []Addition) (bumps []bump,
 			if err != nil {
 				return nil, look.Task.ID, err
 			}
+			if err := g.locate(ctx, found, additions[len(additions)-1].end()); err != nil {
+				return nil, "", err
+			}
 			bumps = append(bumps, found...)
 		}
 	}
@@ -147,34 +150,4 @@ func follow(ctx context.Context, look *review.Look, link submodule.Link, subs cl
 		bumps = append(bumps, found...)
 	}
 	return bumps, nil
-}
-
-// markUnpushed picks the fewest bumps whose pushing publishes them all.
-func markUnpushed(ctx context.Context, bumps []bump) ([]bump, error) {
-	for i := range bumps {
-		pushed, err := bumps[i].transfers[0].Pushed(ctx)
-		if err != nil {
-			return nil, err
-		}
-		covered, err := goesWithAnother(ctx, bumps, i)
-		if err != nil {
-			return nil, err
-		}
-		bumps[i].needsPushing = !pushed && !covered
-	}
-	return bumps, nil
-}
-
-// goesWithAnother reports whether bumps[i] is in the history of an earlier one. Newer commits come earlier.
-func goesWithAnother(ctx context.Context, bumps []bump, i int) (bool, error) {
-	for _, other := range bumps[:i] {
-		if other.path != bumps[i].path || !other.needsPushing {
-			continue
-		}
-		contains, err := other.transfers[0].From.Contains(ctx, other.link.Commit, bumps[i].link.Commit)
-		if err != nil || contains {
-			return contains, err
-		}
-	}
-	return false, nil
 }

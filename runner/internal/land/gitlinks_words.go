@@ -12,8 +12,8 @@ import (
 func (b bump) sayPush() state.Message {
 	commit := b.link.Commit
 	branch := fmt.Sprintf("%s-%.10s", b.look.Task.ID.Name(), commit)
-	return state.Say("commit %.10s of submodule %s is in your own copy of it, and needs pushing: 'git -C %s push origin %s:refs/heads/%s'",
-		commit, b.path, quote(b.transfers[0].To.Place()), commit, branch)
+	return state.Say("commit %.10s of submodule %s is in your own copy of it, and needs pushing: 'git -C %s push %s %s:refs/heads/%s'",
+		commit, b.path, quote(b.transfers[0].To.Place()), b.pushTo, commit, branch)
 }
 
 func (b bump) refuseUncopied(transfer submodule.Transfer, err error) error {

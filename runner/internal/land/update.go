@@ -58,6 +58,9 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 	if after.Tree, after.Choices, err = leaveChoices(ctx, u.finder().Objects(), merged.Result); err != nil {
 		return nil, err
 	}
+	if after.Tree, err = u.listLeft(ctx, look, after); err != nil {
+		return nil, err
+	}
 	if after.Head, err = u.replayCommits(ctx, merger, look, merged.Step, ground.commit, trees[0]); err != nil {
 		return nil, err
 	}
