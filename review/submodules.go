@@ -13,7 +13,8 @@ import (
 // hideStaleSubmodules puts the base's gitlink into the look wherever a submodule
 // has only stayed behind. That is not the task's work, and would take back someone else's.
 func (r *Reviewer) hideStaleSubmodules(ctx context.Context, look *Look) error {
-	if look.Checkout == nil || look.Base == look.Task.Baseline {
+	bases := submodule.Bases{First: look.Task.Lineage.Anchor, Now: look.Base}
+	if look.Checkout == nil || bases.Now == bases.First {
 		return nil
 	}
 	checkout := submodule.Clone{Dir: look.Checkout.Dir, GitDir: look.Checkout.GitDir}
@@ -27,7 +28,7 @@ func (r *Reviewer) hideStaleSubmodules(ctx context.Context, look *Look) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	stale, err := checkout.Stale(ctx, submodule.Bases{First: look.Task.Baseline, Now: look.Base}, changed)
+	stale, err := checkout.Stale(ctx, bases, changed)
 	if err != nil || len(stale) == 0 {
 		return err
 	}

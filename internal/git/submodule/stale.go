@@ -10,7 +10,7 @@ import (
 
 // Bases are the commits from which a checkout's work has been measured.
 type Bases struct {
-	// First is where the work began, and Now where it begins today.
+	// First is the base at which the submodules were last put in place, and Now is today's.
 	First, Now string
 }
 
