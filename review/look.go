@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/private"
+	"github.com/git-deckent/git-deckent/internal/moved"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -61,7 +62,7 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 		return checkout, nil
 	}
 	broken := state.Refuse("the worktree of task %s is broken: %v", task.ID, err)
-	if task.Repository != "" && task.Repository != r.Repo.CommonDir {
+	if moved.Since(task, r.Repo.CommonDir, r.Repo.MainDir).Happened() {
 		return nil, broken.WithHint("the repository has moved; bring the records up to date with 'git deckent doctor --fix'")
 	}
 	if _, err := os.Lstat(task.Path); err != nil {

@@ -48,6 +48,9 @@ func (m *Manager) Create(ctx context.Context, id state.TaskID, root string, star
 	task, checkout, err := m.register(ctx, id, root, start)
 	var notices []state.Message
 	if err == nil {
+		err = m.gatherCommits(ctx, task.Home, start.Head)
+	}
+	if err == nil {
 		notices, err = m.fill(ctx, checkout, start.Head, task.Home, task.Home, func() bool { return hasSetup(task.Home) })
 	}
 	if err == nil {
@@ -126,7 +129,7 @@ func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, h
 	}
 	missing, err := checkout.PopulateSubmodules(ctx, source)
 	if err != nil {
-		return nil, err
+		return nil, m.explainMissingCommit(ctx, checkout, home, commit, err)
 	}
 	if len(missing) > 0 {
 		notices = append(notices, state.Say("these submodules could not be fetched and are empty: %s; 'git submodule update --init' in your own checkout makes them available",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +41,7 @@ type Removal struct {
 	look      *review.Look     // nil if there is nothing to save
 	checkout  *gitops.Checkout // nil if git does not know the worktree
 	uncertain []string         // tracked files that git may hold only a part of
+	inner     innerWork
 	branchTip string
 	scannedAt time.Time
 }
@@ -80,6 +82,9 @@ func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) 
 	}
 	if removal.look == nil {
 		return removal, nil
+	}
+	if err := m.inspectInner(ctx, removal, consent); err != nil {
+		return nil, err
 	}
 	if err := m.weigh(ctx, removal, consent); err != nil {
 		return removal, err
@@ -211,6 +216,11 @@ func (m *Manager) weigh(ctx context.Context, removal *Removal, consent Consent) 
 	if len(uncommitted) > 0 && consent != Discard {
 		return state.Refuse("task %s has uncommitted changes that have not landed: %s", id, someOf(uncommitted)).
 			WithHint("see them with 'git deckent review %s'; 'git deckent clean %[1]s --discard' cleans anyway, and keeps them for 'restore'", id)
+	}
+	uncommitted = slices.Concat(uncommitted, removal.inner.uncommitted)
+	if len(uncommitted) > 0 && consent != Discard {
+		return state.Refuse("task %s has uncommitted changes in a submodule's folder, which no review shows: %s", id, someOf(uncommitted)).
+			WithHint("commit them or move them out of %s; 'git deckent clean %s --discard' cleans anyway, and leaves them in the trash", removal.Task.Path, id)
 	}
 
 	stranded, err := m.reviewer.Stranded(ctx, look, removal.branchTip)

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -20,23 +19,23 @@ const (
 	editedList = "deckent-edited"
 	// ignoredList is the removal's Ignored.
 	ignoredList = "deckent-ignored"
+	// nestedList names the nested repositories that a gitlink stands for.
+	nestedList = "deckent-nested"
 )
 
 // takeInventory writes the lists for a worktree that is still in its place.
-func takeInventory(ctx context.Context, removal *Removal) error {
+func takeInventory(removal *Removal) error {
 	look := removal.look
-	edited := slices.Clone(removal.uncertain)
+	edited := slices.Concat(removal.uncertain, removal.inner.uncommitted, removal.inner.paused)
 	for _, unsaved := range look.Snapshot.Unsaved {
 		edited = append(edited, unsaved.Path)
 	}
 	places := slices.Concat(look.Snapshot.Ignored, edited)
-	if exists(filepath.Join(look.Checkout.Dir, ".gitmodules")) {
-		links, err := cloneOf(look).Links(ctx, look.Tree)
-		if err != nil {
-			return err
-		}
-		for _, link := range links {
-			places = append(places, link.Path)
+	var nested []string
+	for _, link := range removal.inner.links {
+		places = append(places, link.Path)
+		if link.Name == "" && cloneOf(look).Sub(link).Exists() {
+			nested = append(nested, link.Path)
 		}
 	}
 	var trashed []string
@@ -47,6 +46,7 @@ func takeInventory(ctx context.Context, removal *Removal) error {
 	return errors.Join(
 		writeList(gitDir, editedList, edited),
 		writeList(gitDir, ignoredList, removal.Ignored),
+		writeList(gitDir, nestedList, nested),
 		writeList(gitDir, trashedList, trashed))
 }
 

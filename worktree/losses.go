@@ -22,6 +22,9 @@ type losses struct {
 	// listed is false if the clean left no inventory. Then files and edited are empty.
 	listed        bool
 	files, edited []string
+	// nested lists the nested repositories, and refs what a purge took from those and from submodules.
+	nested []string
+	refs   []submodule.LostRef
 }
 
 // findLosses holds the trash against the inventory, before anything is written in its place.
@@ -43,6 +46,8 @@ func (m *Manager) findLosses(task *state.Task) losses {
 		listed: exists(filepath.Join(gitDir, trashedList)),
 		files:  slices.DeleteFunc(readList(gitDir, trashedList), isThere),
 		edited: slices.DeleteFunc(readList(gitDir, editedList), isThere),
+		nested: readList(gitDir, nestedList),
+		refs:   readLostRefs(gitDir),
 	}
 }
 

@@ -8,13 +8,17 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/submodule"
+	"github.com/git-deckent/git-deckent/internal/moved"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Moved reports whether the repository has been moved or copied since the
-// paths in the task's record were written.
-func (m *Manager) Moved(task *state.Task) bool {
-	return task.Repository != "" && task.Repository != m.repo.CommonDir
+// Moved reports whether the repository, or only its checkout, has been moved or
+// copied since the paths in the task's record were written.
+func (m *Manager) Moved(task *state.Task) bool { return m.moveOf(task).Happened() }
+
+func (m *Manager) moveOf(task *state.Task) moved.Move {
+	return moved.Since(task, m.repo.CommonDir, m.repo.MainDir)
 }
 
 // checkInPlace keeps a record's old paths from being used. In a copy of a
@@ -23,35 +27,18 @@ func (m *Manager) checkInPlace(task *state.Task) error {
 	if !m.Moved(task) {
 		return nil
 	}
-	return state.Refuse("task %s was made when this repository was at %s", task.ID, topOf(task.Repository)).
+	return state.Refuse("task %s was made when this repository was at %s", task.ID, m.moveOf(task).From()).
 		WithHint("bring the records up to date with 'git deckent doctor --fix'")
-}
-
-// topOf returns the folder that moves when a repository does.
-func topOf(commonDir string) string {
-	if strings.HasPrefix(filepath.Base(commonDir), ".") {
-		return filepath.Dir(commonDir)
-	}
-	return commonDir
-}
-
-// follow returns where a path is now, if it has moved with the repository or beside it.
-func (m *Manager) follow(formerly, path string) string {
-	relative, err := filepath.Rel(topOf(formerly), path)
-	now := filepath.Join(topOf(m.repo.CommonDir), relative)
-	if path != "" && err == nil && (filepath.IsLocal(relative) || !exists(path) && exists(now)) {
-		return now
-	}
-	return path
 }
 
 // Mend makes a task's record follow a repository that has moved, and joins its
 // folder to git again if they have lost each other. It changes none of the
 // task's files but .git, and reports whether there was anything to do.
 func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
-	now, moved := *task, m.Moved(task)
-	if moved {
-		now.Repository, now.Home, now.Root = m.repo.CommonDir, m.follow(task.Repository, task.Home), m.follow(task.Repository, task.Root)
+	now := *task
+	move := m.moveOf(task)
+	if move.Happened() {
+		now.Repository, now.Home, now.Root = m.repo.CommonDir, move.Follow(task.Home), move.Follow(task.Root)
 		if task.Path != "" {
 			now.Path = filepath.Join(now.Root, task.ID.Name())
 		}
@@ -65,16 +52,21 @@ func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
 			return false, err
 		}
 	}
-	if !moved {
+	if !move.Happened() {
 		return unlinked, nil
 	}
-	if err := errors.Join(m.dropMovedScratch(ctx, task.Repository), m.moveSprint(task)); err != nil {
+	if now.Path != "" {
+		if err := submodule.Rejoin(ctx, submodule.At(now.Path)); err != nil {
+			return false, err
+		}
+	}
+	if err := errors.Join(m.dropMovedScratch(ctx, task.Repository, move), m.moveSprint(task, move)); err != nil {
 		return false, err
 	}
 	_, err := m.store.EditTask(task.ID, func(t *state.Task) {
 		t.Repository, t.Home, t.Root, t.Path = now.Repository, now.Home, now.Root, now.Path
 		if t.Recovery != nil {
-			t.Recovery.Trash = m.follow(task.Repository, t.Recovery.Trash)
+			t.Recovery.Trash = move.Follow(t.Recovery.Trash)
 		}
 	})
 	return err == nil, err
@@ -109,14 +101,17 @@ func (m *Manager) relink(ctx context.Context, task *state.Task, formerly string)
 }
 
 // dropMovedScratch deletes the scratch checkouts, whose names hold the repository's former path.
-func (m *Manager) dropMovedScratch(ctx context.Context, formerly string) error {
+func (m *Manager) dropMovedScratch(ctx context.Context, formerly string, move moved.Move) error {
 	worktrees, err := m.Worktrees(ctx)
 	for _, candidate := range worktrees {
 		name := filepath.Base(candidate.Dir)
 		if !strings.HasPrefix(name, ".check-") || !strings.HasSuffix(name, "-"+state.RepoKey(formerly)) {
 			continue
 		}
-		if dir := m.follow(formerly, candidate.Dir); gitops.Unlinked(dir) {
+		if formerly == m.repo.CommonDir && exists(candidate.Dir) {
+			continue // only the checkout has moved, and this one was not in it
+		}
+		if dir := move.Follow(candidate.Dir); gitops.Unlinked(dir) {
 			err = errors.Join(err, removeTree(dir))
 		}
 		err = errors.Join(err, m.unregister(ctx, candidate.Dir))
@@ -125,13 +120,13 @@ func (m *Manager) dropMovedScratch(ctx context.Context, formerly string) error {
 }
 
 // moveSprint makes the task's sprint follow, unless it has done so with another task.
-func (m *Manager) moveSprint(task *state.Task) error {
+func (m *Manager) moveSprint(task *state.Task, move moved.Move) error {
 	if task.SprintID == "" {
 		return nil
 	}
 	_, err := m.store.EditSprint(task.SprintID, func(s *state.Sprint) {
 		if s.Home == task.Home {
-			s.Home, s.Root = m.follow(task.Repository, s.Home), m.follow(task.Repository, s.Root)
+			s.Home, s.Root = move.Follow(s.Home), move.Follow(s.Root)
 		}
 	})
 	return err

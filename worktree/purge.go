@@ -46,10 +46,13 @@ func (m *Manager) rescueCommits(ctx context.Context, task *state.Task, final boo
 		folders = append(folders, trash, trash+sifted)
 	}
 	rescue := submodule.Rescue{Repo: m.repo, Home: task.Home, Since: task.Baseline, Final: final}
-	places, err := rescue.From(ctx, folders...)
+	rescued, err := rescue.From(ctx, folders...)
+	if err != nil {
+		return nil, err
+	}
 	var notices []state.Message
-	for _, place := range places {
+	for _, place := range rescued.Places {
 		notices = append(notices, state.Say("commits that only task %s had are now in %s, under %s, and may need pushing", task.ID, place, submodule.KeptRefs))
 	}
-	return notices, err
+	return notices, noteLostRefs(m.retiredGitDir(task.ID), rescued.Refs)
 }

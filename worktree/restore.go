@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/submodule"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -40,6 +41,8 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 	if hasFiles {
 		notices = m.refillSubmodules(ctx, task, lost)
 		notices = append(notices, lost.report(task)...)
+		notices = append(notices, m.reportNested(ctx, task, lost.nested)...)
+		notices = append(notices, reportLostRefs(lost.refs)...)
 		notices = append(notices, m.reportDetached(ctx, task)...)
 	} else if task.Path != "" {
 		notices = append(notices, state.Say("task %s had lost its folder and its branch before it was cleaned, so only its record is back", id))
@@ -111,6 +114,11 @@ func (m *Manager) bringBack(ctx context.Context, task *state.Task) error {
 		return checkout.Link()
 	})
 	if err != nil {
+		return err
+	}
+
+	// The checkout may have moved since the clean.
+	if err := submodule.Rejoin(ctx, submodule.At(task.Path)); err != nil {
 		return err
 	}
 

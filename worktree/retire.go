@@ -79,7 +79,7 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 		if removal.uncertain, err = look.Checkout.UncertainPaths(ctx, look.Snapshot); err != nil {
 			return nil, err
 		}
-		if err := takeInventory(ctx, removal); err != nil {
+		if err := takeInventory(removal); err != nil {
 			return nil, err
 		}
 	}
@@ -116,6 +116,7 @@ func (m *Manager) save(ctx context.Context, removal *Removal, recovery *state.Re
 				return err
 			}
 		}
+		_ = os.Remove(filepath.Join(look.Checkout.GitDir, lostRefsFile)) // an earlier purge's
 		sparse := []byte(strings.Join(look.Snapshot.Sparse, "\x00"))
 		if err := os.WriteFile(filepath.Join(look.Checkout.GitDir, sparseList), sparse, 0o600); err != nil {
 			return err

@@ -33,7 +33,7 @@ type scratchNote struct {
 // Scratch is a reusable checkout in which checks run. It holds all the files of
 // a commit and what preparing adds to them, and nothing that is anyone's work.
 type Scratch struct {
-	// Dir is the checkout's folder.
+	// Dir is the checkout's folder. [Scratch.Load] may change it.
 	Dir string
 
 	manager  *Manager
@@ -71,6 +71,9 @@ func (s *Scratch) Checkout() *gitops.Checkout { return s.checkout }
 // what earlier set-up left cannot be used again.
 func (s *Scratch) Load(ctx context.Context, commit, home, source string, settings *config.Config, setup func() error) error {
 	m := s.manager
+	if err := s.followRoot(settings, home); err != nil {
+		return err
+	}
 	recipe, err := m.recipe(ctx, commit, home, settings)
 	if err != nil {
 		return err
@@ -106,6 +109,20 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		return err
 	}
 	return os.WriteFile(filepath.Join(s.checkout.GitDir, scratchFile), note, 0o600)
+}
+
+// followRoot moves Dir to where new worktrees go today. The root in a task's
+// record may since have become a place where tools are misled.
+func (s *Scratch) followRoot(settings *config.Config, home string) error {
+	m := s.manager
+	if settings.Worktree.Root == "auto" && filepath.Dir(s.Dir) != filepath.Join(m.repo.MainDir, ".agentdeck", "worktrees") {
+		return nil // it is outside already, or the caller has chosen it
+	}
+	root, err := m.Root(settings, home)
+	if err == nil {
+		s.Dir = filepath.Join(root, filepath.Base(s.Dir))
+	}
+	return err
 }
 
 // reset detaches first, in case a check has switched to someone's branch.

@@ -3,6 +3,7 @@ package submodule
 import (
 	"context"
 	"net/url"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,29 +24,49 @@ type Rescue struct {
 	Final bool
 }
 
+// Rescued is what a rescue did.
+type Rescued struct {
+	// Places lists the repositories that gained commits.
+	Places []string
+	// Refs lists the branches, tags and stashes whose names go with the folders.
+	Refs []LostRef
+}
+
+// rescuePlan is what to copy, and which names are lost all the same.
+type rescuePlan struct {
+	transfers []Transfer
+	refs      []LostRef
+}
+
+func (p *rescuePlan) add(more rescuePlan) {
+	p.transfers = append(p.transfers, more.transfers...)
+	p.refs = append(p.refs, more.refs...)
+}
+
 // From copies out of the repositories below the folders each commit that the
-// history names and the user's own submodule lacks. It returns where they went.
-func (r Rescue) From(ctx context.Context, folders ...string) (places []string, err error) {
+// history names and the user's own submodule lacks.
+func (r Rescue) From(ctx context.Context, folders ...string) (Rescued, error) {
 	doomed := clonesBelow(folders)
 	if len(doomed) == 0 {
-		return nil, nil
+		return Rescued{}, nil
 	}
 	links, err := r.named(ctx)
 	if err != nil {
-		return nil, err
+		return Rescued{}, err
 	}
-	transfers, err := r.plan(ctx, links, doomed, Own(r.Repo, r.Home)[0])
+	plan, err := r.plan(ctx, links, doomed, Own(r.Repo, r.Home)[0], "")
 	if err != nil {
-		return nil, err
+		return Rescued{}, err
 	}
-	for _, transfer := range transfers {
+	var places []string
+	for _, transfer := range plan.transfers {
 		if err := transfer.Run(ctx); err != nil {
-			return nil, err
+			return Rescued{}, err
 		}
 		places = append(places, transfer.To.Place())
 	}
 	slices.Sort(places)
-	return slices.Compact(places), nil
+	return Rescued{Places: slices.Compact(places), Refs: plan.refs}, nil
 }
 
 // named lists the gitlinks whose commits must not be lost.
@@ -74,86 +95,73 @@ func (r Rescue) named(ctx context.Context) ([]Link, error) {
 		}
 		links = append(links, atStart...)
 	}
-	// What a clean saved becomes a branch again at a restore, so its submodules
-	// count too. Its nested repositories are among what a purge is meant to delete.
+	// What a clean saved becomes a branch again at a restore, so it counts too.
 	saved, err := top.Introduced(ctx, append(notBefore, "--glob=refs/deckent/tasks/*", "--not", "--branches")...)
+	if err != nil {
+		return nil, err
+	}
+	// A nested repository counts only if it was committed: a snapshot has every stray clone.
 	saved = slices.DeleteFunc(saved, func(link Link) bool { return link.Name == "" })
-	return append(links, saved...), err
+	committed, err := top.Introduced(ctx, append(notBefore,
+		"--glob=refs/deckent/tasks/*/recovery/branch", "--glob=refs/deckent/tasks/*/recovery/head", "--not", "--branches")...)
+	return slices.Concat(links, saved, committed), err
 }
 
-// plan works out what to copy into parent's submodules, and into theirs in turn.
-func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent Clone) ([]Transfer, error) {
+// plan works out what to copy into parent's submodules, and into theirs in
+// turn. The folder is where parent lies, seen from the top.
+func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent Clone, folder string) (plan rescuePlan, err error) {
 	holders, err := holdersOf(ctx, links, doomed)
 	if err != nil {
-		return nil, err
+		return plan, err
 	}
-	var transfers []Transfer
+	refsPlanned := map[Clone]bool{}
 	for _, link := range links {
-		from, found := holders[link.Commit]
-		if !found {
+		if len(holders[link.Commit]) == 0 {
 			continue
 		}
-		transfer := Transfer{Link: link, From: from, To: r.receiver(parent, link)}
-		inner, err := r.planInner(ctx, transfer, doomed)
+		transfer := Transfer{Link: link, From: likeliest(holders[link.Commit], link), To: r.receiver(parent, link)}
+		place := path.Join(folder, link.Path)
+		inner, err := r.planInner(ctx, transfer, doomed, place)
 		if err != nil {
-			return nil, err
+			return plan, err
 		}
 		elsewhere, err := transfer.keptElsewhere(ctx)
 		if err != nil {
-			return nil, err
+			return plan, err
 		}
-		neededForInner := len(inner) > 0 && !transfer.To.Exists()
+		neededForInner := len(inner.transfers) > 0 && !transfer.To.Exists()
 		if !elsewhere || neededForInner {
-			transfers = append(transfers, transfer)
+			plan.transfers = append(plan.transfers, transfer)
 		}
-		transfers = append(transfers, inner...)
+		plan.add(inner)
 
-		branches, err := r.planBranches(ctx, transfer)
-		if err != nil {
-			return nil, err
+		if !r.Final || refsPlanned[transfer.From] {
+			continue
 		}
-		transfers = append(transfers, branches...)
+		refsPlanned[transfer.From] = true
+		refs, err := planRefs(ctx, transfer, place)
+		if err != nil {
+			return plan, err
+		}
+		plan.add(refs)
 	}
-	return transfers, nil
+	return plan, nil
 }
 
-// planBranches covers the branches that a worker made in a submodule, which no gitlink need name.
-func (r Rescue) planBranches(ctx context.Context, transfer Transfer) ([]Transfer, error) {
-	if !r.Final {
-		return nil, nil
-	}
-	tips, err := transfer.From.git("rev-parse", "--branches").Lines(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var transfers []Transfer
-	for _, tip := range tips {
-		transfer.Link.Commit = tip
-		elsewhere, err := transfer.keptElsewhere(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if !elsewhere {
-			transfers = append(transfers, transfer)
-		}
-	}
-	return transfers, nil
-}
-
-func (r Rescue) planInner(ctx context.Context, outer Transfer, doomed []Clone) ([]Transfer, error) {
+func (r Rescue) planInner(ctx context.Context, outer Transfer, doomed []Clone, folder string) (rescuePlan, error) {
 	others := slices.DeleteFunc(slices.Clone(doomed), func(clone Clone) bool { return clone == outer.From })
 	if len(others) == 0 {
-		return nil, nil
+		return rescuePlan{}, nil
 	}
 	fresh, rest, err := outer.From.Inner(ctx, outer.Link.Commit)
 	if err != nil {
-		return nil, err
+		return rescuePlan{}, err
 	}
-	return r.plan(ctx, slices.Concat(fresh, rest), others, outer.To)
+	return r.plan(ctx, slices.Concat(fresh, rest), others, outer.To, folder)
 }
 
-// holdersOf finds a clone for each of the links' commits that any of them has.
-func holdersOf(ctx context.Context, links []Link, clones []Clone) (map[string]Clone, error) {
+// holdersOf finds, for each of the links' commits, the clones that have it.
+func holdersOf(ctx context.Context, links []Link, clones []Clone) (map[string][]Clone, error) {
 	if len(links) == 0 {
 		return nil, nil
 	}
@@ -161,17 +169,28 @@ func holdersOf(ctx context.Context, links []Link, clones []Clone) (map[string]Cl
 	for _, link := range links {
 		commits = append(commits, link.Commit)
 	}
-	holders := map[string]Clone{}
+	holders := map[string][]Clone{}
 	for _, clone := range clones {
 		held, err := clone.held(ctx, commits...)
 		if err != nil {
 			return nil, err
 		}
 		for _, commit := range held {
-			holders[commit] = clone
+			holders[commit] = append(holders[commit], clone)
 		}
 	}
 	return holders, nil
+}
+
+// likeliest picks the link's own clone, since two submodules may be clones of one project.
+func likeliest(holders []Clone, link Link) Clone {
+	for _, clone := range holders {
+		gitDir := filepath.ToSlash(clone.GitDir)
+		if strings.HasSuffix(gitDir, "/modules/"+link.Name) || strings.HasSuffix(gitDir, "/"+link.Path+"/.git") {
+			return clone
+		}
+	}
+	return holders[0]
 }
 
 // receiver returns the user's submodule, or a place of ours for a nested repository.
@@ -182,6 +201,16 @@ func (r Rescue) receiver(parent Clone, link Link) Clone {
 	}
 	name := url.PathEscape(strings.TrimSuffix(link.Path, ".git")) + ".git"
 	return Clone{GitDir: filepath.Join(r.Repo.CommonDir, "deckent", "rescued", name)}
+}
+
+// Find returns the repository in which a rescue has put a link's commit, or "" if none did.
+func (r Rescue) Find(ctx context.Context, link Link) (place string, err error) {
+	receiver := r.receiver(Own(r.Repo, r.Home)[0], link)
+	has, err := receiver.Has(ctx, link.Commit)
+	if !has {
+		return "", err
+	}
+	return receiver.Place(), nil
 }
 
 // keptElsewhere reports whether the commit outlives the clone that it would be copied from.
