@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/moved"
 	"github.com/git-deckent/git-deckent/internal/git/private"
-	"github.com/git-deckent/git-deckent/internal/moved"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -62,7 +62,8 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 		return checkout, nil
 	}
 	broken := state.Refuse("the worktree of task %s is broken: %v", task.ID, err)
-	if moved.Since(task, r.Repo.CommonDir, r.Repo.MainDir).Happened() {
+	record := moved.Record{GitDir: task.Repository, Home: task.Home, Root: task.Root, Path: task.Path}
+	if moved.Since(record, r.Repo.CommonDir, r.Repo.MainDir).Happened() {
 		return nil, broken.WithHint("the repository has moved; bring the records up to date with 'git deckent doctor --fix'")
 	}
 	if _, err := os.Lstat(task.Path); err != nil {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/moved"
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
-	"github.com/git-deckent/git-deckent/internal/moved"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -18,7 +18,8 @@ import (
 func (m *Manager) Moved(task *state.Task) bool { return m.moveOf(task).Happened() }
 
 func (m *Manager) moveOf(task *state.Task) moved.Move {
-	return moved.Since(task, m.repo.CommonDir, m.repo.MainDir)
+	record := moved.Record{GitDir: task.Repository, Home: task.Home, Root: task.Root, Path: task.Path}
+	return moved.Since(record, m.repo.CommonDir, m.repo.MainDir)
 }
 
 // checkInPlace keeps a record's old paths from being used. In a copy of a

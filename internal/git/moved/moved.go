@@ -8,9 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/git-deckent/git-deckent/state"
 )
+
+// Record is the paths that a task's record holds. Any of them may be empty.
+type Record struct {
+	// GitDir is the shared git directory, and Home the checkout in which the task was made.
+	GitDir, Home string
+	// Path is the task's worktree, and Root the folder that holds it.
+	Root, Path string
+}
 
 // Move is how a repository has moved. Its git directory and its main checkout
 // can move apart: "git mv" of a submodule leaves the git directory in place.
@@ -21,10 +27,10 @@ type Move struct {
 }
 
 // Since compares a task's record with where the shared git directory and the main checkout are now.
-func Since(task *state.Task, gitDir, checkout string) Move {
+func Since(task Record, gitDir, checkout string) Move {
 	move := Move{gitDir: gitDir, checkout: checkout, formerCheckout: formerCheckout(task, checkout)}
-	if task.Repository != gitDir {
-		move.formerGitDir = task.Repository
+	if task.GitDir != gitDir {
+		move.formerGitDir = task.GitDir
 	}
 	return move
 }
@@ -61,7 +67,7 @@ func (m Move) Follow(path string) string {
 
 // formerCheckout returns where the main checkout was, if it has taken the
 // task's folder along. No record names it, since a task's home may be another checkout.
-func formerCheckout(task *state.Task, checkout string) string {
+func formerCheckout(task Record, checkout string) string {
 	if checkout == "" || task.Root == "" || task.Path != "" && exists(task.Path) {
 		return ""
 	}
@@ -75,7 +81,7 @@ func formerCheckout(task *state.Task, checkout string) string {
 		if dir == checkout {
 			return ""
 		}
-		holdsTask := task.Path != "" && exists(filepath.Join(root, task.ID.Name()))
+		holdsTask := task.Path != "" && exists(filepath.Join(root, filepath.Base(task.Path)))
 		usualRoot := relative == filepath.Join(".agentdeck", "worktrees") && exists(root) && !exists(task.Root)
 		if holdsTask || usualRoot {
 			return dir
