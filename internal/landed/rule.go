@@ -14,7 +14,9 @@ type Merged struct {
 	// Step is the part of the work that was merged, and Whole all that the review shows.
 	Step, Whole Step
 
-	// arrival and doubts are those of the last landing on the tips.
+	// last is the tree of the last landing on the tips, or the base's, whichever
+	// step was merged. arrival and doubts are that landing's.
+	last    string
 	arrival string
 	doubts  []doubt
 	tips    []string
@@ -29,6 +31,7 @@ func (f Finder) Merge(ctx context.Context, merger *merge.Merger, work Work, onto
 		return Merged{}, err
 	}
 	byRecord := Merged{Step: known.rest(), Whole: known.whole, arrival: known.last.arrival, doubts: known.last.doubts, tips: tips}
+	byRecord.last = byRecord.Step.From
 	byRecord.Result, err = merger.Trees(ctx, byRecord.Step.From, onto, work.Tree)
 	if err != nil || byRecord.Clean() {
 		return byRecord, err
@@ -78,5 +81,5 @@ func (f Finder) onlySolvesConflicts(ctx context.Context, byRecord, byGuess merge
 // Again merges all that the review shows into onto, whatever has landed before.
 func (m Merged) Again(ctx context.Context, merger *merge.Merger, work Work, onto string) (Merged, error) {
 	result, err := merger.Trees(ctx, m.Whole.From, onto, work.Tree)
-	return Merged{Result: result, Step: m.Whole, Whole: m.Whole}, err
+	return Merged{Result: result, Step: m.Whole, Whole: m.Whole, last: m.last}, err
 }

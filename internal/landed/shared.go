@@ -32,13 +32,13 @@ func (f Finder) isOwnCopy(ctx context.Context, landing state.LandedWork, work Wo
 	return slices.ContainsFunc(branches, func(name string) bool { return !strings.Contains(name, "/agentdeck/") }), err
 }
 
-// OwnPart returns the snapshot less what onto had of the merged step already.
+// OwnPart returns the snapshot less what onto had already of the step since the last landing.
 // It returns "" if that is nothing.
 func (f Finder) OwnPart(ctx context.Context, work Work, merged Merged, onto string) (string, error) {
-	if merged.Step.From == onto {
+	if merged.last == onto {
 		return "", nil
 	}
-	own, err := f.Repo.Merge3(ctx, onto, merged.Step.From, merged.Tree)
+	own, err := f.Repo.Merge3(ctx, onto, merged.last, merged.Tree)
 	if err != nil {
 		return "", err
 	}
