@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -14,7 +15,11 @@ import (
 // startModel serves the steps in a file to the named real agents, and puts those on PATH.
 func startModel(ts *testscript.TestScript, _ bool, args []string) {
 	provide(ts, "node")
-	provide(ts, "bash") // in which the agents run their commands
+	// The agents run their commands in bash, which they find in its usual place.
+	// A link to it on PATH would look like a shell of the agent's own making.
+	if _, err := exec.LookPath("bash"); err != nil {
+		skipWithout(ts, err)
+	}
 	work := ts.Getenv("WORK")
 	model := testmodel.Start(os.Expand(ts.ReadFile(args[0]), func(name string) string {
 		if name == "WORK" {
