@@ -91,10 +91,15 @@ func (f Finder) OthersTakenBack(ctx context.Context, merger *merge.Merger, work 
 	differences, err := f.Objects().Changes(ctx, merged.Tree, sparing.Tree)
 	var paths []string
 	for _, difference := range differences {
-		path := difference.Path
-		if !slices.Contains(unclear, path) && slices.ContainsFunc(changed, func(c objects.Change) bool { return c.Path == path }) {
-			paths = append(paths, path)
+		i := slices.IndexFunc(changed, func(c objects.Change) bool { return c.Path == difference.Path })
+		if i < 0 || slices.Contains(unclear, difference.Path) {
+			continue
 		}
+		// Sparing a change never removes a file of the target's. That is a rename being made again.
+		if changed[i].Old.Exists() && !difference.New.Exists() {
+			continue
+		}
+		paths = append(paths, difference.Path)
 	}
 	return paths, err
 }
