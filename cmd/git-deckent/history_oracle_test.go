@@ -103,6 +103,9 @@ func (o *gitOracle) contentOf(tree, path string) map[string]bool {
 	for line := range strings.Lines(found.stdout) {
 		name, text, _ := strings.Cut(strings.TrimPrefix(line, tree+":"), ":")
 		content[name] = true
+		for content[text] {
+			text += " again" // so that each copy of a line counts
+		}
 		content[text] = true
 	}
 	return content
