@@ -78,7 +78,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 		fixed[change.Path] = change.New
 	}
 	problem := &Problem{Task: task.ID, Squash: commit.Like != "" || commit.Merges != ""}
-	if problem.Mended, err = b.keepFix(ctx, step.Look, commit.Tree, fixed); err != nil {
+	if problem.Mended, err = b.keepFix(ctx, step, commit.Tree, fixed); err != nil {
 		return "", nil, err
 	}
 	problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and only what was reviewed and checked may land", Names(paths), task.ID)
@@ -116,7 +116,8 @@ func (b *Builder) hookChanges(ctx context.Context, checkout *gitops.Checkout, tr
 
 // keepFix puts what a hook has made of the tree into the task, as an update that
 // can be taken back. It reports false if the fix does not apply there.
-func (b *Builder) keepFix(ctx context.Context, look *review.Look, tree string, fixed map[string]objects.Entry) (bool, error) {
+func (b *Builder) keepFix(ctx context.Context, step Step, tree string, fixed map[string]objects.Entry) (bool, error) {
+	look := step.Look
 	repo := b.Judge.Repo
 	fixedTree, err := objects.Store{CommonDir: repo.CommonDir}.With(ctx, tree, fixed)
 	if err != nil {
@@ -128,7 +129,7 @@ func (b *Builder) keepFix(ctx context.Context, look *review.Look, tree string, f
 	}
 	if merged.Tree == look.Tree {
 		// Only the task's commits lack the fix, if the hook ran on one of those.
-		return tree != b.treeOf(look), nil
+		return tree != step.Tree, nil
 	}
 	after, err := Standing(ctx, look)
 	if err != nil {
@@ -137,14 +138,4 @@ func (b *Builder) keepFix(ctx context.Context, look *review.Look, tree string, f
 	after.Tree = merged.Tree
 	_, err = Updater{Reviewer: &review.Reviewer{Repo: repo, Store: b.Judge.Store}}.Apply(ctx, look, after)
 	return err == nil, err
-}
-
-// treeOf returns the branch's tree once the look's task has landed.
-func (b *Builder) treeOf(look *review.Look) string {
-	for _, step := range b.Steps {
-		if step.Look == look {
-			return step.Tree
-		}
-	}
-	return ""
 }
