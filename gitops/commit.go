@@ -31,7 +31,8 @@ func (c *Checkout) commit(ctx context.Context, commit NewCommit, env ...string) 
 		if err != nil {
 			return err
 		}
-		message, env = like.message, slices.Concat(env, like.env)
+		message = like.message
+		env = slices.Concat(env, like.env)
 	}
 	// Git overlooks a failed write of its message file. It refuses an empty message,
 	// but not one to which "commit --trailer" has since added a line.

@@ -56,7 +56,8 @@ func parseDiff(records []string) ([]FileChange, error) {
 		fields := strings.Fields(next())
 		change := FileChange{Status: fields[len(fields)-1][:1], Path: next()}
 		if change.Status == "R" {
-			change.OldPath, change.Path = change.Path, next()
+			change.OldPath = change.Path
+			change.Path = next()
 		}
 		changes = append(changes, change)
 	}

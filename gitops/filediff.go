@@ -12,9 +12,11 @@ import (
 // with so many lines around each change. If a folder has taken the file's place,
 // or lost it, the folder's files follow.
 func (r *Repo) WriteFilePatch(ctx context.Context, w io.Writer, from, to string, file FileChange, around int) error {
-	format, paths := []string{"-p", fmt.Sprint("-U", around)}, []string{file.Path}
+	format := []string{"-p", fmt.Sprint("-U", around)}
+	paths := []string{file.Path}
 	if file.OldPath != "" {
-		format, paths = append(format, "--diff-filter=R"), append(paths, file.OldPath)
+		format = append(format, "--diff-filter=R")
+		paths = append(paths, file.OldPath)
 	}
 	diff := r.diffTree(from, to, format...).Setenv("GIT_LITERAL_PATHSPECS=1")
 	diff.Args(paths...)
@@ -32,7 +34,8 @@ func (r *Repo) ChangeIDs(ctx context.Context, from, to string) (map[string]strin
 			size = min(3, len(records))
 		}
 		sum := sha256.Sum256([]byte(strings.Join(records[:size], "\x00")))
-		ids[records[size-1]], records = fmt.Sprintf("%x", sum[:8]), records[size:]
+		ids[records[size-1]] = fmt.Sprintf("%x", sum[:8])
+		records = records[size:]
 	}
 	return ids, err
 }

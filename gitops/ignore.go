@@ -99,7 +99,8 @@ func (r *Repo) ExcludeRules() ([]string, error) {
 func IgnorePatterns(text string) []string {
 	var patterns []string
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if line = strings.TrimRight(line, " \r\n"); line != "" && line[0] != '#' {
+		line = strings.TrimRight(line, " \r\n")
+		if line != "" && line[0] != '#' {
 			patterns = append(patterns, line)
 		}
 	}

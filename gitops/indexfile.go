@@ -72,11 +72,14 @@ func parseIndex(data string, idSize int) ([]fileEntry, error) {
 	if len(data) < 12+idSize || data[:4] != "DIRC" {
 		return nil, errUnusual
 	}
-	version, count, fixed := number(data[4:]), int(number(data[8:])), statFields+idSize+2
+	version := number(data[4:])
+	count := int(number(data[8:]))
+	fixed := statFields + idSize + 2
 	if version < 2 || version > 4 || count > len(data)/fixed {
 		return nil, errUnusual
 	}
-	rest, previous := data[12:len(data)-idSize], ""
+	rest := data[12 : len(data)-idSize]
+	previous := ""
 	entries := make([]fileEntry, count)
 	for i := range entries {
 		if len(rest) < fixed || number(rest[fixed-4:])&flagsUnusual != 0 {
@@ -89,13 +92,15 @@ func parseIndex(data string, idSize int) ([]fileEntry, error) {
 		}
 		var used int
 		entry.path, used = parseName(rest[fixed:], previous, version)
-		if used += fixed; version < 4 {
+		used += fixed
+		if version < 4 {
 			used = (used + 7) &^ 7
 		}
 		if entry.path <= previous || used > len(rest) {
 			return nil, errUnusual
 		}
-		rest, previous = rest[used:], entry.path
+		rest = rest[used:]
+		previous = entry.path
 	}
 	// Git may pass over an extension only if its name starts with a capital.
 	for rest != "" {
@@ -117,7 +122,8 @@ func parseName(data, previous string, version uint32) (name string, used int) {
 			if used == len(data) || drop > len(previous) {
 				return "", 0
 			}
-			drop, more = (drop+1)<<7|int(data[used]&0x7f), data[used]&0x80 != 0
+			drop = (drop+1)<<7 | int(data[used]&0x7f)
+			more = data[used]&0x80 != 0
 		}
 	}
 	end := strings.IndexByte(data[used:], 0)

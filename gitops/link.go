@@ -11,7 +11,8 @@ import (
 // find each other.
 func (c *Checkout) Link() error {
 	// Git prunes a checkout whose gitdir file is empty, so that is never written in place.
-	dotGit, back := filepath.Join(c.Dir, ".git"), filepath.Join(c.GitDir, "gitdir")
+	dotGit := filepath.Join(c.Dir, ".git")
+	back := filepath.Join(c.GitDir, "gitdir")
 	if err := os.WriteFile(back+".new", []byte(filepath.ToSlash(dotGit)+"\n"), 0o666); err != nil {
 		return err
 	}

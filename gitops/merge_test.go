@@ -29,7 +29,9 @@ func treeOf(r testrepo.Repo, files ...string) string {
 
 func TestMerge3(t *testing.T) {
 	const text = "1\n2\n3\n4\n5\n6\n"
-	first, last, both := strings.Replace(text, "1", "one", 1), strings.Replace(text, "6", "six", 1), "one\n2\n3\n4\n5\nsix\n"
+	first := strings.Replace(text, "1", "one", 1)
+	last := strings.Replace(text, "6", "six", 1)
+	both := "one\n2\n3\n4\n5\nsix\n"
 	for name, c := range map[string]struct{ ours, theirs, want, conflicts []string }{
 		"only ours":         {ours: []string{"a", first}, theirs: []string{"a", text}, want: []string{"a", first}},
 		"only theirs":       {ours: []string{"a", text}, theirs: []string{"a", last}, want: []string{"a", last}},

@@ -35,7 +35,8 @@ func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing
 	n = &narrowing{checkout: c}
 	var others errgroup.Group
 	others.Go(func() error { return n.readHead(ctx) })
-	if n.index, err = readIndexFile(filepath.Join(c.GitDir, "index"), c.Repo.hash); err != nil {
+	n.index, err = readIndexFile(filepath.Join(c.GitDir, "index"), c.Repo.hash)
+	if err != nil {
 		_ = others.Wait()
 		return nil, err
 	}
@@ -53,7 +54,8 @@ func (c *Checkout) narrow(ctx context.Context, suspects ...string) (n *narrowing
 		}
 	}
 	if hex.EncodeToString([]byte(n.trees[""])) != n.headTree {
-		if n.stagedPaths, err = n.staged(ctx); err != nil {
+		n.stagedPaths, err = n.staged(ctx)
+		if err != nil {
 			return nil, err
 		}
 		n.suspects = append(n.suspects, n.stagedPaths...)
@@ -69,7 +71,8 @@ func (n *narrowing) readHead(ctx context.Context) error {
 	if err != nil || len(lines) != 4 {
 		return errUnusual
 	}
-	n.head, n.headTree = lines[0], lines[1]
+	n.head = lines[0]
+	n.headTree = lines[1]
 	if branch, attached := strings.CutPrefix(lines[2], "refs/heads/"); attached {
 		n.branch = branch
 	}

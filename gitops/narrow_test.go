@@ -67,14 +67,16 @@ room() { for dir in "${1%%/*}" "$(dirname "$1")"; do if [ -L "$dir" ] || [ -f "$
 func TestQuickSnapshotEqualsAddingAll(t *testing.T) {
 	testrepo.Seed(t, 60)
 	names := rapid.SampledFrom([]string{"a", "b *", "crlf", "dir", "dir.x", "dir/d", "dir/é", "dir/deep/e", "link", "new", "new/n", "x.log", "out/kept", "out/o"})
-	settings, edits := rapid.SampledFrom(oddSettings), rapid.SampledFrom(slices.Sorted(maps.Keys(oddEdits)))
+	settings := rapid.SampledFrom(oddSettings)
+	edits := rapid.SampledFrom(slices.Sorted(maps.Keys(oddEdits)))
 	var tried, quick int
 	rapid.Check(t, func(rt *rapid.T) {
 		r := testrepo.Repo{T: rt, Dir: t.TempDir()}
 		sh := func(script string, args ...string) string {
 			var stderr strings.Builder
 			cmd := exec.Command("sh", append([]string{"-ec", oddHelpers + script, "sh"}, args...)...)
-			cmd.Dir, cmd.Stderr = r.Dir, &stderr
+			cmd.Dir = r.Dir
+			cmd.Stderr = &stderr
 			out, err := cmd.Output()
 			require.NoError(rt, err, "%s\n%s", script, &stderr)
 			return strings.TrimSpace(string(out))

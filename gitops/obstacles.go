@@ -41,7 +41,9 @@ func (c *Checkout) Obstacles(ctx context.Context, from, to string, edited []stri
 	}
 
 	// These go by the disk's key, so that no other spelling of a name slips through.
-	touched, deleted, obstacles := map[string]bool{}, map[string]bool{}, map[string]string{}
+	touched := map[string]bool{}
+	deleted := map[string]bool{}
+	obstacles := map[string]string{}
 	for _, name := range changed {
 		touched[disk.Key(name)] = true
 		if status[name] == "D" {

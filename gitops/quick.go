@@ -38,7 +38,8 @@ func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (
 	if err != nil {
 		return nil, err
 	}
-	snap.Ignored, snap.Staged = found.ignored, found.staged
+	snap.Ignored = found.ignored
+	snap.Staged = found.staged
 	todo := c.sortChanges(snap, found, private)
 	if len(snap.Changed)+len(todo.remove)+len(plain) == 0 {
 		return snap, nil
@@ -81,7 +82,8 @@ func edited(before, after *indexFile, paths []string) []string {
 		if !kept {
 			return false
 		}
-		was, now := before.entries[i], after.entries[j]
+		was := before.entries[i]
+		now := after.entries[j]
 		return was.id == now.id && was.mode == now.mode && (was.size == now.size || was.size == 0)
 	})
 }
@@ -92,7 +94,8 @@ func replaceEntries(all, old, added []fileEntry) []fileEntry {
 	result := make([]fileEntry, 0, len(all)-len(old)+len(added))
 	for _, entry := range all {
 		for len(added) > 0 && added[0].path <= entry.path {
-			result, added = append(result, added[0]), added[1:]
+			result = append(result, added[0])
+			added = added[1:]
 		}
 		if len(old) > 0 && old[0].path == entry.path {
 			old = old[1:]

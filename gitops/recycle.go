@@ -60,7 +60,8 @@ func (c *Checkout) PristineName(ctx context.Context) string {
 // name pristine unless that is "". If that file is there already, the folders
 // of an earlier checkout have been moved in, and what is untouched stays.
 func (c *Checkout) Fill(ctx context.Context, commit, pristine string) error {
-	index, kept := filepath.Join(c.GitDir, "index"), filepath.Join(c.GitDir, pristine)
+	index := filepath.Join(c.GitDir, "index")
+	kept := filepath.Join(c.GitDir, pristine)
 	var err error
 	if info, statErr := os.Stat(kept); statErr != nil || info.IsDir() {
 		err = c.writeAll(ctx, commit)

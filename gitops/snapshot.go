@@ -98,7 +98,10 @@ func (c *Checkout) fullSnapshot(ctx context.Context, private map[string]bool) (*
 	if found.head == "" {
 		return nil, errors.New("HEAD is on a branch with no commit")
 	}
-	snap.Head, snap.Branch, snap.Ignored, snap.Staged = found.head, found.branch, found.ignored, found.staged
+	snap.Head = found.head
+	snap.Branch = found.branch
+	snap.Ignored = found.ignored
+	snap.Staged = found.staged
 	found.entries = c.settleTwins(found.entries, snap.Tracked)
 
 	if err := index.stage(ctx, snap, c.sortChanges(snap, found, private)); err != nil {

@@ -32,7 +32,8 @@ func populateSubmodules(ctx context.Context, dir, source string) (missing []stri
 	for _, record := range records {
 		key, path, _ := strings.Cut(record, "\n")
 		prefix := strings.TrimSuffix(key, "path")
-		sub, twin := filepath.Join(dir, path), filepath.Join(source, path)
+		sub := filepath.Join(dir, path)
+		twin := filepath.Join(source, path)
 		if info, err := os.Lstat(sub); !filepath.IsLocal(path) || err != nil || !info.IsDir() {
 			continue // .gitmodules names something that the tree does not have
 		}

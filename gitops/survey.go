@@ -71,7 +71,8 @@ func (s *survey) walk(here folder, prefix string, start, end int) {
 		return
 	}
 
-	expected, missing := make([]string, 0, len(names)), false
+	expected := make([]string, 0, len(names))
+	missing := false
 	for i := start; i < end; {
 		name, next, isFolder := child(s.paths, prefix, i, end)
 		same := true

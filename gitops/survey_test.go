@@ -32,7 +32,8 @@ func TestSurveyReadsAllOfALargeFolder(t *testing.T) {
 	var paths, extra []string
 	for i := range 1000 {
 		name := fmt.Sprintf("many/file-%04d", i)
-		if r.Write(name, ""); i%2 == 0 {
+		r.Write(name, "")
+		if i%2 == 0 {
 			paths = append(paths, name)
 		} else {
 			extra = append(extra, name)

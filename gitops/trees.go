@@ -78,9 +78,11 @@ func (b *treeBuilder) tree(prefix string, start, end int) string {
 	outer := len(b.pending)
 	for i := start; i < end; {
 		name, next, isFolder := child(b.paths, prefix, i, end)
-		mode, id := b.index.entries[i].mode, b.index.entries[i].id
+		mode := b.index.entries[i].mode
+		id := b.index.entries[i].id
 		if isFolder {
-			mode, id = modeFolder, b.tree(b.paths[i][:len(prefix)+len(name)+1], i, next)
+			mode = modeFolder
+			id = b.tree(b.paths[i][:len(prefix)+len(name)+1], i, next)
 		}
 		b.pending = append(strconv.AppendUint(b.pending, uint64(mode), 8), ' ')
 		b.pending = append(append(append(b.pending, name...), 0), id...)

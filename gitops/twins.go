@@ -14,7 +14,8 @@ func (c *Checkout) settleTwins(entries []statusEntry, tracked []string) []status
 	if disk.Exact() || len(entries) == 0 {
 		return entries
 	}
-	differs, deleted := map[string]bool{}, map[string]bool{}
+	differs := map[string]bool{}
+	deleted := map[string]bool{}
 	for _, entry := range entries {
 		differs[entry.path] = entry.onDisk != '.'
 		deleted[entry.path] = entry.onDisk == 'D'

@@ -22,7 +22,8 @@ type base struct {
 // also follows a task that undoes a merge or aborts a rebase.
 func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	lineage := look.Task.Lineage
-	found, own := base{commit: lineage.Anchor}, lineage.Own
+	found := base{commit: lineage.Anchor}
+	own := lineage.Own
 	var merging []string
 	if look.Checkout != nil {
 		merging = look.Checkout.Merging()
@@ -31,15 +32,18 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	if err != nil {
 		return err
 	}
-	if own = union(own, made); !alone || len(merging) > 0 {
+	own = union(own, made)
+	if !alone || len(merging) > 0 {
 		h, err := r.readHistory(ctx, look)
 		if err != nil {
 			return err
 		}
-		if found, err = r.advance(ctx, h, look.Head, look.Tree, merging...); err != nil {
+		found, err = r.advance(ctx, h, look.Head, look.Tree, merging...)
+		if err != nil {
 			return err
 		}
-		if found, err = r.stayPut(ctx, h, look, found); err != nil {
+		found, err = r.stayPut(ctx, h, look, found)
+		if err != nil {
 			return err
 		}
 		own = h.own
@@ -56,7 +60,8 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 			found.commit = lineage.Base
 		}
 	}
-	look.Base, look.Mixed = found.commit, found.mixed
+	look.Base = found.commit
+	look.Mixed = found.mixed
 	if look.Base == lineage.Base && len(own) == len(lineage.Own) && len(taken) == len(lineage.Taken) {
 		return nil
 	}
@@ -70,7 +75,8 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	task, err := r.Store.EditTask(id, func(t *state.Task) {
 		t.Lineage.Own = union(t.Lineage.Own, own)
 		if t.Lineage.Anchor == lineage.Anchor {
-			t.Lineage.Base, t.Lineage.Taken = look.Base, union(t.Lineage.Taken, taken)
+			t.Lineage.Base = look.Base
+			t.Lineage.Taken = union(t.Lineage.Taken, taken)
 		}
 	})
 	if err == nil {
@@ -104,7 +110,8 @@ func (r *Reviewer) advance(ctx context.Context, h history, head, tree string, me
 		if i < 0 {
 			break
 		}
-		if found, err = r.takeIn(ctx, found, commits[i].ID, head, tree); err != nil {
+		found, err = r.takeIn(ctx, found, commits[i].ID, head, tree)
+		if err != nil {
 			return found, err
 		}
 	}

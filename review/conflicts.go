@@ -84,7 +84,8 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 	targets := map[string]*trialTarget{}
 	for _, task := range tasks {
 		if _, known := targets[task.Target]; !known {
-			if targets[task.Target], err = r.trialTargetOf(ctx, task); err != nil {
+			targets[task.Target], err = r.trialTargetOf(ctx, task)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -99,7 +100,8 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 			if err != nil {
 				return ctx.Err() // the list of tasks says how it is broken
 			}
-			if sides[i], err = r.sideOf(ctx, look, targets[task.Target]); err != nil {
+			sides[i], err = r.sideOf(ctx, look, targets[task.Target])
+			if err != nil {
 				return fmt.Errorf("try task %s on %s: %w", task.ID, task.Target, err)
 			}
 			return nil

@@ -127,7 +127,8 @@ func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footpr
 	if err != nil {
 		return footprint{}, err
 	}
-	inherited, own := steps[:len(steps)-1], steps[len(steps)-1]
+	inherited := steps[:len(steps)-1]
+	own := steps[len(steps)-1]
 	if own.from == own.to {
 		return footprint{}, nil
 	}

@@ -24,10 +24,12 @@ func (r *Reviewer) trialTargetOf(ctx context.Context, task *state.Task) (*trialT
 		return nil, err
 	}
 	target := &trialTarget{own: branch.ID}
-	if target.tips, err = r.TargetTips(ctx, task.Target); err != nil {
+	target.tips, err = r.TargetTips(ctx, task.Target)
+	if err != nil {
 		return nil, err
 	}
-	if target.upstream, err = r.finder().UpstreamOf(ctx, branch, branch.ID); err != nil {
+	target.upstream, err = r.finder().UpstreamOf(ctx, branch, branch.ID)
+	if err != nil {
 		return nil, err
 	}
 	target.merger, err = r.finder().Merger(ctx, branch.ID, task.Home)

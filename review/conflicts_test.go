@@ -44,7 +44,8 @@ func TestConflictsAreThoseOfRealMerges(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
 			var a, b string
 			for line := range 12 {
-				a, b = a+fmt.Sprintf("line %d of a\n", line), b+fmt.Sprintf("b has row %d\n", line)
+				a = a + fmt.Sprintf("line %d of a\n", line)
+				b = b + fmt.Sprintf("b has row %d\n", line)
 			}
 			r := testrepo.New(t, "a.txt", a, "b.txt", b)
 			repo, err := gitops.Open(t.Context(), r.Dir)
@@ -54,7 +55,8 @@ func TestConflictsAreThoseOfRealMerges(t *testing.T) {
 
 			var tasks []*state.Task
 			for i := range 4 {
-				id, base := state.TaskID(fmt.Sprintf("000-%03d", i+1)), r.Git("rev-parse", "HEAD")
+				id := state.TaskID(fmt.Sprintf("000-%03d", i+1))
+				base := r.Git("rev-parse", "HEAD")
 				task := &state.Task{
 					ID: id, State: state.Open, Home: r.Dir, Path: filepath.Join(t.TempDir(), "task"), Branch: id.Name(),
 					Target: "main", Baseline: base, Lineage: state.Lineage{Anchor: base, Base: base},
@@ -64,7 +66,8 @@ func TestConflictsAreThoseOfRealMerges(t *testing.T) {
 				for range 2 {
 					editAtRandom(t, random, r.At(task.Path), string(id))
 				}
-				if tasks = append(tasks, task); random.IntN(3) == 0 {
+				tasks = append(tasks, task)
+				if random.IntN(3) == 0 {
 					editAtRandom(t, random, r, fmt.Sprint("main", i))
 					r.Commit("Move on")
 				}

@@ -44,7 +44,8 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		inherited, own = append(inherited, steps[:len(steps)-1]...), append(own, steps[len(steps)-1])
+		inherited = append(inherited, steps[:len(steps)-1]...)
+		own = append(own, steps[len(steps)-1])
 	}
 	ground, err := r.ground(ctx, a, inherited)
 	if err != nil {
@@ -52,7 +53,8 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	}
 	var placed [2]placement
 	for i := range placed {
-		if placed[i], err = r.place(ctx, a.target, own[i], ground); err != nil {
+		placed[i], err = r.place(ctx, a.target, own[i], ground)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +66,8 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	// Where a task conflicts with the ground, that merge saw markers, or nothing
 	// at all of a deletion or a binary file. There the two must also conflict
 	// when each is merged straight into the other.
-	paths, doubtful := merged.Paths(), union(placed[0].Paths(), placed[1].Paths())
+	paths := merged.Paths()
+	doubtful := union(placed[0].Paths(), placed[1].Paths())
 	for _, p := range placed {
 		paths = union(paths, without(p.Paths(), p.changed))
 	}
@@ -85,7 +88,8 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 func (r *Reviewer) changedPaths(ctx context.Context, from, to string) (paths []string, err error) {
 	changes, err := r.Repo.Diff(ctx, from, to)
 	for _, change := range changes {
-		if paths = append(paths, change.Path); change.OldPath != "" {
+		paths = append(paths, change.Path)
+		if change.OldPath != "" {
 			paths = append(paths, change.OldPath)
 		}
 	}

@@ -52,7 +52,8 @@ func quoteLines(path, content string, line int) (string, error) {
 	var quoted []string
 	last := min(line+excerptContext, len(lines))
 	for n := max(line-excerptContext, 1); n <= last; n++ {
-		text, mark := strings.TrimRight(lines[n-1], "\r\n"), " "
+		text := strings.TrimRight(lines[n-1], "\r\n")
+		mark := " "
 		if len(text) > excerptWidth {
 			text = strings.ToValidUTF8(text[:excerptWidth], "") + "…"
 		}

@@ -53,7 +53,8 @@ func (r *Reviewer) workedAlone(ctx context.Context, look *Look) (own []string, a
 func (r *Reviewer) readHistory(ctx context.Context, look *Look) (h history, err error) {
 	task := look.Task
 	h.anchor = task.Lineage.Anchor
-	if h.own, err = ownCommits(ctx, look); err != nil {
+	h.own, err = ownCommits(ctx, look)
+	if err != nil {
 		return h, err
 	}
 	targets, err := r.targetRefs(ctx, task.Target)
@@ -61,7 +62,8 @@ func (r *Reviewer) readHistory(ctx context.Context, look *Look) (h history, err 
 		return h, err
 	}
 	h.target = tipsOf(targets)
-	if h.others, err = r.Repo.ExistingCommits(ctx, task.Lineage.Taken); err != nil {
+	h.others, err = r.Repo.ExistingCommits(ctx, task.Lineage.Taken)
+	if err != nil {
 		return h, err
 	}
 	h.others = union(h.target, h.others)

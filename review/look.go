@@ -148,7 +148,8 @@ func (r *Reviewer) Save(ctx context.Context, look *Look) (state.Work, error) {
 	var err error
 	if work.Tree != saved.Tree || work.Head != saved.Head {
 		message := fmt.Sprintf("Snapshot of task %s: %s", id, look.Task.Title)
-		if work.Snapshot, err = r.Repo.CommitSnapshot(ctx, look.Snapshot, message); err != nil {
+		work.Snapshot, err = r.Repo.CommitSnapshot(ctx, look.Snapshot, message)
+		if err != nil {
 			return work, err
 		}
 	}

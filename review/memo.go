@@ -14,7 +14,8 @@ type memo[T any] struct {
 }
 
 func remember[T any](store *state.Store, id state.TaskID, question string, key []string, work func() (T, error)) (T, error) {
-	name, joined := id.Name()+"."+question, strings.Join(key, " ")
+	name := id.Name() + "." + question
+	joined := strings.Join(key, " ")
 	if last := state.Cached[memo[T]](store, name); last.Key == joined {
 		return last.Answer, nil
 	}

@@ -95,6 +95,8 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 	if err := parts.Wait(); err != nil {
 		return nil, err
 	}
-	report.Commits, report.Hidden, report.Unsaved = state.OrEmpty(report.Commits), state.OrEmpty(report.Hidden), state.OrEmpty(report.Unsaved)
+	report.Commits = state.OrEmpty(report.Commits)
+	report.Hidden = state.OrEmpty(report.Hidden)
+	report.Unsaved = state.OrEmpty(report.Unsaved)
 	return report, nil
 }

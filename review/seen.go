@@ -17,7 +17,8 @@ func (r *Reviewer) MarkSeen(ctx context.Context, look *Look) (err error) {
 	}
 	work := state.Work{Task: look.Task.ID, Base: look.Base, Snapshot: lineage.Saved.Snapshot, Tree: look.Tree, Head: look.Head}
 	if work.Tree != lineage.Saved.Tree || work.Head != lineage.Saved.Head {
-		if work.Snapshot, err = r.Repo.CommitSnapshot(ctx, look.Snapshot, "Reviewed work of task "+string(work.Task)); err != nil {
+		work.Snapshot, err = r.Repo.CommitSnapshot(ctx, look.Snapshot, "Reviewed work of task "+string(work.Task))
+		if err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,8 @@ func (r *Reviewer) SinceSeen(ctx context.Context, look *Look) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report.SinceLast, report.Remerged = true, replayed.Conflicts
+	report.SinceLast = true
+	report.Remerged = replayed.Conflicts
 	if len(report.Commits) == 0 {
 		return report, nil
 	}

@@ -29,7 +29,8 @@ func (r *Reviewer) Stack(ctx context.Context, onto string, works []state.Work) (
 			continue
 		}
 		var err error
-		if onto, err = r.stackOne(ctx, onto, work); err != nil {
+		onto, err = r.stackOne(ctx, onto, work)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -49,7 +50,8 @@ func (r *Reviewer) stackOne(ctx context.Context, onto string, work state.Work) (
 	// arrived another way, squashed or uncommitted.
 	arrived := false
 	if len(forks) > 0 && forks[0] != work.Base {
-		if arrived, err = r.finder().In(ctx, forks[0], work.Base, onto); err != nil {
+		arrived, err = r.finder().In(ctx, forks[0], work.Base, onto)
+		if err != nil {
 			return "", err
 		}
 	}

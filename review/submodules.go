@@ -41,7 +41,8 @@ func (r *Reviewer) hideStaleSubmodules(ctx context.Context, look *Look) error {
 			snap.Changed = slices.DeleteFunc(snap.Changed, func(path string) bool { return path == link.Path })
 		}
 	}
-	if snap.Tree, err = r.finder().Objects().With(ctx, snap.Tree, entries); err != nil {
+	snap.Tree, err = r.finder().Objects().With(ctx, snap.Tree, entries)
+	if err != nil {
 		return err
 	}
 	look.Tree = snap.Tree

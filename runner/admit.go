@@ -82,10 +82,12 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 			return err
 		}
 		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
-		if task, err = a.judgeAgain(ctx, look, verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(task)}); err != nil {
+		task, err = a.judgeAgain(ctx, look, verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(task)})
+		if err != nil {
 			return err
 		}
-		look.Task, stale = task, false
+		look.Task = task
+		stale = false
 	}
 	if stale {
 		a.Notice(state.Say("task %s has changed since its verdict, so it would be judged again", task.ID))

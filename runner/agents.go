@@ -120,7 +120,8 @@ func (r *Runner) Agents(ctx context.Context, settings *config.Config) []AgentInf
 func versionOf(ctx context.Context, program string) string {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	family, output := proc.NewFamily(step.Marker(state.NewRunID("version"))), journal.NewStream("", nil)
+	family := proc.NewFamily(step.Marker(state.NewRunID("version")))
+	output := journal.NewStream("", nil)
 	defer family.End(step.Grace)
 	_, _ = family.Run(ctx, proc.Spec{Argv: []string{program, "--version"}, Dir: os.TempDir(), Env: gitops.Environ(), Stdout: output})
 	return regexp.MustCompile(`\d+(\.\d+)+\S*`).FindString(output.Flush())

@@ -136,7 +136,8 @@ func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree
 			return task, nil
 		}
 		removal.Spares = spares
-		if task, err = r.worktrees.Retire(ctx, removal); err == nil {
+		task, err = r.worktrees.Retire(ctx, removal)
+		if err == nil {
 			cleaned.Bulky = task.Recovery.Bulky
 			r.Notice(removal.Notices...)
 		}
@@ -149,7 +150,8 @@ func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree
 func (r *Runner) tidyTrash(ctx context.Context, named []state.TaskID, options CleanOptions, result *Cleanup) error {
 	trashed, err := r.Store.TrashedTasks()
 	for _, task := range trashed {
-		before, left := task.Recovery.TrashBytes, task.Recovery.TrashBytes
+		before := task.Recovery.TrashBytes
+		left := task.Recovery.TrashBytes
 		var drop func(*state.Task) (*state.Task, error)
 		var purged []string
 		switch {

@@ -35,7 +35,8 @@ func (r *Runner) Comment(ctx context.Context, id state.TaskID, file string, line
 	if err != nil {
 		return comment, err
 	}
-	if comment.Excerpt, err = r.Reviewer.Excerpt(ctx, look, comment.Path, line); err != nil {
+	comment.Excerpt, err = r.Reviewer.Excerpt(ctx, look, comment.Path, line)
+	if err != nil {
 		return comment, err
 	}
 	_, err = r.Store.EditTask(id, func(t *state.Task) {
@@ -90,7 +91,8 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 		if len(sending) == 0 {
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
-		if job.Prompt = prompt.Comments(sending, text); len(job.Prompt) > MaxPrompt {
+		job.Prompt = prompt.Comments(sending, text)
+		if len(job.Prompt) > MaxPrompt {
 			return nil, state.Refuse("the comments and the text come to more than %d MiB", MaxPrompt>>20).
 				WithHint("shorten the text, or remove some of the comments that 'git deckent comment %s' lists", id)
 		}

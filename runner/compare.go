@@ -64,7 +64,8 @@ func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison,
 	if err != nil {
 		return nil, err
 	}
-	glance, result := &glance{runner: r}, &Comparison{}
+	glance := &glance{runner: r}
+	result := &Comparison{}
 	for _, view := range glance.views(ctx, tasks) {
 		contender := newContender(view)
 		if look, err := glance.look(ctx, view.Task); err == nil {
@@ -122,10 +123,13 @@ func newContender(view *View) *Contender {
 }
 
 func (r *Runner) measure(ctx context.Context, c *Contender, look *review.Look) (err error) {
-	if c.changes, err = r.Repo.Diff(ctx, look.Base, look.Tree); err != nil {
+	c.changes, err = r.Repo.Diff(ctx, look.Base, look.Tree)
+	if err != nil {
 		return err
 	}
-	c.Base, c.Tree, c.blobs = look.Base, look.Tree, map[string]string{}
+	c.Base = look.Base
+	c.Tree = look.Tree
+	c.blobs = map[string]string{}
 	c.OutOfScope = state.OrEmpty(review.OutOfScope(c.changes, c.Task.Scope))
 	entries, err := r.Repo.ListTree(ctx, look.Tree)
 	for _, entry := range entries {
@@ -135,7 +139,8 @@ func (r *Runner) measure(ctx context.Context, c *Contender, look *review.Look) (
 }
 
 func compareFiles(ranking []*Contender) []ComparedFile {
-	changes, variants := map[string][]*ComparedChange{}, map[string][]string{}
+	changes := map[string][]*ComparedChange{}
+	variants := map[string][]string{}
 	for i, c := range ranking {
 		for _, change := range c.changes {
 			path := change.Path

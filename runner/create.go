@@ -32,8 +32,11 @@ func (r *Runner) New(ctx context.Context, brief state.Brief, origin Origin) (*st
 		shell := r.shell(task)
 		setupErr := shell.SetupTask(ctx, task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		task, err := r.Store.EditTask(task.ID, func(t *state.Task) {
-			if t.State, t.Prepared = state.Open, setupErr == nil; setupErr != nil {
-				t.State, t.Problem = state.WorktreeFailed, setupErr.Error()
+			t.State = state.Open
+			t.Prepared = setupErr == nil
+			if setupErr != nil {
+				t.State = state.WorktreeFailed
+				t.Problem = setupErr.Error()
 			}
 		})
 		if err != nil || setupErr == nil {
@@ -108,7 +111,8 @@ func (r *Runner) plan(ctx context.Context, task *state.Task) (*state.Task, error
 	if err != nil {
 		return nil, err
 	}
-	if task.ID, err = r.freeID(ctx, root); err != nil {
+	task.ID, err = r.freeID(ctx, root)
+	if err != nil {
 		return nil, err
 	}
 	task.Title = titleFrom(task.Title, task.Description, strings.Join(task.Command, " "))

@@ -21,7 +21,8 @@ type LogOptions struct {
 // Logs passes a task's events to visit, run by run, and returns the task as it
 // stood after the last.
 func (r *Runner) Logs(ctx context.Context, id state.TaskID, options LogOptions, visit func(state.Event) error) (*state.Task, error) {
-	current, offset := options.Skip, int64(0)
+	current := options.Skip
+	offset := int64(0)
 	for {
 		// The record is read first: if it says that a run has ended, the log is whole.
 		task, err := r.Task(ctx, id)
@@ -29,7 +30,8 @@ func (r *Runner) Logs(ctx context.Context, id state.TaskID, options LogOptions, 
 			return nil, err
 		}
 		for ; current < len(task.Runs); current, offset = current+1, 0 {
-			if offset, err = r.Store.ReadEvents(task.Runs[current].ID, offset, visit); err != nil {
+			offset, err = r.Store.ReadEvents(task.Runs[current].ID, offset, visit)
+			if err != nil {
 				return task, err
 			}
 			if current == len(task.Runs)-1 {
@@ -71,13 +73,17 @@ func (r *Runner) underWay(task *state.Task) bool {
 func (r *Runner) Wait(ctx context.Context, ids ...state.TaskID) ([]*state.Task, error) {
 	for {
 		readAt := time.Now()
-		tasks, busy, asking := make([]*state.Task, len(ids)), false, false
+		tasks := make([]*state.Task, len(ids))
+		busy := false
+		asking := false
 		for i, id := range ids {
 			task, err := r.Task(ctx, id)
 			if err != nil {
 				return nil, err
 			}
-			tasks[i], busy, asking = task, busy || r.underWay(task), asking || task.State == state.AwaitingInput
+			tasks[i] = task
+			busy = busy || r.underWay(task)
+			asking = asking || task.State == state.AwaitingInput
 		}
 		if !busy || asking {
 			return tasks, nil

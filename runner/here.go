@@ -56,7 +56,11 @@ func (r *Runner) settleHere(ctx context.Context, task *state.Task, settings *con
 		return nil, err
 	}
 	return r.Store.EditTask(task.ID, func(t *state.Task) {
-		t.Root, t.Baseline, t.Target, t.Port, t.Prepared = root, baseline, branch, port, true
+		t.Root = root
+		t.Baseline = baseline
+		t.Target = branch
+		t.Port = port
+		t.Prepared = true
 		t.Lineage = state.Lineage{Anchor: baseline, Base: baseline, Excludes: excludes}
 	})
 }
@@ -110,7 +114,10 @@ func (r *Runner) reopenHere(ctx context.Context, task *state.Task) error {
 		err = r.Repo.UpdateRefs(ctx, "deckent: base", gitops.RefUpdate{Name: task.ID.Ref("base"), New: base})
 	}
 	if err == nil {
-		_, err = r.Store.EditTask(task.ID, func(t *state.Task) { t.Lineage.Anchor, t.Lineage.Base = base, base })
+		_, err = r.Store.EditTask(task.ID, func(t *state.Task) {
+			t.Lineage.Anchor = base
+			t.Lineage.Base = base
+		})
 	}
 	return err
 }

@@ -69,7 +69,10 @@ func (r *Runner) Respond(ctx context.Context, request state.Request, reply state
 			return state.Refuse("request %s is already %s", request.ID, stored.Status).Because(state.ErrBusy).
 				WithHint("see what is waiting with 'git deckent inbox'")
 		}
-		stored.Status, stored.Reply, stored.By, stored.RepliedAt = state.RequestReplied, &reply, "user", time.Now().UTC()
+		stored.Status = state.RequestReplied
+		stored.Reply = &reply
+		stored.By = "user"
+		stored.RepliedAt = time.Now().UTC()
 		*stored = journal.RedactRequest(*stored)
 		t.ResumeIfAnswered()
 		return r.Store.PostReply(request, reply)
@@ -77,7 +80,8 @@ func (r *Runner) Respond(ctx context.Context, request state.Request, reply state
 	for err == nil {
 		readAt := time.Now()
 		var task *state.Task
-		if task, err = r.Task(ctx, request.TaskID); err != nil {
+		task, err = r.Task(ctx, request.TaskID)
+		if err != nil {
 			break
 		}
 		switch request = *task.Request(request.ID); request.Status {
@@ -106,7 +110,8 @@ func (r *Runner) WhilePending(ctx context.Context, request state.Request) (conte
 	go func() {
 		defer cancel()
 		for readAt := time.Now(); r.Store.AwaitChange(ctx, readAt) == nil; {
-			if readAt = time.Now(); !pending() {
+			readAt = time.Now()
+			if !pending() {
 				return
 			}
 		}
@@ -125,7 +130,8 @@ func checkReply(request state.Request, reply state.Reply) error {
 
 	var fields, form []string
 	for _, field := range request.Questions {
-		fields, form = append(fields, field.ID), append(form, field.ID+"=TEXT")
+		fields = append(fields, field.ID)
+		form = append(form, field.ID+"=TEXT")
 	}
 	refuse := func(format string, args ...any) error {
 		return state.Refuse(format, args...).WithHint("type 'git deckent answer %s %s'", request.ID, strings.Join(form, " "))

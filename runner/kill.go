@@ -31,7 +31,9 @@ func (r *Runner) Kill(ctx context.Context, id state.TaskID) (*state.Task, error)
 		case task.State.Waiting() && !r.Store.Held(id.Name()):
 			task, err = r.Store.EditTask(id, func(t *state.Task) {
 				if t.State.Waiting() {
-					t.State, t.Problem, t.BlockedBy = state.Cancelled, "cancelled", nil
+					t.State = state.Cancelled
+					t.Problem = "cancelled"
+					t.BlockedBy = nil
 				}
 			})
 			if err != nil || task.State == state.Cancelled {
@@ -71,7 +73,8 @@ func (r *Runner) KillAll(ctx context.Context) ([]*state.Task, error) {
 	var all errgroup.Group
 	for i, task := range tasks {
 		all.Go(func() (err error) {
-			if tasks[i], err = r.Kill(ctx, task.ID); errors.Is(err, ErrNotRunning) {
+			tasks[i], err = r.Kill(ctx, task.ID)
+			if errors.Is(err, ErrNotRunning) {
 				return nil // it ended by itself meanwhile
 			}
 			return err

@@ -134,7 +134,8 @@ type landAttempt struct {
 
 // plan works out the steps, or refuses with every problem that shows without running the checks.
 func (a *landAttempt) plan(ctx context.Context) (err error) {
-	if a.planner.Merger, err = a.planner.Finder.Merger(ctx, a.planner.Tip, a.builder.Home); err != nil {
+	a.planner.Merger, err = a.planner.Finder.Merger(ctx, a.planner.Tip, a.builder.Home)
+	if err != nil {
 		return err
 	}
 	if err := a.admitAll(ctx); err != nil {

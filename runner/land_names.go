@@ -95,11 +95,13 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 			return "", state.Refuse("the target %s is a remote branch, and nothing is ever pushed", tasks[0].Target).
 				WithHint("land on a new branch with --branch NAME, and push that")
 		}
-		result.Branch, result.Before = tasks[0].Target, target.ID
+		result.Branch = tasks[0].Target
+		result.Before = target.ID
 		return target.ID, nil
 	}
 
-	if result.Branch = options.Branch; !gitops.ValidBranch(options.Branch) || strings.HasPrefix(options.Branch+"/", "agentdeck/") {
+	result.Branch = options.Branch
+	if !gitops.ValidBranch(options.Branch) || strings.HasPrefix(options.Branch+"/", "agentdeck/") {
 		return "", state.Refuse("%s cannot be the name of a new branch", options.Branch).WithHint("choose another, such as fix/login")
 	}
 	if existing, err := r.Repo.Refs(ctx, "refs/heads/"+options.Branch); err != nil {

@@ -39,7 +39,8 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if a.problems = problems; len(problems) > 0 {
+	a.problems = problems
+	if len(problems) > 0 {
 		return a.refusal()
 	}
 	landing, err := a.record(ctx, commits)
@@ -102,7 +103,8 @@ func (a *landAttempt) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if builder.Root, err = a.worktrees.Root(settings, builder.Home); err != nil {
+	builder.Root, err = a.worktrees.Root(settings, builder.Home)
+	if err != nil {
 		return err
 	}
 	builder.Judge = &verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(a.looks[len(a.looks)-1].Task)}
@@ -138,7 +140,8 @@ func (a *landAttempt) record(ctx context.Context, commits []string) (state.Landi
 		part := state.LandedTask{LandedWork: state.LandedWork{Work: work}, StateBefore: step.Look.Task.State}
 		if step.Method != land.Skip {
 			part.Commit = commits[i]
-			if part.Own, err = a.keepLanded(ctx, work, step.Own, "landed/"+commits[i]); err != nil {
+			part.Own, err = a.keepLanded(ctx, work, step.Own, "landed/"+commits[i])
+			if err != nil {
 				return landing, err
 			}
 		}

@@ -48,7 +48,8 @@ func (r *Runner) mendOne(ctx context.Context, task *state.Task) (did []string, e
 	} else if mended {
 		did = append(did, fmt.Sprintf("%s: its worktree is linked to git again", task.ID))
 	}
-	if task, err = r.Store.Task(task.ID); err != nil || task.State != state.CleanupFailed || task.Recovery == nil {
+	task, err = r.Store.Task(task.ID)
+	if err != nil || task.State != state.CleanupFailed || task.Recovery == nil {
 		return did, err
 	}
 
@@ -59,7 +60,8 @@ func (r *Runner) mendOne(ctx context.Context, task *state.Task) (did []string, e
 		r.Notice(notices...)
 	} else {
 		var removal *worktree.Removal
-		if removal, err = r.worktrees.Guard(ctx, task, worktree.Named); err == nil {
+		removal, err = r.worktrees.Guard(ctx, task, worktree.Named)
+		if err == nil {
 			_, err = r.worktrees.Retire(ctx, removal)
 		}
 	}

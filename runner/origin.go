@@ -44,7 +44,8 @@ func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Or
 	}
 	if r.Within != "" {
 		related = append(related, r.Within)
-		if resolved.Base, resolved.From, err = r.resolveWithin(ctx, origin); err != nil {
+		resolved.Base, resolved.From, err = r.resolveWithin(ctx, origin)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -54,7 +55,8 @@ func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Or
 			resolved.Target = tasks[0].Target
 		}
 	}
-	if start, err = r.worktrees.Resolve(ctx, home, resolved); err != nil {
+	start, err = r.worktrees.Resolve(ctx, home, resolved)
+	if err != nil {
 		return nil, nil, err
 	}
 

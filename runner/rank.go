@@ -75,10 +75,12 @@ func rank(all []*Contender) {
 		return cmp.Or(order, a.Task.ID.Compare(b.Task.ID))
 	})
 	for i, c := range all {
-		if c.Rank = i + 1; i == 0 {
+		c.Rank = i + 1
+		if i == 0 {
 			continue
 		}
-		if _, c.Behind = decide(all[i-1], c); c.Behind == "" {
+		_, c.Behind = decide(all[i-1], c)
+		if c.Behind == "" {
 			c.Rank = all[i-1].Rank
 		}
 		if twin := slices.IndexFunc(all[:i], func(other *Contender) bool { return other.Tree == c.Tree }); twin >= 0 && c.Task.Size.Files > 0 {

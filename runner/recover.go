@@ -78,7 +78,9 @@ func (r *Runner) unlessLost(task *state.Task) *state.Task {
 	if err != nil || !now.UpdatedAt.Equal(task.UpdatedAt) {
 		return task // it ended after it was read
 	}
-	now.State, now.Problem, now.Activity = state.WorktreeFailed, "its process died", ""
+	now.State = state.WorktreeFailed
+	now.Problem = "its process died"
+	now.Activity = ""
 	if now.Here {
 		now.State = state.Failed
 	}
@@ -101,7 +103,8 @@ func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error)
 	case task.State == state.CreatingWorktree:
 		return r.worktrees.ReconcileCreation(ctx, task)
 	case task.State.Active():
-		if task, err = supervisor.CloseLost(r.Store, task); err != nil || !task.Here {
+		task, err = supervisor.CloseLost(r.Store, task)
+		if err != nil || !task.Here {
 			return task, err
 		}
 		if err := r.saveHere(ctx, task); err != nil {

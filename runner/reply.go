@@ -32,7 +32,8 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 		if err := r.reopen(ctx, task, &options); err != nil {
 			return nil, err
 		}
-		if job, err = order(task); err != nil {
+		job, err = order(task)
+		if err != nil {
 			return nil, err
 		}
 		return r.Store.Task(id)
@@ -48,7 +49,9 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 	attempt := 1
 	if last := task.LastRun(); last != nil {
 		// A confinement lasts; a licence to approve is given anew each time.
-		attempt, job.Session, options.Sandbox = last.Attempt, sessionOf(task, name), options.Sandbox || last.Sandbox
+		attempt = last.Attempt
+		job.Session = sessionOf(task, name)
+		options.Sandbox = options.Sandbox || last.Sandbox
 	}
 	job.Attempt = cmp.Or(job.Attempt, attempt)
 	if job.Session == "" && !job.Told && (program.Protocol != "command" || job.Attempt > attempt) {
@@ -57,7 +60,8 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 		if err != nil {
 			return nil, err
 		}
-		job.Prompt, job.Told = prompt.FollowUp(task, background, job.Prompt), true
+		job.Prompt = prompt.FollowUp(task, background, job.Prompt)
+		job.Told = true
 	}
 	return r.launch(task, options, job)
 }
@@ -110,7 +114,8 @@ func (r *Runner) Chat(ctx context.Context, id state.TaskID) (status int, err err
 			return nil, err
 		}
 		job := supervisor.AgentJob(name, program, task.Model, task.Effort)
-		job.Dir, job.Session = task.Dir(), sessionOf(task, name)
+		job.Dir = task.Dir()
+		job.Session = sessionOf(task, name)
 		argv := adapter.Interactive(job)
 		if argv == nil {
 			return nil, state.Refuse("%s has no interface of its own to open", name).
@@ -140,7 +145,8 @@ func (r *Runner) Retry(ctx context.Context, id state.TaskID) (*state.Task, error
 	task := &state.Task{Brief: old.Brief, RetryOf: id, State: state.Todo, Home: r.homeOf(old), Here: old.Here, Target: old.Target}
 	task.StackedOn = nil
 	if !old.Here {
-		task.Onto, task.Lineage.Inherited = old.Baseline, old.Lineage.Inherited
+		task.Onto = old.Baseline
+		task.Lineage.Inherited = old.Lineage.Inherited
 	}
 	return r.plan(ctx, task)
 }

@@ -31,7 +31,10 @@ func (r *Runner) planMove(ctx context.Context, updater land.Updater, look *revie
 		return nil, err
 	}
 	defer func() {
-		_, restoreErr := r.Store.EditTask(old.ID, func(t *state.Task) { t.Target, t.Lineage.Taken = old.Target, old.Lineage.Taken })
+		_, restoreErr := r.Store.EditTask(old.ID, func(t *state.Task) {
+			t.Target = old.Target
+			t.Lineage.Taken = old.Lineage.Taken
+		})
 		if restoreErr != nil {
 			err = errors.Join(err, restoreErr)
 		}
@@ -41,7 +44,8 @@ func (r *Runner) planMove(ctx context.Context, updater land.Updater, look *revie
 		return nil, err
 	}
 	updater.NewTarget = target
-	if after, err = r.planUpdate(ctx, updater, movedLook); err != nil {
+	after, err = r.planUpdate(ctx, updater, movedLook)
+	if err != nil {
 		return nil, err
 	}
 	if after == nil {
@@ -50,7 +54,8 @@ func (r *Runner) planMove(ctx context.Context, updater land.Updater, look *revie
 		if err != nil {
 			return nil, err
 		}
-		same.Conflicted, same.Choices = nil, nil
+		same.Conflicted = nil
+		same.Choices = nil
 		after = &same
 	}
 	after.Target = target

@@ -43,7 +43,8 @@ func (r *Runner) RunRivals(ctx context.Context, brief state.Brief, agents []stri
 	}
 	for i, task := range tasks {
 		started, startErr := r.first(task, options)
-		tasks[i], err = cmp.Or(started, task), errors.Join(err, startErr)
+		tasks[i] = cmp.Or(started, task)
+		err = errors.Join(err, startErr)
 	}
 	return tasks, err
 }

@@ -67,7 +67,8 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 func assign(settings *config.Config, brief state.Brief) (state.Brief, error) {
 	name, _, err := workerOf(settings, brief)
 	if len(brief.Command) == 0 {
-		brief.Agent, brief.Model = name, cmp.Or(brief.Model, settings.Active().DefaultModel)
+		brief.Agent = name
+		brief.Model = cmp.Or(brief.Model, settings.Active().DefaultModel)
 	}
 	return brief, cmp.Or(CheckPrompt(brief.Description), err)
 }
@@ -133,14 +134,16 @@ func (r *Runner) CheckPermissions(permissions state.Permissions) error {
 func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *config.Config) (_ *state.Task, err error) {
 	var works []state.Work
 	if task.RetryOf == "" || task.Onto == "" { // an earlier try's baseline has them already
-		if works, err = r.dependencyWork(task); err != nil {
+		works, err = r.dependencyWork(task)
+		if err != nil {
 			return nil, err
 		}
 	}
 	start := &worktree.Start{Target: task.Target, Baseline: task.Onto, Inherited: task.Lineage.Inherited}
 	if task.Onto == "" {
 		var warn func()
-		if start, warn, err = r.Resolve(ctx, settings, Origin{Target: task.Target}); err != nil {
+		start, warn, err = r.Resolve(ctx, settings, Origin{Target: task.Target})
+		if err != nil {
 			return nil, err
 		}
 		defer warn()
@@ -154,7 +157,8 @@ func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *c
 
 	root := task.Root
 	if root == "" {
-		if root, err = r.worktrees.Root(settings, r.homeOf(task)); err != nil {
+		root, err = r.worktrees.Root(settings, r.homeOf(task))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -190,7 +194,10 @@ func (r *Runner) dependencyWork(task *state.Task) ([]state.Work, error) {
 }
 
 func (r *Runner) block(task *state.Task, by []state.TaskID, why string) error {
-	if _, err := r.Store.EditTask(task.ID, func(t *state.Task) { t.BlockedBy, t.Problem = slices.Clone(by), why }); err != nil {
+	if _, err := r.Store.EditTask(task.ID, func(t *state.Task) {
+		t.BlockedBy = slices.Clone(by)
+		t.Problem = why
+	}); err != nil {
 		return err
 	}
 	return state.Refuse("task %s is blocked: %s", task.ID, why).Because(ErrBlocked).
@@ -209,11 +216,17 @@ func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error
 // launch completes the job, and hands it to a new supervisor.
 func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_ *state.Task, err error) {
 	settings := options.Settings
-	if job.Agent, job.Program, err = workerOf(settings, task.Brief); err != nil {
+	job.Agent, job.Program, err = workerOf(settings, task.Brief)
+	if err != nil {
 		return nil, err
 	}
-	job.RunID, job.TaskID, job.From, job.RunsBefore = state.NewRunID(task.ID), task.ID, task.State, len(task.Runs)
-	job.Model, job.Settings, job.Permissions = cmp.Or(job.Model, task.Model), settings, options.Permissions
+	job.RunID = state.NewRunID(task.ID)
+	job.TaskID = task.ID
+	job.From = task.State
+	job.RunsBefore = len(task.Runs)
+	job.Model = cmp.Or(job.Model, task.Model)
+	job.Settings = settings
+	job.Permissions = options.Permissions
 	job.Patient = options.Patient
 	job.Timeout = cmp.Or(options.Timeout, time.Duration(settings.TaskTimeout))
 	if err := r.Store.WriteJob(job); err != nil {

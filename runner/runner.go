@@ -69,7 +69,8 @@ func Open(ctx context.Context, dir string, options Options) (*Runner, error) {
 		Home: repo.MainDir, worktrees: worktree.NewManager(repo, store), options: options,
 	}
 	if task := r.taskAround(dir); task != nil {
-		r.Within, r.Home = task.ID, r.homeOf(task)
+		r.Home = r.homeOf(task)
+		r.Within = task.ID
 	} else if repo.Current != nil {
 		r.Home = repo.Current.Dir
 	}
@@ -146,7 +147,8 @@ func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*sta
 
 // hold takes the lock of a task that is not running.
 func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
-	if task, err = r.Task(ctx, id); err != nil {
+	task, err = r.Task(ctx, id)
+	if err != nil {
 		return nil, nil, err
 	}
 	if task.State.Active() {
@@ -157,7 +159,8 @@ func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, r
 	if err != nil {
 		return nil, nil, err
 	}
-	if task, err = r.mend(ctx, id); err != nil {
+	task, err = r.mend(ctx, id)
+	if err != nil {
 		lock.Release()
 		return nil, nil, err
 	}

@@ -84,7 +84,8 @@ func (r *Runner) Consult(ctx context.Context, settings *config.Config, model, qu
 		return "", usage, err
 	}
 	job := supervisor.AgentJob(name, program, model, "")
-	job.Prompt, job.Dir = question, scratch.Dir
+	job.Prompt = question
+	job.Dir = scratch.Dir
 	shell := r.shell(&state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: scratch.Dir, Baseline: start.Baseline})
 	return supervisor.Consult(ctx, program.Protocol, job, *shell, time.Duration(settings.TaskTimeout))
 }
@@ -95,7 +96,8 @@ func (r *Runner) Combine(ctx context.Context, sprint *state.Sprint, tasks []*sta
 	combined := &state.Combined{Checks: []state.CheckResult{}}
 	var works []state.Work
 	for _, task := range tasks {
-		combined.Tasks, works = append(combined.Tasks, task.ID), append(works, task.PassedWork())
+		combined.Tasks = append(combined.Tasks, task.ID)
+		works = append(works, task.PassedWork())
 	}
 	var err error
 	combined.Commit, err = r.Reviewer.Stack(ctx, "", works)

@@ -179,7 +179,8 @@ func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if err == nil && len(task.Lineage.Inherited) > 0 {
 			// The branch begins with a snapshot, which must not reach anyone's history.
 			var updated Updated
-			if updated, err = r.update(ctx, look, UpdateOptions{}); err == nil {
+			updated, err = r.update(ctx, look, UpdateOptions{})
+			if err == nil {
 				look, err = r.Reviewer.Look(ctx, updated.Task)
 			}
 		}

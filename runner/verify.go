@@ -38,7 +38,8 @@ func (r *Runner) judgeAgain(ctx context.Context, look *review.Look, judge verdic
 		switch passed := t.Verdict.Passed(); t.State {
 		case state.Todo, state.Paused, state.Failed, state.Cancelled, state.WorktreeFailed:
 			if passed {
-				t.State, t.Problem = state.Review, ""
+				t.State = state.Review
+				t.Problem = ""
 			}
 		case state.MergeReady:
 			if !passed {

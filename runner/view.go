@@ -94,7 +94,8 @@ func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, erro
 }
 
 func (g *glance) landed(ctx context.Context, look *review.Look) (bool, error) {
-	reviewer, target := g.runner.Reviewer, look.Task.Target
+	reviewer := g.runner.Reviewer
+	target := look.Task.Target
 	tips, err := once(&g.tips, target, func() ([]string, error) { return reviewer.TargetTips(ctx, target) })
 	if err != nil {
 		return false, err
@@ -120,7 +121,8 @@ func (g *glance) view(ctx context.Context, task *state.Task) *View {
 		return view
 	}
 
-	view.Task, view.Dirty = look.Task, look.Dirty()
+	view.Task = look.Task
+	view.Dirty = look.Dirty()
 	view.Edited = task.Evidence != nil && task.Evidence.Work.Tree != look.Tree
 	for _, inherited := range task.Lineage.Inherited {
 		dependency, err := g.runner.Store.Task(inherited.Task)
@@ -169,7 +171,8 @@ func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOpt
 	}
 	var viewing sync.WaitGroup
 	viewing.Go(func() { result.Task = glance.view(ctx, task) })
-	tell, from := options.Ends, look.Base
+	tell := options.Ends
+	from := look.Base
 	if tell == nil {
 		tell = func(_, _ string) {}
 	}

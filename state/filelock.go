@@ -82,7 +82,8 @@ func (s *Store) readLock(name string) *LockInfo {
 // a lock that is damaged, or whose task is no longer at work, holds nothing.
 func (s *Store) ownLocks(id TaskID, files []string) (paths []string, own []*LockInfo, err error) {
 	for _, file := range files {
-		if file, err = lockPath(file); err != nil {
+		file, err = lockPath(file)
+		if err != nil {
 			return nil, nil, err
 		} else if slices.Contains(paths, file) {
 			continue
@@ -94,7 +95,8 @@ func (s *Store) ownLocks(id TaskID, files []string) (paths []string, own []*Lock
 			}
 			lock = nil
 		}
-		paths, own = append(paths, file), append(own, lock)
+		paths = append(paths, file)
+		own = append(own, lock)
 	}
 	return paths, own, nil
 }

@@ -51,7 +51,8 @@ func (s *Store) WriteHeartbeat(beat Heartbeat) error {
 		return err
 	}
 	before := task.Status
-	if task.Activity = beat.Status; task.deriveStatus() != before {
+	task.Activity = beat.Status
+	if task.deriveStatus() != before {
 		_, err = s.EditTask(beat.TaskID, func(t *Task) { t.Activity = beat.Status })
 	}
 	return err

@@ -17,7 +17,8 @@ func (s *Store) WritePlan(plan TaskPlan) error {
 	if _, err := s.Task(plan.TaskID); err != nil {
 		return err
 	}
-	plan.FilesToCreate, plan.FilesToModify = OrEmpty(plan.FilesToCreate), OrEmpty(plan.FilesToModify)
+	plan.FilesToCreate = OrEmpty(plan.FilesToCreate)
+	plan.FilesToModify = OrEmpty(plan.FilesToModify)
 	plan.ExecutionSteps = OrEmpty(plan.ExecutionSteps)
 	return s.writeJSON(taskFile(plan.TaskID, ".plan"), plan, false)
 }

@@ -210,7 +210,8 @@ func (s *Store) CreateSprint(sprint *Sprint) error {
 // EditSprint changes a sprint in one step, and returns it as it was written.
 func (s *Store) EditSprint(id string, change func(*Sprint)) (sprint *Sprint, err error) {
 	err = s.locked("sprints", func() error {
-		if sprint, err = s.Sprint(id); err != nil {
+		sprint, err = s.Sprint(id)
+		if err != nil {
 			return err
 		}
 		change(sprint)

@@ -53,7 +53,10 @@ func TestEveryStateCanEndCleaned(t *testing.T) {
 func TestForbiddenMoveWritesNothing(t *testing.T) {
 	store := newStore(t)
 	require.NoError(t, store.CreateTask(&Task{ID: "000-001", State: Running}))
-	_, err := store.EditTask("000-001", func(task *Task) { task.State, task.Title = Cleaned, "changed" })
+	_, err := store.EditTask("000-001", func(task *Task) {
+		task.State = Cleaned
+		task.Title = "changed"
+	})
 	require.ErrorContains(t, err, "is RUNNING, so it cannot become CLEANED")
 	task, err := store.Task("000-001")
 	require.NoError(t, err)

@@ -112,7 +112,8 @@ func (s *Store) CreateTask(task *Task) error {
 		if _, err := s.Task(task.ID); !errors.Is(err, ErrNotFound) {
 			return fmt.Errorf("create task %s: %w", task.ID, fs.ErrExist)
 		}
-		task.CreatedAt, task.Repository = time.Now().UTC(), s.commonDir
+		task.CreatedAt = time.Now().UTC()
+		task.Repository = s.commonDir
 		return s.writeTask(task)
 	})
 }
@@ -125,7 +126,8 @@ func (s *Store) UpdateTask(id TaskID, change func(*Task) error) (task *Task, err
 		return nil, err
 	}
 	err = s.locked(id.Name(), func() error {
-		if task, err = s.Task(id); err != nil {
+		task, err = s.Task(id)
+		if err != nil {
 			return err
 		}
 		before := task.State

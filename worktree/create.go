@@ -84,9 +84,15 @@ func (m *Manager) register(ctx context.Context, id state.TaskID, root string, st
 			return err
 		}
 		task, err = m.store.EditTask(id, func(t *state.Task) {
-			t.State, t.BlockedBy, t.Problem = state.CreatingWorktree, nil, ""
-			t.Root, t.Path, t.Branch, t.Port = root, filepath.Join(root, id.Name()), id.Branch(), port
-			t.Baseline, t.Target = start.Baseline, start.Target
+			t.State = state.CreatingWorktree
+			t.BlockedBy = nil
+			t.Problem = ""
+			t.Root = root
+			t.Path = filepath.Join(root, id.Name())
+			t.Branch = id.Branch()
+			t.Port = port
+			t.Baseline = start.Baseline
+			t.Target = start.Target
 			t.Lineage = state.Lineage{
 				Anchor: start.Baseline, Base: start.Baseline, Own: start.Own, Inherited: start.Inherited, Excludes: excludes,
 			}

@@ -172,27 +172,34 @@ func (m *Manager) checkAlone(ctx context.Context, task *state.Task) error {
 // lookWithoutFiles finds what is left of a task whose folder is gone: its
 // commits, and the last snapshot if that was taken on top of them.
 func (m *Manager) lookWithoutFiles(ctx context.Context, removal *Removal) (look *review.Look, err error) {
-	task, saved := removal.Task, removal.Task.Lineage.Saved
+	task := removal.Task
+	saved := removal.Task.Lineage.Saved
 	snap := &gitops.Snapshot{Head: removal.branchTip, Branch: task.Branch}
 	var checkout *gitops.Checkout
 	if removal.checkout != nil {
 		checkout = removal.checkout.WithoutFiles()
-		if snap.Head, err = checkout.Resolve(ctx, "HEAD"); err != nil {
+		snap.Head, err = checkout.Resolve(ctx, "HEAD")
+		if err != nil {
 			return nil, err
 		}
-		if snap.Branch, err = checkout.Branch(ctx); err != nil {
+		snap.Branch, err = checkout.Branch(ctx)
+		if err != nil {
 			return nil, err
 		}
 		snap.Staged = true // in doubt, keep the index
 	}
 	if snap.Head == "" {
-		checkout, snap.Head, snap.Branch = nil, saved.Head, ""
+		checkout = nil
+		snap.Head = saved.Head
+		snap.Branch = ""
 	}
 	if snap.Head == "" {
 		return nil, nil
 	}
-	if snap.Tree = saved.Tree; saved.Head != snap.Head {
-		if snap.Tree, err = m.repo.Tree(ctx, snap.Head); err != nil {
+	snap.Tree = saved.Tree
+	if saved.Head != snap.Head {
+		snap.Tree, err = m.repo.Tree(ctx, snap.Head)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -201,7 +208,8 @@ func (m *Manager) lookWithoutFiles(ctx context.Context, removal *Removal) (look 
 
 // weigh refuses work that has not landed, as far as the consent leaves it standing.
 func (m *Manager) weigh(ctx context.Context, removal *Removal, consent Consent) error {
-	look, id := removal.look, removal.Task.ID
+	look := removal.look
+	id := removal.Task.ID
 	landed, err := m.reviewer.Landed(ctx, look)
 	if err != nil {
 		return err

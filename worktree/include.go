@@ -90,7 +90,8 @@ func (m *Manager) ignoredMatches(ctx context.Context, home string, matcher gitig
 			return nil
 		}
 		name, _ := filepath.Rel(home, file)
-		if name = filepath.ToSlash(name); matcher.Match(strings.Split(name, "/"), false) {
+		name = filepath.ToSlash(name)
+		if matcher.Match(strings.Split(name, "/"), false) {
 			files = append(files, name)
 		}
 		return nil

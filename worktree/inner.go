@@ -25,12 +25,14 @@ type innerWork struct {
 // inspectInner finds the work in a task's submodules and nested repositories,
 // and refuses one that is in use.
 func (m *Manager) inspectInner(ctx context.Context, removal *Removal, consent Consent) (err error) {
-	look, inner := removal.look, &removal.inner
+	look := removal.look
+	inner := &removal.inner
 	if !exists(removal.Task.Path) || !mayHaveGitlinks(removal.Task.Path, look.Snapshot) {
 		return nil
 	}
 	top := cloneOf(look)
-	if inner.links, err = top.Links(ctx, look.Tree); err != nil {
+	inner.links, err = top.Links(ctx, look.Tree)
+	if err != nil {
 		return err
 	}
 	if err := m.inspectLinks(ctx, removal, consent, top, "", inner.links); err != nil {
@@ -46,7 +48,8 @@ func (m *Manager) inspectInner(ctx context.Context, removal *Removal, consent Co
 
 // inspectLinks looks behind each gitlink of parent, which lies in that folder of the worktree.
 func (m *Manager) inspectLinks(ctx context.Context, removal *Removal, consent Consent, parent submodule.Clone, folder string, links []submodule.Link) error {
-	task, inner := removal.Task, &removal.inner
+	task := removal.Task
+	inner := &removal.inner
 	for _, link := range links {
 		place := path.Join(folder, link.Path)
 		clone := parent.Sub(link)

@@ -51,7 +51,10 @@ func (m *Manager) ReconcileCreation(ctx context.Context, task *state.Task) (*sta
 	filled := checkout != nil && exists(filepath.Join(checkout.GitDir, "index")) && exists(task.Path)
 	untouched := made.ID == "" || made.ID == task.Baseline || slices.Contains(task.Lineage.Own, made.ID)
 	if filled && task.SprintID == "" || !untouched || m.checkManaged(task) != nil {
-		return m.store.EditTask(task.ID, func(t *state.Task) { t.State, t.Problem = state.WorktreeFailed, problem })
+		return m.store.EditTask(task.ID, func(t *state.Task) {
+			t.State = state.WorktreeFailed
+			t.Problem = problem
+		})
 	}
 
 	// Someone may have put a file there since, so the folder is not deleted.
@@ -66,7 +69,8 @@ func (m *Manager) ReconcileCreation(ctx context.Context, task *state.Task) (*sta
 		return nil, err
 	}
 	return m.store.EditTask(task.ID, func(t *state.Task) {
-		if forgetWorktree(t, problem); t.SprintID != "" {
+		forgetWorktree(t, problem)
+		if t.SprintID != "" {
 			t.State = state.Todo
 		}
 	})
@@ -80,6 +84,11 @@ func forgetWorktree(task *state.Task, problem string) {
 		from, _ := work.Task.Numbers()
 		return task.SprintID == "" || from == sprint
 	})
-	task.State, task.Problem = state.Failed, problem
-	task.Path, task.Branch, task.Baseline, task.Port, task.Lineage = "", "", "", 0, state.Lineage{Inherited: inherited}
+	task.State = state.Failed
+	task.Problem = problem
+	task.Path = ""
+	task.Branch = ""
+	task.Baseline = ""
+	task.Port = 0
+	task.Lineage = state.Lineage{Inherited: inherited}
 }

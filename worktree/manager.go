@@ -50,7 +50,8 @@ func (m *Manager) Worktrees(ctx context.Context) (worktrees []gitops.Worktree, e
 
 // Root returns the folder under which new checkouts go.
 func (m *Manager) Root(settings *config.Config, home string) (string, error) {
-	main, key := m.repo.MainDir, state.RepoKey(m.repo.CommonDir)
+	main := m.repo.MainDir
+	key := state.RepoKey(m.repo.CommonDir)
 	var root string
 	switch chosen := settings.Worktree.Root; {
 	case chosen != "auto":

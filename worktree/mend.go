@@ -39,7 +39,9 @@ func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
 	now := *task
 	move := m.moveOf(task)
 	if move.Happened() {
-		now.Repository, now.Home, now.Root = m.repo.CommonDir, move.Follow(task.Home), move.Follow(task.Root)
+		now.Repository = m.repo.CommonDir
+		now.Home = move.Follow(task.Home)
+		now.Root = move.Follow(task.Root)
 		if task.Path != "" {
 			now.Path = filepath.Join(now.Root, task.ID.Name())
 		}
@@ -65,7 +67,10 @@ func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
 		return false, err
 	}
 	_, err := m.store.EditTask(task.ID, func(t *state.Task) {
-		t.Repository, t.Home, t.Root, t.Path = now.Repository, now.Home, now.Root, now.Path
+		t.Repository = now.Repository
+		t.Home = now.Home
+		t.Root = now.Root
+		t.Path = now.Path
 		if t.Recovery != nil {
 			t.Recovery.Trash = move.Follow(t.Recovery.Trash)
 		}
@@ -127,7 +132,8 @@ func (m *Manager) moveSprint(task *state.Task, move moved.Move) error {
 	}
 	_, err := m.store.EditSprint(task.SprintID, func(s *state.Sprint) {
 		if s.Home == task.Home {
-			s.Home, s.Root = move.Follow(s.Home), move.Follow(s.Root)
+			s.Home = move.Follow(s.Home)
+			s.Root = move.Follow(s.Root)
 		}
 	})
 	return err

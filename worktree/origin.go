@@ -55,7 +55,8 @@ func (m *Manager) Resolve(ctx context.Context, home *gitops.Checkout, origin Ori
 
 	switch {
 	case origin.Base != "":
-		if start.Baseline, err = resolveTyped(ctx, home, origin.Base); err != nil {
+		start.Baseline, err = resolveTyped(ctx, home, origin.Base)
+		if err != nil {
 			return nil, err
 		}
 	case origin.WithChanges:
@@ -99,7 +100,9 @@ func (m *Manager) Stack(ctx context.Context, start *Start, works []state.Work, n
 		onto = ""
 	}
 	baseline, err := m.reviewer.Stack(ctx, onto, unlanded)
-	start.Baseline, start.Head, start.Inherited = baseline, baseline, slices.Concat(start.Inherited, unlanded)
+	start.Baseline = baseline
+	start.Head = baseline
+	start.Inherited = slices.Concat(start.Inherited, unlanded)
 	return err
 }
 
@@ -158,7 +161,8 @@ func (m *Manager) takeChanges(ctx context.Context, home *gitops.Checkout, start 
 	if err != nil {
 		return err
 	}
-	if start.Baseline, err = m.repo.CommitSnapshot(ctx, snap, "Snapshot of uncommitted changes"); err != nil {
+	start.Baseline, err = m.repo.CommitSnapshot(ctx, snap, "Snapshot of uncommitted changes")
+	if err != nil {
 		return err
 	}
 	if start.Baseline != snap.Head {

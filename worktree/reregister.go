@@ -54,7 +54,8 @@ func (m *Manager) reregister(ctx context.Context, task *state.Task) (*gitops.Che
 // leaveStaleBranch detaches a worktree that was cleaned on a branch other than
 // the task's, if that branch has since moved or been checked out elsewhere.
 func (m *Manager) leaveStaleBranch(ctx context.Context, task *state.Task, checkout *gitops.Checkout) error {
-	name, head := task.Recovery.Branch, task.Lineage.Saved.Head
+	name := task.Recovery.Branch
+	head := task.Lineage.Saved.Head
 	if name == "" || name == task.Branch {
 		return nil
 	}

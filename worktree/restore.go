@@ -15,7 +15,8 @@ import (
 // Restore undoes a clean: the same path, files, index, HEAD and branch. Like a
 // clean, it can be cut short anywhere and finished by another call.
 func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, []state.Message, error) {
-	id, recovery := task.ID, task.Recovery
+	id := task.ID
+	recovery := task.Recovery
 	if recovery == nil {
 		return nil, nil, state.Refuse("task %s has not been cleaned, so there is nothing to restore", id).
 			WithHint("see the cleaned tasks with 'git deckent list --all'")
@@ -31,7 +32,10 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 			return nil, nil, err
 		}
 		if err := m.bringBack(context.WithoutCancel(ctx), task); err != nil {
-			_, recordErr := m.store.EditTask(id, func(t *state.Task) { t.State, t.Problem = state.CleanupFailed, err.Error() })
+			_, recordErr := m.store.EditTask(id, func(t *state.Task) {
+				t.State = state.CleanupFailed
+				t.Problem = err.Error()
+			})
 			return nil, nil, state.Refuse("restore task %s: %v", id, errors.Join(err, recordErr)).
 				WithHint("nothing is lost; once the cause is gone, finish with 'git deckent restore %s'", id)
 		}
@@ -50,7 +54,8 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 	err := m.withRegistry(context.WithoutCancel(ctx), func() (err error) {
 		port := task.Port
 		if hasFiles {
-			if port, err = m.freePort(port); err != nil {
+			port, err = m.freePort(port)
+			if err != nil {
 				return err
 			}
 		}
@@ -58,7 +63,9 @@ func (m *Manager) Restore(ctx context.Context, task *state.Task) (*state.Task, [
 			if t.State == state.CleanupFailed {
 				t.Problem = ""
 			}
-			t.State, t.Recovery, t.Port = recovery.StateBefore, nil, port
+			t.State = recovery.StateBefore
+			t.Recovery = nil
+			t.Port = port
 			t.Prepared = t.Prepared && len(recovery.Dropped) == 0 && !lost.trash && len(lost.files) == 0
 		})
 		return err
@@ -97,7 +104,8 @@ func (m *Manager) bringBack(ctx context.Context, task *state.Task) error {
 		if err := m.makeRoot(task.Root); err != nil {
 			return err
 		}
-		if checkout, err = m.reregister(ctx, task); err != nil {
+		checkout, err = m.reregister(ctx, task)
+		if err != nil {
 			return err
 		}
 		if err := m.leaveStaleBranch(ctx, task, checkout); err != nil {

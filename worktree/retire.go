@@ -41,7 +41,10 @@ func (m *Manager) Retire(ctx context.Context, removal *Removal) (*state.Task, er
 
 	ctx = context.WithoutCancel(ctx)
 	if err := m.takeAway(ctx, task); err != nil {
-		_, recordErr := m.store.EditTask(id, func(t *state.Task) { t.State, t.Problem = state.CleanupFailed, err.Error() })
+		_, recordErr := m.store.EditTask(id, func(t *state.Task) {
+			t.State = state.CleanupFailed
+			t.Problem = err.Error()
+		})
 		return nil, state.Refuse("clean task %s: %v", id, errors.Join(err, recordErr)).
 			WithHint("nothing is lost; once the cause is gone, finish with 'git deckent clean %s'", id)
 	}
@@ -59,7 +62,8 @@ func markCleaned(task *state.Task, recovery state.Recovery) {
 		task.Problem = ""
 	}
 	recovery.Doing = ""
-	task.State, task.Recovery = state.Cleaned, &recovery
+	task.State = state.Cleaned
+	task.Recovery = &recovery
 }
 
 func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Task, error) {
@@ -68,7 +72,8 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 	if task.Recovery != nil {
 		recovery = *task.Recovery
 	}
-	recovery.Doing, recovery.CleanedAt = cleaning, time.Now().UTC()
+	recovery.Doing = cleaning
+	recovery.CleanedAt = time.Now().UTC()
 	if removal.look != nil {
 		if err := m.save(ctx, removal, &recovery); err != nil {
 			return nil, err
@@ -76,7 +81,8 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 	}
 	if look := removal.look; look != nil && exists(task.Path) {
 		var err error
-		if removal.uncertain, err = look.Checkout.UncertainPaths(ctx, look.Snapshot); err != nil {
+		removal.uncertain, err = look.Checkout.UncertainPaths(ctx, look.Snapshot)
+		if err != nil {
 			return nil, err
 		}
 		if err := takeInventory(removal); err != nil {
@@ -95,24 +101,29 @@ func (m *Manager) recordIntent(ctx context.Context, removal *Removal) (*state.Ta
 
 // save puts all that git holds of the task under recovery refs.
 func (m *Manager) save(ctx context.Context, removal *Removal, recovery *state.Recovery) error {
-	look, id := removal.look, removal.Task.ID
+	look := removal.look
+	id := removal.Task.ID
 	work, err := m.reviewer.Save(ctx, look)
 	if err != nil {
 		return err
 	}
-	recovery.Branch, recovery.BranchTip, recovery.IndexTree = look.Snapshot.Branch, removal.branchTip, look.Head
+	recovery.Branch = look.Snapshot.Branch
+	recovery.BranchTip = removal.branchTip
+	recovery.IndexTree = look.Head
 
 	// One commit holds the index, and has as parents whatever else the
 	// worktree's git directory alone refers to.
 	var others []string
 	if look.Checkout != nil {
 		recovery.GitDirName = filepath.Base(look.Checkout.GitDir)
-		if others, err = look.Checkout.OwnReferences(ctx); err != nil {
+		others, err = look.Checkout.OwnReferences(ctx)
+		if err != nil {
 			return err
 		}
 		others = slices.DeleteFunc(others, func(commit string) bool { return commit == look.Head })
 		if look.Snapshot.Staged && exists(filepath.Join(look.Checkout.GitDir, "index")) {
-			if recovery.IndexTree, err = look.Checkout.IndexTree(ctx); err != nil {
+			recovery.IndexTree, err = look.Checkout.IndexTree(ctx)
+			if err != nil {
 				return err
 			}
 		}

@@ -82,7 +82,8 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		return nil
 	}
 
-	if s.checkout, err = m.detached(ctx, s.Dir, commit); err != nil {
+	s.checkout, err = m.detached(ctx, s.Dir, commit)
+	if err != nil {
 		return err
 	}
 	setupFollows := func() bool { return len(settings.Worktree.Setup) > 0 }
@@ -137,7 +138,8 @@ func (s *Scratch) reset(ctx context.Context, commit string) error {
 // wrote. In any doubt it reports false.
 func (s *Scratch) reuse(ctx context.Context, commit, recipe string) bool {
 	var err error
-	if s.checkout, err = s.manager.repo.CheckoutAt(s.Dir); err != nil || s.checkout.Sparse(ctx) {
+	s.checkout, err = s.manager.repo.CheckoutAt(s.Dir)
+	if err != nil || s.checkout.Sparse(ctx) {
 		return false
 	}
 	if operation, err := s.checkout.Operation(ctx); err != nil || operation != "" {

@@ -34,7 +34,8 @@ func (m *Manager) trashFor(task *state.Task) (string, error) {
 // slim takes out of a retired worktree what git can give back, and measures
 // the rest. Whatever it does not positively know to be in git stays.
 func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Recovery, removal *Removal) {
-	snap, gitDir := removal.look.Snapshot, m.retiredGitDir(task.ID)
+	snap := removal.look.Snapshot
+	gitDir := m.retiredGitDir(task.ID)
 	// An index made anew knows no sizes, and git would read a huge file to compare it.
 	if !snap.Staged && !snap.Flagged && len(snap.Unsaved) == 0 {
 		_ = os.Remove(filepath.Join(gitDir, "index"))
@@ -65,9 +66,11 @@ func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Re
 // sift moves the few things that git lacks out of a trashed worktree, and gives
 // up the rest as a spare or as waste. [rejoin] follows, however far it got.
 func (m *Manager) sift(ctx context.Context, task *state.Task, removal *Removal) error {
-	trash, snap := task.Recovery.Trash, removal.look.Snapshot
+	trash := task.Recovery.Trash
+	snap := removal.look.Snapshot
 	for _, name := range snap.Strays(trash, removal.scannedAt.Add(-clockSlack), removal.uncertain) {
-		from, to := filepath.Join(trash, name), filepath.Join(trash+sifted, name)
+		from := filepath.Join(trash, name)
+		to := filepath.Join(trash+sifted, name)
 		if !exists(from) {
 			continue
 		}
@@ -171,7 +174,8 @@ func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) 
 	_ = os.Remove(trash)
 	size, _ := measure(trash)
 	return m.store.EditTask(task.ID, func(t *state.Task) {
-		t.Recovery.Bulky, t.Recovery.TrashBytes = nil, size
+		t.Recovery.Bulky = nil
+		t.Recovery.TrashBytes = size
 		if !exists(trash) {
 			t.Recovery.Trash = ""
 		}

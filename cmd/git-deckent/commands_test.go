@@ -61,7 +61,8 @@ func eventually(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func compareJSON(ts *testscript.TestScript, negated bool, args []string) {
-	got, want := query(ts, args[0]), strings.Join(args[1:], " ")
+	got := query(ts, args[0])
+	want := strings.Join(args[1:], " ")
 	if (got == want) == negated {
 		ts.Fatalf("%s is %q, compared with %q", args[0], got, want)
 	}

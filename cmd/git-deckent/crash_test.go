@@ -127,7 +127,9 @@ func (s *scenario) sh(t *testing.T, script string, args ...string) string {
 	t.Helper()
 	var trace strings.Builder
 	cmd := exec.Command("sh", append([]string{"-ec", `. "$SCENARIOS/common"; . "$0"; set -x; ` + script, s.file}, args...)...)
-	cmd.Dir, cmd.Env, cmd.Stderr = s.top, s.env, &trace
+	cmd.Dir = s.top
+	cmd.Env = s.env
+	cmd.Stderr = &trace
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s%s", script, err, &trace, out)
@@ -143,7 +145,8 @@ func (s *scenario) try(t *testing.T, fault testfault.Fault) testfault.Outcome {
 	t.Logf("%s: %s\n%s", outcome.Struck, fmt.Sprint(outcome.Err), output)
 	require.NotContains(t, output, "goroutine ")
 	if fault.Effect == testfault.FailData || fault.Effect == testfault.FailSpace {
-		fault.Among, fault.Skip = regexp.MustCompile("."), 0
+		fault.Among = regexp.MustCompile(".")
+		fault.Skip = 0
 		_, listed := s.run(t, fault, "git-deckent", "list", "--json")
 		require.NotRegexp(t, `"state": *"(RUNNING|CREATING_WORKTREE)"`, listed, "while the disk is still full")
 	}
@@ -155,7 +158,10 @@ func (s *scenario) run(t *testing.T, fault testfault.Fault, argv ...string) (tes
 	t.Helper()
 	var output strings.Builder
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = filepath.Join(s.top, "repo"), s.env, &output, &output
+	cmd.Dir = filepath.Join(s.top, "repo")
+	cmd.Env = s.env
+	cmd.Stdout = &output
+	cmd.Stderr = &output
 	outcome, err := testfault.Run(cmd, fault, 3*time.Minute)
 	if errors.Is(err, testfault.ErrUnsupported) {
 		testrepo.SkipWithout(t, fmt.Errorf("%w: %s", err, &output))

@@ -41,7 +41,8 @@ func describeObject(object types.Object) []string {
 	if _, isType := object.(*types.TypeName); !isType {
 		return []string{" " + typeText(object.Type())}
 	}
-	lines, receiver := []string{" type"}, object.Type()
+	lines := []string{" type"}
+	receiver := object.Type()
 	switch inner := receiver.Underlying().(type) {
 	case *types.Struct:
 		for i := range inner.NumFields() {

@@ -157,7 +157,8 @@ func fields(prefix string, value any) (lines []string) {
 		}
 	case map[string]any:
 		if _, isTask := value["goNogo"]; isTask {
-			lines, prefix = append(lines, strings.TrimSpace(prefix)+" is a task"), "a task: "
+			lines = append(lines, strings.TrimSpace(prefix)+" is a task")
+			prefix = "a task: "
 		}
 		for name, field := range value {
 			lines = append(append(lines, prefix+"."+name), fields(prefix+"."+name, field)...)

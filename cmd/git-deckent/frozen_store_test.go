@@ -36,7 +36,8 @@ func unpackStore(t *testing.T) keptStore {
 
 func TestFormat1IsReadWhole(t *testing.T) {
 	t.Parallel()
-	repo, states := unpackStore(t).repo, map[state.State]bool{}
+	repo := unpackStore(t).repo
+	states := map[state.State]bool{}
 	for _, dir := range []string{repo, filepath.Join(repo, "..", "drafts")} {
 		for _, task := range readWhole(t, dir) {
 			states[task.State] = true

@@ -107,7 +107,8 @@ func (h *history) wasHeld(form string, starts, mainTrees []string) bool {
 func (h *history) judgeRefusal(steps []landingStep, got answer) ending {
 	said := got.stdout + got.stderr
 	offersBoth := strings.Contains(said, "--only-new") && strings.Contains(said, "--again")
-	end, target := endUnjustified, steps[0].target
+	end := endUnjustified
+	target := steps[0].target
 	for _, step := range steps {
 		step.target = target
 		want := h.mergeFrom(step.start, step)

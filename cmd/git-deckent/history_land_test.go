@@ -88,14 +88,17 @@ func (h *history) judgeSuccess(steps []landingStep, got answer, judge func(step 
 	require.NoError(h.t, json.Unmarshal([]byte(got.stdout), &report), got.stdout)
 	require.Len(h.t, report.Tasks, len(steps))
 
-	tip, tree := steps[0].tip, steps[0].target
+	tip := steps[0].tip
+	tree := steps[0].target
 	for i, step := range steps {
 		entry := report.Tasks[i]
 		require.Equal(h.t, step.task.ID, entry.ID, "the tasks landed in another order")
-		step.tip, step.target = tip, tree
+		step.tip = tip
+		step.target = tree
 		skipped := entry.Method == "skip"
 		if !skipped {
-			tip, tree = entry.Commit, h.git("rev-parse", entry.Commit+"^{tree}")
+			tip = entry.Commit
+			tree = h.git("rev-parse", entry.Commit+"^{tree}")
 			step.task.snapshot().landedAs = tip
 			h.noteShared(step, tree)
 		}
@@ -111,9 +114,13 @@ func (h *history) judgeSuccess(steps []landingStep, got answer, judge func(step 
 
 // followHint takes one of the two ways on that a refusal for undone work offers.
 func (h *history) followHint(step landingStep, flags []string) {
-	flag, start, end := "--only-new", step.start, endOnlyNew
+	flag := "--only-new"
+	start := step.start
+	end := endOnlyNew
 	if h.chance(50) {
-		flag, start, end = "--again", step.task.baseTree, endAgain
+		flag = "--again"
+		start = step.task.baseTree
+		end = endAgain
 	}
 	want := h.oracle.merge(mergeOf{start: start, work: step.work, target: step.target})
 	steps := []landingStep{step}

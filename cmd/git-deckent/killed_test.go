@@ -19,7 +19,8 @@ func init() { platformCommands["killed"] = killed }
 func killed(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("env", "-0"))
 	cmd := exec.Command(args[1], args[2:]...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Env = strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
 	outcome, err := testfault.Run(cmd, testfault.Fault{Effect: testfault.Kill, Among: regexp.MustCompile(args[0])}, 3*time.Minute)
 	ts.Check(err)
 	if outcome.Struck == "" {

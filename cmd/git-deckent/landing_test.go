@@ -29,7 +29,8 @@ func TestAnyTasksLandAndComeBack(t *testing.T) {
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	rapid.Check(t, func(rt *rapid.T) {
 		home := t.TempDir()
-		repo, sh := filepath.Join(home, "repo"), shellIn(rt, home, path)
+		repo := filepath.Join(home, "repo")
+		sh := shellIn(rt, home, path)
 		testrepo.Repo{T: rt, Dir: home}.Write(".gitconfig", testrepo.GitConfig, "repo/deckent.toml", landingProject, "repo/mine", "mine\n")
 		sh(repo, "git init -q; git add -A; git commit -qm Start; git deckent trust; echo edited >mine")
 		tasks, want := drawTasks(rt, sh, repo)
@@ -43,7 +44,8 @@ func TestAnyTasksLandAndComeBack(t *testing.T) {
 		everything := func() string {
 			return sh(repo, describeCheckout+"\ngit deckent list --json | grep -oE '\"(state|landed)\": *[^,]*'")
 		}
-		reviewed, before := reviews(), everything()
+		reviewed := reviews()
+		before := everything()
 
 		// Older tasks never depend on newer ones, so any cut gives batches that can land.
 		batches := slices.Collect(slices.Chunk(tasks, len(tasks)-rapid.IntRange(0, len(tasks)-1).Draw(rt, "held back")))
@@ -76,7 +78,8 @@ func drawTasks(rt *rapid.T, sh shell, repo string) (tasks []landable, want map[s
 	want = map[string]string{}
 	for i := range rapid.IntRange(2, 4).Draw(rt, "tasks") {
 		own := fmt.Sprint("file", i)
-		names, args := []string{own}, []string{}
+		names := []string{own}
+		args := []string{}
 		if below := rapid.IntRange(-1, i-1).Draw(rt, "built on"); below >= 0 {
 			args = []string{"--after", tasks[below].ID}
 			// Only the first task on top of another rewrites its line.

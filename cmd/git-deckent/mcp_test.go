@@ -24,7 +24,8 @@ func useMCP(ts *testscript.TestScript, negated bool, args []string) {
 		return
 	}
 	found, _ := mcpSessions.Load(ts)
-	session, once := found.(*sdk.ClientSession), args[0] == "-once"
+	session := found.(*sdk.ClientSession)
+	once := args[0] == "-once"
 	if once {
 		args = args[1:]
 	}
@@ -49,7 +50,8 @@ func useMCP(ts *testscript.TestScript, negated bool, args []string) {
 func connectMCP(ts *testscript.TestScript, argv []string) {
 	ts.Check(ts.Exec("env"))
 	server := exec.Command("env", argv...) // which searches the script's PATH
-	server.Dir, server.Env = ts.MkAbs("."), strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")
+	server.Dir = ts.MkAbs(".")
+	server.Env = strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")
 	if earlier, found := mcpSessions.Load(ts); found {
 		ts.Check(earlier.(*sdk.ClientSession).Close())
 	}

@@ -45,12 +45,14 @@ func BenchmarkSupervisorMemory(b *testing.B) {
 // supervisorMemory returns a field of the supervisor's status in /proc, in MB,
 // once the worker has run the given shell command.
 func supervisorMemory(b *testing.B, program, worker, field string) float64 {
-	home, repo := b.TempDir(), b.TempDir()
+	home := b.TempDir()
+	repo := b.TempDir()
 	require.NoError(b, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(testrepo.GitConfig), 0o600))
 	run := func(name string, args ...string) []byte {
 		var stderr strings.Builder
 		cmd := exec.Command(name, args...)
-		cmd.Dir, cmd.Stderr = repo, &stderr
+		cmd.Dir = repo
+		cmd.Stderr = &stderr
 		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1"}
 		out, err := cmd.Output()
 		require.NoError(b, err, stderr.String())

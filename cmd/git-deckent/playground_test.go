@@ -61,8 +61,10 @@ func newPlayground(t *testing.T, path string) playground {
 func (p playground) try(dir, program string, args ...string) answer {
 	var stdout, stderr strings.Builder
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, p.env
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Env = p.env
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	var exit *exec.ExitError
 	if err != nil && !errors.As(err, &exit) {

@@ -77,7 +77,8 @@ func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
 		require.Equal(rt, onDisk, applied)
 
 		const indexAndHead = "git ls-files --stage; git rev-parse HEAD --symbolic-full-name HEAD"
-		files, index := filesIn(rt, task.Path), sh(task.Path, indexAndHead)
+		files := filesIn(rt, task.Path)
+		index := sh(task.Path, indexAndHead)
 		sh(repo, `git deckent clean --discard "$1"`, task.ID)
 		require.NoDirExists(rt, task.Path)
 		sh(repo, `git deckent restore "$1"`, task.ID)
@@ -94,7 +95,8 @@ func shellIn(t require.TestingT, home, path string) shell {
 	return func(dir, script string, args ...string) string {
 		var stderr strings.Builder
 		cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
-		cmd.Dir, cmd.Stderr = dir, &stderr
+		cmd.Dir = dir
+		cmd.Stderr = &stderr
 		cmd.Env = []string{"PATH=" + path, "HOME=" + home, "REPO=" + filepath.Join(home, "repo"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
 		out, err := cmd.Output()
 		require.NoError(t, err, "%s\n%s", script, &stderr)

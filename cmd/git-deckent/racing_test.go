@@ -57,7 +57,8 @@ func (r *landingRace) newTask() (id string) {
 	require.NoError(r.t, json.Unmarshal([]byte(r.git("deckent", "new", "--json")), &task))
 	testrepo.Repo{T: r.t, Dir: task.Path}.Write("theirs", task.ID, task.ID, task.ID)
 	// A commit lands in another way than uncommitted work does.
-	if r.tasks++; r.tasks%5 < 2 {
+	r.tasks++
+	if r.tasks%5 < 2 {
 		r.gitIn(task.Path, "add", "-A")
 		r.gitIn(task.Path, "commit", "-qm", "Work")
 	}

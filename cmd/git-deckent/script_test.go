@@ -61,7 +61,8 @@ func windUp(env *testscript.Env) {
 	if _, err := os.Stat(filepath.Join(repo, ".git", "deckent", "runs")); err == nil {
 		for _, args := range [][]string{{"start", "--abandon"}, {"kill", "--all"}} {
 			stop := exec.Command("git-deckent", args...)
-			stop.Dir, stop.Env = repo, env.Vars
+			stop.Dir = repo
+			stop.Env = env.Vars
 			_ = stop.Run()
 		}
 	}

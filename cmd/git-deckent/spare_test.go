@@ -65,7 +65,8 @@ func TestRecycledCheckoutEqualsAFreshOne(t *testing.T) {
 			"repo/"+files[0], "a\n", "repo/"+files[1], "b\n", "repo/"+files[2], "c\n")
 		sh := func(dir, script string) string {
 			cmd := exec.Command("sh", "-ec", script)
-			cmd.Dir, cmd.Env = dir, []string{"PATH=" + path, "HOME=" + home, "REPO=" + repo, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
+			cmd.Dir = dir
+			cmd.Env = []string{"PATH=" + path, "HOME=" + home, "REPO=" + repo, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
 			out, err := cmd.CombinedOutput()
 			require.NoError(rt, err, "%s\n%s", script, out)
 			return strings.TrimSpace(string(out))

@@ -167,8 +167,11 @@ func (c *Command) Internal() *Command {
 func (c *Command) Stream(ctx context.Context, stdout io.Writer) error {
 	c.disableNamedHooks()
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
-	cmd.Dir, cmd.Env = c.dir, append(Environ(), c.env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stdout, &c.stderr
+	cmd.Dir = c.dir
+	cmd.Env = append(Environ(), c.env...)
+	cmd.Stdin = c.stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = &c.stderr
 	if c.shield {
 		cmd.SysProcAttr = ownProcessGroup()
 	}

@@ -69,7 +69,8 @@ func couldHoldAll(steps []gitops.Step, changes []gitops.FileChange) []string {
 		relevant := false
 		for _, path := range step.Paths {
 			if before, ours := touched[path]; ours {
-				relevant, touched[path] = true, true
+				relevant = true
+				touched[path] = true
 				if !before {
 					untouched--
 				}

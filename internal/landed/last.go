@@ -84,7 +84,8 @@ func (f Finder) afterLanding(ctx context.Context, from point, landing state.Land
 	arrived, err := f.Contained(ctx, since, tips)
 	if err == nil && !arrived {
 		// A pull request may have been squashed or rebased.
-		since, next.arrival = from.commit, ""
+		since = from.commit
+		next.arrival = ""
 		arrived, err = f.landedAfter(ctx, from, next.tree, tips)
 	}
 	if err != nil || !arrived {
@@ -136,7 +137,8 @@ func (f Finder) afterMerge(ctx context.Context, from point, work Work, tips []st
 		}
 		if !older {
 			next, err := f.atCommit(ctx, commit, work)
-			next.arrival, next.doubts = commit, from.doubts
+			next.arrival = commit
+			next.doubts = from.doubts
 			return next, err
 		}
 	}

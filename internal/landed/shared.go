@@ -52,7 +52,8 @@ func (f Finder) OwnPart(ctx context.Context, work Work, merged Merged, onto stri
 		for _, path := range own.Conflicts {
 			asInTask[path] = files[path]
 		}
-		if own.Tree, err = f.Objects().With(ctx, own.Tree, asInTask); err != nil {
+		own.Tree, err = f.Objects().With(ctx, own.Tree, asInTask)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -68,7 +69,8 @@ func (f Finder) OthersTakenBack(ctx context.Context, merger *merge.Merger, work 
 	if len(merged.doubts) == 0 {
 		return nil, nil
 	}
-	start, unclear := merged.Step.From, merged.Paths()
+	start := merged.Step.From
+	unclear := merged.Paths()
 	for _, part := range slices.Backward(merged.doubts) {
 		less, err := f.Repo.Merge3(ctx, part.with, start, part.without)
 		if err != nil {

@@ -14,10 +14,12 @@ func (f Finder) Undone(ctx context.Context, work Work, merged Merged, onto strin
 	if merged.Step.From == merged.Whole.From {
 		return nil, nil // nothing had landed
 	}
-	wanted, result := work.Tree, merged.Tree
+	wanted := work.Tree
+	result := merged.Tree
 	if !merged.Clean() {
 		// There is no result to ask, so ask the target about the part that had landed.
-		wanted, result = merged.Step.From, onto
+		wanted = merged.Step.From
+		result = onto
 	}
 	store := f.Objects()
 	differences, err := store.ChangesWithRenames(ctx, wanted, result)

@@ -90,7 +90,8 @@ func (c lineChanges) losesTasksLine(hunk objects.Hunk) bool {
 func (c lineChanges) tasksLines(hunk objects.Hunk) []string {
 	var lines []string
 	for _, own := range c.byTask {
-		start, end := max(own.New.Start, hunk.Old.Start), min(own.New.End, hunk.Old.End)
+		start := max(own.New.Start, hunk.Old.Start)
+		end := min(own.New.End, hunk.Old.End)
 		if start < end {
 			lines = append(lines, c.task.lines[start:end]...)
 		}

@@ -35,12 +35,14 @@ func TestCatalogue(t *testing.T) {
 
 func missingEntries(source *source, entries map[string]string) string {
 	var missing strings.Builder
-	listed, file := map[string]bool{}, ""
+	listed := map[string]bool{}
+	file := ""
 	for _, english := range source.order {
 		if entries[english] != "" || listed[english] {
 			continue
 		}
-		if listed[english] = true; file != source.messages[english] {
+		listed[english] = true
+		if file != source.messages[english] {
 			file = source.messages[english]
 			fmt.Fprintf(&missing, "# %s\n\n", file)
 		}

@@ -17,7 +17,8 @@ func (v verb) nests() bool { return strings.ContainsAny(v.spec, "vw") }
 
 // split returns the verbs of a format, and the texts before, between and after them.
 func split(format string) (texts []string, verbs []verb) {
-	text, next := "", 0
+	text := ""
+	next := 0
 	for {
 		before, rest, found := strings.Cut(format, "%")
 		text += before
@@ -26,17 +27,21 @@ func split(format string) (texts []string, verbs []verb) {
 			return append(texts, text), verbs
 		}
 		spec := rest[:end+1]
-		if format = rest[end+1:]; spec == "%" {
+		format = rest[end+1:]
+		if spec == "%" {
 			text += "%"
 			continue
 		}
 		if flags, indexed, found := strings.Cut(spec, "["); found {
 			index, letter, _ := strings.Cut(indexed, "]")
 			next, _ = strconv.Atoi(index)
-			next, spec = next-1, flags+letter
+			next = next - 1
+			spec = flags + letter
 		}
-		texts, verbs = append(texts, text), append(verbs, verb{next, spec})
-		text, next = "", next+1
+		texts = append(texts, text)
+		verbs = append(verbs, verb{next, spec})
+		text = ""
+		next = next + 1
 	}
 }
 

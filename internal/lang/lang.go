@@ -48,10 +48,13 @@ func newCatalogue(entries map[string]string, letters unicode.SpecialCase) *Catal
 
 // parse reads pairs of lines, each a quoted Go string: a message, then its translation.
 func parse(text string) (map[string]string, error) {
-	entries, english, number := map[string]string{}, "", 0
+	entries := map[string]string{}
+	english := ""
+	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		value, err := strconv.Unquote(line)
@@ -65,7 +68,8 @@ func parse(text string) (map[string]string, error) {
 		case value == "":
 			english = "" // not filled in yet
 		default:
-			entries[english], english = value, ""
+			entries[english] = value
+			english = ""
 		}
 	}
 	if english != "" {
@@ -96,7 +100,8 @@ func (c *Catalogue) Translate(format string, args []any) (string, []any) {
 	if c == nil {
 		return format, args
 	}
-	format, args = c.Text(format), slices.Clone(args)
+	format = c.Text(format)
+	args = slices.Clone(args)
 	_, verbs := split(format)
 	for i, arg := range args {
 		switch value := arg.(type) {

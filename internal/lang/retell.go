@@ -31,7 +31,8 @@ func patternsOf(entries map[string]string) (patterns []pattern) {
 	for english, translation := range entries {
 		p := pattern{english: english, translation: translation}
 		p.texts, p.verbs = split(english)
-		if p.letters = countLetters(p.texts); len(p.verbs) > 0 && p.letters >= fewestLetters {
+		p.letters = countLetters(p.texts)
+		if len(p.verbs) > 0 && p.letters >= fewestLetters {
 			p.compiled = sync.OnceValue(p.compile)
 			patterns = append(patterns, p)
 		}
@@ -46,7 +47,9 @@ func (p pattern) compile() *regexp.Regexp {
 	for i, v := range p.verbs {
 		// A plain value ends with its line, unless it is a block that starts on the next.
 		nests := slices.ContainsFunc(translated, func(t verb) bool { return t.arg == v.arg && t.nests() })
-		value, leads, telling := `.*?|\n(?s:.*)`, i == 0 && p.texts[0] == "", len(strings.Join(p.texts, "")) >= tellingLength
+		value := `.*?|\n(?s:.*)`
+		leads := i == 0 && p.texts[0] == ""
+		telling := len(strings.Join(p.texts, "")) >= tellingLength
 		switch {
 		case strings.HasSuffix(v.spec, "d"):
 			value = `-?\d+`

@@ -67,7 +67,8 @@ func readSource(t *testing.T, root fs.FS) *source {
 		s.readConstants(name)
 	}
 	for known := 0; known < len(s.doors); {
-		known, s.order = len(s.doors), nil
+		known = len(s.doors)
+		s.order = nil
 		for _, name := range names {
 			ast.PreorderStack(s.files[name], nil, func(node ast.Node, stack []ast.Node) bool {
 				s.visit(name, node, stack)
@@ -155,7 +156,8 @@ func (s *source) take(file string, given ast.Expr, stack []ast.Node) {
 	}
 	text := s.spell(file, given)
 	if texts, _ := split(text); countLetters(texts) > 0 {
-		s.messages[text], s.order = file, append(s.order, text)
+		s.messages[text] = file
+		s.order = append(s.order, text)
 	}
 	s.texts[text] = file
 }
@@ -167,7 +169,9 @@ func (s *source) openDoor(file, parameter string, stack []ast.Node) bool {
 		found := door{scope: path.Dir(file)}
 		switch node := node.(type) {
 		case *ast.FuncDecl:
-			if signature, found.name = node.Type, node.Name.Name; node.Name.IsExported() {
+			signature = node.Type
+			found.name = node.Name.Name
+			if node.Name.IsExported() {
 				found.scope = ""
 			}
 		case *ast.FuncLit:
@@ -176,7 +180,9 @@ func (s *source) openDoor(file, parameter string, stack []ast.Node) bool {
 				continue
 			}
 			if name, ok := assigned.Lhs[0].(*ast.Ident); ok {
-				signature, found.scope, found.name = node.Type, file, name.Name
+				signature = node.Type
+				found.scope = file
+				found.name = name.Name
 			}
 		}
 		if signature == nil {

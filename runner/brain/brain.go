@@ -60,7 +60,8 @@ func (b *Brain) truthOf(sprint *state.Sprint) (*state.Sprint, error) {
 	defer lock.Release()
 	return b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 		if s.Status.Running() {
-			s.Status, s.Problem = state.SprintPaused, "its process died"
+			s.Status = state.SprintPaused
+			s.Problem = "its process died"
 		}
 	})
 }

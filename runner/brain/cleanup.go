@@ -30,13 +30,15 @@ func (b *Brain) Cleanup(options CleanupOptions) (*Cleanup, error) {
 	if err != nil {
 		return nil, err
 	}
-	done, running := &Cleanup{}, map[state.TaskID]bool{}
+	done := &Cleanup{}
+	running := map[state.TaskID]bool{}
 	for _, task := range tasks {
 		running[task.ID] = task.State.Active()
 		if _, readErr := b.store.Heartbeat(task.ID); running[task.ID] || errors.Is(readErr, fs.ErrNotExist) {
 			continue
 		}
-		if done.Heartbeats++; !options.DryRun {
+		done.Heartbeats++
+		if !options.DryRun {
 			err = errors.Join(err, b.store.RemoveHeartbeat(task.ID))
 		}
 	}

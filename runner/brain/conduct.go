@@ -48,20 +48,25 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 
 	end := func(s *state.Sprint) {
 		if runErr != nil {
-			s.Status, s.Problem = state.SprintPaused, runErr.Error()
+			s.Status = state.SprintPaused
+			s.Problem = runErr.Error()
 			return
 		}
-		s.Status, s.Phase, s.CompletedAt = state.SprintComplete, state.PhaseComplete, time.Now().UTC()
+		s.Status = state.SprintComplete
+		s.Phase = state.PhaseComplete
+		s.CompletedAt = time.Now().UTC()
 	}
 	if runErr == nil {
 		b.runHooks(ctx, id, plugin.AfterSprint, end)
 	}
 	// The dashboard goes first, so that whoever sees the sprint end finds it current.
-	if sprint, err = b.store.Sprint(id); err == nil {
+	sprint, err = b.store.Sprint(id)
+	if err == nil {
 		end(sprint)
 		_ = b.publish(context.WithoutCancel(ctx), sprint)
 	}
-	if sprint, err = b.store.EditSprint(id, end); err == nil {
+	sprint, err = b.store.EditSprint(id, end)
+	if err == nil {
 		b.notifyOfEnd(sprint)
 	}
 	return err
@@ -86,8 +91,12 @@ func (b *Brain) begin(id string) (*state.Sprint, error) {
 			// A complete sprint that is revived will have results that nobody has approved.
 			return c.Status == state.CheckpointRejected || c.Phase == "evaluate" && s.Status == state.SprintComplete
 		})
-		s.Status, s.Problem, s.Failures, s.CompletedAt = state.SprintActive, "", nil, time.Time{}
-		s.Metrics, s.Combined = nil, nil
+		s.Status = state.SprintActive
+		s.Problem = ""
+		s.Failures = nil
+		s.CompletedAt = time.Time{}
+		s.Metrics = nil
+		s.Combined = nil
 		if s.StartedAt.IsZero() {
 			s.StartedAt = time.Now().UTC()
 		}
@@ -141,7 +150,10 @@ func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (do
 
 // enter records the phase. Nothing depends on that, so a failure is no reason to stop.
 func (b *Brain) enter(id string, status state.SprintStatus, phase state.Phase) {
-	_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Status, s.Phase = status, phase })
+	_, _ = b.store.EditSprint(id, func(s *state.Sprint) {
+		s.Status = status
+		s.Phase = phase
+	})
 }
 
 // attempt runs a step that the sprint can complete without, and records its failure.
@@ -159,10 +171,12 @@ func (b *Brain) combine(ctx context.Context, sprint *state.Sprint) error {
 		return err
 	}
 	var combined *state.Combined
-	if tasks = passing(tasks); len(tasks) > 1 {
+	tasks = passing(tasks)
+	if len(tasks) > 1 {
 		ctx, stop := b.untilPaused(ctx, sprint.ID)
 		defer stop()
-		if combined, err = b.runner.Combine(ctx, sprint, tasks); ctx.Err() != nil {
+		combined, err = b.runner.Combine(ctx, sprint, tasks)
+		if ctx.Err() != nil {
 			return nil // it is checked on resuming
 		} else if err != nil {
 			combined = &state.Combined{Tasks: []state.TaskID{}, Checks: []state.CheckResult{}, Problem: "the passing tasks could not be checked together"}

@@ -87,8 +87,11 @@ func (b *Brain) Abandon(ctx context.Context) (*state.Sprint, error) {
 	}
 	sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 		if s.Status != state.SprintComplete {
-			s.Status, s.Phase, s.CompletedAt = state.SprintComplete, state.PhaseComplete, time.Now().UTC()
-			s.Abandoned, s.Problem = true, "it was abandoned"
+			s.Status = state.SprintComplete
+			s.Phase = state.PhaseComplete
+			s.CompletedAt = time.Now().UTC()
+			s.Abandoned = true
+			s.Problem = "it was abandoned"
 		}
 	})
 	if err != nil {
@@ -112,7 +115,10 @@ func (b *Brain) Decide(sprintID, phase string, approve bool) (*state.Sprint, err
 	if err == nil && sprint != nil {
 		sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 			if waiting := s.Undecided(); waiting != nil && !s.Abandoned && (phase == "" || phase == waiting.Phase) {
-				if decided, waiting.Status, waiting.At = true, state.CheckpointRejected, time.Now().UTC(); approve {
+				decided = true
+				waiting.Status = state.CheckpointRejected
+				waiting.At = time.Now().UTC()
+				if approve {
 					waiting.Status = state.CheckpointApproved
 				}
 			}

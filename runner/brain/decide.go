@@ -130,7 +130,8 @@ func waitUntil(task *state.Task, since time.Time) (time.Time, error) {
 // that tier at all. It is empty for the task's own model.
 func fixModel(task *state.Task, settings *config.Config) string {
 	tiers := []string{"haiku", "sonnet", "opus"}
-	mode, own := settings.Active(), slices.Index(tiers, task.Model)
+	mode := settings.Active()
+	own := slices.Index(tiers, task.Model)
 	strongest := max(slices.Index(tiers, mode.BrainModel), slices.Index(tiers, mode.DefaultModel))
 	if task.LastRun().Attempt < settings.MaxFixRetries || own < 0 || own >= strongest ||
 		!runner.ModelMatters(settings, task.Brief, task.Model, tiers[own+1]) {

@@ -145,7 +145,8 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	if err != nil {
 		return nil, err
 	}
-	p.state, p.usage = state.Todo, spent
+	p.state = state.Todo
+	p.usage = spent
 	p.payDebtFirst(known.Debt, settings)
 	p.stackSharedFiles()
 	b.equip(p, settings, known.Memory)
@@ -179,7 +180,9 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 	if err != nil {
 		return nil, err
 	}
-	p.briefs, p.reasoning, p.contextLines = result.Briefs, strings.TrimSpace(result.Reasoning), result.ContextLines
+	p.briefs = result.Briefs
+	p.reasoning = strings.TrimSpace(result.Reasoning)
+	p.contextLines = result.ContextLines
 	for i := range p.briefs {
 		p.briefs[i].Number = i + 1
 	}

@@ -43,21 +43,26 @@ func place(id state.TaskID) int {
 // its files, since side by side their work would conflict.
 func (p *plan) stackSharedFiles() {
 	// needs follows dependencies. awaitedBy follows them backwards, and stacking too.
-	needs, awaitedBy := make([][]int, len(p.briefs)), make([][]int, len(p.briefs))
+	needs := make([][]int, len(p.briefs))
+	awaitedBy := make([][]int, len(p.briefs))
 	for i, brief := range p.briefs {
 		for _, id := range brief.Dependencies {
-			needs[i], awaitedBy[place(id)] = append(needs[i], place(id)), append(awaitedBy[place(id)], i)
+			needs[i] = append(needs[i], place(id))
+			awaitedBy[place(id)] = append(awaitedBy[place(id)], i)
 		}
 	}
 	for later := range p.briefs {
-		brief, writes := &p.briefs[later], map[string]bool{}
+		brief := &p.briefs[later]
+		writes := map[string]bool{}
 		for _, file := range brief.Scope.FilesWrite {
 			writes[file] = true
 		}
-		before, after := reachable(needs, later), reachable(awaitedBy, later)
+		before := reachable(needs, later)
+		after := reachable(awaitedBy, later)
 		for earlier := range later {
 			if !before[earlier] && !after[earlier] && slices.ContainsFunc(p.briefs[earlier].Scope.FilesWrite, func(file string) bool { return writes[file] }) {
-				brief.StackedOn, awaitedBy[earlier] = append(brief.StackedOn, state.NewTaskID(0, earlier+1)), append(awaitedBy[earlier], later)
+				brief.StackedOn = append(brief.StackedOn, state.NewTaskID(0, earlier+1))
+				awaitedBy[earlier] = append(awaitedBy[earlier], later)
 			}
 		}
 	}
@@ -101,7 +106,8 @@ func unstack(task *state.Task, kept []*state.Task) {
 	gone := func(id state.TaskID) bool {
 		return !slices.ContainsFunc(kept, func(other *state.Task) bool { return other.ID == id })
 	}
-	task.StackedOn, task.BlockedBy = slices.DeleteFunc(task.StackedOn, gone), slices.DeleteFunc(task.BlockedBy, gone)
+	task.StackedOn = slices.DeleteFunc(task.StackedOn, gone)
+	task.BlockedBy = slices.DeleteFunc(task.BlockedBy, gone)
 }
 
 // chosen returns the tasks with the given numbers and all that they depend on,

@@ -16,7 +16,8 @@ import (
 // lookBack writes down how the sprint went. Each step counts the sprint once
 // however often it is run, and none keeps the sprint from completing.
 func (b *Brain) lookBack(ctx context.Context, sprint *state.Sprint) {
-	id, files := sprint.ID, b.files(sprint.Home)
+	id := sprint.ID
+	files := b.files(sprint.Home)
 	b.enter(id, state.SprintRetrospective, state.PhaseRetro)
 	b.attempt(id, "the last audit", func() error { return b.auditor(sprint).Audit(ctx, id) })
 	var debt memory.DebtCounts
@@ -64,7 +65,9 @@ func (b *Brain) outcome(id string, debt memory.DebtCounts) (memory.Outcome, erro
 		SprintID: id, Title: sprint.Title, Metrics: CalculateMetrics(sprint, tasks), Violations: sprint.Violations,
 		Problems: sprint.Failures, At: time.Now().UTC(),
 	}
-	outcome.Metrics.NewDebtCount, outcome.Metrics.ResolvedDebtCount, outcome.Metrics.TotalOpenDebt = debt.New, debt.Resolved, debt.Open
+	outcome.Metrics.NewDebtCount = debt.New
+	outcome.Metrics.ResolvedDebtCount = debt.Resolved
+	outcome.Metrics.TotalOpenDebt = debt.Open
 	if sprint.Combined != nil && sprint.Combined.Problem != "" {
 		outcome.Problems = append([]string{sprint.Combined.Problem}, outcome.Problems...)
 	}
@@ -73,7 +76,10 @@ func (b *Brain) outcome(id string, debt memory.DebtCounts) (memory.Outcome, erro
 			ID: task.ID, Title: task.Title, Verdict: finalVerdict(task), Verified: task.Verified, Reasons: task.Reasons(), DebtID: task.DebtID,
 		}
 		if run := task.LastRun(); run != nil {
-			result.Ran, result.Agent, result.Model, result.Attempts = true, run.Agent, cmp.Or(run.Model, run.Asked), run.Attempt
+			result.Ran = true
+			result.Agent = run.Agent
+			result.Model = cmp.Or(run.Model, run.Asked)
+			result.Attempts = run.Attempt
 			if run.Report.Notes != "" && result.Verdict != state.VerdictDone {
 				result.Reasons = append(slices.Clone(result.Reasons), "the worker's notes: "+run.Report.Notes)
 			}
@@ -122,7 +128,8 @@ func CalculateMetrics(sprint *state.Sprint, tasks []*state.Task) state.Metrics {
 		}
 		m.Usage = m.Usage.Plus(task.Usage())
 	}
-	m.CompletedTasks, m.DurationMs = m.TotalTasks-m.NoGoTasks, ended.Sub(sprint.StartedAt).Milliseconds()
+	m.CompletedTasks = m.TotalTasks - m.NoGoTasks
+	m.DurationMs = ended.Sub(sprint.StartedAt).Milliseconds()
 	m.NoGoRate = float64(m.NoGoTasks) / float64(max(m.TotalTasks, 1))
 	return m
 }

@@ -77,9 +77,11 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 		})
 	}
 
-	status, phase := state.SprintActive, state.PhaseExecute
+	status := state.SprintActive
+	phase := state.PhaseExecute
 	if now.open > 0 && now.fixing == now.open {
-		status, phase = state.SprintFixing, state.PhaseFix
+		status = state.SprintFixing
+		phase = state.PhaseFix
 	}
 	if phase != s.phase {
 		s.phase = phase
@@ -100,7 +102,8 @@ func (s *scheduler) survey(ctx context.Context) (*round, error) {
 		if launching {
 			next = watch
 		}
-		now.moves[task.ID], now.spent = next, now.spent+task.Usage().CostUSD
+		now.moves[task.ID] = next
+		now.spent = now.spent + task.Usage().CostUSD
 		if next == watch && task.State != state.AwaitingInput { // waiting for a human gives up the slot
 			now.free--
 		}
@@ -171,7 +174,8 @@ func (s *scheduler) blocked(now *round, task *state.Task) (bool, error) {
 	if !slices.Equal(waitsFor, task.BlockedBy) || task.Problem != "" {
 		_, err = s.brain.store.EditTask(task.ID, func(t *state.Task) {
 			if t.State == state.Todo {
-				t.BlockedBy, t.Problem = waitsFor, ""
+				t.BlockedBy = waitsFor
+				t.Problem = ""
 			}
 		})
 	}
@@ -185,8 +189,10 @@ func (s *scheduler) giveUp(task *state.Task, why string, blockedBy []state.TaskI
 		if t.State != task.State || len(t.Runs) != len(task.Runs) {
 			return
 		}
-		if t.Final = true; why != "" && t.State.Waiting() {
-			t.Problem, t.BlockedBy = why, blockedBy
+		t.Final = true
+		if why != "" && t.State.Waiting() {
+			t.Problem = why
+			t.BlockedBy = blockedBy
 		}
 	})
 	return err
@@ -194,7 +200,8 @@ func (s *scheduler) giveUp(task *state.Task, why string, blockedBy []state.TaskI
 
 // launch starts a run, or records why it could not. It fails only if it can do neither.
 func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) error {
-	r, options := s.brain.runner, runner.RunOptions{Settings: s.sprint.Settings, Permissions: s.sprint.Permissions, Patient: true}
+	r := s.brain.runner
+	options := runner.RunOptions{Settings: s.sprint.Settings, Permissions: s.sprint.Permissions, Patient: true}
 	var err error
 	switch next {
 	case spawn:
@@ -213,8 +220,10 @@ func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) err
 		s.brain.alert(s.sprint.ID, state.AlertWarning, "task %s could not be started: %v", task.ID, err)
 	}
 	_, unrecorded := s.brain.store.EditTask(task.ID, func(t *state.Task) {
-		if t.Final = len(t.Runs) == len(task.Runs); t.State.Waiting() && !errors.Is(err, runner.ErrBlocked) {
-			t.State, t.Problem = state.Failed, err.Error()
+		t.Final = len(t.Runs) == len(task.Runs)
+		if t.State.Waiting() && !errors.Is(err, runner.ErrBlocked) {
+			t.State = state.Failed
+			t.Problem = err.Error()
 		}
 	})
 	return unrecorded

@@ -94,14 +94,22 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 		return nil, err
 	}
 	if err := b.editTasks(sprint, func(t *state.Task) {
-		if confirm(t); t.Path == "" {
-			t.Onto, t.Target, t.Root, t.Lineage.Inherited = start.Baseline, start.Target, root, start.Inherited
+		confirm(t)
+		if t.Path == "" {
+			t.Onto = start.Baseline
+			t.Target = start.Target
+			t.Root = root
+			t.Lineage.Inherited = start.Inherited
 		}
 	}); err != nil {
 		return nil, err
 	}
 	if _, err := b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
-		s.Settings, s.Root, s.Baseline, s.Target, s.Permissions = settings, root, start.Baseline, start.Target, options.Permissions
+		s.Settings = settings
+		s.Root = root
+		s.Baseline = start.Baseline
+		s.Target = start.Target
+		s.Permissions = options.Permissions
 	}); err != nil {
 		return nil, err
 	}
@@ -123,7 +131,8 @@ func (b *Brain) resolve(ctx context.Context, settings *config.Config, options St
 		for _, task := range passing(tasks) {
 			origin.After = append(origin.After, task.ID)
 		}
-		if origin.Base = ""; len(origin.After) == 0 {
+		origin.Base = ""
+		if len(origin.After) == 0 {
 			return nil, nil, state.Refuse("no task of %s has passed, so there is nothing to build on", earlier.ID).WithHint("leave out --base")
 		}
 	} else {
@@ -167,7 +176,8 @@ func (b *Brain) planToRun(ctx context.Context, document *directives.Document, se
 		if _, err := b.runnable(tasks, settings, options.Only); err != nil {
 			return nil, err
 		}
-		if sprint, err = b.storePlan(ctx, plan, sprint); err != nil {
+		sprint, err = b.storePlan(ctx, plan, sprint)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -181,9 +191,11 @@ func (b *Brain) planToRun(ctx context.Context, document *directives.Document, se
 		return sprint, err
 	}
 	sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
-		s.TaskIDs, s.Only = nil, nil
+		s.TaskIDs = nil
+		s.Only = nil
 		for _, task := range tasks {
-			s.TaskIDs, s.Only = append(s.TaskIDs, task.ID), append(s.Only, task.Number)
+			s.TaskIDs = append(s.TaskIDs, task.ID)
+			s.Only = append(s.Only, task.Number)
 		}
 	})
 	if err == nil {

@@ -97,7 +97,8 @@ func (b *Brain) agentOf(task *state.Task, run *state.Run) state.AgentInfo {
 	case task.State.Active():
 		agent.Status = state.AgentExecuting
 		if beat, err := b.store.Heartbeat(task.ID); err == nil {
-			agent.Status, agent.CurrentAction = beat.Status, beat.CurrentAction
+			agent.Status = beat.Status
+			agent.CurrentAction = beat.CurrentAction
 		}
 	case task.State.Waiting():
 		agent.Status = state.AgentPaused
@@ -143,7 +144,8 @@ func (b *Brain) publish(ctx context.Context, sprint *state.Sprint) error {
 func (b *Brain) keepPublishing(ctx context.Context, id string) {
 	var last state.Dashboard
 	_, _ = b.Follow(ctx, id, func(status *Status) {
-		if last.UpdatedAt = status.UpdatedAt; !reflect.DeepEqual(last, status.Dashboard) && b.store.WriteDashboard(status.Dashboard) == nil {
+		last.UpdatedAt = status.UpdatedAt
+		if !reflect.DeepEqual(last, status.Dashboard) && b.store.WriteDashboard(status.Dashboard) == nil {
 			last = status.Dashboard
 		}
 	})
@@ -151,13 +153,15 @@ func (b *Brain) keepPublishing(ctx context.Context, id string) {
 
 // readTasks reads a sprint's tasks in order, with true records.
 func (b *Brain) readTasks(ctx context.Context, sprint *state.Sprint) ([]*state.Task, map[state.TaskID]*state.Task, error) {
-	tasks, byID := make([]*state.Task, len(sprint.TaskIDs)), map[state.TaskID]*state.Task{}
+	tasks := make([]*state.Task, len(sprint.TaskIDs))
+	byID := map[state.TaskID]*state.Task{}
 	for i, id := range sprint.TaskIDs {
 		task, err := b.runner.Task(ctx, id)
 		if err != nil {
 			return nil, nil, err
 		}
-		tasks[i], byID[id] = task, task
+		tasks[i] = task
+		byID[id] = task
 	}
 	return tasks, byID, nil
 }

@@ -26,7 +26,8 @@ func (p *plan) records(number int, home string) (*state.Sprint, []*state.Task) {
 	}
 	tasks := make([]*state.Task, len(p.briefs))
 	for i, brief := range p.briefs {
-		brief.Dependencies, brief.StackedOn = renumber(brief.Dependencies), renumber(brief.StackedOn)
+		brief.Dependencies = renumber(brief.Dependencies)
+		brief.StackedOn = renumber(brief.StackedOn)
 		tasks[i] = &state.Task{
 			ID: state.NewTaskID(number, i+1), Brief: brief, SprintID: sprint.ID, State: p.state,
 			BlockedBy: slices.Concat(brief.Dependencies, brief.StackedOn), Home: home,
@@ -44,7 +45,8 @@ func (b *Brain) preview(ctx context.Context, p *plan, only []int) (*Sprint, erro
 		return nil, err
 	}
 	sprint, tasks := p.records(max(last, b.files(b.runner.Home).LastSprintNumber())+1, b.runner.Home)
-	if tasks, err = chosen(tasks, only); err != nil {
+	tasks, err = chosen(tasks, only)
+	if err != nil {
 		return nil, err
 	}
 	for _, task := range tasks {
@@ -89,7 +91,8 @@ func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*
 	if err := auditor.Link(b.runner.Repo, b.store, b.runner.Home); err != nil {
 		return nil, err
 	}
-	if sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) { s.Digest = p.document.Digest }); err != nil {
+	sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) { s.Digest = p.document.Digest })
+	if err != nil {
 		return nil, err
 	}
 	return sprint, b.publish(ctx, sprint)
@@ -118,8 +121,12 @@ func (b *Brain) dropPlan(sprint *state.Sprint, tasks []*state.Task) error {
 		return b.store.DeleteSprint(sprint.ID)
 	}
 	_, err := b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
-		s.Status, s.Phase, s.TaskIDs, s.Digest = state.SprintComplete, state.PhaseComplete, spawned, ""
-		s.Problem, s.Abandoned = "a newer plan replaced it", true
+		s.Status = state.SprintComplete
+		s.Phase = state.PhaseComplete
+		s.TaskIDs = spawned
+		s.Digest = ""
+		s.Problem = "a newer plan replaced it"
+		s.Abandoned = true
 	})
 	return err
 }

@@ -38,7 +38,8 @@ func structuredPlan(document *directives.Document, settings *config.Config) (*pl
 		}
 		if task.Provider != "" && task.Provider != "auto" {
 			var err error
-			if brief.Agent, err = runner.ChooseAgent(settings, task.Provider); err != nil {
+			brief.Agent, err = runner.ChooseAgent(settings, task.Provider)
+			if err != nil {
 				problems = append(problems, fmt.Sprintf("line %d: task %d: %v", task.Line, task.Number, err))
 			}
 		}

@@ -91,7 +91,10 @@ func fixesOf(task *state.Task) []*state.Task {
 		if run.Attempt > 2 {
 			fix.ID += state.TaskID(strconv.Itoa(run.Attempt - 1))
 		}
-		fix.Title, fix.Model, fix.IsPriorityFix, fix.FixForTaskID = "Fix: "+task.Title, run.Asked, true, task.ID
+		fix.Title = "Fix: " + task.Title
+		fix.Model = run.Asked
+		fix.IsPriorityFix = true
+		fix.FixForTaskID = task.ID
 		if run.EndedAt.IsZero() {
 			fix.State = task.State
 		} else if run.Failure != nil {

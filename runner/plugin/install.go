@@ -43,7 +43,8 @@ func Install(ctx context.Context, home, source string) (*Plugin, error) {
 	} else if old != nil {
 		return nil, state.Refuse("the plugin %s is already installed", old.Name).WithHint("to replace it, first type 'git deckent plugin remove %s'", old.Name)
 	}
-	if source, err = filepath.Abs(source); err != nil {
+	source, err = filepath.Abs(source)
+	if err != nil {
 		return nil, err
 	}
 	if err := place(ctx, home, source, manifest.Name); err != nil {

@@ -51,7 +51,8 @@ func (m *Manifest) settle(dir string) error {
 			return fmt.Errorf("the entrypoint %q is not a file of the plugin", m.Entrypoint)
 		}
 	}
-	known, hooks := Hooks(), map[Hook]string{}
+	known := Hooks()
+	hooks := map[Hook]string{}
 	for _, written := range slices.Sorted(maps.Keys(m.Hooks)) {
 		i := slices.IndexFunc(known, func(hook Hook) bool { return strings.EqualFold(string(hook), string(written)) })
 		switch {

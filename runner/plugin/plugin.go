@@ -58,8 +58,10 @@ func List(home string) ([]Plugin, error) {
 		if info, err := os.Stat(p.Dir); err == nil && !info.IsDir() || entry.Name() == ".git" {
 			continue
 		}
-		if p.Manifest, err = ReadManifest(p.Dir); err != nil {
-			p.Manifest, p.Problem = Manifest{Hooks: map[Hook]string{}}, err.Error()
+		p.Manifest, err = ReadManifest(p.Dir)
+		if err != nil {
+			p.Manifest = Manifest{Hooks: map[Hook]string{}}
+			p.Problem = err.Error()
 		}
 		p.Name = entry.Name()
 		plugins = append(plugins, p)

@@ -131,7 +131,8 @@ func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
 			problem = "its clean or restore did not finish"
 		}
 		if problem != "" {
-			problems, ids = append(problems, fmt.Sprintf("%s: %s", view.ID, problem)), append(ids, string(view.ID))
+			problems = append(problems, fmt.Sprintf("%s: %s", view.ID, problem))
+			ids = append(ids, string(view.ID))
 		}
 	}
 	if len(problems) > 0 {

@@ -59,7 +59,8 @@ func withServer(text string) (string, error) {
 		return text, nil
 	}
 
-	newline, indent := "\n", "  "
+	newline := "\n"
+	indent := "  "
 	if strings.Contains(body, "\r\n") {
 		newline = "\r\n"
 	}
@@ -68,10 +69,12 @@ func withServer(text string) (string, error) {
 	}
 	// insert makes a member the first of the object that opens at the offset.
 	insert := func(at, depth int, member string) string {
-		line, rest := newline+strings.Repeat(indent, depth), body[at+1:]
+		line := newline + strings.Repeat(indent, depth)
+		rest := body[at+1:]
 		after := ","
 		if closing := strings.TrimSpace(rest); closing[0] == '}' {
-			after, rest = line, rest[strings.IndexByte(rest, '}'):]
+			after = line
+			rest = rest[strings.IndexByte(rest, '}'):]
 		}
 		return body[:at+1] + line + indent + member + after + rest
 	}

@@ -30,7 +30,8 @@ type Check struct {
 func outcome(name string, required bool, message string, err error) Check {
 	check := Check{Name: name, Passed: err == nil, Message: message, Required: required}
 	if err != nil {
-		check.Message, check.Hint = err.Error(), "mend that, then run 'git deckent doctor' again"
+		check.Message = err.Error()
+		check.Hint = "mend that, then run 'git deckent doctor' again"
 	}
 	var hinted interface{ Hint() string }
 	if errors.As(err, &hinted) && hinted.Hint() != "" {
@@ -49,7 +50,8 @@ func Preflight(ctx context.Context, r *runner.Runner) error {
 	var problems, hints []string
 	for _, check := range checks {
 		if !check.Passed {
-			problems, hints = append(problems, strings.Join(strings.Fields(check.Message), " ")), append(hints, check.Hint)
+			problems = append(problems, strings.Join(strings.Fields(check.Message), " "))
+			hints = append(hints, check.Hint)
 		}
 	}
 	if len(problems) == 0 {

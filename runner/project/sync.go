@@ -66,7 +66,8 @@ func syncAdapter(root *os.Root, name string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	kept, skipped := File{Path: name, Action: Kept}, File{Path: name, Action: Skipped}
+	kept := File{Path: name, Action: Kept}
+	skipped := File{Path: name, Action: Skipped}
 	if sameFile(root, name, rulesFile) {
 		return kept, nil
 	}
@@ -111,11 +112,13 @@ func sameFile(root *os.Root, a, b string) bool {
 // and its only line outside fenced code.
 func withReference(text string) string {
 	body := strings.TrimPrefix(text, "\ufeff")
-	mark, newline := text[:len(text)-len(body)], "\n"
+	mark := text[:len(text)-len(body)]
+	newline := "\n"
 	if first, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(first, "\r") {
 		newline = "\r\n"
 	}
-	head, fence := reference+newline+newline, ""
+	head := reference + newline + newline
+	fence := ""
 	if body == "" {
 		head = reference + newline
 	}

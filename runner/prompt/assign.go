@@ -47,11 +47,14 @@ func unusable(entries []Entry, kind, name, command string) string {
 // bestFit counts a trigger in the title three times, since the title says what
 // kind of work it is. Of equals, the first in the library wins.
 func (l *Library) bestFit(brief *state.Brief) string {
-	title, all := words(brief.Title), wordsOf(brief)
-	best, most := noPersona, 0
+	title := words(brief.Title)
+	all := wordsOf(brief)
+	best := noPersona
+	most := 0
 	for _, persona := range l.Personas {
 		if score := 2*persona.hits(title) + persona.hits(all); persona.Enabled && score > most {
-			best, most = persona.ID, score
+			best = persona.ID
+			most = score
 		}
 	}
 	return best
@@ -72,7 +75,8 @@ func (l *Library) skillsFor(brief *state.Brief) (skills []Entry) {
 // hits counts the triggers that are in a text made by words.
 func (e Entry) hits(text string) (count int) {
 	for _, trigger := range e.Triggers {
-		if trigger = words(trigger); strings.TrimSpace(trigger) != "" && strings.Contains(text, trigger) {
+		trigger = words(trigger)
+		if strings.TrimSpace(trigger) != "" && strings.Contains(text, trigger) {
 			count++
 		}
 	}
@@ -90,7 +94,8 @@ func words(text string) string {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '+' && r != '#'
 	}) {
-		if word = strings.TrimLeft(word, "+#"); word != "" {
+		word = strings.TrimLeft(word, "+#")
+		if word != "" {
 			spaced.WriteString(" " + word)
 		}
 	}

@@ -58,7 +58,8 @@ func readEntry(home fs.FS, dir, manifestName, textName string) (Entry, error) {
 	if !entry.Enabled {
 		return entry, nil
 	}
-	if entry.text, err = readText(home, path.Join(dir, textName)); err == nil && entry.text == "" {
+	entry.text, err = readText(home, path.Join(dir, textName))
+	if err == nil && entry.text == "" {
 		err = fmt.Errorf("%s is empty", path.Join(dir, textName))
 	}
 	return entry, err

@@ -46,7 +46,8 @@ func failedCheck(check state.CheckResult) string {
 
 // tail keeps the end of long output, where programs sum up.
 func tail(output string) string {
-	if output = strings.TrimRight(output, "\r\n"); len(output) <= maxOutput {
+	output = strings.TrimRight(output, "\r\n")
+	if len(output) <= maxOutput {
 		return output
 	}
 	return "[the beginning is left out]\n" + strings.ToValidUTF8(output[len(output)-maxOutput:], "")

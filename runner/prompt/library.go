@@ -46,7 +46,8 @@ func Load(home string) *Library {
 	if root, err := os.OpenRoot(home); err == nil {
 		defer root.Close()
 		files := root.FS()
-		if l.guide, err = readText(files, "DECKENT.md"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.guide, err = readText(files, "DECKENT.md")
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			l.Problems = append(l.Problems, fmt.Sprintf("workers do not get DECKENT.md: %v", err))
 		}
 		l.Personas = l.readAll(files, "persona", ".deckent/agents", "agent.json", "PROMPT.md")

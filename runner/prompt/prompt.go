@@ -55,7 +55,8 @@ func (l *Library) addTo(text *sections, brief *state.Brief) {
 }
 
 func judging(task *state.Task, context Context) string {
-	checks, by := context.Checks, ""
+	checks := context.Checks
+	by := ""
 	if len(task.Checks) > 0 {
 		checks = task.Checks
 	}
@@ -103,7 +104,8 @@ func (s *sections) add(text string) {
 }
 
 func (s *sections) section(heading, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		s.add("## " + heading + "\n\n" + text)
 	}
 }

@@ -37,7 +37,8 @@ func (l *Library) Scan(skill Entry) Scan {
 	defer root.Close()
 	seen := 0
 	err = fs.WalkDir(root.FS(), skill.Dir, func(name string, file fs.DirEntry, err error) error {
-		if seen++; seen > maxScanned {
+		seen++
+		if seen > maxScanned {
 			return fmt.Errorf("it has more than %d files and folders", maxScanned)
 		}
 		if err == nil && !file.IsDir() {

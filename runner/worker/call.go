@@ -105,7 +105,9 @@ func (w *Worker) pulse(task *state.Task, change func(*state.Heartbeat)) error {
 		beat = &state.Heartbeat{Status: state.AgentExecuting}
 	}
 	change(beat)
-	beat.TaskID, beat.WorkerID, beat.Timestamp = task.ID, task.WorkerID(), time.Now().UTC()
+	beat.TaskID = task.ID
+	beat.WorkerID = task.WorkerID()
+	beat.Timestamp = time.Now().UTC()
 	beat.Sequence++
 	return w.Store.WriteHeartbeat(*beat)
 }

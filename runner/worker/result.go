@@ -50,12 +50,16 @@ func (w *Worker) finish(ctx context.Context, report state.Report) error {
 		if err != nil {
 			result = &state.TaskResult{TaskID: t.ID}
 		}
-		result.WorkerID, result.CompletedAt = t.WorkerID(), time.Now().UTC()
-		result.SelfAssessment, result.Notes = report.SelfAssessment, report.Notes
-		if t.Activity = ""; t.State == state.Todo && report.SelfAssessment.Passed() {
+		result.WorkerID = t.WorkerID()
+		result.CompletedAt = time.Now().UTC()
+		result.SelfAssessment = report.SelfAssessment
+		result.Notes = report.Notes
+		t.Activity = ""
+		if t.State == state.Todo && report.SelfAssessment.Passed() {
 			t.State = state.Review
 		} else if t.State == state.Todo {
-			t.State, t.Problem = state.Failed, "the worker itself says NO_GO"
+			t.State = state.Failed
+			t.Problem = "the worker itself says NO_GO"
 		}
 		return errors.Join(w.Store.WriteResult(*result), w.Store.RemoveHeartbeat(t.ID))
 	})

@@ -37,7 +37,8 @@ func Find(store *state.Store, name string, fallback state.TaskID) (*Worker, erro
 	if own == "" && os.Getenv(step.RunVariable) != "" {
 		inherited = "" // it names a task of another repository
 	}
-	if name = cmp.Or(name, string(own), inherited, string(fallback)); name == "" {
+	name = cmp.Or(name, string(own), inherited, string(fallback))
+	if name == "" {
 		return nil, state.Refuse("this is neither a run nor a task's worktree").WithHint("name the task with --task ID")
 	}
 	task, err := store.FindTask(name)

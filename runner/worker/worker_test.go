@@ -17,7 +17,8 @@ func TestMain(m *testing.M) { testrepo.Main(m) }
 func twoWorkers(t *testing.T) (a, b *worker.Worker) {
 	store, remove := twoTasks()
 	t.Cleanup(remove)
-	a, b = &worker.Worker{Store: store, Task: "006-001"}, &worker.Worker{Store: store, Task: "006-002"}
+	a = &worker.Worker{Store: store, Task: "006-001"}
+	b = &worker.Worker{Store: store, Task: "006-002"}
 	for _, w := range []*worker.Worker{a, b} {
 		_, err := worker.Claim(store, w.Task, "")
 		require.NoError(t, err)

@@ -58,7 +58,8 @@ type reader struct {
 
 func (r *reader) Read(p []byte) (int, error) {
 	n, err := r.File.Read(p)
-	if r.read += Limit(n); r.read > r.limit {
+	r.read += Limit(n)
+	if r.read > r.limit {
 		return 0, &fs.PathError{Op: "read", Path: r.name, Err: r.limit}
 	}
 	return n, err

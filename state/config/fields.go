@@ -12,7 +12,8 @@ import (
 func (c *Config) get(p keyPath) any {
 	v := reflect.ValueOf(c).Elem()
 	for _, name := range p {
-		if v = lookup(v, name); !v.IsValid() {
+		v = lookup(v, name)
+		if !v.IsValid() {
 			return nil
 		}
 	}

@@ -39,7 +39,8 @@ func splitList(s, ambiguous string) (any, error) {
 	}
 	items := []any{}
 	for item := range strings.SplitSeq(s, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

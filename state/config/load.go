@@ -16,7 +16,8 @@ import (
 func Load(home string) (*Config, error) {
 	if home != "" {
 		var err error
-		if home, err = filepath.Abs(home); err != nil {
+		home, err = filepath.Abs(home)
+		if err != nil {
 			return nil, fmt.Errorf("locate project: %w", err)
 		}
 	}

@@ -12,7 +12,9 @@ type Resolved struct {
 // Resolved returns the configuration of the project at home, fit to be shown.
 func (c *Config) Resolved(home string) Resolved {
 	shown := Resolved{Config: *c, ActiveModeConfig: c.Active(), ProjectRoot: home, Settings: c.Settings()}
-	shown.APIToken, shown.NeedsTrust, shown.BrainPlanning = "", nil, shown.ActiveModeConfig.BrainPlanning
+	shown.APIToken = ""
+	shown.NeedsTrust = nil
+	shown.BrainPlanning = shown.ActiveModeConfig.BrainPlanning
 	shown.AcceptedPlugins = nil
 	return shown
 }

@@ -25,12 +25,14 @@ func SetAll(home string, values map[string]string) error {
 	if home == "" {
 		return fmt.Errorf("set %s: not in a project", strings.Join(keys, ", "))
 	}
-	paths, parsed := make([]keyPath, len(keys)), make([]any, len(keys))
+	paths := make([]keyPath, len(keys))
+	parsed := make([]any, len(keys))
 	var problems []problem
 	for i, key := range keys {
 		var err error
 		paths[i] = splitKey(key)
-		if parsed[i], err = parseTyped(paths[i], values[key]); err != nil {
+		parsed[i], err = parseTyped(paths[i], values[key])
+		if err != nil {
 			problems = append(problems, problem{key: key, message: err.Error()})
 		}
 	}

@@ -106,7 +106,8 @@ func TestConcurrentSetsAllSurvive(t *testing.T) {
 
 func TestSetStaysInsideTheProject(t *testing.T) {
 	for link, target := range map[string]string{".deckent": "", projectJSON: "config.json"} {
-		home, outside := newProject(t), t.TempDir()
+		home := newProject(t)
+		outside := t.TempDir()
 		write(t, outside, "config.json", "{}")
 		symlink(t, filepath.Join(outside, target), home, link)
 		require.Error(t, config.Set(home, "mode", "api"))

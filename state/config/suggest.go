@@ -43,10 +43,12 @@ func choices(got string, allowed []string) string {
 
 // closest returns the candidate nearest to s, or "" if none is near.
 func closest(s string, candidates []string) string {
-	best, limit := "", min(len(s)/3+2, 5)
+	best := ""
+	limit := min(len(s)/3+2, 5)
 	for _, c := range candidates {
 		if d := distance(strings.ToLower(s), strings.ToLower(c)); d < limit {
-			best, limit = c, d
+			best = c
+			limit = d
 		}
 	}
 	return best

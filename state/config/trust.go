@@ -47,13 +47,15 @@ func (c *Config) Trust(home, repoKey string) (*Trust, error) {
 	if err != nil {
 		return nil, err
 	}
-	hashed, shown := slices.Clone(c.NeedsTrust), slices.Clone(c.NeedsTrust)
+	hashed := slices.Clone(c.NeedsTrust)
+	shown := slices.Clone(c.NeedsTrust)
 	plugins := map[string]string{}
 	for _, item := range items {
 		if item.plugin != "" {
 			plugins[item.plugin] = item.sum
 		}
-		hashed, shown = append(hashed, item.hashed), append(shown, item.shown)
+		hashed = append(hashed, item.hashed)
+		shown = append(shown, item.shown)
 	}
 	if resolved, err := filepath.EvalSymlinks(repoKey); err == nil {
 		repoKey = resolved

@@ -117,7 +117,8 @@ type treeHash struct {
 }
 
 func (t *treeHash) add(name string, parents []os.FileInfo) error {
-	if t.visited++; t.visited > maxPluginFiles {
+	t.visited++
+	if t.visited > maxPluginFiles {
 		return fmt.Errorf("more than %d files in one plugin", maxPluginFiles)
 	}
 	full := filepath.Join(t.root, name)
@@ -128,7 +129,8 @@ func (t *treeHash) add(name string, parents []os.FileInfo) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
-		if t.size += info.Size(); t.size > int64(MaxPluginSize) {
+		t.size += info.Size()
+		if t.size > int64(MaxPluginSize) {
 			return fmt.Errorf("%s makes its plugin %w", name, MaxPluginSize)
 		}
 		return t.addFile(name, full, info.Mode())

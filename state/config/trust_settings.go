@@ -80,7 +80,8 @@ func resolveExisting(path string) string {
 	if _, err := os.Lstat(path); !isMissing(err) || parent == path {
 		return ""
 	}
-	if parent = resolveExisting(parent); parent == "" {
+	parent = resolveExisting(parent)
+	if parent == "" {
 		return ""
 	}
 	return filepath.Join(parent, filepath.Base(path))

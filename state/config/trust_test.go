@@ -116,7 +116,8 @@ func TestTrustFromTheEnvironmentIsNotRecorded(t *testing.T) {
 }
 
 func TestTrustFollowsLinks(t *testing.T) {
-	home, outside := newProject(t), t.TempDir()
+	home := newProject(t)
+	outside := t.TempDir()
 	write(t, outside, "run.sh", "one")
 	symlink(t, outside, outside, "loop")
 	symlink(t, outside, home, ".deckent/plugins/p")

@@ -66,7 +66,8 @@ func (f folding) stored(name string) string {
 
 // Rename changes the spelling if both names are the same file's.
 func (f folding) Rename(from, to string, caller *fuse.Context) fuse.Status {
-	source, target := f.stored(from), f.stored(to)
+	source := f.stored(from)
+	target := f.stored(to)
 	if source == target {
 		target = path.Join(path.Dir(target), path.Base(to))
 	}

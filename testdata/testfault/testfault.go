@@ -72,7 +72,8 @@ func Run(cmd *exec.Cmd, fault Fault, limit time.Duration) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer unix.Close(trap)
-	began, ended := time.Now(), make(chan error, 1)
+	began := time.Now()
+	ended := make(chan error, 1)
 	r := &run{Fault: fault, seen: map[int]*os.Process{}}
 	go func() { ended <- cmd.Wait() }()
 	for {
@@ -82,11 +83,13 @@ func Run(cmd *exec.Cmd, fault Fault, limit time.Duration) (Outcome, error) {
 			patience = min(patience, r.After-r.Took)
 		}
 		_, _ = unix.Poll(waiting, int(patience.Milliseconds())+1)
-		if r.Took = time.Since(began); waiting[0].Revents&unix.POLLHUP != 0 {
+		r.Took = time.Since(began)
+		if waiting[0].Revents&unix.POLLHUP != 0 {
 			break
 		}
 		if r.Took > limit && err == nil {
-			err, r.Effect = fmt.Errorf("still running after %s", limit), KillAll
+			err = fmt.Errorf("still running after %s", limit)
+			r.Effect = KillAll
 			r.strike("the time limit", cmd.Process)
 		} else if r.After > 0 && r.Took > r.After && r.Struck == "" {
 			r.strike(r.After.String(), cmd.Process)
@@ -104,7 +107,8 @@ func Run(cmd *exec.Cmd, fault Fault, limit time.Duration) (Outcome, error) {
 
 // decide returns the error with which a held call is to fail, if any.
 func (r *run) decide(held *notification) unix.Errno {
-	call, thread := calls[held.call], int(held.thread)
+	call := calls[held.call]
+	thread := int(held.thread)
 	file := fileOf(thread, call, held.args[call.arg])
 	if held.call == unix.SYS_WRITE && held.args[2] == 0 {
 		return 0 // no bytes always fit
@@ -112,7 +116,8 @@ func (r *run) decide(held *notification) unix.Errno {
 	if call.name == "write" && !filepath.IsAbs(file) || strings.HasPrefix(file, "/dev/") && !strings.HasPrefix(file, "/dev/shm/") {
 		return 0 // a pipe, a socket or a device
 	}
-	process, line := r.process(statusOf(thread, "Tgid")), commandLine(thread)
+	process := r.process(statusOf(thread, "Tgid"))
+	line := commandLine(thread)
 	step := fmt.Sprintf("%s: %s %s", line, call.name, file)
 	r.Steps = append(r.Steps, step)
 
@@ -121,7 +126,8 @@ func (r *run) decide(held *notification) unix.Errno {
 		if parent := statusOf(thread, "PPid"); call.name == "exec" && r.seen[parent] != nil && commandLine(parent) == line {
 			r.strike(step, r.seen[parent])
 		}
-		if r.strike(step, process); r.Effect == FailOnce {
+		r.strike(step, process)
+		if r.Effect == FailOnce {
 			return unix.ENOSPC
 		}
 	}
@@ -148,7 +154,8 @@ func (r *run) strike(step string, victim *os.Process) {
 	if r.Effect == Kill && (victim == nil || victim.Kill() != nil) {
 		return
 	}
-	if r.Struck = step; r.Effect == KillAll {
+	r.Struck = step
+	if r.Effect == KillAll {
 		for _, process := range r.seen {
 			_ = process.Kill()
 		}

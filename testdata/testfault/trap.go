@@ -105,7 +105,9 @@ func startTrapped(cmd *exec.Cmd) (trap int, err error) {
 	}
 	defer unix.Close(pair[0])
 	theirs := os.NewFile(uintptr(pair[1]), "trap")
-	cmd.Path, cmd.Args, cmd.ExtraFiles = "/proc/self/exe", append([]string{launcher}, cmd.Args...), []*os.File{theirs}
+	cmd.Path = "/proc/self/exe"
+	cmd.Args = append([]string{launcher}, cmd.Args...)
+	cmd.ExtraFiles = []*os.File{theirs}
 	if err := errors.Join(cmd.Start(), theirs.Close()); err != nil {
 		return 0, err
 	}

@@ -21,10 +21,12 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 		Tools []messagesTool `json:"tools"`
 	}
 	_ = json.Unmarshal(body, &request)
-	taken, call := step{"say", "A title"}, 0
+	taken := step{"say", "A title"}
+	call := 0
 	if len(request.Tools) > 0 { // without tools, OpenCode is only naming the session
 		var ok bool
-		if taken, call, ok = m.next(w, body); !ok {
+		taken, call, ok = m.next(w, body)
+		if !ok {
 			return
 		}
 	}
@@ -34,24 +36,33 @@ func (m *Model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	var tool, input string
 	switch taken.verb {
 	case "write":
-		tool, input = "Write", fmt.Sprintf(`{"file_path":%s,"content":%s}`, quote(first), quote(unescape(rest)+"\n"))
+		tool = "Write"
+		input = fmt.Sprintf(`{"file_path":%s,"content":%s}`, quote(first), quote(unescape(rest)+"\n"))
 		if openCode {
-			tool, input = "write", strings.Replace(input, "file_path", "filePath", 1)
+			tool = "write"
+			input = strings.Replace(input, "file_path", "filePath", 1)
 		}
 	case "run", "exec":
-		if tool, input = "Bash", fmt.Sprintf(`{"command":%s,"description":"scripted"}`, quote(taken.text)); openCode {
+		tool = "Bash"
+		input = fmt.Sprintf(`{"command":%s,"description":"scripted"}`, quote(taken.text))
+		if openCode {
 			tool = "bash"
 		}
 	case "ask":
-		tool, input = "AskUserQuestion", fmt.Sprintf(`{"questions":[{"question":%s,"header":"DB","multiSelect":false,"options":%s}]}`, quote(taken.text), options)
+		tool = "AskUserQuestion"
+		input = fmt.Sprintf(`{"questions":[{"question":%s,"header":"DB","multiSelect":false,"options":%s}]}`, quote(taken.text), options)
 	case "tool":
-		tool, input = first, rest
+		tool = first
+		input = rest
 	}
 
-	block, delta, stop := `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%s}`, quote(unescape(taken.text))), "end_turn"
+	block := `{"type":"text","text":""}`
+	delta := fmt.Sprintf(`{"type":"text_delta","text":%s}`, quote(unescape(taken.text)))
+	stop := "end_turn"
 	if tool != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, call, quote(tool))
-		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quote(input)), "tool_use"
+		delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quote(input))
+		stop = "tool_use"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind, fields string) { fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, fields) }

@@ -39,7 +39,8 @@ func Reorder(app *cli.App, args []string) ([]string, error) {
 			break
 		}
 		if sub := cmd.Command(args[at]); sub != nil {
-			cmd, start = sub, at+1
+			cmd = sub
+			start = at + 1
 			continue
 		}
 		if len(cmd.Subcommands) > 0 && cmd.Action == nil {
@@ -72,7 +73,8 @@ func reorderLeaf(cmd *cli.Command, args []string) ([]string, error) {
 	help := false
 	for len(args) > 0 && args[0] != separator {
 		if !isFlag(args[0]) {
-			positionals, args = append(positionals, args[0]), args[1:]
+			positionals = append(positionals, args[0])
+			args = args[1:]
 			continue
 		}
 		n, err := flagWords(cmd, args)
@@ -80,7 +82,8 @@ func reorderLeaf(cmd *cli.Command, args []string) ([]string, error) {
 			return nil, err
 		}
 		help = help || isHelp(cmd, args[0])
-		flags, args = append(flags, args[:n]...), args[n:]
+		flags = append(flags, args[:n]...)
+		args = args[n:]
 	}
 	// The library would look up a positional as a help topic.
 	if help {

@@ -22,7 +22,8 @@ func (s *session) showEvent(w io.Writer, p term.Palette, event state.Event) erro
 	case state.EventCommand:
 		text = s.commandText(p, e)
 	case state.EventFile:
-		if text = p.Cyan(s.text("edit ")) + term.Safe(strings.Join(e.Paths, ", ")); e.Status == state.StepStarted {
+		text = p.Cyan(s.text("edit ")) + term.Safe(strings.Join(e.Paths, ", "))
+		if e.Status == state.StepStarted {
 			return nil
 		} else if e.Status == state.StepFailed || e.Status == state.StepRejected {
 			text += " " + p.Red(s.text("(%s)", e.Status))

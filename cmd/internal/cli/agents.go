@@ -70,7 +70,8 @@ func (s *session) showPrograms(agents []runner.AgentInfo) {
 func (s *session) showPersonas(personas []runner.PersonaInfo) {
 	rows := make([][]string, len(personas))
 	for i, persona := range personas {
-		source, success := s.catalogue().Text(persona.Source), ""
+		source := s.catalogue().Text(persona.Source)
+		success := ""
 		if !persona.Enabled {
 			source = s.text("disabled")
 		}

@@ -134,9 +134,12 @@ func (d command) build(s *session, parent string) *cli.Command {
 		},
 	}
 	built.Action = func(c *cli.Context) error {
-		s.command, s.flags, s.args = name, c, c.Args().Slice()
+		s.command = name
+		s.flags = c
+		s.args = c.Args().Slice()
 		if i := slices.Index(s.args, "--"); i >= 0 && d.takesCommand {
-			s.args, s.program = s.args[:i], s.args[i+1:]
+			s.program = s.args[i+1:]
+			s.args = s.args[:i]
 		} else if i >= 0 {
 			s.args = slices.Delete(s.args, i, i+1)
 		}

@@ -73,10 +73,13 @@ func (s *session) showDifference(from, to *runner.Contender) error {
 }
 
 func (s *session) showComparison(comparison *runner.Comparison) {
-	p, ranking := s.palette(), comparison.Ranking
+	p := s.palette()
+	ranking := comparison.Ranking
 	rows := make([][]string, len(ranking))
 	for i, c := range ranking {
-		standing, checks, cost := s.verdictText(p, c.Task.Task), "-", "-"
+		standing := s.verdictText(p, c.Task.Task)
+		checks := "-"
+		cost := "-"
 		if c.Task.Verdict == "" || c.Task.State.Active() {
 			standing = stateText(p, c.Task.Task)
 		}
@@ -112,7 +115,8 @@ func (s *session) showComparison(comparison *runner.Comparison) {
 
 // showStanding says why a task comes after the one before, and what the table leaves out.
 func (s *session) showStanding(p term.Palette, c, before *runner.Contender) {
-	id, other := c.Task.ID, before.Task.ID
+	id := c.Task.ID
+	other := before.Task.ID
 	switch c.Behind {
 	case "work":
 		s.say("%s is behind %s: it changed nothing", id, other)

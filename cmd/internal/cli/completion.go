@@ -82,7 +82,8 @@ func splitFlagValue(given []string) (words []string) {
 }
 
 func (s *session) candidates(before []string, typed string) (all []candidate) {
-	at, flags := command{subcommands: commands()}, describeFlags(rootFlags())
+	at := command{subcommands: commands()}
+	flags := describeFlags(rootFlags())
 	var args []string
 	for i := 0; i < len(before); i++ {
 		word := before[i]
@@ -91,13 +92,15 @@ func (s *session) candidates(before []string, typed string) (all []candidate) {
 		case word == "--":
 			return nil
 		case flag >= 0 && flags[flag].value != "":
-			if i++; i == len(before) {
+			i++
+			if i == len(before) {
 				return s.flagValues(at, flags[flag])
 			}
 		case strings.HasPrefix(word, "-"):
 		case found && sub.name == "help":
 		case found && len(args) == 0:
-			at, flags = sub, describeFlags(sub.allFlags())
+			at = sub
+			flags = describeFlags(sub.allFlags())
 		default:
 			args = append(args, word)
 		}

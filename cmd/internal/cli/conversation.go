@@ -74,7 +74,8 @@ func splitPlace(place string) (file string, line int, err error) {
 	if colon < 0 || strings.Trim(place[colon+1:], "0123456789-,") != "" {
 		return place, 0, nil
 	}
-	if line, err = strconv.Atoi(place[colon+1:]); err != nil || line < 1 {
+	line, err = strconv.Atoi(place[colon+1:])
+	if err != nil || line < 1 {
 		return "", 0, usage("the LINE in %q must be one number, from 1 up", place)
 	}
 	return place[:colon], line, nil

@@ -31,7 +31,8 @@ func runDashboard(s *session) (err error) {
 		return watchStatus(s)
 	}
 	// The screen is the dashboard's, so the runner may neither print nor ask.
-	notices, steps := make(chan string, 64), make(chan string, 64)
+	notices := make(chan string, 64)
+	steps := make(chan string, 64)
 	offer := func(to chan<- string, line string) {
 		select {
 		case to <- line:
@@ -48,7 +49,8 @@ func runDashboard(s *session) (err error) {
 	}
 	options.ConfirmUnread = func() bool { return false }
 	options.Program, _ = os.Executable()
-	if s.runner, err = runner.Open(s.ctx, "", options); err != nil {
+	s.runner, err = runner.Open(s.ctx, "", options)
+	if err != nil {
 		return err
 	}
 	return tui.Run(s.ctx, tui.Options{

@@ -33,7 +33,8 @@ func explainCommand() command {
 }
 
 func (s *session) showExplanation(sprint *brain.Sprint) {
-	p, m := s.palette(), sprint.Metrics
+	p := s.palette()
+	m := sprint.Metrics
 	s.say("%s is %s, and was planned in %s mode. %s", styled(p.Bold(sprint.ID)), sprint.Status, sprint.PlanningMode, cmp.Or(s.catalogue().Retell(sprint.Problem), sprint.Title))
 	s.say("%d of %d task(s) passed, %d of them with debt; %d fix(es) ran; it took %s.",
 		m.CompletedTasks, m.TotalTasks, m.TechDebtTasks, len(sprint.Fixes), term.Duration(time.Duration(m.DurationMs)*time.Millisecond))

@@ -13,7 +13,8 @@ func helpCommand() command {
 		summary: "list the commands, or show how to use one",
 		example: "help config set",
 		run: func(s *session) error {
-			found, parent := topic{command: command{subcommands: commands()}}, ""
+			found := topic{command: command{subcommands: commands()}}
+			parent := ""
 			if len(s.args) == 0 {
 				return s.showCommands(found.subcommands)
 			}
@@ -23,7 +24,8 @@ func helpCommand() command {
 					s.command = strings.TrimSpace(parent)
 					return unknownCommand(word, parent, found.subcommands)
 				}
-				found, parent = topic{d, parent + d.name}, parent+d.name+" "
+				found = topic{d, parent + d.name}
+				parent = parent + d.name + " "
 			}
 			return s.showHelp(found)
 		},
@@ -113,7 +115,8 @@ func wrap(text string, width int) (lines []string) {
 		line := ""
 		for word := range strings.FieldsSeq(given) {
 			if line != "" && term.Width(line+" "+word) > max(width, 20) {
-				lines, line = append(lines, line), ""
+				lines = append(lines, line)
+				line = ""
 			}
 			line = strings.TrimPrefix(line+" "+word, " ")
 		}

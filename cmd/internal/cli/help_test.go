@@ -32,7 +32,8 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 	for _, topic := range topics("", commands()) {
 		words, err := shell.Fields(topic.example, nil)
 		require.NoError(t, err, topic.path)
-		ran, out := false, new(bytes.Buffer)
+		ran := false
+		out := new(bytes.Buffer)
 		s := &session{ctx: t.Context(), stdout: out, stderr: out}
 		assert.NoError(t, s.dispatch(disarmed(commands(), &ran), append([]string{"git-deckent"}, words...)), topic.path)
 		assert.True(t, ran && strings.HasPrefix(s.command+" ", topic.path+" "), "the example of %q is %q", topic.path, topic.example)
@@ -89,7 +90,8 @@ func reference() string {
 			if !isCode || !inCode {
 				page.WriteString("\n")
 			}
-			if inCode = isCode; isCode {
+			inCode = isCode
+			if isCode {
 				fmt.Fprintf(page, "    %s\n", strings.TrimSpace(line))
 			} else {
 				fmt.Fprintln(page, escape(line))

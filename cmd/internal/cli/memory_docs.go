@@ -60,7 +60,8 @@ func managedDocsCommand() command {
 func withDoc(done string, change func(*memory.Files, memory.Doc) (memory.Doc, error)) func(*session) error {
 	return withMemory(func(s *session, files *memory.Files) (err error) {
 		var doc memory.Doc
-		if doc.Path, err = filepath.Abs(s.args[0]); err != nil {
+		doc.Path, err = filepath.Abs(s.args[0])
+		if err != nil {
 			return err
 		}
 		if s.flags.IsSet("auto") {
@@ -69,7 +70,8 @@ func withDoc(done string, change func(*memory.Files, memory.Doc) (memory.Doc, er
 		if s.flags.IsSet("protect") {
 			doc.ProtectedSections = state.OrEmpty(s.list("protect"))
 		}
-		if doc, err = change(files, doc); err != nil {
+		doc, err = change(files, doc)
+		if err != nil {
 			return err
 		}
 		return s.result(doc, func() {

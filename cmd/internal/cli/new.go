@@ -62,7 +62,8 @@ func (s *session) origin() (*runner.Runner, runner.Origin, state.Scope, error) {
 	}
 	var scope state.Scope
 	var err error
-	if scope.Directories, scope.FilesWrite, err = directives.SplitScope(s.list("scope")); err != nil {
+	scope.Directories, scope.FilesWrite, err = directives.SplitScope(s.list("scope"))
+	if err != nil {
 		return nil, origin, scope, usage("--scope: %v", err)
 	}
 	r, after, err := s.taskIDs(s.list("after"))

@@ -42,7 +42,8 @@ func (s *session) showOverview() error {
 		return err
 	}
 	o.Repository = true
-	if o.Tasks, err = r.List(s.ctx, false); err != nil {
+	o.Tasks, err = r.List(s.ctx, false)
+	if err != nil {
 		return err
 	}
 	sprint, err := brain.New(r).Latest()

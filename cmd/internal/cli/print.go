@@ -28,7 +28,8 @@ func (s *session) text(format string, args ...any) string {
 		case fmt.Stringer:
 			safe[i] = term.Safe(value.String())
 		default:
-			if safe[i] = arg; reflect.TypeOf(arg).Kind() == reflect.String {
+			safe[i] = arg
+			if reflect.TypeOf(arg).Kind() == reflect.String {
 				safe[i] = term.Safe(reflect.ValueOf(arg).String())
 			}
 		}

@@ -83,7 +83,8 @@ func parseCheck(text string) (config.Check, error) {
 func nonBlank(texts []string) []string {
 	kept := []string{}
 	for _, text := range texts {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			kept = append(kept, text)
 		}
 	}
@@ -98,7 +99,8 @@ func (s *session) initProject(options project.InitOptions) (*project.InitResult,
 	}
 	asking := s.interactive() && !s.on("yes") && !s.on("json")
 	if asking && !project.Configured(r) {
-		if options, err = s.initWizard(options); err != nil {
+		options, err = s.initWizard(options)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -165,11 +167,13 @@ func runOnboard(s *session) error {
 	all := onboarding{Doctor: s.doctor(project.Doctor)}
 	section("Health", func() { s.showDoctor(all.Doctor) })
 	if s.runner != nil && s.runner.Home != "" {
-		if all.Analysis, err = s.analyze(); err != nil {
+		all.Analysis, err = s.analyze()
+		if err != nil {
 			return err
 		}
 		section("This project", func() { s.showAnalysis(all.Analysis) })
-		if all.Init, err = s.initProject(options); err != nil {
+		all.Init, err = s.initProject(options)
+		if err != nil {
 			return err
 		}
 		section("Set-up", func() { s.showInit(all.Init) })

@@ -35,7 +35,8 @@ func (s *session) initWizard(options project.InitOptions) (project.InitOptions, 
 	for _, check := range analysis.Checks {
 		checks += check.Name + " = " + check.Command + "\n"
 	}
-	setup, agreed := strings.Join(analysis.Setup, "\n"), true
+	setup := strings.Join(analysis.Setup, "\n")
+	agreed := true
 	var fields []huh.Field
 	if options.Checks == nil {
 		fields = append(fields, s.linesField("Checks", "They judge each task's work. One NAME = COMMAND a line.", &checks).

@@ -46,7 +46,8 @@ func runCommand() command {
 			if err != nil {
 				return err
 			}
-			brief.Scope, origin.Here = scope, s.on("here")
+			brief.Scope = scope
+			origin.Here = s.on("here")
 			if agents, attempts := s.list("agent"), s.flags.Int("attempts"); len(agents) > 1 || attempts > 1 {
 				tasks, err := r.RunRivals(s.ctx, brief, agents, attempts, origin, options)
 				if err != nil {
@@ -93,14 +94,17 @@ func (s *session) brief() (brief state.Brief, err error) {
 	if agents := s.list("agent"); len(agents) > 0 {
 		brief.Agent = agents[0]
 	}
-	if brief.Effort, err = s.choice("effort", "low", "normal", "high"); err != nil {
+	brief.Effort, err = s.choice("effort", "low", "normal", "high")
+	if err != nil {
 		return brief, err
 	}
 	// "--" is also how a prompt that starts with a dash is told from a flag.
 	if len(s.args) == 0 && len(s.program) > 0 && (brief.Agent != "" || strings.HasPrefix(s.program[0], "-")) {
-		s.args, brief.Command = s.program, nil
+		s.args = s.program
+		brief.Command = nil
 	}
-	if brief.Description, err = s.prompt(s.args); err != nil {
+	brief.Description, err = s.prompt(s.args)
+	if err != nil {
 		return brief, err
 	}
 	switch {
@@ -135,7 +139,8 @@ func (s *session) accompany(r *runner.Runner, task *state.Task) error {
 		view := runner.Recorded(task)
 		return s.result(view, func() { s.showOutcome(view) })
 	}
-	id, p := task.ID, s.errPalette()
+	id := task.ID
+	p := s.errPalette()
 	s.progress("task %s is running in %s", id, task.Dir())
 	task, err := r.Logs(s.ctx, id, runner.LogOptions{Skip: len(task.Runs) - 1, Follow: true}, func(event state.Event) error {
 		_ = s.showEvent(s.stderr, p, event) // the run matters more than a closed stderr
@@ -147,7 +152,8 @@ func (s *session) accompany(r *runner.Runner, task *state.Task) error {
 	if interrupted {
 		s.ctx = context.WithoutCancel(s.ctx)
 		s.progress("stopping task %s", id)
-		if task, err = r.Kill(s.ctx, id); errors.Is(err, runner.ErrNotRunning) {
+		task, err = r.Kill(s.ctx, id)
+		if errors.Is(err, runner.ErrNotRunning) {
 			err = nil
 		}
 	}

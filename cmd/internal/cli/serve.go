@@ -80,7 +80,8 @@ func (s *session) serve(files fs.FS) error {
 	}
 	options := httpapi.Options{Current: current, Files: files, Runner: runner.Options{Notice: func(m state.Message) { s.note(m.Format, m.Args...) }}}
 	options.Runner.Program, _ = os.Executable()
-	if options.Token, err = httpapi.ChooseToken(current); err != nil {
+	options.Token, err = httpapi.ChooseToken(current)
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
@@ -102,7 +103,8 @@ func (s *session) serve(files fs.FS) error {
 	}
 	s.progress("stop the server with Ctrl-C; tasks and sprints go on without it")
 	if files != nil && !s.on("no-open") && s.interactive() {
-		browser.Stdout, browser.Stderr = nil, nil
+		browser.Stdout = nil
+		browser.Stderr = nil
 		go func() { _ = browser.OpenURL(link) }() // the link is printed either way
 	}
 	return httpapi.Serve(s.ctx, listener, options)

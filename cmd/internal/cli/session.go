@@ -102,7 +102,8 @@ func (s *session) list(name string) []string {
 	var values []string
 	for _, given := range s.flags.StringSlice(name) {
 		for value := range strings.SplitSeq(given, ",") {
-			if value = strings.TrimSpace(value); value != "" {
+			value = strings.TrimSpace(value)
+			if value != "" {
 				values = append(values, value)
 			}
 		}

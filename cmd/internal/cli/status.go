@@ -60,7 +60,8 @@ func (s *session) showStatus(status *brain.Status) {
 func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, all bool) []string {
 	const width = 20
 	count := status.Progress
-	done, failed := count.Done*width/max(count.Total, 1), count.Failed*width/max(count.Total, 1)
+	done := count.Done * width / max(count.Total, 1)
+	failed := count.Failed * width / max(count.Total, 1)
 	bar := p.Green(strings.Repeat("█", done)) + p.Red(strings.Repeat("█", failed)) + p.Dim(strings.Repeat("░", width-done-failed))
 	lines := []string{s.text("%s %s %s %d/%d passed, %d running, %d blocked, %d failed", styled(p.Bold(status.Sprint.ID)),
 		status.Sprint.Status, styled(bar), count.Done, count.Total, count.Active, count.Blocked, count.Failed)}
@@ -74,9 +75,11 @@ func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, al
 	}
 	var rows [][]string
 	for _, task := range status.Tasks {
-		detail, verdict := s.catalogue().Retell(strings.Join(task.Reasons(), "; ")), s.verdictText(p, task)
+		detail := s.catalogue().Retell(strings.Join(task.Reasons(), "; "))
+		verdict := s.verdictText(p, task)
 		if agent, started := agents[task.ID]; task.State.Active() && started {
-			detail, verdict = s.catalogue().Text(agent.CurrentAction), term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
+			detail = s.catalogue().Text(agent.CurrentAction)
+			verdict = term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
 		} else if len(task.BlockedBy) > 0 {
 			detail = cmp.Or(detail, s.text("waits for %s", joinIDs(task.BlockedBy, ", ")))
 		}
@@ -108,9 +111,11 @@ func (s *session) attention(p term.Palette, status *brain.Status) (lines []strin
 // followSprint prints a line for each thing that happens in a sprint, above a
 // block that shows the running tasks if there is a terminal.
 func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error) {
-	live, p := term.NewLive(s.stderr), s.errPalette()
+	live := term.NewLive(s.stderr)
+	p := s.errPalette()
 	defer live.Close()
-	told, raised := map[state.TaskID]string{}, map[string]bool{}
+	told := map[state.TaskID]string{}
+	raised := map[string]bool{}
 	return b.Follow(s.ctx, id, func(status *brain.Status) {
 		s.ringForSprint(status)
 		for _, task := range status.Tasks {

@@ -19,7 +19,8 @@ func watchStatus(s *session) error {
 	if err != nil {
 		return err
 	}
-	live, p := term.NewLive(s.stdout), s.palette()
+	live := term.NewLive(s.stdout)
+	p := s.palette()
 	defer live.Close()
 	redraws := term.IsTerminal(s.stdout) && os.Getenv("TERM") != "dumb" && !s.on("json")
 	var told string
@@ -30,7 +31,8 @@ func watchStatus(s *session) error {
 			live.Show(s.watchLines(p, now))
 		case news == told:
 		case s.on("json"):
-			told, err = news, json.NewEncoder(s.stdout).Encode(now.Status)
+			told = news
+			err = json.NewEncoder(s.stdout).Encode(now.Status)
 		default:
 			told = news
 			_, err = fmt.Fprintf(s.stdout, "%s\n%s\n\n", time.Now().Format(time.TimeOnly), strings.Join(s.watchLines(p, now), "\n"))
@@ -61,7 +63,8 @@ func (s *session) watchLines(p term.Palette, now tui.Snapshot) []string {
 			rows = append(rows, []string{p.Bold(string(task.ID)), stateText(p, task.Task), s.verdictText(p, task.Task), term.Safe(task.Title)})
 		}
 	}
-	if lines = append(lines, term.Table{Rows: rows, Flex: 3}.Lines(cols, p)...); len(lines) == 0 {
+	lines = append(lines, term.Table{Rows: rows, Flex: 3}.Lines(cols, p)...)
+	if len(lines) == 0 {
 		return []string{s.text("there is no task yet")}
 	}
 	return lines

@@ -66,7 +66,8 @@ func nearest(typed string, names []string) (best []string) {
 			slips = 1
 		}
 		if slips < limit {
-			best, limit = nil, slips
+			best = nil
+			limit = slips
 		}
 		if slips == limit {
 			best = append(best, name)

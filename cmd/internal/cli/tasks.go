@@ -51,12 +51,14 @@ func logsCommand() command {
 			if err != nil {
 				return err
 			}
-			p, encoder := s.palette(), json.NewEncoder(s.stdout)
+			p := s.palette()
+			encoder := json.NewEncoder(s.stdout)
 			show := func(event state.Event) error { return s.showEvent(s.stdout, p, event) }
 			if s.on("json") {
 				show = func(event state.Event) error { return encoder.Encode(event) }
 			}
-			if task, err = r.Logs(s.ctx, task.ID, runner.LogOptions{Follow: s.on("follow")}, show); err == nil && len(task.Runs) == 0 {
+			task, err = r.Logs(s.ctx, task.ID, runner.LogOptions{Follow: s.on("follow")}, show)
+			if err == nil && len(task.Runs) == 0 {
 				s.note("task %s has had no run", task.ID)
 			}
 			return err

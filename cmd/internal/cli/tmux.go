@@ -100,7 +100,9 @@ func (s *session) brainWindow(r *runner.Runner) error {
 	if err != nil {
 		return err
 	}
-	tell, p, shown := s.diary(), s.palette(), ""
+	tell := s.diary()
+	p := s.palette()
+	shown := ""
 	return (&tui.Watcher{Runner: r, StoreOnly: true}).Run(s.ctx, func(now tui.Snapshot) error {
 		if sprint := now.Status.Record; sprint == nil {
 			tell("sprint", s.text("no sprint has been planned"))

@@ -97,8 +97,10 @@ func runChoose(s *session) error {
 	if err != nil {
 		return err
 	}
-	keepTask, keepTarget := s.flags.StringSlice("keep-task"), s.flags.StringSlice("keep-target")
-	if task, err = r.Choose(s.ctx, task.ID, keepTask, keepTarget); err != nil {
+	keepTask := s.flags.StringSlice("keep-task")
+	keepTarget := s.flags.StringSlice("keep-target")
+	task, err = r.Choose(s.ctx, task.ID, keepTask, keepTarget)
+	if err != nil {
 		return err
 	}
 	return s.result(r.View(s.ctx, task), func() {

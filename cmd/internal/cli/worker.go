@@ -87,7 +87,8 @@ func runClaim(s *session) error {
 	if err != nil {
 		return err
 	}
-	if task, err = worker.Claim(r.Store, task.ID, s.flags.String("worker")); err != nil {
+	task, err = worker.Claim(r.Store, task.ID, s.flags.String("worker"))
+	if err != nil {
 		return err
 	}
 	return s.result(task, func() { s.say("task %s is claimed by %s", task.ID, task.AssignedWorker) })
@@ -167,7 +168,8 @@ func (s *session) filesFromTop() []string {
 	files := slices.Clone(s.args)
 	for i, file := range files {
 		// $PWD may reach the checkout by way of a link.
-		if file = strings.TrimPrefix(file, here+string(filepath.Separator)); !filepath.IsAbs(file) {
+		file = strings.TrimPrefix(file, here+string(filepath.Separator))
+		if !filepath.IsAbs(file) {
 			file = filepath.Join(resolved, file)
 		}
 		if file, err := filepath.Rel(checkout.Dir, file); err == nil {

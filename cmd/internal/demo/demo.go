@@ -98,7 +98,10 @@ func (s *stage) run(ctx context.Context, command string, out io.Writer) (int, er
 		argv = append([]string{s.program}, argv[2:]...) // it need not be installed
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, s.env, out, out
+	cmd.Dir = s.dir
+	cmd.Env = s.env
+	cmd.Stdout = out
+	cmd.Stderr = out
 	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
 		return 0, errors.Join(err, ctx.Err())
 	}

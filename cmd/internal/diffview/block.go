@@ -58,7 +58,8 @@ func markWords(block []change, deadline time.Time) {
 	if len(added) == 0 {
 		return
 	}
-	before, after := tokenizeAll(removed), tokenizeAll(added)
+	before := tokenizeAll(removed)
+	after := tokenizeAll(added)
 	for _, p := range pairUp(before, after) {
 		if time.Now().After(deadline) {
 			return
@@ -102,7 +103,8 @@ func pairUp(before, after []tokens) []pair {
 			j++
 		default:
 			pairs = append(pairs, pair{i, j})
-			i, j = i+1, j+1
+			i = i + 1
+			j = j + 1
 		}
 	}
 	return pairs

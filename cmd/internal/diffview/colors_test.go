@@ -28,6 +28,8 @@ func TestParseColorAgreesWithGit(t *testing.T) {
 func TestColorsFromKeepsDefaults(t *testing.T) {
 	settings := map[string]string{"old": "#f00", "new": "mauve", "meta": "normal", "plain": "dim"}
 	want := DefaultColors()
-	want.Old, want.Meta, want.Context = "\x1b[38;2;255;0;0m", "", "\x1b[2m"
+	want.Old = "\x1b[38;2;255;0;0m"
+	want.Meta = ""
+	want.Context = "\x1b[2m"
 	assert.Equal(t, &want, ColorsFrom(func(slot string) string { return settings[slot] }))
 }

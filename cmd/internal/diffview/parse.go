@@ -46,7 +46,8 @@ func Parse(patch []byte) File {
 			if first != nil && !bytes.Equal(first, line) {
 				break
 			}
-			first, hunk = line, nil
+			first = line
+			hunk = nil
 			continue
 		}
 		switch {
@@ -66,7 +67,8 @@ func Parse(patch []byte) File {
 			after++
 		case line[0] == ' ':
 			hunk.Lines = append(hunk.Lines, Line{Kind: "context", Old: before, New: after, Text: string(line[1:])})
-			before, after = before+1, after+1
+			before = before + 1
+			after = after + 1
 		case len(hunk.Lines) > 0:
 			hunk.Lines[len(hunk.Lines)-1].NoNewline = true
 		}

@@ -35,7 +35,8 @@ func Render(dst io.Writer, patch io.Reader, opts Options) error {
 		budget: highlightBudget,
 	}
 	if opts.Colors != nil {
-		r.colors, r.highlight = *opts.Colors, true
+		r.colors = *opts.Colors
+		r.highlight = true
 	}
 	readErr := r.run()
 	r.flushBlock()
@@ -137,7 +138,8 @@ func (r *renderer) content(line []byte, spans []Span) {
 	}
 	at := 0
 	for _, span := range spans {
-		from, to := min(span.Start+1, end), min(span.End+1, end)
+		from := min(span.Start+1, end)
+		to := min(span.End+1, end)
 		r.out.paint(color, line[at:from])
 		r.out.paint(color+reverse, line[from:to])
 		at = to

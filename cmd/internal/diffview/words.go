@@ -58,7 +58,8 @@ func tokenLen(s string) int {
 		if !attached && !sameRun {
 			break
 		}
-		last, n = r, n+size
+		last = r
+		n = n + size
 	}
 	return n
 }
@@ -84,7 +85,8 @@ func likeness(a, b tokens) float64 {
 			j++
 		default:
 			shared += len(a.sorted[i])
-			i, j = i+1, j+1
+			i = i + 1
+			j = j + 1
 		}
 	}
 	return share(shared, a, b)
@@ -111,7 +113,8 @@ func compare(a, b tokens) (oldSpans, newSpans []Span) {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = diffTimeout
 
-	before, after := marker{rest: a.all, line: a.line}, marker{rest: b.all, line: b.line}
+	before := marker{rest: a.all, line: a.line}
+	after := marker{rest: b.all, line: b.line}
 	for _, d := range differ.DiffMainRunes(encode(a), encode(b), false) {
 		n := utf8.RuneCountInString(d.Text)
 		switch d.Type {

@@ -93,7 +93,8 @@ func (c *call) decode(body any) error {
 		return invalid("the body could not be read: %v", err)
 	}
 
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF"))); len(data) == 0 {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if len(data) == 0 {
 		return nil
 	}
 	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {

@@ -75,7 +75,10 @@ func TestDeckentScriptsWork(t *testing.T) {
 	out, err := follow.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, follow.Start())
-	defer func() { _, _ = follow.Process.Kill(), follow.Wait() }()
+	defer func() {
+		_ = follow.Process.Kill()
+		_ = follow.Wait()
+	}()
 	lines := bufio.NewScanner(out)
 	readTo := func(text string) (read string) {
 		for !strings.Contains(read, text) {

@@ -40,7 +40,8 @@ func failureOf(err error) *failure {
 	failed := fail(http.StatusInternalServerError, "%v", err)
 	var hinted interface{ Hint() string }
 	if errors.As(err, &hinted) {
-		failed.status, failed.Next = http.StatusConflict, hinted.Hint()
+		failed.status = http.StatusConflict
+		failed.Next = hinted.Hint()
 	}
 	switch {
 	case errors.Is(err, state.ErrNotFound):

@@ -29,7 +29,8 @@ func ChooseToken(current *runner.Runner) (Token, error) {
 	own, err := config.Load("")
 	if current != nil { // the user's files may lean on the project's
 		var settings *config.Config
-		if settings, err = current.Settings(); err == nil && settings.APIToken != "" {
+		settings, err = current.Settings()
+		if err == nil && settings.APIToken != "" {
 			return projectToken(current, own, settings), nil
 		}
 	}
@@ -59,7 +60,8 @@ func projectToken(current *runner.Runner, own, settings *config.Config) Token {
 // authorize refuses a request that lacks the token.
 func (c *call) authorize() error {
 	scheme, given, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(c.Token.Secret))
+	got := sha256.Sum256([]byte(given))
+	want := sha256.Sum256([]byte(c.Token.Secret))
 	if strings.EqualFold(scheme, "Bearer") && given != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
 		return nil
 	}

@@ -70,7 +70,8 @@ func newSite(t *testing.T, env ...string) *site {
 
 func (s *site) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = s.Dir, s.env
+	cmd.Dir = s.Dir
+	cmd.Env = s.env
 	return cmd
 }
 
@@ -98,7 +99,10 @@ func (s *site) start(verb string) *site {
 	defer stderr.Close()
 	cmd.Stderr = stderr
 	require.NoError(s.t, cmd.Start())
-	s.stop = sync.OnceFunc(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	s.stop = sync.OnceFunc(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
 	s.t.Cleanup(s.stop)
 
 	link, err := bufio.NewReader(out).ReadString('\n')

@@ -62,7 +62,8 @@ func (h *hub) watch(projectID string, store *state.Store) {
 	defer h.mu.Unlock()
 	if _, known := h.wanted[store.Path()]; !known {
 		h.wanted[store.Path()] = news{projectID, true}
-		h.wanted[store.Path("tasks")], h.wanted[store.Path("sprints")] = news{project: projectID}, news{project: projectID}
+		h.wanted[store.Path("tasks")] = news{project: projectID}
+		h.wanted[store.Path("sprints")] = news{project: projectID}
 		h.attach()
 	}
 }
@@ -78,7 +79,8 @@ func (h *hub) attach() (added []string) {
 			if dir == last || slices.Contains(watched, dir) {
 				break
 			}
-			if last = dir; h.watcher.Add(dir) == nil && dir == wanted {
+			last = dir
+			if h.watcher.Add(dir) == nil && dir == wanted {
 				added = append(added, dir)
 			}
 		}

@@ -151,10 +151,12 @@ func (a *audience) follow(ctx context.Context, id state.TaskID, hangsUp bool) er
 	var heard []state.Event
 	for ended := false; !ended; {
 		if err := hear(ctx, a, "/api/runs/"+runID+"/events", strconv.Itoa(len(heard)), func(field string, event state.Event) (bool, error) {
-			if ended = field == "event: end"; ended {
+			ended = field == "event: end"
+			if ended {
 				return true, nil
 			}
-			if heard = append(heard, event); field != fmt.Sprint("id: ", len(heard)) {
+			heard = append(heard, event)
+			if field != fmt.Sprint("id: ", len(heard)) {
 				return false, fmt.Errorf("event %d has the %s", len(heard), field)
 			}
 			return hangsUp && len(heard)%4 == 0, nil

@@ -116,7 +116,8 @@ func (d *document) schema(t reflect.Type) *jsonschema.Schema {
 			reflect.TypeFor[json.RawMessage](): {},
 			reflect.TypeFor[config.Duration](): {Type: "string"},
 		}})
-		d.Components.Schemas[name], d.problems = schema, errors.Join(d.problems, err)
+		d.Components.Schemas[name] = schema
+		d.problems = errors.Join(d.problems, err)
 	}
 	return &jsonschema.Schema{Ref: "#/components/schemas/" + name}
 }

@@ -44,7 +44,8 @@ func (o *projectOverview) read(c *call, r *runner.Runner) error {
 	for _, task := range tasks {
 		o.Tasks = append(o.Tasks, runner.Recorded(task))
 	}
-	if o.Requests, err = r.Inbox(); err != nil {
+	o.Requests, err = r.Inbox()
+	if err != nil {
 		return err
 	}
 	sprint, err := brain.New(r).Latest()

@@ -88,7 +88,8 @@ func (p *projects) openEntry(ctx context.Context, entry project.Entry, fresh boo
 	p.mu.Unlock()
 	if r == nil || fresh {
 		var err error
-		if r, err = runner.Open(ctx, entry.Path, p.options); err != nil {
+		r, err = runner.Open(ctx, entry.Path, p.options)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -77,7 +77,8 @@ type fileDiff struct {
 }
 
 func getDiff(c *call) (*fileDiff, error) {
-	base, tree := c.query("base"), c.query("tree")
+	base := c.query("base")
+	tree := c.query("tree")
 	file := gitops.FileChange{Path: c.query("path"), OldPath: c.query("oldPath")}
 	around, err := strconv.ParseUint(cmp.Or(c.query("context"), "3"), 10, 30)
 	switch {
@@ -111,7 +112,9 @@ type boundedBuffer struct {
 
 func (b *boundedBuffer) Write(p []byte) (int, error) {
 	n := min(len(p), maxPatch-len(b.data))
-	if b.data, b.full = append(b.data, p[:n]...), n < len(p); b.full {
+	b.data = append(b.data, p[:n]...)
+	b.full = n < len(p)
+	if b.full {
 		return n, bytes.ErrTooLarge
 	}
 	return n, nil

@@ -37,7 +37,8 @@ func get[Reply any](path, summary string, handle func(*call) (Reply, error)) Rou
 
 func post[Body, Reply any](path, summary string, handle func(*call, Body) (Reply, error)) Route {
 	route := get[Reply](path, summary, nil)
-	route.Method, route.body = http.MethodPost, reflect.TypeFor[Body]()
+	route.Method = http.MethodPost
+	route.body = reflect.TypeFor[Body]()
 	route.serve = func(c *call, route Route) error {
 		var body Body
 		if err := c.decode(&body); err != nil {

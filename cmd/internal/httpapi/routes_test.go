@@ -138,7 +138,8 @@ func tourReview(t *testing.T, s *site) {
 }
 
 func tourApprovals(t *testing.T, s *site) {
-	approved, bin := filepath.Join(s.home, "approved"), filepath.Join(s.home, "bin")
+	approved := filepath.Join(s.home, "approved")
+	bin := filepath.Join(s.home, "bin")
 	model := testmodel.Start("run touch "+approved+"\nask Which database?\nwrite done.txt done\n", filepath.Join(s.home, "model.log"))
 	t.Cleanup(model.Close)
 	env, err := model.Connect("codex", s.home, bin)

@@ -42,7 +42,8 @@ func (r *reading[Reply]) next(ctx context.Context, read func(context.Context) (R
 	number := r.begun.Add(1)
 	reply, err := read(ctx)
 	if err == nil && ctx.Err() == nil { // what a vanished client cut short may be partial
-		r.number, r.reply = number, reply
+		r.number = number
+		r.reply = reply
 	}
 	return reply, err
 }

@@ -12,7 +12,8 @@ import (
 
 func TestClientsShareAReadingThatBeganAfterTheyAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		last, made := &reading[int]{turn: semaphore.NewWeighted(1)}, 0
+		last := &reading[int]{turn: semaphore.NewWeighted(1)}
+		made := 0
 		ask := func(ctx context.Context, want int) {
 			got, err := last.next(ctx, func(context.Context) (int, error) {
 				made++

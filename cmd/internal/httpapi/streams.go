@@ -98,9 +98,11 @@ func streamStatus(c *call, out *events[state.Dashboard]) error {
 }
 
 func streamRun(c *call, out *events[state.Event]) (err error) {
-	runID, seen := c.request.PathValue("run"), 0
+	runID := c.request.PathValue("run")
+	seen := 0
 	if last := c.request.Header.Get("Last-Event-ID"); last != "" {
-		if seen, err = strconv.Atoi(last); err != nil {
+		seen, err = strconv.Atoi(last)
+		if err != nil {
 			return invalid("Last-Event-ID must be the number of an event")
 		}
 	}
@@ -114,12 +116,13 @@ func streamRun(c *call, out *events[state.Event]) (err error) {
 		if err != nil {
 			return missing(err, "there is no run "+runID)
 		}
-		if offset, err = c.runner.Store.ReadEvents(runID, offset, func(event state.Event) error {
+		offset, err = c.runner.Store.ReadEvents(runID, offset, func(event state.Event) error {
 			if event.Sequence <= seen {
 				return nil
 			}
 			return out.write(fmt.Sprintf("id: %d\n", event.Sequence), event)
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 		if !task.State.Active() || task.LastRun().ID != runID {

@@ -29,10 +29,12 @@ func TestARunGoesOnThroughARestart(t *testing.T) {
 	s := newSite(t).start("serve")
 	release := s.hold()
 	task, events := s.run()
-	next, seen := s.listen(events), 0
+	next := s.listen(events)
+	seen := 0
 	for text := ""; !strings.Contains(text, "begun"); {
 		fields, event := next()
-		seen, text = seen+1, event.at("params.text")
+		seen = seen + 1
+		text = event.at("params.text")
 		require.Equal(t, fmt.Sprint("id: ", seen), fields)
 	}
 
@@ -42,7 +44,8 @@ func TestARunGoesOnThroughARestart(t *testing.T) {
 	release()
 	var rest string
 	for fields, event := next(); fields != "event: end"; fields, event = next() {
-		seen, rest = seen+1, rest+event.text
+		seen = seen + 1
+		rest = rest + event.text
 		require.Equal(t, fmt.Sprint("id: ", seen), fields)
 	}
 	assert.Regexp(t, `(?s)ended.*run/finished`, rest)

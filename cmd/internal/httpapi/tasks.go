@@ -73,7 +73,8 @@ func createTask(c *call, body newTask) (_ *runner.View, err error) {
 	if isName, _ := regexp.MatchString(`^(\w[\w.:/@\[\]-]*)?$`, body.Model); !isName {
 		return nil, invalid("%q is not the name of a model", body.Model)
 	}
-	if brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(body.Scope); err != nil {
+	brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(body.Scope)
+	if err != nil {
 		return nil, invalid("scope: %v", err)
 	}
 	if err := c.open(cmp.Or(body.ProjectID, c.query("projectId"))); err != nil {

@@ -63,7 +63,8 @@ func openSource(ctx context.Context, name, spare string) (s source, err error) {
 	const hint = "name a clone of git-deckent, or its URL, with --from"
 	s = source{name: name, dir: spare}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		if s.dir, err = filepath.Abs(name); err != nil {
+		s.dir, err = filepath.Abs(name)
+		if err != nil {
 			return s, err
 		}
 		s.name = s.dir

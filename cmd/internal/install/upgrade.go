@@ -50,7 +50,8 @@ func Upgrade(ctx context.Context, o Options) (*Result, error) {
 	defer os.RemoveAll(spare)
 	name := o.From
 	if name == "" {
-		if name, err = rememberedSource(); err != nil {
+		name, err = rememberedSource()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +112,8 @@ func replace(ctx context.Context, from source, o Options) (*Build, error) {
 func compile(ctx context.Context, from source, output string) error {
 	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", output,
 		"-ldflags=-X "+module+"/cmd/internal/install.commit="+from.commit, "./cmd/git-deckent")
-	build.Dir, build.Env = from.dir, append(gitops.Environ(), "GOWORK=off", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	build.Dir = from.dir
+	build.Env = append(gitops.Environ(), "GOWORK=off", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	switch said, err := build.CombinedOutput(); {
 	case errors.Is(err, exec.ErrNotFound):
 		return state.Refuse("an upgrade is built with Go, which is not on PATH").WithHint("install Go, and type this again")

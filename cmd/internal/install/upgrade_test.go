@@ -58,7 +58,8 @@ func requireUntouched(t *testing.T, program string) {
 
 func TestUpgradeFromARememberedURL(t *testing.T) {
 	repo, o := setUp(t)
-	o.From, o.Check = "file://"+repo.Dir, true
+	o.From = "file://" + repo.Dir
+	o.Check = true
 	checked, err := Upgrade(t.Context(), o)
 	require.NoError(t, err)
 	require.False(t, checked.UpToDate)
@@ -67,7 +68,8 @@ func TestUpgradeFromARememberedURL(t *testing.T) {
 	page, err := Manual(o.Program, "old page")
 	require.NoError(t, err)
 	t.Setenv("PAGE", page)
-	o.From, o.Check = "", false
+	o.From = ""
+	o.Check = false
 	_, err = Upgrade(t.Context(), o)
 	require.NoError(t, err)
 	installed, err := try(t.Context(), o.Program)

@@ -78,7 +78,8 @@ type cutter struct {
 func (c cutter) object(path string, fields map[string]any) map[string]any {
 	shorter := make(map[string]any, len(fields))
 	for name, value := range fields {
-		if shorter[name] = value; path+name != pagedField {
+		shorter[name] = value
+		if path+name != pagedField {
 			shorter[name] = c.value(path+name, value)
 		}
 	}
@@ -95,7 +96,8 @@ func (c cutter) value(path string, value any) any {
 		}
 		return clip(v, c.textSize)
 	case []any:
-		over, head := max(0, len(v)-c.listSize), min(len(v), c.listSize/2)
+		over := max(0, len(v)-c.listSize)
+		head := min(len(v), c.listSize/2)
 		if over > 0 {
 			c.gaps[path] += over
 		}

@@ -31,14 +31,17 @@ func TestFitKeepsBothEndsAndSaysWhatIsMissing(t *testing.T) {
 func TestPagesAddUpToThePatch(t *testing.T) {
 	for _, unit := range []string{"+line\n", "ğ€😀", "\x1b\"\\", "x"} {
 		for _, size := range []int{0, maxPage - 2, maxPage, 3 * maxPage} {
-			patch, read := strings.Repeat(unit, size/len(unit)), ""
+			patch := strings.Repeat(unit, size/len(unit))
+			read := ""
 			for more, offset := true, int64(0); more; {
 				page, err := pageOf(strings.NewReader(patch), offset)
 				require.NoError(t, err)
 				sent, err := new(call).encode(page, nil)
 				require.NoError(t, err)
 				require.NoError(t, json.Unmarshal(sent, &page))
-				read, offset, more = read+page.Patch, page.NextOffset, page.NextOffset > 0
+				read = read + page.Patch
+				offset = page.NextOffset
+				more = page.NextOffset > 0
 			}
 			require.Equal(t, patch, read)
 		}

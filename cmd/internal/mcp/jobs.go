@@ -30,7 +30,8 @@ type job struct {
 
 // start returns the result of work if that comes soon, and else a job's id.
 func (j *jobs) start(asking context.Context, work func(context.Context) (json.RawMessage, error)) (json.RawMessage, error) {
-	id, started := "job-"+strings.ToLower(rand.Text()[:8]), &job{done: make(chan struct{})}
+	id := "job-" + strings.ToLower(rand.Text()[:8])
+	started := &job{done: make(chan struct{})}
 	ctx, cancel := context.WithCancel(j.ctx)
 	// A client that gives up before it has the id could never ask again.
 	defer context.AfterFunc(asking, cancel)()

@@ -93,7 +93,8 @@ func (s *server) help(c *call, _ noInput) (any, error) {
 	}
 	problem := c.unopened
 	if problem == nil {
-		help.Project, help.Configured = c.Home, project.Configured(c.Runner)
+		help.Project = c.Home
+		help.Configured = project.Configured(c.Runner)
 		if sprint, _ := c.brain().Latest(); sprint != nil {
 			help.Sprint = sprint.ID + " is " + string(sprint.Status)
 		}

@@ -58,7 +58,8 @@ func configure(c *call, in configInput) (any, error) {
 }
 
 func manageDocs(c *call, in docsInput) (any, error) {
-	files, doc := c.memory(), memory.Doc{Path: in.File, AutoSections: in.AutoSections, ProtectedSections: in.ProtectedSections}
+	files := c.memory()
+	doc := memory.Doc{Path: in.File, AutoSections: in.AutoSections, ProtectedSections: in.ProtectedSections}
 	switch {
 	case in.Action == "list":
 		docs, err := files.Docs()

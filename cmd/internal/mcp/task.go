@@ -54,7 +54,8 @@ func runTask(c *call, in runInput) (any, error) {
 		return nil, err
 	}
 	brief := state.Brief{Description: in.Description, Model: in.Model, Agent: in.Agent}
-	if brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(in.Scope); err != nil {
+	brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(in.Scope)
+	if err != nil {
 		return nil, state.Refuse("scope: %v", err)
 	}
 	return launched(c.Run(c.ctx, brief, runner.Origin{}, runner.RunOptions{Permissions: permissions}))

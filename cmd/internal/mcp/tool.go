@@ -92,7 +92,8 @@ func schemaOf[In any]() *jsonschema.Schema {
 			property.Enum = append(property.Enum, choice)
 		}
 		least, most, _ := strings.Cut(field.Tag.Get("range"), "..")
-		property.Minimum, property.Maximum = bound(least), bound(most)
+		property.Minimum = bound(least)
+		property.Maximum = bound(most)
 	}
 	return schema
 }
@@ -113,7 +114,8 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 		return json.Unmarshal(data, (*[]string)(p))
 	}
 	for path := range strings.SplitSeq(text, ",") {
-		if path = strings.TrimSpace(path); path != "" {
+		path = strings.TrimSpace(path)
+		if path != "" {
 			*p = append(*p, path)
 		}
 	}

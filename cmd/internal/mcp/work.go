@@ -105,9 +105,11 @@ func readLogs(c *call, in logsInput) (any, error) {
 		return nil, err
 	}
 	var events []state.Event
-	total, newest := 0, in.Offset == nil
+	total := 0
+	newest := in.Offset == nil
 	task, err = c.Logs(c.ctx, task.ID, runner.LogOptions{}, func(event state.Event) error {
-		if total++; newest {
+		total++
+		if newest {
 			events = append(events[max(0, len(events)+1-maxEvents):], event)
 		} else if total > *in.Offset && len(events) < maxEvents {
 			events = append(events, event)
@@ -146,7 +148,8 @@ func fill(events []state.Event) (page []json.RawMessage, err error) {
 		if err == nil {
 			data, err = fit(data, maxEvent)
 		}
-		if room -= len(data); err != nil || room < 0 {
+		room -= len(data)
+		if err != nil || room < 0 {
 			return page, err
 		}
 		page = append(page, data)

@@ -47,7 +47,8 @@ func (s side) run(b *testing.B) sample {
 	defer output.Close()
 	var stderr strings.Builder
 	cmd := s.in.command(s.script)
-	cmd.Stdout, cmd.Stderr = output, &stderr
+	cmd.Stdout = output
+	cmd.Stderr = &stderr
 
 	start := time.Now()
 	err = cmd.Run()

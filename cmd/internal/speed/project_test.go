@@ -32,7 +32,8 @@ var setUp = sync.OnceValue(func() (err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return err
 	}
-	if shared, err = os.MkdirTemp("", "deckent-speed-"); err != nil {
+	shared, err = os.MkdirTemp("", "deckent-speed-")
+	if err != nil {
 		return err
 	}
 	out, err := exec.Command("sh", "-ec", `

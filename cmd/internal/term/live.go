@@ -56,7 +56,8 @@ func (l *Live) Close() {
 // clip fits lines to the screen, since what wraps or scrolls away cannot be erased.
 func (l *Live) clip(lines []string) []string {
 	cols, rows := Size(l.w)
-	cols, rows = cmp.Or(cols, 80), cmp.Or(rows, 24)
+	cols = cmp.Or(cols, 80)
+	rows = cmp.Or(rows, 24)
 	room := rows - 1 // the cursor has the last row
 	block := slices.Clone(lines[:min(len(lines), room)])
 	if len(lines) > room && room > 1 {

@@ -26,7 +26,8 @@ func StartPager(command string, stdout, stderr io.Writer) (io.WriteCloser, error
 	}
 	// The last entry wins, so the user's own values beat these defaults.
 	cmd.Env = append([]string{"LESS=FRX", "LV=-c"}, os.Environ()...)
-	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	in, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()

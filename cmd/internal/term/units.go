@@ -28,9 +28,11 @@ func Bytes(n int64) string {
 	if n < 1024 {
 		return fmt.Sprintf("%d B", n)
 	}
-	size, unit := float64(n)/1024, 0
+	size := float64(n) / 1024
+	unit := 0
 	for size >= 1023.95 { // would round to 1024.0
-		size, unit = size/1024, unit+1
+		size = size / 1024
+		unit = unit + 1
 	}
 	return fmt.Sprintf("%.1f %ciB", size, "KMGTPE"[unit])
 }

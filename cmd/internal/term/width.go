@@ -13,7 +13,8 @@ func Width(s string) int {
 	total := 0
 	for s != "" {
 		size, cols := nextCell(s)
-		s, total = s[size:], total+cols
+		s = s[size:]
+		total = total + cols
 	}
 	return total
 }
@@ -32,7 +33,8 @@ func Truncate(s string, cols int) string {
 		if w > room {
 			break
 		}
-		end, room = end+size, room-w
+		end = end + size
+		room = room - w
 	}
 	if strings.Contains(s[:end], "\x1b[") {
 		return s[:end] + "…" + reset

@@ -32,11 +32,14 @@ func CloseDead(ctx context.Context, r *runner.Runner, dryRun bool) (closed int, 
 			if len(fields) != 3 {
 				continue
 			}
-			id, attached, shows := fields[0], fields[1] != "0", fields[2]
+			id := fields[0]
+			attached := fields[1] != "0"
+			shows := fields[2]
 			if _, worker := TaskOf(shows); slices.Contains(running, shows) || !worker && (attached || !idle) {
 				continue
 			}
-			if closed++; !dryRun {
+			closed++
+			if !dryRun {
 				_, _ = s.run(ctx, "kill-pane", "-t", id) // it may have just closed by itself
 			}
 		}

@@ -33,7 +33,8 @@ func (s *Session) prepareWatch(ctx context.Context) error {
 	panes, err := s.panes(ctx, window)
 	if err == nil && !showing(panes, Dashboard) {
 		var id string
-		if id, err = s.spawn(ctx, []string{"split-window", "-f", "-b", "-t", window}, Dashboard); err == nil {
+		id, err = s.spawn(ctx, []string{"split-window", "-f", "-b", "-t", window}, Dashboard)
+		if err == nil {
 			_, err = s.run(ctx, "select-pane", "-t", id)
 		}
 	}

@@ -60,7 +60,9 @@ func (s *Session) Enter(ctx context.Context, window string, stdin io.Reader, std
 		return err
 	}
 	attach := s.command(ctx, "attach-session", "-t", s.target())
-	attach.Stdin, attach.Stdout, attach.Stderr = stdin, stdout, stderr
+	attach.Stdin = stdin
+	attach.Stdout = stdout
+	attach.Stderr = stderr
 	if err := attach.Run(); err != nil {
 		return failed("attach-session", err)
 	}

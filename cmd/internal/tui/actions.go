@@ -26,7 +26,8 @@ type outcome struct {
 
 // actions lists the keys that are worth offering. The runner has the last word on each.
 func (m *model) actions() (offered []action) {
-	r, text := m.selected(), m.Printer.Text
+	r := m.selected()
+	text := m.Printer.Text
 	offer := func(applies bool, key, label string, run func(row)) {
 		if applies {
 			offered = append(offered, action{key, label, run})
@@ -82,7 +83,8 @@ func (m *model) finish(result outcome) {
 		return
 	}
 	if m.leaving { // a failure must be seen
-		m.leaving, m.message = false, ""
+		m.leaving = false
+		m.message = ""
 	}
 	m.tell(m.Printer.Error(result.err))
 	if m.prompt == nil {

@@ -28,7 +28,8 @@ type page struct {
 
 func (p *page) fit(width int) []string {
 	if p.width != width {
-		p.width, p.wrapped = width, wrap(width, p.lines...)
+		p.width = width
+		p.wrapped = wrap(width, p.lines...)
 	}
 	return p.wrapped
 }
@@ -85,7 +86,8 @@ func (m *model) readLog() {
 	if !m.log.due || m.log.reading {
 		return
 	}
-	m.log.due, m.log.reading = false, true
+	m.log.due = false
+	m.log.reading = true
 	read := logRead{from: m.log.place, to: m.log.place}
 	m.background(func() tea.Msg {
 		for to := &read.to; to.run < len(task.Runs); to.run, to.offset = to.run+1, 0 {
@@ -112,7 +114,8 @@ func (l *logPage) add(read logRead) {
 	if read.from != l.place {
 		return // the selection has moved since
 	}
-	l.place, l.reading = read.to, false
+	l.place = read.to
+	l.reading = false
 	if len(read.lines) > 0 {
 		l.page = page{lines: last(append(l.lines, read.lines...), maxLogLines)}
 	}
@@ -152,7 +155,9 @@ func (m *model) readDiff() {
 		return
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
-	m.diff.stamp, m.diff.reading, m.diff.cancel = now, ctx, cancel
+	m.diff.stamp = now
+	m.diff.reading = ctx
+	m.diff.cancel = cancel
 	width := m.paneWidth()
 	m.background(func() tea.Msg {
 		var text capped
@@ -171,7 +176,8 @@ func (m *model) readDiff() {
 func (d *diffPage) set(read diffRead) {
 	if read.reading == d.reading {
 		d.cancel()
-		d.page, d.reading = read.page, nil
+		d.page = read.page
+		d.reading = nil
 	}
 }
 

@@ -24,7 +24,9 @@ const (
 const atEnd = math.MaxInt
 
 func (m *model) open(t tab) {
-	if m.tab, m.top = t, 0; t == tabOutput {
+	m.tab = t
+	m.top = 0
+	if t == tabOutput {
 		m.top = atEnd
 	}
 }
@@ -68,7 +70,8 @@ func (m *model) movePane(key string) bool {
 
 func (m *model) scroll(by int) {
 	first, end := m.position()
-	if m.top = max(first+by, 0); m.top >= end {
+	m.top = max(first+by, 0)
+	if m.top >= end {
 		m.top = atEnd
 	}
 }
@@ -83,7 +86,8 @@ func (m *model) position() (first, end int) {
 func (m *model) paneWidth() int { return m.width - 2 }
 
 func (m *model) content() []string {
-	width, r := m.paneWidth(), m.selected()
+	width := m.paneWidth()
+	r := m.selected()
 	switch {
 	case m.tab == tabHelp:
 		return wrap(width, m.help()...)
@@ -101,7 +105,9 @@ func (m *model) content() []string {
 
 // ending follows the output: what the row asks of the user, or how it ended.
 func (m *model) ending() []string {
-	p, text, r := m.Palette, m.Printer.Text, m.selected()
+	p := m.Palette
+	text := m.Printer.Text
+	r := m.selected()
 	var block string
 	switch request := r.request(); {
 	case r.id == "":

@@ -32,18 +32,23 @@ func (m *model) askText(question string, secret bool, accept func(string)) {
 }
 
 func (m *model) typeInto(msg tea.KeyPressMsg) (cmd tea.Cmd) {
-	asked, key := m.prompt, msg.String()
+	asked := m.prompt
+	key := msg.String()
 	switch {
 	case !asked.typed:
-		if m.prompt = nil; strings.EqualFold(key, "y") {
+		m.prompt = nil
+		if strings.EqualFold(key, "y") {
 			asked.accept("")
 		}
 	case key == "esc", key == "ctrl+c":
-		m.prompt, m.message = nil, ""
+		m.prompt = nil
+		m.message = ""
 	case key != "enter":
 		asked.input, cmd = asked.input.Update(msg)
 	case strings.TrimSpace(asked.input.Value()) != "":
-		m.prompt, m.message, m.sent = nil, "", asked
+		m.prompt = nil
+		m.message = ""
+		m.sent = asked
 		asked.accept(strings.TrimSpace(asked.input.Value()))
 		m.sent = nil
 	}

@@ -30,7 +30,8 @@ type asking struct {
 type armed time.Time
 
 func (m *model) arm() tea.Cmd {
-	r, id := m.selected(), ""
+	r := m.selected()
+	id := ""
 	if request := r.request(); request != nil {
 		id = request.ID
 	} else if r.phase != "" {
@@ -42,7 +43,8 @@ func (m *model) arm() tea.Cmd {
 	if m.asking.zoomed {
 		m.zoomed = false
 	}
-	if m.asking = (asking{id: id}); id == "" {
+	m.asking = (asking{id: id})
+	if id == "" {
 		return nil
 	}
 	since := time.Now()
@@ -62,9 +64,11 @@ func (m *model) approve(r row) {
 	m.message = m.Printer.Text("read the request to its end (Space turns the page), then press 'a' again")
 	if m.tab != tabOutput || !m.asking.begun {
 		if !m.zoomed && length >= room {
-			m.zoomed, m.asking.zoomed = true, true
+			m.zoomed = true
+			m.asking.zoomed = true
 		}
-		m.tab, m.asking.begun = tabOutput, true
+		m.tab = tabOutput
+		m.asking.begun = true
 		m.top = len(m.content()) - length
 	}
 }
@@ -91,7 +95,8 @@ func (m *model) answer(r row) {
 
 func (m *model) askFields(r row, fields []state.Field, answers map[string]string) {
 	if len(fields) == 0 {
-		request, reply := *r.request(), state.Reply{Answers: maps.Clone(answers)}
+		request := *r.request()
+		reply := state.Reply{Answers: maps.Clone(answers)}
 		m.start(r, m.Printer.Text("replying to %s", r.id), func() (state.Message, error) {
 			_, err := m.Runner.Respond(m.ctx, request, reply)
 			return state.Say("answered %s", request.ID), err

@@ -71,9 +71,11 @@ func (r row) request() *state.Request {
 func (m *model) list(room int) []string {
 	cells := make([][]string, len(m.rows))
 	for i, r := range m.rows {
-		marker, id := " ", r.id
+		marker := " "
+		id := r.id
 		if i == m.cursor {
-			marker, id = m.Palette.Cyan("▌"), m.Palette.Bold(id)
+			marker = m.Palette.Cyan("▌")
+			id = m.Palette.Bold(id)
 		}
 		cells[i] = append([]string{marker + m.icon(r) + " " + id}, m.describe(r)...)
 	}
@@ -100,7 +102,9 @@ func (m *model) icon(r row) string {
 
 // describe gives a row's state, title and standing.
 func (m *model) describe(r row) []string {
-	p, text, task := m.Palette, m.Printer.Text, r.task
+	p := m.Palette
+	text := m.Printer.Text
+	task := r.task
 	if task == nil {
 		return []string{p.Yellow("CHECKPOINT"), text("the %s checkpoint", r.phase), ""}
 	}

@@ -26,7 +26,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.width = msg.Width
+		m.height = msg.Height
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
 	case tea.FocusMsg: // the user may have edited or landed something elsewhere
@@ -39,7 +40,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			cmd = func() tea.Msg { return tea.WindowSizeMsg{Width: cols, Height: rows} }
 		}
 	case tick:
-		m.frame, m.ticking, m.log.due = m.frame+1, false, true
+		m.frame = m.frame + 1
+		m.ticking = false
+		m.log.due = true
 	case logRead:
 		m.log.add(msg)
 	case diffRead:
@@ -76,7 +79,9 @@ func (m *model) tell(text string) { m.message = strings.TrimSpace(m.message + "\
 // show takes in a new snapshot. The selection stays on its task, wherever that moves.
 func (m *model) show(snapshot Snapshot) {
 	selected := m.selected().id
-	m.snapshot, m.rows, m.log.due = snapshot, rowsOf(snapshot), true
+	m.snapshot = snapshot
+	m.rows = rowsOf(snapshot)
+	m.log.due = true
 	if i := slices.IndexFunc(m.rows, func(r row) bool { return r.id == selected }); i >= 0 {
 		m.cursor = i
 	} else {
@@ -122,7 +127,8 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	case "ctrl+z":
 		return tea.Suspend
 	case "q":
-		m.leaving, m.message = true, m.Printer.Text("leaving once this is done; Ctrl-C interrupts it")
+		m.leaving = true
+		m.message = m.Printer.Text("leaving once this is done; Ctrl-C interrupts it")
 	case "up", "k":
 		m.choose(m.cursor - 1)
 	case "down", "j":

@@ -22,7 +22,8 @@ func (m *model) View() tea.View {
 	first := min(m.top, max(len(content)-room, 0))
 	lines = append(lines, m.tabs(first, room, len(content)))
 	for i := first; i < first+room; i++ {
-		if lines = append(lines, " "); i < len(content) {
+		lines = append(lines, " ")
+		if i < len(content) {
 			lines[len(lines)-1] += content[i]
 		}
 	}
@@ -36,7 +37,8 @@ func (m *model) View() tea.View {
 
 // layout draws what lies above and below the pane, which gets the room that is left.
 func (m *model) layout() (above, below []string, room int) {
-	above, below = []string{m.header()}, m.footer()
+	above = []string{m.header()}
+	below = m.footer()
 	if m.snapshot.Status.Record != nil && !m.zoomed {
 		above = append(above, m.sprint())
 	}
@@ -66,7 +68,8 @@ func (m *model) rule(left, right string) string {
 }
 
 func (m *model) header() string {
-	p, text := m.Palette, m.Printer.Text
+	p := m.Palette
+	text := m.Printer.Text
 	left := " " + p.Bold("deckent") + " " + p.Cyan(term.Truncate(term.Safe(filepath.Base(m.Runner.Home)), 20))
 	var count [rankSettled + 1]int
 	for _, r := range m.rows {
@@ -103,9 +106,11 @@ func (m *model) spent() (total state.Usage) {
 
 func (m *model) sprint() string {
 	const width = 20
-	p, status := m.Palette, m.snapshot.Status
+	p := m.Palette
+	status := m.snapshot.Status
 	count := status.Progress
-	done, failed := count.Done*width/max(count.Total, 1), count.Failed*width/max(count.Total, 1)
+	done := count.Done * width / max(count.Total, 1)
+	failed := count.Failed * width / max(count.Total, 1)
 	line := " " + m.Printer.Text("%s %s", status.Sprint.ID, status.Sprint.Status) + " " +
 		p.Green(strings.Repeat("█", done)) + p.Red(strings.Repeat("▓", failed)) + p.Dim(strings.Repeat("░", width-done-failed)) +
 		" " + m.Printer.Text("%d/%d passed", count.Done, count.Total)
@@ -119,7 +124,8 @@ func (m *model) tabs(first, room, total int) string {
 	text := m.Printer.Text
 	names := []string{text("Output"), text("Diff"), text("Alerts %d", len(m.snapshot.Status.Alerts)), text("Keys")}
 	for i, name := range names {
-		if names[i] = m.Palette.Dim(" " + name + " "); tab(i) == m.tab {
+		names[i] = m.Palette.Dim(" " + name + " ")
+		if tab(i) == m.tab {
 			names[i] = m.Palette.Bold("[" + name + "]")
 		}
 	}

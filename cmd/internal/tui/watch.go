@@ -122,7 +122,8 @@ func (w *Watcher) askGit(ctx context.Context, tasks []*state.Task) *findings {
 func isConflict(alert state.Alert) bool { return alert.Source == review.ConflictSource }
 
 func (w *Watcher) join(status *brain.Status, tasks []*state.Task) Snapshot {
-	snapshot, found := Snapshot{Status: status}, w.findings.Load()
+	snapshot := Snapshot{Status: status}
+	found := w.findings.Load()
 	if found == nil {
 		found = &findings{}
 	} else {

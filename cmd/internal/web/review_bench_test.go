@@ -38,7 +38,8 @@ func BenchmarkLargeReview(b *testing.B) {
 			load("000-001") // so that neither pays for the browser's start
 			var small, large []float64
 			for b.Loop() {
-				small, large = append(small, load("000-001")), append(large, load("000-002"))
+				small = append(small, load("000-001"))
+				large = append(large, load("000-002"))
 			}
 			slices.Sort(small)
 			slices.Sort(large)

@@ -85,7 +85,8 @@ func TestKeysAreAnsweredWhileGitIsSlow(t *testing.T) {
 	}
 	git, err := exec.LookPath("git")
 	require.NoError(t, err)
-	home, gate := s.repo.At(s.home), filepath.Join(s.home, "slow")
+	home := s.repo.At(s.home)
+	gate := filepath.Join(s.home, "slow")
 	home.Write("bin/git", fmt.Sprintf("#!/bin/sh\nwhile [ -e %q ]; do : >%[1]q.met; sleep 0.2; done\nexec %q \"$@\"\n", gate, git))
 	require.NoError(t, os.Chmod(filepath.Join(s.home, "bin/git"), 0o777))
 	s.start()

@@ -71,7 +71,8 @@ func prepareSite(t testing.TB, files ...string) *site {
 
 func (s *site) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("git-deckent", args...)
-	cmd.Dir, cmd.Env = s.repo.Dir, s.env
+	cmd.Dir = s.repo.Dir
+	cmd.Env = s.env
 	return cmd
 }
 

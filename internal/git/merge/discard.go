@@ -44,7 +44,10 @@ func discards(base, ours, theirs, merged string) bool {
 	if objects.Binary(theirs) || objects.Binary(ours) {
 		return merged == ours
 	}
-	inBase, inOurs, inTheirs, inMerged := countWords(base), countWords(ours), countWords(theirs), countWords(merged)
+	inBase := countWords(base)
+	inOurs := countWords(ours)
+	inTheirs := countWords(theirs)
+	inMerged := countWords(merged)
 	for word, wanted := range inTheirs {
 		added := wanted > inBase[word]
 		if added && inMerged[word] < wanted && inMerged[word] <= inOurs[word] {
@@ -63,7 +66,9 @@ func discards(base, ours, theirs, merged string) bool {
 
 // holdsLines reports whether text already has the lines that the step from base to theirs adds and removes.
 func holdsLines(text, base, theirs string) bool {
-	inText, inBase, inTheirs := countLines(text), countLines(base), countLines(theirs)
+	inText := countLines(text)
+	inBase := countLines(base)
+	inTheirs := countLines(theirs)
 	differs := false
 	for _, counts := range []map[string]int{inBase, inTheirs} {
 		for line := range counts {

@@ -36,7 +36,9 @@ func (m *Merger) Trees(ctx context.Context, base, ours, theirs string) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	base, ours, theirs = trees[0], trees[1], trees[2]
+	base = trees[0]
+	ours = trees[1]
+	theirs = trees[2]
 	switch {
 	case base == ours || ours == theirs:
 		return Result{Tree: theirs}, nil

@@ -34,11 +34,13 @@ func (c Clone) ListLike(ctx context.Context, tree, side, path string) (string, e
 
 	edits := [][]string{{"--remove-section", "submodule." + have[0].Name}}
 	if want[0].Name != "" {
-		if edits, err = c.additions(ctx, side, want[0].Name); err != nil {
+		edits, err = c.additions(ctx, side, want[0].Name)
+		if err != nil {
 			return "", err
 		}
 	}
-	if text, err = c.editConfig(ctx, text, edits); err != nil {
+	text, err = c.editConfig(ctx, text, edits)
+	if err != nil {
 		return "", err
 	}
 	sideFiles, err := store.Files(ctx, side)
@@ -48,7 +50,8 @@ func (c Clone) ListLike(ctx context.Context, tree, side, path string) (string, e
 	var entry objects.Entry
 	if text != "" || sideFiles[modulesFile].Exists() {
 		entry.Mode = "100644"
-		if entry.ID, err = c.git("hash-object", "-w", "--stdin").Input(text).Line(ctx); err != nil {
+		entry.ID, err = c.git("hash-object", "-w", "--stdin").Input(text).Line(ctx)
+		if err != nil {
 			return "", err
 		}
 	}

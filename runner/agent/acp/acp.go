@@ -34,7 +34,8 @@ func run(ctx context.Context, job agent.Job, host agent.Host, patience time.Dura
 	c, err := connect(starting, job, host)
 	if err == nil {
 		var session sdk.SessionId
-		if session, err = c.openSession(starting); err == nil {
+		session, err = c.openSession(starting)
+		if err == nil {
 			started()
 			err = c.prompt(ctx, session)
 		}

@@ -25,7 +25,8 @@ func (h *silentHost) Emit(_ state.EventType, params state.EventParams) {
 }
 
 func (*silentHost) Start(program agent.Program) (agent.Process, error) {
-	cat, process := exec.Command("cat"), make(silentProcess)
+	cat := exec.Command("cat")
+	process := make(silentProcess)
 	cat.Stdin = program.Stdin
 	err := cat.Start()
 	go func() {

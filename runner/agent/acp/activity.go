@@ -82,7 +82,8 @@ func (a *activity) say(id, text string) {
 	if id != a.messageID {
 		a.flush()
 	}
-	a.messageID, a.rejected = id, false
+	a.messageID = id
+	a.rejected = false
 	room := maxMessage - a.message.Len()
 	a.cut = a.cut || len(text) > room
 	a.message.WriteString(text[:min(len(text), room)])
@@ -93,7 +94,8 @@ func (a *activity) flush() {
 	if a.cut {
 		text = text[:strings.LastIndexAny(text, " \t\n")+1] + "[the rest of a very long message is left out]"
 	}
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		a.host.Emit(state.EventMessage, state.EventParams{Text: text})
 	}
 	a.message.Reset()
@@ -103,7 +105,8 @@ func (a *activity) flush() {
 func (a *activity) tokens(usage sdk.Usage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.usage.InputTokens, a.usage.OutputTokens = usage.InputTokens, usage.OutputTokens
+	a.usage.InputTokens = usage.InputTokens
+	a.usage.OutputTokens = usage.OutputTokens
 	a.emitUsage()
 }
 

@@ -39,7 +39,8 @@ func openCodeEnv(ctx context.Context, job agent.Job, host agent.Host) ([]string,
 // all that those do not deny. A job that only reads gets "deny", since OpenCode
 // gives up its turn at a rejection.
 func tighten(permission json.RawMessage, readOnly bool) json.RawMessage {
-	tools, action := readRules(permission), json.RawMessage(`"ask"`)
+	tools := readRules(permission)
+	action := json.RawMessage(`"ask"`)
 	if readOnly {
 		action = json.RawMessage(`"deny"`)
 	}

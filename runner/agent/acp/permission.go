@@ -135,7 +135,9 @@ func (a *activity) decide(id string, approved bool) {
 	if approved {
 		t.running = true
 	} else {
-		t.outcome, t.output, a.rejected = state.StepRejected, "", true
+		t.outcome = state.StepRejected
+		t.output = ""
+		a.rejected = true
 	}
 	a.report(t)
 }

@@ -70,7 +70,8 @@ func (c *client) openSession(ctx context.Context) (sdk.SessionId, error) {
 	if hello.AgentInfo != nil {
 		about.Version = hello.AgentInfo.Version
 	}
-	if about.Model, err = c.chooseModel(ctx, session); err != nil {
+	about.Model, err = c.chooseModel(ctx, session)
+	if err != nil {
 		return "", err
 	}
 	// Effort is only a wish, and agents name its levels as they please.
@@ -83,7 +84,8 @@ func (c *client) openSession(ctx context.Context) (sdk.SessionId, error) {
 
 // chooseModel sets the job's model, and returns the one in use if that is known.
 func (c *client) chooseModel(ctx context.Context, session opened) (current string, err error) {
-	model, wanted := session.setting("model"), c.job.Model
+	model := session.setting("model")
+	wanted := c.job.Model
 	if model != nil {
 		current, _ = model.Current.(string)
 	} else if session.Models != nil {

@@ -27,7 +27,8 @@ func (a *activity) upsert(call toolCall) *tool {
 	t := a.tools[call.ID]
 	if t == nil {
 		a.flush()
-		t, a.rejected = &tool{}, false
+		t = &tool{}
+		a.rejected = false
 		a.tools[call.ID] = t
 	}
 	if t.reported {
@@ -35,7 +36,8 @@ func (a *activity) upsert(call toolCall) *tool {
 	}
 	var input toolInput
 	_ = json.Unmarshal(call.Input, &input)
-	t.kind, t.title = cmp.Or(t.kind, call.Kind), cmp.Or(call.Title, t.title)
+	t.kind = cmp.Or(t.kind, call.Kind)
+	t.title = cmp.Or(call.Title, t.title)
 	t.command = cmp.Or(input.Command, strings.Join(input.Commands, "\n"), t.command)
 	t.dir = cmp.Or(input.Workdir, input.Cwd, t.dir)
 
@@ -56,9 +58,11 @@ func (a *activity) upsert(call toolCall) *tool {
 	case call.Status == sdk.ToolCallStatusInProgress:
 		t.running = true
 	case call.Status == sdk.ToolCallStatusFailed, call.Status == sdk.ToolCallStatusCompleted && unsuccessful:
-		t.outcome, t.output = state.StepFailed, cmp.Or(text, t.output)
+		t.outcome = state.StepFailed
+		t.output = cmp.Or(text, t.output)
 	case call.Status == sdk.ToolCallStatusCompleted:
-		t.outcome, t.output = state.StepPassed, cmp.Or(text, t.output)
+		t.outcome = state.StepPassed
+		t.output = cmp.Or(text, t.output)
 	}
 	if t.running && t.outcome == "" && text != "" {
 		t.output = text

@@ -41,7 +41,8 @@ func program(job agent.Job) (argv []string, found bool) {
 
 // launch returns the command that starts the agent, and what to add to its environment.
 func launch(ctx context.Context, job agent.Job, host agent.Host) (argv, env []string, err error) {
-	argv, protocol := slices.Clone(job.Command), "--acp"
+	argv = slices.Clone(job.Command)
+	protocol := "--acp"
 	switch vendorOf(job) {
 	case openCode:
 		protocol = "acp"

@@ -35,7 +35,8 @@ func TestInteractive(t *testing.T) {
 }
 
 func TestReadOnlyCannotWriteEvenIfApproved(t *testing.T) {
-	home, dir := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("a needle"), 0o600))
 	log := filepath.Join(home, "model.log")
 	model := testmodel.Start("write made.txt x\nrun touch made.txt\ntool Read {\"file_path\":\"notes.txt\"}\nsay The answer.", log)
@@ -71,7 +72,10 @@ type lenientHost struct {
 
 func (h *lenientHost) Start(program agent.Program) (agent.Process, error) {
 	h.cmd = exec.Command(program.Argv[0], program.Argv[1:]...)
-	h.cmd.Dir, h.cmd.Env, h.cmd.Stdin, h.cmd.Stdout = h.dir, slices.Concat(h.env, program.Env), program.Stdin, program.Stdout
+	h.cmd.Dir = h.dir
+	h.cmd.Env = slices.Concat(h.env, program.Env)
+	h.cmd.Stdin = program.Stdin
+	h.cmd.Stdout = program.Stdout
 	if err := h.cmd.Start(); err != nil {
 		return nil, err
 	}

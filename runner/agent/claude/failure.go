@@ -48,7 +48,8 @@ func (t *turn) failure(kind state.FailureKind, detail string) *state.Failure {
 	case state.FailureAuth:
 		failure.Message = fmt.Sprintf("Claude Code has no valid credentials (%s); run 'claude auth login', or check ANTHROPIC_API_KEY", detail)
 	case state.FailureQuota:
-		failure.Message, failure.ResetsAt = "Claude Code is out of quota: "+detail, t.resets
+		failure.Message = "Claude Code is out of quota: " + detail
+		failure.ResetsAt = t.resets
 	case state.FailureNetwork:
 		failure.Message = "Claude Code could not reach its model: " + detail
 	default:

@@ -111,7 +111,8 @@ func (t *turn) interrupt() {
 			return
 		case data, open := <-t.conn.Lines:
 			l := decode[line](data)
-			if t.report(l); !open || l.Type == "result" {
+			t.report(l)
+			if !open || l.Type == "result" {
 				return
 			}
 		}

@@ -39,7 +39,8 @@ func (e turnError) failure(name string, resetsAt time.Time) *state.Failure {
 		cause = "has no valid credentials (run 'codex login', or check its API key)"
 	case state.FailureQuota:
 		cause = "has reached a quota or rate limit"
-		if failure.ResetsAt = resetsAt; resetsAt.IsZero() {
+		failure.ResetsAt = resetsAt
+		if resetsAt.IsZero() {
 			failure.ResetsAt = resetTimeIn(e.Message, time.Now())
 		}
 	case state.FailureNetwork:
@@ -119,7 +120,8 @@ func endedEarly(job agent.Job, exit error) error {
 	failure := &state.Failure{Kind: state.FailureWorker, Message: job.Name + " exited before it had finished its turn"}
 	var ending *state.Failure
 	if errors.As(exit, &ending) {
-		failure.Message, failure.Output = ending.Message+", before it had finished its turn", ending.Output
+		failure.Message = ending.Message + ", before it had finished its turn"
+		failure.Output = ending.Output
 	}
 	return failure
 }

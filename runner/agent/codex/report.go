@@ -91,7 +91,8 @@ func (r *reporter) completed(thread string, step item) {
 func (r *reporter) abandonSteps() {
 	for _, key := range slices.Sorted(maps.Keys(r.underWay)) {
 		step := r.underWay[key]
-		step.Status, step.AggregatedOutput = "", "unfinished when the run ended"
+		step.Status = ""
+		step.AggregatedOutput = "unfinished when the run ended"
 		r.completed("", step)
 	}
 	r.underWay = nil

@@ -33,15 +33,20 @@ func (s *server) request(message incoming) {
 	var result respond
 	switch message.Method {
 	case "item/commandExecution/requestApproval":
-		ask, result = r.commandAsk(), decide
+		ask = r.commandAsk()
+		result = decide
 	case "item/fileChange/requestApproval":
-		ask, result = s.editAsk(r), decide
+		ask = s.editAsk(r)
+		result = decide
 	case "item/permissions/requestApproval":
-		ask.Summary, result = "permissions for this turn: "+string(r.Permissions), r.grant
+		ask.Summary = "permissions for this turn: " + string(r.Permissions)
+		result = r.grant
 	case "mcpServer/elicitation/request":
-		ask.Summary, result = strings.TrimSpace(r.ServerName+": "+r.Message+" "+r.URL), elicit
+		ask.Summary = strings.TrimSpace(r.ServerName + ": " + r.Message + " " + r.URL)
+		result = elicit
 	case "item/tool/requestUserInput":
-		ask, result = r.questionAsk(), answerQuestions
+		ask = r.questionAsk()
+		result = answerQuestions
 	default:
 		s.warn("a request of an unknown kind was refused: " + message.Method)
 		s.post(outgoing{ID: message.ID, Error: &rpcError{codeUnknownMethod, "unknown method"}})
@@ -91,7 +96,8 @@ func (r request) commandAsk() state.Ask {
 	case r.Kind != "" && r.Kind != "command":
 		ask.Summary = r.Kind + ": " + ask.Summary
 	default:
-		ask.Command, ask.Dir = command, r.Cwd
+		ask.Command = command
+		ask.Dir = r.Cwd
 	}
 	return ask
 }
@@ -99,11 +105,13 @@ func (r request) commandAsk() state.Ask {
 // editAsk takes the paths from the start of the edit, as the request has none.
 func (s *server) editAsk(r request) state.Ask {
 	ask := state.Ask{Kind: state.Approval, Summary: "edit files that Codex did not name", Reason: r.Reason}
-	if ask.Paths = s.underWay[stepKey(r.ThreadID, r.ItemID)].paths(); len(ask.Paths) > 0 {
+	ask.Paths = s.underWay[stepKey(r.ThreadID, r.ItemID)].paths()
+	if len(ask.Paths) > 0 {
 		ask.Summary = "edit " + strings.Join(s.shorten(ask.Paths), ", ")
 	}
 	if r.GrantRoot != "" {
-		ask.Summary, ask.Paths = ask.Summary+", and anything under "+r.GrantRoot, nil
+		ask.Summary = ask.Summary + ", and anything under " + r.GrantRoot
+		ask.Paths = nil
 	}
 	return ask
 }

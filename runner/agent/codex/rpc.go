@@ -64,7 +64,8 @@ func (s *server) call(ctx context.Context, method string, params, result any) er
 // stopped reading can still be stopped. A write fails only if Codex has gone,
 // which receive reports.
 func (s *server) post(message outgoing) {
-	before, sent := s.sent, make(chan struct{})
+	before := s.sent
+	sent := make(chan struct{})
 	s.sent = sent
 	go func() {
 		defer close(sent)

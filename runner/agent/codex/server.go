@@ -68,7 +68,8 @@ func (s *server) open(ctx context.Context) error {
 			Version string `json:"version"`
 		} `json:"clientInfo"`
 	}
-	hello.ClientInfo.Name, hello.ClientInfo.Version = "git-deckent", "1"
+	hello.ClientInfo.Name = "git-deckent"
+	hello.ClientInfo.Version = "1"
 	var greeting struct{ UserAgent string } // as in "git-deckent/0.177.3 (Debian)"
 	if err := s.call(ctx, "initialize", hello, &greeting); err != nil {
 		return err

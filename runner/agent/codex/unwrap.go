@@ -35,7 +35,8 @@ func unquote(word string) (string, bool) {
 		case quote == '\'':
 			text.WriteByte(c)
 		case c == '\\':
-			if i++; i == len(word) || word[i] == '\n' {
+			i++
+			if i == len(word) || word[i] == '\n' {
 				return "", false
 			}
 			if quote == '"' && strings.IndexByte("$`\"\\", word[i]) < 0 {

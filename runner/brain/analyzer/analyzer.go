@@ -68,12 +68,15 @@ func Analyze(ctx context.Context, repo *gitops.Repo, home string) (*Analysis, er
 }
 
 func recommend(size Size) Methodology {
-	name, why := "performance", "A large project has room for many tasks side by side, and takes the strongest model to plan."
+	name := "performance"
+	why := "A large project has room for many tasks side by side, and takes the strongest model to plan."
 	switch size.Classification {
 	case "small":
-		name, why = "economic", "In a small project tasks soon meet in the same files, so a few workers are enough."
+		name = "economic"
+		why = "In a small project tasks soon meet in the same files, so a few workers are enough."
 	case "medium":
-		name, why = "balanced", "A project of this size splits into a handful of independent tasks."
+		name = "balanced"
+		why = "A project of this size splits into a handful of independent tasks."
 	}
 	mode := config.DefaultModes()[name]
 	return Methodology{MaxWorkers: mode.MaxWorkers, DefaultModel: mode.DefaultModel, BrainModel: mode.BrainModel, Reasoning: why, Mode: name}

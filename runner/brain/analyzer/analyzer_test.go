@@ -74,7 +74,8 @@ func TestStacks(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			a := analyze(t, testrepo.New(t, c.files...))
-			stack, checks := a.Language, []string{}
+			stack := a.Language
+			checks := []string{}
 			for _, found := range []*string{a.Framework, a.TestFramework, a.BuildTool, a.CI} {
 				if found == nil {
 					found = new("-")

@@ -34,22 +34,26 @@ type packageJSON struct {
 func openProject(ctx context.Context, repo *gitops.Repo, home string) (_ *project, err error) {
 	checkout := repo.Current
 	if checkout == nil || checkout.Dir != home {
-		if checkout, err = repo.CheckoutAt(home); err != nil {
+		checkout, err = repo.CheckoutAt(home)
+		if err != nil {
 			return nil, err
 		}
 	}
 	p := &project{needs: map[string]bool{}, topNeeds: map[string]bool{}}
-	if p.paths, err = checkout.TrackedPaths(ctx); err != nil {
+	p.paths, err = checkout.TrackedPaths(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if p.root, err = os.OpenRoot(home); err != nil {
+	p.root, err = os.OpenRoot(home)
+	if err != nil {
 		return nil, err
 	}
 	for _, file := range p.paths {
 		// Two folders down reaches the packages of a monorepo.
 		if depth := strings.Count(file, "/"); depth <= 2 && !borrowed(file) {
 			for _, name := range p.dependencies(file) {
-				p.needs[name], p.topNeeds[name] = true, p.topNeeds[name] || depth == 0
+				p.needs[name] = true
+				p.topNeeds[name] = p.topNeeds[name] || depth == 0
 			}
 		}
 	}

@@ -56,7 +56,8 @@ func countLines(path string, buffer []byte) int {
 		return 0
 	}
 	defer file.Close()
-	lines, last := 0, byte('\n')
+	lines := 0
+	last := byte('\n')
 	for {
 		n, _ := file.Read(buffer)
 		if n == 0 {
@@ -65,7 +66,8 @@ func countLines(path string, buffer []byte) int {
 		if bytes.IndexByte(buffer[:n], 0) >= 0 {
 			return 0
 		}
-		lines, last = lines+bytes.Count(buffer[:n], []byte{'\n'}), buffer[n-1]
+		lines = lines + bytes.Count(buffer[:n], []byte{'\n'})
+		last = buffer[n-1]
 	}
 	if last != '\n' {
 		lines++

@@ -84,8 +84,10 @@ func TestStaleLock(t *testing.T) {
 }
 
 func TestMemoryBudget(t *testing.T) {
-	f, lines := setUp(t), 600
-	f.BrainLines, f.BrainBudget = func() int { return lines }, 600
+	f := setUp(t)
+	lines := 600
+	f.BrainLines = func() int { return lines }
+	f.BrainBudget = 600
 	require.Empty(t, f.after(0))
 	lines++
 	require.Equal(t, []string{".brain/ is over its budget of 600 lines"}, f.after(0))
@@ -141,12 +143,15 @@ func TestAuditCountsOnceAndIsBounded(t *testing.T) {
 }
 
 func TestLoopAuditsUntilCancelled(t *testing.T) {
-	f, scans := setUp(t), 0
+	f := setUp(t)
+	scans := 0
 	f.add(state.Task{State: state.Todo})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	f.BrainBudget, f.BrainLines = 1, func() int {
-		if scans++; scans == 3 {
+	f.BrainBudget = 1
+	f.BrainLines = func() int {
+		scans++
+		if scans == 3 {
 			cancel()
 		}
 		return 0

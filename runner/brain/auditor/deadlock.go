@@ -34,7 +34,8 @@ func DetectDeadlocks(tasks []*state.Task) []state.Violation {
 
 // dropStartable is Kahn's algorithm: it leaves the tasks whose turn never comes.
 func dropStartable(needs map[state.TaskID][]state.TaskID) {
-	waits, neededBy := map[state.TaskID]int{}, map[state.TaskID][]state.TaskID{}
+	waits := map[state.TaskID]int{}
+	neededBy := map[state.TaskID][]state.TaskID{}
 	var ready []state.TaskID
 	for id, others := range needs {
 		for _, other := range others {
@@ -50,7 +51,8 @@ func dropStartable(needs map[state.TaskID][]state.TaskID) {
 	for ; len(ready) > 0; ready = ready[1:] {
 		delete(needs, ready[0])
 		for _, id := range neededBy[ready[0]] {
-			if waits[id]--; waits[id] == 0 {
+			waits[id]--
+			if waits[id] == 0 {
 				ready = append(ready, id)
 			}
 		}

@@ -20,7 +20,8 @@ func stripComments(lines []line, r *report) []line {
 		case first.fenced || !strings.Contains(first.text, commentStart):
 			out = append(out, first)
 		case closed:
-			if first.text = withoutComments(lines[:n]); !first.blank() {
+			first.text = withoutComments(lines[:n])
+			if !first.blank() {
 				out = append(out, first)
 			}
 		case strings.HasPrefix(first.trimmed(), commentStart):

@@ -126,13 +126,15 @@ func resolve(ref reference, titles titleIndex, r *report) []int {
 // reportCycles reports at most one cycle for each task that closes one.
 func (g graph) reportCycles(r *report) {
 	var trail []int
-	visited, onTrail := map[int]bool{}, map[int]bool{}
+	visited := map[int]bool{}
+	onTrail := map[int]bool{}
 	var visit func(n int)
 	visit = func(n int) {
 		if visited[n] {
 			return
 		}
-		visited[n], onTrail[n] = true, true
+		visited[n] = true
+		onTrail[n] = true
 		trail = append(trail, n)
 		reported := false
 		for _, next := range slices.Sorted(maps.Keys(g[n])) {
@@ -142,7 +144,8 @@ func (g graph) reportCycles(r *report) {
 			}
 			visit(next)
 		}
-		trail, onTrail[n] = trail[:len(trail)-1], false
+		trail = trail[:len(trail)-1]
+		onTrail[n] = false
 	}
 	for _, n := range slices.Sorted(maps.Keys(g)) {
 		visit(n)

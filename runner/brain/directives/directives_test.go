@@ -73,7 +73,8 @@ func TestTypingDoesNotChangeTheMeaning(t *testing.T) {
 	const heading = `^## (\pL+ [14]): (.*)$`
 	meaning := func(t *testing.T, text string) *directives.Document {
 		doc := parse(t, text)
-		doc.Text, doc.Digest = "", ""
+		doc.Text = ""
+		doc.Digest = ""
 		for i := range doc.Tasks {
 			doc.Tasks[i].Line = 0
 		}

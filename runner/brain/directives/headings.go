@@ -36,7 +36,8 @@ func readHeading(s string) taskHeading {
 	if m == nil {
 		return taskHeading{meant: true}
 	}
-	separator, rest := m[2], s[len(m[0]):]
+	separator := m[2]
+	rest := s[len(m[0]):]
 	// "Task 1.2" and "Task 1-3" are other numberings, not task 1.
 	runsOn := separator != ":" && strings.HasSuffix(m[0], m[1]+m[2]) && strings.IndexAny(rest, "0123456789") == 0
 	if runsOn {

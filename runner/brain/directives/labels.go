@@ -93,7 +93,8 @@ func readEntries(body []line) []entry {
 	for len(body) > 0 {
 		e := entry{label: readLabel(body[0])}
 		n := entryLength(e.label, body, afterProse)
-		e.lines, body = body[:n], body[n:]
+		e.lines = body[:n]
+		body = body[n:]
 		if isDescriptionHeading(e.lines[0]) {
 			e.lines = []line{{}}
 		}
@@ -115,7 +116,8 @@ func takeLabels(entries []entry) {
 		switch {
 		case e.lines[0].blank() || e.lines[0].ruler:
 		case e.kind != notLabel:
-			entries[i].taken, started = true, true
+			entries[i].taken = true
+			started = true
 		case !started || e.name == "" || e.value == "":
 			return
 		}
@@ -129,14 +131,16 @@ func entryLength(lab label, lines []line, afterProse bool) int {
 	if first.fenced || lab.kind == notLabel && !bulleted {
 		return 1
 	}
-	indent, n := first.indent(), 1
+	indent := first.indent()
+	n := 1
 	for i := 1; i < len(lines); i++ {
 		l := lines[i]
 		if l.blank() {
 			continue
 		}
 		_, listed := cutBullet(l.trimmed())
-		nested, isLabel := l.indent() >= indent+2, readLabel(l).kind != notLabel
+		nested := l.indent() >= indent+2
+		isLabel := readLabel(l).kind != notLabel
 		var belongs bool
 		switch {
 		case l.level > 0 || l.ruler:

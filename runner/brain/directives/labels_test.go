@@ -45,7 +45,9 @@ func TestLabels(t *testing.T) {
 	} {
 		t.Run(tt.body, func(t *testing.T) {
 			doc := parse(t, "## Task 1: T\n"+tt.body)
-			tt.want.Number, tt.want.Line, tt.want.Title = 1, 1, "T"
+			tt.want.Number = 1
+			tt.want.Line = 1
+			tt.want.Title = "T"
 			assert.Equal(t, []task{tt.want}, doc.Tasks)
 			if tt.warning == "" {
 				assert.Empty(t, doc.Warnings)

@@ -99,7 +99,8 @@ func markdown(lines []line) string {
 			continue
 		}
 		if gap {
-			out, gap = append(out, ""), false
+			out = append(out, "")
+			gap = false
 		}
 		out = append(out, l.text)
 	}

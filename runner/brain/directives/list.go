@@ -34,7 +34,8 @@ func listedSections(lines []line, r *report) (sections []section, shared []line)
 	takes := slices.Repeat([]bool{!slices.ContainsFunc(lines, namesTasks)}, 7)
 	position := 0
 	for len(lines) > 0 {
-		l, n := lines[0], 1
+		l := lines[0]
+		n := 1
 		if l.level > 0 {
 			take := namesTasks(l) || takes[l.level-1] && !namesRules(l)
 			for i := l.level; i < len(takes); i++ {
@@ -85,7 +86,8 @@ func listedSection(item []line, r *report) (s section, ok bool) {
 	}
 	s.title = unbold(strings.TrimSpace(strings.TrimPrefix(s.title, "[ ]")))
 	if h := readHeading(s.title); h.valid {
-		s.number, s.title = h.number, h.title
+		s.number = h.number
+		s.title = h.title
 	} else if m := bullet().FindStringSubmatch(first.trimmed()); m != nil {
 		s.number, _ = strconv.Atoi(m[1]) // a dash gives 0: no written number
 	}

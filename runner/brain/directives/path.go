@@ -50,7 +50,8 @@ func SplitScope(entries []string) (directories, files []string, err error) {
 			problems = append(problems, err)
 			continue
 		}
-		if p = asScope(p); strings.HasSuffix(p, "/") {
+		p = asScope(p)
+		if strings.HasSuffix(p, "/") {
 			directories = append(directories, p)
 		} else {
 			files = append(files, p)

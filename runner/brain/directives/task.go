@@ -57,7 +57,8 @@ func readTask(s section, r *report) draft {
 		first, _, _ := strings.Cut(d.Description, "\n")
 		d.Title, _ = cutBullet(strings.TrimSpace(first))
 	}
-	d.Criteria, d.NoGo = strings.Join(d.criteria, "\n"), strings.Join(d.noGo, "\n")
+	d.Criteria = strings.Join(d.criteria, "\n")
+	d.NoGo = strings.Join(d.noGo, "\n")
 	for _, list := range []*[]string{&d.Directories, &d.FilesWrite, &d.FilesRead, &d.Skills, &d.ExcludedSkills, &d.Checks} {
 		*list = unique(*list)
 	}

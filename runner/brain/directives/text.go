@@ -26,7 +26,8 @@ func decode(data []byte, r *report) string {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	number := 0
 	for s := range strings.Lines(text) {
-		if number++; number > maxLines {
+		number++
+		if number > maxLines {
 			r.fail(0, "the file has more than %d lines: move long material to files and name them under Reads", maxLines)
 			break
 		}
@@ -87,7 +88,8 @@ func fold(s string) string {
 func words(s string) []string {
 	var out []string
 	for word := range strings.FieldsSeq(fold(s)) {
-		if word = strings.TrimFunc(word, isMark); word != "" {
+		word = strings.TrimFunc(word, isMark)
+		if word != "" {
 			out = append(out, word)
 		}
 	}

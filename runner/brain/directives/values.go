@@ -27,15 +27,21 @@ func (d *draft) applySetting(e entry, r *report) (saysMore bool) {
 	values := e.values()
 	written, remark := cutRemark(values[0])
 	written = bare(written)
-	value, want := strings.ToLower(written), "one name with no spaces"
+	value := strings.ToLower(written)
+	want := "one name with no spaces"
 	var field *string
 	switch e.kind {
 	case effortLabel:
-		field, value, want = &d.Effort, efforts[fold(written)], "low, normal or high"
+		field = &d.Effort
+		value = efforts[fold(written)]
+		want = "low, normal or high"
 	case priorityLabel:
-		field, value, want = &d.Priority, priority(fold(written)), "CRITICAL, HIGH, NORMAL or LOW"
+		field = &d.Priority
+		value = priority(fold(written))
+		want = "CRITICAL, HIGH, NORMAL or LOW"
 	case modelLabel:
-		field, value = &d.Model, written
+		field = &d.Model
+		value = written
 		if tier := fold(written); slices.Contains([]string{"opus", "sonnet", "haiku"}, tier) {
 			value = tier
 		}
@@ -113,7 +119,8 @@ func listItems(values []string) (items []string, noted bool) {
 			value = strings.TrimSuffix(inner, "]")
 		}
 		for _, item := range listItem().FindAllString(value, -1) {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				items = append(items, item)
 			}
 		}

@@ -167,7 +167,9 @@ func (f *Files) archiveDebt(due func(Debt) bool) (archived, remaining int, err e
 		goes := func(line *ledgerLine) bool { return line.isRow && line.Resolved && due(line.Debt) }
 		going := slices.DeleteFunc(l.rows(), func(row *ledgerLine) bool { return !goes(row) })
 		l.lines = slices.DeleteFunc(l.lines, goes)
-		if archived, remaining = len(going), len(l.rows()); archived == 0 {
+		archived = len(going)
+		remaining = len(l.rows())
+		if archived == 0 {
 			return nil
 		}
 		return f.editLedger(debtArchive, func(archive *ledger) error {

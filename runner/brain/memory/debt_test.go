@@ -24,7 +24,8 @@ func TestDebtEscalates(t *testing.T) {
 
 func TestPayingDebt(t *testing.T) {
 	for verdict, want := range map[state.Verdict]DebtCounts{state.VerdictDone: {Resolved: 1}, state.VerdictTechDebt: {Open: 1}, state.VerdictNoGo: {Open: 1}} {
-		f, o := newFiles(t), outcome(2, verdict)
+		f := newFiles(t)
+		o := outcome(2, verdict)
 		put(t, f, debtFile, debtHeader+openRow)
 		o.Tasks[0].DebtID = "debt-001-001"
 		assert.Equal(t, want, finish(t, f, o), verdict)
@@ -38,7 +39,8 @@ func TestDebtKeepsWhatAPersonAdded(t *testing.T) {
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	const head = "# Ours\n\n| Team | id | Description | Sprint | Priority | Open | Resolved | Fixed In |\n|-|-|-|-|-|-|-|-|\n"
 	const tail = "\nProse.\n\n| A | B |\n|-|-|\n| 1 | 2 |"
-	f, o := newFiles(t), outcome(2, state.VerdictTechDebt)
+	f := newFiles(t)
+	o := outcome(2, state.VerdictTechDebt)
 	o.Tasks[0].Title = "a|b\n<i>\x1b\\"
 	put(t, f, debtFile, crlf(head+"|db|mine|x \\| y|-|critical|1|no||\n"+tail))
 	finish(t, f, o)
@@ -69,7 +71,8 @@ func TestBrokenDebtIsNamedAndKept(t *testing.T) {
 		"| ID | Description |\n":                                   `DEBT.md:1: the table has no column "Sprint"`,
 		openRow:                                                    "DEBT.md:1: this debt is not under",
 	} {
-		f, o := newFiles(t), outcome(2, state.VerdictTechDebt)
+		f := newFiles(t)
+		o := outcome(2, state.VerdictTechDebt)
 		put(t, f, debtFile, text)
 		_, err := f.SettleDebt(o)
 		require.ErrorContains(t, err, want)

@@ -69,7 +69,8 @@ func (f *Files) archiveLogs() ([]string, error) {
 		if err == nil {
 			err = f.at(sprintsDir, func(root *os.Root, dir string) error { return root.Remove(path.Join(dir, path.Base(name))) })
 		}
-		if problems = errors.Join(problems, err); err == nil {
+		problems = errors.Join(problems, err)
+		if err == nil {
 			archived = append(archived, state.SprintID(logNumber(name)))
 		}
 	}

@@ -43,7 +43,8 @@ func (f *Files) resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	full, missing := filepath.FromSlash(name), ""
+	full := filepath.FromSlash(name)
+	missing := ""
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(home, full)
 	}
@@ -108,7 +109,8 @@ func (f *Files) read(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return "", fmt.Errorf("read %s: %w", name, err)
 	}
 	if strings.Count(text, "\n") > maxFileLines {

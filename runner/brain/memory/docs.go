@@ -42,7 +42,8 @@ func parseDocs(text string) (list docList, err error) {
 	}
 	list.extra = without(list.extra, "docs")
 	for i, doc := range typed.Docs {
-		doc.AutoSections, doc.ProtectedSections = state.OrEmpty(doc.AutoSections), state.OrEmpty(doc.ProtectedSections)
+		doc.AutoSections = state.OrEmpty(doc.AutoSections)
+		doc.ProtectedSections = state.OrEmpty(doc.ProtectedSections)
 		doc.extra = without(raw.Docs[i], "path", "autoSections", "protectedSections")
 		list.docs = append(list.docs, doc)
 	}
@@ -87,13 +88,15 @@ func (f *Files) editDoc(file string, change func(docs []Doc, at int) ([]Doc, err
 // AddDoc starts to manage a file. With no AutoSections it gets them all.
 func (f *Files) AddDoc(doc Doc) (Doc, error) {
 	var err error
-	if doc.Path, err = f.checkDoc(doc.Path); err != nil {
+	doc.Path, err = f.checkDoc(doc.Path)
+	if err != nil {
 		return doc, err
 	}
 	if len(doc.AutoSections) == 0 {
 		doc.AutoSections = autoSections
 	}
-	if doc.AutoSections, err = knownSections(doc.AutoSections); err != nil {
+	doc.AutoSections, err = knownSections(doc.AutoSections)
+	if err != nil {
 		return doc, err
 	}
 	doc.ProtectedSections = state.OrEmpty(doc.ProtectedSections)

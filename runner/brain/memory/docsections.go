@@ -57,7 +57,8 @@ func (f *Files) RunDocs() ([]string, error) {
 		docs, problems := f.Docs()
 		for _, doc := range docs {
 			wrote, err := f.runDoc(doc)
-			if problems = errors.Join(problems, err); wrote {
+			problems = errors.Join(problems, err)
+			if wrote {
 				changed = append(changed, doc.Path)
 			}
 		}
@@ -81,7 +82,8 @@ func (f *Files) runDoc(doc Doc) (wrote bool, problems error) {
 			continue
 		}
 		title, body, err := f.sectionText(name)
-		if problems = errors.Join(problems, err); err == nil {
+		problems = errors.Join(problems, err)
+		if err == nil {
 			text = setSection(text, title, body)
 		}
 	}
@@ -97,7 +99,8 @@ func (f *Files) sectionText(name string) (title, body string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if title = known[0]; title == activeDebt {
+	title = known[0]
+	if title == activeDebt {
 		body, err = f.debtSection()
 		return title, body, err
 	}
@@ -143,13 +146,15 @@ func (f *Files) debtSection() (string, error) {
 }
 
 func performanceSection(history []SprintLog) string {
-	ran, passed := map[string]int{}, map[string]int{}
+	ran := map[string]int{}
+	passed := map[string]int{}
 	for _, log := range history {
 		for _, task := range log.Tasks {
 			if task.Worker == "" {
 				continue
 			}
-			if ran[task.Worker]++; task.Verdict.Passed() {
+			ran[task.Worker]++
+			if task.Verdict.Passed() {
 				passed[task.Worker]++
 			}
 		}

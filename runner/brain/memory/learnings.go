@@ -21,7 +21,8 @@ func findLearnings(lines []string) (found []learnings) {
 		if len(words) != 3 || words[0] != "sprint" || words[2] != "learnings" || sprintNumber(words[1]) == 0 {
 			continue
 		}
-		part, i := learnings{sprintNumber(words[1]), s.start, s.body}, s.body
+		part := learnings{sprintNumber(words[1]), s.start, s.body}
+		i := s.body
 		for i < s.end && blank(lines[i]) {
 			i++
 		}
@@ -77,7 +78,8 @@ func Relevant(memory, task string) string {
 		}
 	}
 
-	wanted, scores := terms(task), make([]int, len(lines))
+	wanted := terms(task)
+	scores := make([]int, len(lines))
 	var matches []int
 	for i, line := range slices.Backward(lines) { // of equals, the later is the newer
 		for term, weight := range terms(markdown.Unescape(line)) {
@@ -110,7 +112,8 @@ func terms(text string) map[string]int {
 	found := map[string]int{}
 	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, token := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return separates(r) && !strings.ContainsRune("/._-", r) }) {
-		if token = strings.Trim(token, "./-"); strings.ContainsAny(token, "/.") {
+		token = strings.Trim(token, "./-")
+		if strings.ContainsAny(token, "/.") {
 			found[token] = 3
 		}
 		for _, word := range strings.FieldsFunc(token, separates) {

@@ -44,7 +44,8 @@ func columnsOf(line string) (columns []string) {
 }
 
 func parseLedger(name, text string) (*ledger, error) {
-	l, lines := &ledger{end: lineEnd(text)}, splitLines(text)
+	l := &ledger{end: lineEnd(text)}
+	lines := splitLines(text)
 	hidden := literal(lines)
 	var table *debtTable // the latest table of debt
 	within := false      // whether only its rows and empty lines have come since
@@ -72,7 +73,8 @@ func parseLedger(name, text string) (*ledger, error) {
 				}
 			}
 			rule := "|" + strings.Repeat("---|", len(columns)) + l.end
-			table, within = &debtTable{header: terminated(raw, l.end) + rule, columns: columns}, true
+			table = &debtTable{header: terminated(raw, l.end) + rule, columns: columns}
+			within = true
 			line.table = table
 		case isRule(raw):
 			if within {
@@ -81,7 +83,8 @@ func parseLedger(name, text string) (*ledger, error) {
 		case isHeader && !namesDebt:
 			within = false
 		case table != nil && (within && (piped || len(columns) >= len(table.columns)) || namesDebt && len(columns) >= len(table.columns)):
-			line.table, line.isRow = table, true
+			line.table = table
+			line.isRow = true
 			if problem := line.parse(); problem != "" {
 				return nil, malformed(name, i+1, "%s", problem)
 			}
@@ -129,7 +132,8 @@ func (l *ledgerLine) parse() (problem string) {
 
 // set changes one cell, if the table has that column.
 func (l *ledgerLine) set(column, value string) {
-	row, i := parseRow(l.text), l.table.index(column)
+	row := parseRow(l.text)
+	i := l.table.index(column)
 	if i < 0 || row.text(i) == value {
 		return
 	}

@@ -107,7 +107,8 @@ func (f *Files) History() ([]SprintLog, error) {
 		if err == nil {
 			log, err = parseLog(names[number], text)
 		}
-		if problems = errors.Join(problems, err); err == nil {
+		problems = errors.Join(problems, err)
+		if err == nil {
 			history = append(history, log)
 		}
 	}
@@ -116,7 +117,8 @@ func (f *Files) History() ([]SprintLog, error) {
 
 func parseLog(name, text string) (SprintLog, error) {
 	log := SprintLog{ID: state.SprintID(logNumber(name)), Tasks: []LoggedTask{}, File: name, Archived: path.Dir(name) == archiveDir}
-	lines, counted := splitLines(text), false
+	lines := splitLines(text)
+	counted := false
 	counts := map[string]*int{"total tasks": &log.TotalTasks, "completed": &log.CompletedTasks, "tech debt": &log.TechDebtTasks, "no-go": &log.NoGoTasks}
 	for i, line := range lines {
 		if title, ok := strings.CutPrefix(line, goalLabel); ok && log.Title == "" {
@@ -126,7 +128,8 @@ func parseLog(name, text string) (SprintLog, error) {
 		if len(row.cells) < 2 {
 			continue
 		}
-		metric, value := strings.ToLower(row.word(0)), strings.ToLower(strings.Join(strings.Fields(row.word(1)), ""))
+		metric := strings.ToLower(row.word(0))
+		value := strings.ToLower(strings.Join(strings.Fields(row.word(1)), ""))
 		var err error
 		switch {
 		case counts[metric] != nil:
@@ -134,7 +137,8 @@ func parseLog(name, text string) (SprintLog, error) {
 			counted = true
 		case metric == "coverage" && strings.ContainsAny(value, "0123456789"):
 			var percent float64
-			if percent, err = strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64); !math.IsInf(percent, 0) {
+			percent, err = strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
+			if !math.IsInf(percent, 0) {
 				log.CoveragePercent = &percent
 			}
 		case metric == "duration":
@@ -172,7 +176,8 @@ func parseLog(name, text string) (SprintLog, error) {
 func itemsUnder(lines []string, title string) (items []string) {
 	s, _ := findSection(lines, title)
 	for _, line := range lines[s.body:s.end] {
-		if line = strings.TrimSpace(line); isItem(line) {
+		line = strings.TrimSpace(line)
+		if isItem(line) {
 			for item := range strings.SplitSeq(line[2:], itemSeparator) {
 				items = append(items, markdown.Unescape(item))
 			}

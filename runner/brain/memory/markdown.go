@@ -54,7 +54,8 @@ func literal(lines []string) []bool {
 			opening = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
 			closes = func(l string) bool { return strings.HasPrefix(l, opening) && strings.Trim(l, opening[:1]) == "" }
 		case strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->"):
-			opening, closes = "<!--", func(l string) bool { return strings.Contains(l, "-->") }
+			opening = "<!--"
+			closes = func(l string) bool { return strings.Contains(l, "-->") }
 		case i == 0 && line == "---":
 			closes = func(l string) bool { return l == "---" }
 		default:
@@ -64,7 +65,8 @@ func literal(lines []string) []bool {
 			continue
 		}
 		n := slices.IndexFunc(lines[i+1:], func(l string) bool { return closes(strings.TrimSpace(l)) })
-		if neverCloses[opening] = n < 0; n >= 0 {
+		neverCloses[opening] = n < 0
+		if n >= 0 {
 			for last := i + 1 + n; i < last; i++ {
 				marks[i] = true
 			}
@@ -92,7 +94,8 @@ func sections(lines []string) (found []section) {
 		if title := strings.TrimLeft(line, "#"); title != line && (title == "" || title[0] == ' ' || title[0] == '\t') {
 			next.title = strings.Trim(title, " \t#*")
 		} else if i+1 < len(lines) && underline(lines[i+1]) && !strings.ContainsAny(line[:1], "|-*=<") {
-			next.title, next.body = line, i+2
+			next.title = line
+			next.body = i + 2
 		} else {
 			continue
 		}
@@ -121,12 +124,14 @@ func findSection(lines []string, title string) (section, bool) {
 // setSection replaces the text under a heading, or appends the section. The
 // empty lines around the old text stay, as does every other byte.
 func setSection(text, title, body string) string {
-	lines, end := splitLines(text), lineEnd(text)
+	lines := splitLines(text)
+	end := lineEnd(text)
 	s, found := findSection(lines, title)
 	if !found {
 		return appendBlock(text, endsLike(text, "## "+title+"\n"+body))
 	}
-	from, to := s.body, s.end
+	from := s.body
+	to := s.end
 	for to > from && blank(lines[to-1]) {
 		to--
 	}

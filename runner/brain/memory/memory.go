@@ -78,8 +78,11 @@ func (f *Files) Read() Context {
 		note(err)
 		return text
 	}
-	c.Memory, c.Retro, c.Decisions = read(memoryFile), read(retroFile), read(decisionsFile)
-	c.Patterns, c.DebtText = read(patternsFile), read(debtFile)
+	c.Memory = read(memoryFile)
+	c.Retro = read(retroFile)
+	c.Decisions = read(decisionsFile)
+	c.Patterns = read(patternsFile)
+	c.DebtText = read(debtFile)
 
 	_, err := parsePatterns(patternsFile, c.Patterns)
 	note(err)

@@ -66,10 +66,12 @@ func TestFinishingTwiceCountsOnce(t *testing.T) {
 	f := newFiles(t)
 	finish(t, f, outcome(1, state.VerdictTechDebt, state.VerdictTechDebt))
 	o := outcome(2, state.VerdictDone, state.VerdictTechDebt, state.VerdictNoGo)
-	o.Tasks[0].DebtID, o.Violations = "debt-001-001", []state.Violation{{Type: state.StaleLock}}
+	o.Tasks[0].DebtID = "debt-001-001"
+	o.Violations = []state.Violation{{Type: state.StaleLock}}
 	want := DebtCounts{New: 1, Resolved: 1, Open: 2}
 	assert.Equal(t, want, finish(t, f, o))
-	before, log := f.Read(), get(t, f, sprintsDir+"/sprint-002.md")
+	before := f.Read()
+	log := get(t, f, sprintsDir+"/sprint-002.md")
 	assert.Equal(t, want, finish(t, f, o))
 	assert.Equal(t, before, f.Read())
 	assert.Equal(t, log, get(t, f, sprintsDir+"/sprint-002.md"))
@@ -96,7 +98,8 @@ func TestRetrospectiveTellsTheTruth(t *testing.T) {
 
 func TestLargeSprintKeepsBudgetsAndIDs(t *testing.T) {
 	for _, size := range []int{50, 52, 400} {
-		f, o := newFiles(t), outcome(1, make([]state.Verdict, size)...)
+		f := newFiles(t)
+		o := outcome(1, make([]state.Verdict, size)...)
 		o.Title = "Much"
 		for i := range o.Tasks {
 			o.Tasks[i].Title, o.Tasks[i].Model = "a | b\n(c)", fmt.Sprint(i%8)
@@ -149,7 +152,8 @@ func TestRelevant(t *testing.T) {
 }
 
 func TestNoWriteLeavesTheWorkingTree(t *testing.T) {
-	f, outside := newFiles(t), t.TempDir()
+	f := newFiles(t)
+	outside := t.TempDir()
 	require.NoError(t, os.Symlink(outside, filepath.Join(f.home, Dir)))
 	require.ErrorContains(t, f.Create(), "outside the working tree")
 	entries, err := os.ReadDir(outside)

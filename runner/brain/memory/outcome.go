@@ -101,7 +101,8 @@ const itemSeparator = " | "
 // distinct keeps one of each violation, however often it was seen.
 func distinct(violations []state.Violation) (kept []state.Violation) {
 	for _, v := range violations {
-		if v.Timestamp = (time.Time{}); !slices.Contains(kept, v) {
+		v.Timestamp = (time.Time{})
+		if !slices.Contains(kept, v) {
 			kept = append(kept, v)
 		}
 	}

@@ -52,7 +52,8 @@ func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, err
 			return "", err
 		}
 		before := formatPatterns(patterns)
-		if patterns, err = change(patterns); err != nil {
+		patterns, err = change(patterns)
+		if err != nil {
 			return "", err
 		}
 		if text := formatPatterns(patterns); text != before || len(splitLines(old)) > PatternsMaxLines {
@@ -70,14 +71,17 @@ func (f *Files) RecordPatterns(o Outcome) error {
 			seen := map[string]int{}
 			for _, v := range distinct(o.Violations) {
 				kind := string(v.Type)
-				if seen[kind]++; !slices.ContainsFunc(patterns, func(p pattern) bool { return p.Pattern == kind }) {
+				seen[kind]++
+				if !slices.ContainsFunc(patterns, func(p pattern) bool { return p.Pattern == kind }) {
 					patterns = append(patterns, pattern{Pattern: kind, First: o.SprintID})
 				}
 			}
 			for i := range patterns {
 				p := &patterns[i]
 				if seen[p.Pattern] > 0 && p.Last != o.SprintID {
-					p.Occurrences, p.Last, p.Resolved = p.Occurrences+seen[p.Pattern], o.SprintID, false
+					p.Occurrences = p.Occurrences + seen[p.Pattern]
+					p.Last = o.SprintID
+					p.Resolved = false
 				} else if last := sprintNumber(p.Last); last > 0 && sprintNumber(o.SprintID)-last >= PatternDecaySprints {
 					p.Resolved = true
 				}
@@ -90,7 +94,8 @@ func (f *Files) RecordPatterns(o Outcome) error {
 func (f *Files) archivePatterns() (archived int, err error) {
 	err = f.editPatterns(patternsFile, func(patterns []pattern) ([]pattern, error) {
 		going := slices.DeleteFunc(slices.Clone(patterns), func(p pattern) bool { return !p.Resolved })
-		if archived = len(going); archived == 0 {
+		archived = len(going)
+		if archived == 0 {
 			return patterns, nil
 		}
 		err := f.editPatterns(archiveDir+"/PATTERNS-ARCHIVE.md", func(archive []pattern) ([]pattern, error) {

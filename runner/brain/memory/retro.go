@@ -78,7 +78,8 @@ func (o Outcome) tally() string {
 	for _, task := range o.Tasks {
 		count[task.shortfall()]++
 	}
-	total, passed := len(o.Tasks), count[""]+count[leftDebt]
+	total := len(o.Tasks)
+	passed := count[""] + count[leftDebt]
 	text := fmt.Sprintf("%d of %d task(s) passed", passed, total)
 	if total > 0 && count[failed] == total {
 		return fmt.Sprintf("All %d task(s) failed.", total)

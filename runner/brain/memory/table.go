@@ -18,7 +18,8 @@ func parseRow(line string) tableRow {
 	body := strings.TrimRight(line, " \t\r\n")
 	row.close = line[len(body):]
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(body, " \t"), "|"); ok {
-		row.open, body = body[:len(body)-len(rest)], rest
+		row.open = body[:len(body)-len(rest)]
+		body = rest
 	}
 	from := 0
 	for i := 0; i < len(body); i++ {
@@ -26,7 +27,8 @@ func parseRow(line string) tableRow {
 		case '\\':
 			i++
 		case '|':
-			row.cells, from = append(row.cells, body[from:i]), i+1
+			row.cells = append(row.cells, body[from:i])
+			from = i + 1
 		}
 	}
 	if from == len(body) && from > 0 {

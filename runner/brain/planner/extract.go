@@ -42,7 +42,8 @@ func extract(answer string) (plan answerJSON, err error) {
 		}
 		switch {
 		case failure == nil && found.Tasks != nil:
-			plan, err = found, nil
+			plan = found
+			err = nil
 		case failure == nil || !strings.Contains(answer[:end], `"tasks"`):
 		case errors.Is(failure, io.ErrUnexpectedEOF):
 			err = errors.New("the JSON is cut short")

@@ -118,7 +118,8 @@ func (r *reader) scope(raw json.RawMessage) (scope state.Scope) {
 	for _, file := range files {
 		scope.FilesWrite = addOnce(scope.FilesWrite, file)
 	}
-	scope.Directories, scope.FilesRead = folders, r.paths("filesRead", written.FilesRead)
+	scope.Directories = folders
+	scope.FilesRead = r.paths("filesRead", written.FilesRead)
 	return scope
 }
 

@@ -34,7 +34,8 @@ func TestPlanAsksOnceMore(t *testing.T) {
 	const wrong = `{"tasks": [{"title": "Cart", "model": "huge"}]}`
 	plan := func(answers ...string) (asked []string, err error) {
 		_, err = planner.Plan(t.Context(), input, func(_ context.Context, prompt string) (string, error) {
-			if asked = append(asked, prompt); len(asked) > len(answers) {
+			asked = append(asked, prompt)
+			if len(asked) > len(answers) {
 				return "", errors.New("out of quota")
 			}
 			return answers[len(asked)-1], nil

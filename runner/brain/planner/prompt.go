@@ -108,7 +108,8 @@ func (in Input) models() []string {
 // cut leaves out the middle of a long text: a file begins with what it is
 // about, and ends with what is newest.
 func cut(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) <= limit {
+	text = strings.TrimSpace(text)
+	if len(text) <= limit {
 		return text
 	}
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")

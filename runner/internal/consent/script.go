@@ -94,12 +94,14 @@ func literals(words []*syntax.Word) (texts []string, fixed bool) {
 // literal returns a word's text, unless working it out would run or look up anything.
 func literal(parts []syntax.WordPart) (text string, fixed bool) {
 	for _, part := range parts {
-		piece, fixed := "", true
+		piece := ""
+		fixed := true
 		switch part := part.(type) {
 		case *syntax.Lit:
 			piece = part.Value
 		case *syntax.SglQuoted:
-			piece, fixed = part.Value, !part.Dollar
+			piece = part.Value
+			fixed = !part.Dollar
 		case *syntax.DblQuoted:
 			piece, fixed = literal(part.Parts)
 		case *syntax.CmdSubst:

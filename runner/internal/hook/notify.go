@@ -40,7 +40,9 @@ func NewNotifier(ctx context.Context, settings *config.Config, home string, warn
 		return nil
 	}
 	return &Notifier{send: func(n notice) {
-		n.Title, n.Message, n.Project = oneLine("git-deckent: "+settings.ProjectName), oneLine(n.Message), home
+		n.Title = oneLine("git-deckent: " + settings.ProjectName)
+		n.Message = oneLine(n.Message)
+		n.Project = home
 		shell := newShell(append(gitops.Environ(),
 			"DECKENT_EVENT="+n.Event, "DECKENT_TITLE="+n.Title, "DECKENT_MESSAGE="+n.Message, "DECKENT_PROJECT_DIR="+home,
 			"DECKENT_TASK_ID="+string(n.TaskID), "DECKENT_REQUEST_ID="+n.RequestID, "DECKENT_SPRINT_ID="+n.SprintID))

@@ -71,7 +71,8 @@ func RedactRequest(r state.Request) state.Request {
 	r.Questions = slices.Clone(r.Questions)
 	for i := range r.Questions {
 		field := &r.Questions[i]
-		field.Text, field.Options = clean(field.Text), cleanAll(field.Options)
+		field.Text = clean(field.Text)
+		field.Options = cleanAll(field.Options)
 	}
 	if r.Reply != nil && r.Reply.Answers != nil {
 		reply := *r.Reply
@@ -97,16 +98,19 @@ func cleanAll(texts []string) []string {
 
 // RedactFailure returns a copy of the failure that is fit to be stored.
 func RedactFailure(f state.Failure) state.Failure {
-	f.Message, f.Output = clean(f.Message), lastLines(redact.Text(f.Output), tailSize)
+	f.Message = clean(f.Message)
+	f.Output = lastLines(redact.Text(f.Output), tailSize)
 	return f
 }
 
 // clean redacts before it shortens, since half a credential has no shape.
 func clean(text string) string {
-	if text = redact.Text(text); len(text) <= longestText {
+	text = redact.Text(text)
+	if len(text) <= longestText {
 		return text
 	}
 	const side = longestText/2 - 64 // leaves room for the note
-	head, tail := charStart(text, side), charStart(text, len(text)-side)
+	head := charStart(text, side)
+	tail := charStart(text, len(text)-side)
 	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:head], tail-head, text[tail:])
 }

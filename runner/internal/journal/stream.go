@@ -51,7 +51,8 @@ func (s *Stream) Write(data []byte) (int, error) {
 			if end < 0 {
 				break
 			}
-			rest, s.hiding = rest[end:], false
+			rest = rest[end:]
+			s.hiding = false
 		}
 		part := rest[:min(len(rest), longestLine-len(s.pending))]
 		rest = rest[len(part):]
@@ -68,7 +69,8 @@ func (s *Stream) Write(data []byte) (int, error) {
 func (s *Stream) cutLine() {
 	cut := redact.Cut(string(s.pending), longestLine-lookAhead)
 	if cut == 0 {
-		cut, s.hiding = longestLine-lookAhead, true
+		cut = longestLine - lookAhead
+		s.hiding = true
 		s.pending = s.pending[:cut]
 	}
 	s.release(cut)

@@ -44,7 +44,8 @@ func TestSecretsAtTheCutOfALongLineAreHidden(t *testing.T) {
 	} {
 		for _, edge := range []int{longestLine - lookAhead, longestLine} {
 			for before := 0; before <= len(secret); before += 3 {
-				left, right := strings.Repeat(".", edge-before), strings.Repeat("é", longestLine/2)
+				left := strings.Repeat(".", edge-before)
+				right := strings.Repeat("é", longestLine/2)
 				events, tail := feed(left+secret+right, 4096)
 				require.True(t, strings.Join(events, "") == left+want+right, "%s, %d bytes before %d", secret, before, edge)
 				for _, text := range append(events, tail) {

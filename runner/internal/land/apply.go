@@ -43,7 +43,8 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 	if err != nil {
 		return nil, err
 	}
-	if task, err = u.carryOut(context.WithoutCancel(ctx), task); err != nil {
+	task, err = u.carryOut(context.WithoutCancel(ctx), task)
+	if err != nil {
 		return nil, state.Refuse("task %s is half updated: %v", id, err).Because(err).
 			WithHint("nothing is lost; once the cause is gone, the next git deckent command finishes it")
 	}
@@ -70,7 +71,8 @@ func checkOverwrites(ctx context.Context, look *review.Look, tree string) error 
 	if err != nil || len(obstacles) == 0 {
 		return err
 	}
-	if obstacles, err = outsideLeavingSubmodules(ctx, look, tree, obstacles); err != nil {
+	obstacles, err = outsideLeavingSubmodules(ctx, look, tree, obstacles)
+	if err != nil {
 		return err
 	}
 	store := objects.Store{CommonDir: look.Checkout.Repo.CommonDir}
@@ -115,7 +117,8 @@ func (u Updater) Finish(ctx context.Context, task *state.Task) (*state.Task, err
 
 // carryOut makes the update that the record announces.
 func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, error) {
-	before, after := task.Lineage.Update.Before, task.Lineage.Update.After
+	before := task.Lineage.Update.Before
+	after := task.Lineage.Update.After
 	checkout, err := u.Checkout(task)
 	if err != nil {
 		return u.Store.EditTask(task.ID, func(t *state.Task) { t.Lineage.Update = nil }) // there are no files to finish
@@ -153,9 +156,14 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 	}
 	return u.Store.EditTask(task.ID, func(t *state.Task) {
 		lineage := &t.Lineage
-		lineage.Anchor, lineage.Base, lineage.Inherited, lineage.Taken = after.Anchor, after.Anchor, after.Inherited, after.Taken
-		lineage.Conflicted, lineage.Update.Underway = slices.Concat(after.Conflicted, goal.Conflicts), false
-		lineage.Choices, t.Target = after.Choices, cmp.Or(after.Target, t.Target)
+		lineage.Anchor = after.Anchor
+		lineage.Base = after.Anchor
+		lineage.Inherited = after.Inherited
+		lineage.Taken = after.Taken
+		lineage.Conflicted = slices.Concat(after.Conflicted, goal.Conflicts)
+		lineage.Update.Underway = false
+		lineage.Choices = after.Choices
+		t.Target = cmp.Or(after.Target, t.Target)
 		for _, commit := range slices.Backward(copies) {
 			if !slices.Contains(lineage.Own, commit.ID) {
 				lineage.Own = append(lineage.Own, commit.ID)

@@ -109,7 +109,8 @@ func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem
 	head := b.Tip
 	for _, step := range b.Steps {
 		var problem *Problem
-		if head, problem, err = b.commitStep(ctx, checkout, head, step); err != nil {
+		head, problem, err = b.commitStep(ctx, checkout, head, step)
+		if err != nil {
 			return nil, nil, err
 		}
 		if problem != nil {
@@ -140,7 +141,8 @@ func (b *Builder) commitStep(ctx context.Context, checkout *gitops.Checkout, hea
 
 // prepare sets the checkout up for the final tree, since hooks need what set-up installs.
 func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error {
-	last, settings := len(b.Steps)-1, b.Judge.Settings
+	last := len(b.Steps) - 1
+	settings := b.Judge.Settings
 	trial, err := b.trial(ctx, last)
 	if err != nil {
 		return err

@@ -47,7 +47,8 @@ func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.St
 	if err != nil || !done.reaches(committed.Tree) {
 		return p.tree, err
 	}
-	step.Method, step.commits = Replay, done.copies
+	step.Method = Replay
+	step.commits = done.copies
 	return committed.Tree, nil
 }
 

@@ -39,7 +39,9 @@ func leaveChoices(ctx context.Context, store objects.Store, merged merge.Result)
 	var choices []state.Choice
 	replaced := map[string]objects.Entry{}
 	for _, conflict := range merged.Conflicts {
-		target, task, left := conflict.Ours, conflict.Theirs, files[conflict.Path]
+		target := conflict.Ours
+		task := conflict.Theirs
+		left := files[conflict.Path]
 		if target == task {
 			continue // the old name of a renamed file
 		}
@@ -157,7 +159,8 @@ func (u Updater) Choose(ctx context.Context, look *review.Look, keepTask, keepTa
 	if err != nil {
 		return nil, err
 	}
-	if tree, err = u.listChosen(ctx, look, tree, chosen); err != nil {
+	tree, err = u.listChosen(ctx, look, tree, chosen)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkOverwrites(ctx, look, tree); err != nil {

@@ -69,7 +69,8 @@ func (m Mover) settleCheckout(ctx context.Context, l state.Landing, now string) 
 	}
 
 	wayOut := state.Say("remove the cause")
-	refusal, edited := new(state.Refusal), new(advance.EditedError)
+	refusal := new(state.Refusal)
+	edited := new(advance.EditedError)
 	if errors.As(err, &refusal) {
 		wayOut = refusal.Next
 	} else if errors.As(err, &edited) {

@@ -43,7 +43,8 @@ func (u Updater) listKept(ctx context.Context, tree string, from sides, choices 
 			side = from.task
 		}
 		var err error
-		if tree, err = top.ListLike(ctx, tree, side, choice.Path); err != nil {
+		tree, err = top.ListLike(ctx, tree, side, choice.Path)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -81,7 +81,8 @@ func markUnpushed(ctx context.Context, bumps []bump) ([]bump, error) {
 			return nil, err
 		}
 		bumps[i].needsPushing = !pushed && !covered
-		if bumps[i].pushTo, err = nameRemote(ctx, bumps[i]); err != nil {
+		bumps[i].pushTo, err = nameRemote(ctx, bumps[i])
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -20,7 +20,8 @@ func (g *ground) add(ctx context.Context, works []state.Work) (unlanded []state.
 	for _, work := range works {
 		now, seen := g.added[work.Task]
 		if !seen {
-			if now, err = g.addOne(ctx, work); err != nil {
+			now, err = g.addOne(ctx, work)
+			if err != nil {
 				return nil, err
 			}
 			g.added[work.Task] = now
@@ -33,7 +34,8 @@ func (g *ground) add(ctx context.Context, works []state.Work) (unlanded []state.
 }
 
 func (g *ground) addOne(ctx context.Context, work state.Work) (*state.Work, error) {
-	from, owner := work.Base, "your own uncommitted changes"
+	from := work.Base
+	owner := "your own uncommitted changes"
 	if work.Task == "" {
 		if landed, err := g.LandedOn(ctx, work, g.tip); err != nil || landed {
 			return nil, err
@@ -57,14 +59,16 @@ func (g *ground) addOne(ctx context.Context, work state.Work) (*state.Work, erro
 		if err != nil || pending.From == look.Tree && len(below) == 0 {
 			return nil, err
 		}
-		if work, err = g.Save(ctx, look); err != nil {
+		work, err = g.Save(ctx, look)
+		if err != nil {
 			return nil, err
 		}
 		byRule, err := g.finder().Merge(ctx, g.merger, workOf(look), g.commit, g.tip)
 		if err != nil {
 			return nil, err
 		}
-		from, owner = byRule.Step.From, "task "+string(task.ID)
+		from = byRule.Step.From
+		owner = "task " + string(task.ID)
 	}
 
 	merged, err := g.merger.Trees(ctx, from, g.commit, work.Tree)

@@ -78,7 +78,8 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 		fixed[change.Path] = change.New
 	}
 	problem := &Problem{Task: task.ID, Squash: commit.Like != "" || commit.Merges != ""}
-	if problem.Mended, err = b.keepFix(ctx, step, commit.Tree, fixed); err != nil {
+	problem.Mended, err = b.keepFix(ctx, step, commit.Tree, fixed)
+	if err != nil {
 		return "", nil, err
 	}
 	problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and only what was reviewed and checked may land", Names(paths), task.ID)

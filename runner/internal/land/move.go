@@ -122,7 +122,8 @@ func (m Mover) Land(ctx context.Context, next state.Landing) error {
 	if err != nil {
 		return err
 	}
-	next.Doing, next.At = landing, time.Now().UTC()
+	next.Doing = landing
+	next.At = time.Now().UTC()
 	return m.move(ctx, append(slices.DeleteFunc(landings, func(l state.Landing) bool { return l.Doing == preparing }), next))
 }
 

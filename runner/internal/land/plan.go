@@ -56,7 +56,8 @@ type Planner struct {
 // task that has a problem, with all that are built on it, and so finds every problem.
 func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, problems []Problem, err error) {
 	p.head = p.Tip
-	if p.tree, err = p.Finder.Repo.Tree(ctx, p.Tip); err != nil {
+	p.tree, err = p.Finder.Repo.Tree(ctx, p.Tip)
+	if err != nil {
 		return nil, nil, err
 	}
 	var out []state.TaskID
@@ -81,7 +82,8 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 		}
 		steps = append(steps, step)
 		if step.Method != Skip {
-			p.tree, p.head = step.Tree, ""
+			p.tree = step.Tree
+			p.head = ""
 		}
 	}
 	return steps, problems, nil
@@ -90,8 +92,10 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 // objection says why a merge may not land, or returns nil.
 func (p Planner) objection(id state.TaskID, merged landed.Merged, question *state.Refusal) *state.Refusal {
 	if question != nil {
-		onlyNew, again := p.Request, p.Request
-		onlyNew.OnlyNew, again.Again = true, true
+		onlyNew := p.Request
+		again := p.Request
+		onlyNew.OnlyNew = true
+		again.Again = true
 		return question.WithHint("land what it has changed since then with '%s', or what its review shows with '%s'", onlyNew.Command(id), again.Command(id))
 	}
 	if merged.Clean() {
@@ -119,17 +123,20 @@ func (p Planner) step(ctx context.Context, look *review.Look, merged landed.Merg
 	if merged.Tree == p.tree {
 		return step, nil
 	}
-	if step.TakesBack, err = p.takenBack(ctx, look, merged); err != nil {
+	step.TakesBack, err = p.takenBack(ctx, look, merged)
+	if err != nil {
 		return step, err
 	}
-	if step.Own, err = p.Finder.OwnPart(ctx, workOf(look), merged, p.tree); err != nil {
+	step.Own, err = p.Finder.OwnPart(ctx, workOf(look), merged, p.tree)
+	if err != nil {
 		return step, err
 	}
 
 	step.Method = Squash
 	reached := p.tree
 	if !p.Squash && len(merged.Step.Commits) > 0 {
-		if reached, err = p.carryCommits(ctx, &step, merged.Step); err != nil {
+		reached, err = p.carryCommits(ctx, &step, merged.Step)
+		if err != nil {
 			return step, err
 		}
 	}

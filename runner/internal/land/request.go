@@ -75,7 +75,8 @@ func quote(text string) string {
 // merge merges a task's work into onto by the one rule, as the target stands at tip.
 // If the user must first choose between OnlyNew and Again, it also says why.
 func (r Repeat) merge(ctx context.Context, finder landed.Finder, merger *merge.Merger, look *review.Look, onto, tip string) (landed.Merged, *state.Refusal, error) {
-	work, task := workOf(look), look.Task
+	work := workOf(look)
+	task := look.Task
 	merged, err := finder.Merge(ctx, merger, work, onto, tip)
 	if err != nil || r.OnlyNew {
 		return merged, nil, err

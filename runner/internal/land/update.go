@@ -56,13 +56,16 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 		return nil, nil // all has landed, and its review is to go on showing it
 	}
 	after := &state.Standing{Anchor: ground.commit, Inherited: inherited, Conflicted: merged.Paths()}
-	if after.Tree, after.Choices, err = leaveChoices(ctx, u.finder().Objects(), merged.Result); err != nil {
+	after.Tree, after.Choices, err = leaveChoices(ctx, u.finder().Objects(), merged.Result)
+	if err != nil {
 		return nil, err
 	}
-	if after.Tree, err = u.listLeft(ctx, look, after); err != nil {
+	after.Tree, err = u.listLeft(ctx, look, after)
+	if err != nil {
 		return nil, err
 	}
-	if after.Head, err = u.replayCommits(ctx, merger, look, merged.Step, ground.commit, trees[0]); err != nil {
+	after.Head, err = u.replayCommits(ctx, merger, look, merged.Step, ground.commit, trees[0])
+	if err != nil {
 		return nil, err
 	}
 
@@ -107,7 +110,8 @@ func (u Updater) replayCommits(ctx context.Context, merger *merge.Merger, look *
 		copies = []gitops.NewCommit{{Tree: committed.Tree, Like: pending.Commits[0].ID}}
 	}
 	for _, commit := range copies {
-		if head, err = u.Repo.CopyCommit(ctx, commit.Like, commit.Tree, head); err != nil {
+		head, err = u.Repo.CopyCommit(ctx, commit.Like, commit.Tree, head)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -27,7 +27,9 @@ func Detach(argv []string, dir string, env []string, logPath string) (ack io.Rea
 	}
 	defer w.Close()
 
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = w, log, detachAttr()
+	cmd.Stdout = w
+	cmd.Stderr = log
+	cmd.SysProcAttr = detachAttr()
 	if err := startChild(cmd); err != nil {
 		_ = r.Close()
 		return nil, fmt.Errorf("start %s: %w", argv[0], err)
@@ -54,7 +56,9 @@ func Interactive(argv []string, dir string, env []string) (Exit, error) {
 	if err != nil {
 		return Exit{Code: -1}, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 
 	// Caught rather than ignored, because a child inherits what is ignored.
 	keys := make(chan os.Signal, 1)

@@ -58,7 +58,8 @@ func TestInteractiveLeavesInterruptsToTheProgram(t *testing.T) {
 	var out bytes.Buffer
 	// The role runs in its own group, all of which "kill 0" signals as Ctrl-C would.
 	spec := roleSpec(t, "interactive", `trap 'exit 9' INT; cat; kill -INT 0`)
-	spec.Stdin, spec.Stdout = strings.NewReader("typed\n"), &out
+	spec.Stdin = strings.NewReader("typed\n")
+	spec.Stdout = &out
 	exit, err := newFamily(t).Run(t.Context(), spec)
 	require.NoError(t, err)
 	assert.True(t, exit.OK())

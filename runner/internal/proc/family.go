@@ -106,7 +106,8 @@ func (f *Family) End(grace time.Duration) int {
 	f.mu.Lock()
 	adopting := f.adopting
 	for leader := range f.sessions {
-		s.known[leader], s.sessions[leader] = true, true
+		s.known[leader] = true
+		s.sessions[leader] = true
 	}
 	f.mu.Unlock()
 

@@ -16,10 +16,12 @@ type streams struct {
 }
 
 func (s *streams) connect(cmd *exec.Cmd, spec Spec) (err error) {
-	if cmd.Stdin, err = s.input(spec.Stdin); err != nil {
+	cmd.Stdin, err = s.input(spec.Stdin)
+	if err != nil {
 		return err
 	}
-	if cmd.Stdout, err = s.output(spec.Stdout); err != nil {
+	cmd.Stdout, err = s.output(spec.Stdout)
+	if err != nil {
 		return err
 	}
 	if reflect.ValueOf(spec.Stdout).Comparable() && spec.Stdout == spec.Stderr {
@@ -38,7 +40,8 @@ func (s *streams) input(src io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.childEnds, s.stdin = append(s.childEnds, r), w
+	s.childEnds = append(s.childEnds, r)
+	s.stdin = w
 	return r, nil
 }
 
@@ -51,7 +54,8 @@ func (s *streams) output(dst io.Writer) (io.Writer, error) {
 		return nil, err
 	}
 	o := &output{pipe: r, dst: dst, exited: make(chan struct{}), delivered: make(chan struct{})}
-	s.childEnds, s.outputs = append(s.childEnds, w), append(s.outputs, o)
+	s.childEnds = append(s.childEnds, w)
+	s.outputs = append(s.outputs, o)
 	go o.run()
 	return w, nil
 }

@@ -20,7 +20,8 @@ func readTable() table {
 		if e, err := lookup(int(row.ProcessID)); err == nil {
 			e.parent = int(row.ParentProcessID)
 			if leader, ok := sessions[e.PID]; ok {
-				e.group, e.session = leader, leader
+				e.group = leader
+				e.session = leader
 			}
 			t[e.PID] = e
 		}

@@ -56,7 +56,8 @@ func classify(name string) kind {
 		return ordinary
 	}
 	for ; last > 0; last = strings.LastIndexByte(name, '_') {
-		if name = name[:last]; byEnding(name) != ordinary && !endsWith(name, "_auth") {
+		name = name[:last]
+		if byEnding(name) != ordinary && !endsWith(name, "_auth") {
 			return secret
 		}
 	}

@@ -73,7 +73,8 @@ func (k *privateKey) within(line string) string {
 	}
 	for i := 0; i < len(line); i++ {
 		start := i
-		if i = skip(line, i, keyRun, isBase64); i-start == keyRun {
+		i = skip(line, i, keyRun, isBase64)
+		if i-start == keyRun {
 			k.patience = keyPatience
 			return ""
 		}

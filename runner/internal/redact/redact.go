@@ -140,7 +140,8 @@ func secretValues(environ []string) (values []string) {
 			continue
 		}
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) >= shortestLiteral && !strings.Contains(Mask, line) {
+			line = strings.TrimSpace(line)
+			if len(line) >= shortestLiteral && !strings.Contains(Mask, line) {
 				values = append(values, line)
 			}
 		}

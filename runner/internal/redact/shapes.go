@@ -120,7 +120,8 @@ func scheme(s string, i int) span {
 func urlPassword(s string, i int) span {
 	from := i + len("://")
 	host := s[from:skip(s, from, len(s), func(c byte) bool { return isBare(c) && c != '/' })]
-	colon, at := strings.IndexByte(host, ':'), strings.LastIndexByte(host, '@')
+	colon := strings.IndexByte(host, ':')
+	at := strings.LastIndexByte(host, '@')
 	if colon < 0 || at < colon || reference(host[colon+1:at]) {
 		return span{}
 	}

@@ -55,7 +55,8 @@ func CachePaths(protected []string) []string {
 		if !filepath.IsAbs(path) || !strings.HasSuffix(path, separator) && !exists(path) {
 			continue
 		}
-		if path = folder(path); !slices.Contains(allowed, path) &&
+		path = folder(path)
+		if !slices.Contains(allowed, path) &&
 			!slices.ContainsFunc(protected, func(inner string) bool { return holds(path, inner) }) {
 			allowed = append(allowed, path)
 		}
@@ -75,9 +76,11 @@ func tools() []tool {
 	env := func(name string, fallback ...string) string {
 		return cmp.Or(os.Getenv(name), filepath.Join(fallback...))
 	}
-	cache, data := env("XDG_CACHE_HOME", home, ".cache"), env("XDG_DATA_HOME", home, ".local", "share")
+	cache := env("XDG_CACHE_HOME", home, ".cache")
+	data := env("XDG_DATA_HOME", home, ".local", "share")
 	gopath, _, _ := strings.Cut(env("GOPATH", home, "go"), string(filepath.ListSeparator))
-	cargo, gradle := env("CARGO_HOME", home, ".cargo"), env("GRADLE_USER_HOME", home, ".gradle")
+	cargo := env("CARGO_HOME", home, ".cargo")
+	gradle := env("GRADLE_USER_HOME", home, ".gradle")
 	under := func(root string, names ...string) (paths []string) {
 		for _, name := range names {
 			paths = append(paths, filepath.Join(root, name))

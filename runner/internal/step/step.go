@@ -86,7 +86,8 @@ type Outcome struct {
 func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time.Duration) (Outcome, error) {
 	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
 	defer cancel()
-	output, started := journal.NewStream(stream, s.Emit), time.Now()
+	output := journal.NewStream(stream, s.Emit)
+	started := time.Now()
 	exit, err := s.Family.Run(limited, proc.Spec{Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env, Stdin: s.Stdin, Stdout: output, Stderr: output})
 	outcome := Outcome{Output: output.Flush(), Took: time.Since(started)}
 	switch {

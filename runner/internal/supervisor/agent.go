@@ -36,7 +36,10 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 		return err
 	}
 	job := AgentJob(s.job.Agent, s.job.Program, s.job.Model, s.task.Effort)
-	job.Prompt, job.Dir, job.Session, job.Confined = s.job.Prompt, s.task.Dir(), s.job.Session, s.job.Sandbox
+	job.Prompt = s.job.Prompt
+	job.Dir = s.task.Dir()
+	job.Session = s.job.Session
+	job.Confined = s.job.Sandbox
 	for _, run := range s.task.Runs {
 		if job.Session != "" && run.Session == job.Session {
 			job.Spent = job.Spent.Plus(run.Usage)
@@ -93,7 +96,8 @@ func (s *supervisor) write(kind state.EventType, params state.EventParams) {
 	switch kind {
 	case state.EventSession:
 		_ = s.record(func(run *state.Run) {
-			run.Session, run.Version = cmp.Or(params.Session, run.Session), cmp.Or(params.Version, run.Version)
+			run.Session = cmp.Or(params.Session, run.Session)
+			run.Version = cmp.Or(params.Version, run.Version)
 			run.Model = cmp.Or(params.Model, run.Model)
 		})
 	case state.EventUsage:
@@ -107,7 +111,9 @@ func (s *supervisor) write(kind state.EventType, params state.EventParams) {
 	case state.EventFile:
 		s.heartbeat(func(beat *state.Heartbeat) {
 			for _, path := range params.Paths {
-				s.edited[path], beat.CurrentFile, beat.CurrentAction = true, path, "editing "+filepath.Base(path)
+				s.edited[path] = true
+				beat.CurrentFile = path
+				beat.CurrentAction = "editing " + filepath.Base(path)
 			}
 			beat.FilesChangedCount = len(s.edited)
 		})

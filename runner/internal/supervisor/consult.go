@@ -36,7 +36,8 @@ func Consult(ctx context.Context, protocol string, job agent.Job, shell step.She
 		return "", state.Usage{}, err
 	}
 	c := &consultation{show: shell.Emit}
-	shell.Emit, job.ReadOnly = c.Emit, true
+	shell.Emit = c.Emit
+	job.ReadOnly = true
 	c.starter = starter{name: job.Name, dir: job.Dir, shell: &shell, env: shell.Env, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
 
 	ctx, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("%s timed out after %s", job.Name, limit), nil)

@@ -9,7 +9,10 @@ import (
 )
 
 func (s *supervisor) finish(judgement verdict.Judgement) error {
-	run := s.note(func(run *state.Run) { run.Verdict, run.EndedAt = judgement.Verdict, time.Now().UTC() })
+	run := s.note(func(run *state.Run) {
+		run.Verdict = judgement.Verdict
+		run.EndedAt = time.Now().UTC()
+	})
 	next := stateAfter(run.Failure, s.task)
 	if s.pauses(run.Failure) {
 		next = state.Paused

@@ -24,7 +24,8 @@ type starter struct {
 
 // Start implements [agent.Host].
 func (s *starter) Start(program agent.Program) (agent.Process, error) {
-	stdout, stderr := journal.NewStream("stdout", s.shell.Emit), journal.NewStream("stderr", s.shell.Emit)
+	stdout := journal.NewStream("stdout", s.shell.Emit)
+	stderr := journal.NewStream("stderr", s.shell.Emit)
 	spec := proc.Spec{
 		Argv: slices.Concat(s.wrapper, program.Argv), Dir: s.dir, Env: slices.Concat(s.env, program.Env),
 		Stdin: program.Stdin, Stdout: program.Stdout, Stderr: stderr,

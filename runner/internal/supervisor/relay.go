@@ -131,7 +131,8 @@ func (s *supervisor) relay() {
 		if locked := new(state.LockError); errors.As(err, &locked) {
 			answer.Holder = &locked.Holder
 		} else if refusal := new(state.Refusal); errors.As(err, &refusal) {
-			answer.Problem, answer.Hint = err.Error(), refusal.Hint()
+			answer.Problem = err.Error()
+			answer.Hint = refusal.Hint()
 		} else if err != nil {
 			answer.Problem = err.Error()
 		}

@@ -18,7 +18,8 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 	ask.Summary = cmp.Or(ask.Summary, ask.Command, strings.Join(ask.Paths, ", "))
 	ask.Questions = state.OrEmpty(slices.Clone(ask.Questions))
 	for i, field := range ask.Questions {
-		ask.Summary, ask.Questions[i].Options = cmp.Or(ask.Summary, field.Text), state.OrEmpty(field.Options)
+		ask.Summary = cmp.Or(ask.Summary, field.Text)
+		ask.Questions[i].Options = state.OrEmpty(field.Options)
 	}
 	request := state.Request{TaskID: s.task.ID, RunID: s.job.RunID, Ask: ask, Status: state.RequestPending, AskedAt: time.Now().UTC()}
 
@@ -36,7 +37,8 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 	}
 
 	// Nobody had to look at these, so the log is their only audit trail.
-	request.Reply, request.RepliedAt = &state.Reply{Approved: true}, request.AskedAt
+	request.Reply = &state.Reply{Approved: true}
+	request.RepliedAt = request.AskedAt
 	err := deliver(*request.Reply)
 	markDelivery(&request, err)
 	s.Emit(state.EventRequest, state.EventParams{Request: &request})
@@ -44,8 +46,10 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 }
 
 func markDelivery(request *state.Request, err error) {
-	if request.Status = state.RequestFailed; err == nil {
-		request.Status, request.DeliveredAt = state.RequestDelivered, time.Now().UTC()
+	request.Status = state.RequestFailed
+	if err == nil {
+		request.Status = state.RequestDelivered
+		request.DeliveredAt = time.Now().UTC()
 	}
 }
 
@@ -57,7 +61,8 @@ func (s *supervisor) askHuman(ctx context.Context, request state.Request, delive
 			return errCancelled
 		}
 		request.ID = fmt.Sprintf("%s-r%d", t.ID, len(t.Requests)+1)
-		t.Requests, t.State = append(t.Requests, journal.RedactRequest(request)), state.AwaitingInput
+		t.Requests = append(t.Requests, journal.RedactRequest(request))
+		t.State = state.AwaitingInput
 		return nil
 	}); err != nil {
 		return err

@@ -64,7 +64,8 @@ func Supervise(ctx context.Context, repo *gitops.Repo, store *state.Store, runID
 	defer lock.Release()
 
 	s := &supervisor{repo: repo, store: store, job: job, edited: map[string]bool{}}
-	if s.log, err = store.OpenEvents(runID); err != nil {
+	s.log, err = store.OpenEvents(runID)
+	if err != nil {
 		return err
 	}
 	defer s.log.Close()
@@ -116,8 +117,12 @@ func (s *supervisor) begin() (err error) {
 		if t.State != job.From || len(t.Runs) != job.RunsBefore {
 			return fmt.Errorf("task %s became %s before the run could start", t.ID, t.State)
 		}
-		t.State, t.Activity, t.Problem, t.BlockedBy = state.Running, state.AgentExecuting, "", nil
-		t.Runs, t.Final = append(t.Runs, s.run), false
+		t.State = state.Running
+		t.Activity = state.AgentExecuting
+		t.Problem = ""
+		t.BlockedBy = nil
+		t.Runs = append(t.Runs, s.run)
+		t.Final = false
 		if t.AssignedWorker == "" {
 			t.AssignedWorker = t.ID.Worker()
 		}
@@ -137,7 +142,8 @@ func (s *supervisor) begin() (err error) {
 
 // watch writes heartbeats, and cancels the run when asked to or signalled.
 func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cancel context.CancelCauseFunc) {
-	poll, pulse := time.NewTicker(pollInterval), time.NewTicker(state.HeartbeatInterval)
+	poll := time.NewTicker(pollInterval)
+	pulse := time.NewTicker(state.HeartbeatInterval)
 	defer poll.Stop()
 	defer pulse.Stop()
 	for {
@@ -197,7 +203,11 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	if failure != nil {
 		failure = new(journal.RedactFailure(*failure))
 	}
-	s.note(func(run *state.Run) { run.Failure, run.Report, run.EndedAt = failure, report, time.Now().UTC() })
+	s.note(func(run *state.Run) {
+		run.Failure = failure
+		run.Report = report
+		run.EndedAt = time.Now().UTC()
+	})
 	if failure != nil && failure.Kind == state.FailureSetup {
 		return verdict.Judgement{}
 	}
@@ -243,7 +253,10 @@ func (s *supervisor) record(change func(*state.Run)) error {
 }
 
 func (s *supervisor) doing(status state.AgentStatus, action string) {
-	s.heartbeat(func(beat *state.Heartbeat) { beat.Status, beat.CurrentAction = status, action })
+	s.heartbeat(func(beat *state.Heartbeat) {
+		beat.Status = status
+		beat.CurrentAction = action
+	})
 }
 
 func (s *supervisor) heartbeat(change func(*state.Heartbeat)) {

@@ -81,7 +81,8 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 		return checked, err
 	}
 	if checked.Passed() && j.Settings.CoverageReport != "" {
-		if checked.Coverage, err = readCoverage(scratch.Dir, j.Settings.CoverageReport); err != nil && len(subject.Only) == 0 {
+		checked.Coverage, err = readCoverage(scratch.Dir, j.Settings.CoverageReport)
+		if err != nil && len(subject.Only) == 0 {
 			checked.CoverageProblem = "coverage was not measured: " + err.Error()
 		}
 	}
@@ -112,7 +113,8 @@ func (j *Judge) recall(tree string, checks []config.Check) (Checked, bool) {
 		if !earlier.Result.Passed {
 			return Checked{}, false
 		}
-		earlier.Result.Name, earlier.Result.Cached = check.Name, true
+		earlier.Result.Name = check.Name
+		earlier.Result.Cached = true
 		checked.Results = append(checked.Results, earlier.Result)
 		if earlier.Coverage != nil {
 			checked.Coverage = earlier.Coverage
@@ -158,12 +160,15 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 		if err != nil {
 			return result, err
 		}
-		result.Passed, result.DurationMs = outcome.Ending == "", outcome.Took.Milliseconds()
+		result.Passed = outcome.Ending == ""
+		result.DurationMs = outcome.Took.Milliseconds()
 		status := state.StepPassed
 		if result.Passed {
 			result.Flaky = try > 0 // and the failed try's output stays
 		} else {
-			status, result.Ending, result.Output = state.StepFailed, outcome.Ending, outcome.Output
+			status = state.StepFailed
+			result.Ending = outcome.Ending
+			result.Output = outcome.Output
 		}
 		j.Shell.Emit(state.EventCheck, state.EventParams{Name: check.Name, Status: status, Text: outcome.Ending})
 	}
@@ -174,7 +179,8 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 // the log shows the checks of one tree only.
 func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subject Subject, checks []config.Check, results []state.CheckResult) error {
 	for len(results) == len(checks) && results[len(results)-1].Passed {
-		results, checks = results[:len(results)-1], checks[:len(checks)-1]
+		results = results[:len(results)-1]
+		checks = checks[:len(checks)-1]
 	}
 	tree, err := j.Repo.Tree(ctx, subject.Base)
 	if err != nil {
@@ -184,7 +190,8 @@ func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subjec
 		return nil
 	}
 
-	quiet, shell := *j, *j.Shell
+	quiet := *j
+	shell := *j.Shell
 	shell.Emit = func(state.EventType, state.EventParams) {}
 	quiet.Shell = &shell
 	onBase, err := quiet.runAll(ctx, scratch, subject, subject.Base, checks)

@@ -70,7 +70,9 @@ func parseCoverage(report io.Reader) (float64, error) {
 		piece  string
 	}
 	// A piece of code may be listed once per test binary, and counts once.
-	weights, hit, sources := map[place]int{}, map[place]bool{}, map[string]int{}
+	weights := map[place]int{}
+	hit := map[place]bool{}
+	sources := map[string]int{}
 	var source int
 	isGo := strings.HasPrefix(strings.TrimSpace(string(start)), "mode:")
 	lines := bufio.NewScanner(text)
@@ -83,16 +85,21 @@ func parseCoverage(report io.Reader) (float64, error) {
 			sources[name] = source
 		} else if data, ok := strings.CutPrefix(line, "DA:"); ok { // line,count[,checksum]
 			if f := strings.Split(data, ","); len(f) >= 2 {
-				piece, weight, count = f[0], "1", f[1]
+				piece = f[0]
+				weight = "1"
+				count = f[1]
 			}
 		} else if f := strings.Fields(line); len(f) >= 3 && isGo { // block statements count
-			piece, weight, count = strings.Join(f[:len(f)-2], " "), f[len(f)-2], f[len(f)-1]
+			piece = strings.Join(f[:len(f)-2], " ")
+			weight = f[len(f)-2]
+			count = f[len(f)-1]
 		}
 		size, err1 := strconv.ParseUint(weight, 10, 31)
 		times, err2 := strconv.ParseFloat(count, 64)
 		if err1 == nil && err2 == nil {
 			at := place{source, strings.Clone(piece)}
-			weights[at], hit[at] = int(size), hit[at] || times > 0
+			weights[at] = int(size)
+			hit[at] = hit[at] || times > 0
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
@@ -100,9 +107,11 @@ func parseCoverage(report io.Reader) (float64, error) {
 	} else if err != nil {
 		return 0, err
 	}
-	total, covered := 0, 0
+	total := 0
+	covered := 0
 	for piece, weight := range weights {
-		if total += weight; hit[piece] {
+		total += weight
+		if hit[piece] {
 			covered += weight
 		}
 	}

@@ -75,10 +75,13 @@ func FuzzCoverageCountsEachLineOnce(f *testing.F) {
 		if len(lines) == 0 || len(lines)+len(name) > 300 || strings.Contains(name, "\n") {
 			t.Skip()
 		}
-		goReport, lcov := "mode: count\n", ""
-		listed, ran := map[byte]bool{}, map[byte]bool{}
+		goReport := "mode: count\n"
+		lcov := ""
+		listed := map[byte]bool{}
+		ran := map[byte]bool{}
 		for _, b := range lines {
-			if listed[b/2] = true; b%2 == 1 {
+			listed[b/2] = true
+			if b%2 == 1 {
 				ran[b/2] = true
 			}
 			goReport += fmt.Sprintf("%s:%d.1,%[2]d.9 2 %d\n", name, b/2, b%2)

@@ -10,7 +10,9 @@ import (
 
 func TestDecide(t *testing.T) {
 	const done, debt, noGo = state.VerdictDone, state.VerdictTechDebt, state.VerdictNoGo
-	low, enough, outside := 89.0, 90.0, []string{"a"}
+	low := 89.0
+	enough := 90.0
+	outside := []string{"a"}
 	for name, test := range map[string]struct {
 		facts   Facts
 		want    state.Verdict

@@ -18,7 +18,8 @@ type Judgement struct {
 
 // Record puts the judgement into the task's record.
 func (j Judgement) Record(task *state.Task) {
-	task.Verdict, task.Evidence = j.Verdict, j.Evidence
+	task.Verdict = j.Verdict
+	task.Evidence = j.Evidence
 	task.Verified = j.Evidence != nil && len(j.Evidence.Checks) > 0
 }
 
@@ -54,7 +55,8 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 	}
 	result := state.TaskResult{TaskID: task.ID, WorkerID: task.AssignedWorker}
 	if run != nil && run.Tree == work.Tree {
-		facts.Claim, result.Notes = run.Report.SelfAssessment, run.Report.Notes
+		facts.Claim = run.Report.SelfAssessment
+		result.Notes = run.Report.Notes
 		result.DurationMs = run.EndedAt.Sub(run.StartedAt).Milliseconds()
 		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
 			facts.WorkerFailure = run.Failure.Message
@@ -68,7 +70,9 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 		if err != nil {
 			return Judgement{}, err
 		}
-		facts.Checks, facts.Coverage, facts.CoverageProblem = checked.Results, checked.Coverage, checked.CoverageProblem
+		facts.Checks = checked.Results
+		facts.Coverage = checked.Coverage
+		facts.CoverageProblem = checked.CoverageProblem
 		result.TestsPassed = checked.Passed()
 	}
 	if err := reviewer.Keep(ctx, work, "judged"); err != nil {
@@ -83,9 +87,11 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 	for _, change := range changes {
 		result.FilesChanged = append(result.FilesChanged, change.Path)
 	}
-	result.LinesAdded, result.LinesRemoved = evidence.Size.Added, evidence.Size.Removed
+	result.LinesAdded = evidence.Size.Added
+	result.LinesRemoved = evidence.Size.Removed
 	result.CompletedAt = evidence.JudgedAt
-	if result.SelfAssessment = facts.Claim; facts.Claim == "" {
+	result.SelfAssessment = facts.Claim
+	if facts.Claim == "" {
 		result.SelfAssessment = verdict
 	}
 	if facts.Coverage != nil {

@@ -85,7 +85,8 @@ func (c *Conn) read(host agent.Host, stdout io.Reader, lines chan<- []byte) {
 func readLine(reader *bufio.Reader) (line []byte, tooLong bool, err error) {
 	for {
 		piece, err := reader.ReadSlice('\n')
-		if tooLong = tooLong || len(line)+len(piece) > MaxLine; tooLong {
+		tooLong = tooLong || len(line)+len(piece) > MaxLine
+		if tooLong {
 			line = nil
 		} else {
 			line = append(line, piece...)
