@@ -51,6 +51,8 @@ linters:
             - "${base-path}/gitops/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/gitcmd
@@ -63,6 +65,8 @@ linters:
             - "${base-path}/internal/git/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/gitcmd
@@ -73,6 +77,8 @@ linters:
             - "${base-path}/state/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/state
           deny: *upward
         landed:
@@ -81,6 +87,8 @@ linters:
             - "${base-path}/internal/landed/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/state
@@ -91,6 +99,8 @@ linters:
             - "${base-path}/review/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
@@ -103,6 +113,8 @@ linters:
             - "${base-path}/worktree/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
@@ -125,6 +137,8 @@ linters:
             - "${base-path}/runner/plugin/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
@@ -142,6 +156,8 @@ linters:
             - "${base-path}/runner/internal/**"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
@@ -159,6 +175,8 @@ linters:
             - "${base-path}/runner/*.go"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/errcode
+            - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed

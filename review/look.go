@@ -69,7 +69,7 @@ func (r *Reviewer) Checkout(task *state.Task) (*gitops.Checkout, error) {
 	if _, err := os.Lstat(task.Path); err != nil {
 		return nil, broken.WithHint("'git deckent clean %s' saves its commits, and 'git deckent restore %[1]s' checks them out again", task.ID)
 	}
-	return nil, broken.WithHint("mend it with 'git deckent doctor --fix', or move %s away and run 'git deckent clean %s'", task.Path, task.ID)
+	return nil, broken.WithHint("fix it with 'git deckent doctor --fix', or move %s away and run 'git deckent clean %s'", task.Path, task.ID)
 }
 
 // Look takes a snapshot of the task's worktree and finds its base. For a

@@ -122,5 +122,5 @@ func verdictIsStale(look *review.Look) bool {
 
 func noGo(id state.TaskID, reasons []string) error {
 	return state.Refuse("task %s is NO_GO: %s", id, strings.Join(reasons, "; ")).
-		WithHint("mend it and run 'git deckent verify %s', or land it as it is with --force", id)
+		WithHint("fix it and run 'git deckent verify %s', or land it as it is with --force", id)
 }

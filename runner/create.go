@@ -92,7 +92,7 @@ func (r *Runner) createAt(ctx context.Context, root string, start *worktree.Star
 		if left, readErr := r.Store.Task(id); readErr == nil && left.Path == "" {
 			err = errors.Join(err, r.Store.DeleteTask(id))
 		}
-		return nil, state.Refuse("%v", err).Because(err).WithHint("mend the cause, then try again")
+		return nil, state.Refuse("%v", err).Because(err).WithHint("fix the cause, then try again")
 	}
 	r.Notice(notices...)
 	if then == nil {

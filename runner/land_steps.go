@@ -114,7 +114,7 @@ func (a *landAttempt) check(ctx context.Context) error {
 	for failed := new(land.CheckError); errors.As(err, &failed); {
 		if failed.Task == "" {
 			return state.Refuse("nothing has landed: these checks fail, as they do on %s itself: %v", a.tasks[0].Target, failed).
-				WithHint("mend the target first, or land a task that does along with these")
+				WithHint("fix the target first, or land a task that does along with these")
 		}
 		why := state.Refuse("task %s breaks these checks: %v", failed.Task, failed).
 			WithHint("work on it with 'git deckent update %s && git deckent verify %[1]s'", failed.Task)

@@ -23,7 +23,7 @@ func (r *Runner) Recover(ctx context.Context) error {
 	for _, task := range tasks {
 		if _, mendErr := r.truthOf(ctx, task); mendErr != nil {
 			// One task's trouble must not keep the user from the others.
-			r.Notice(state.Say("task %s was interrupted, and its record could not be mended: %v", task.ID, mendErr))
+			r.Notice(state.Say("task %s was interrupted, and its record could not be repaired: %v", task.ID, mendErr))
 		}
 	}
 	return err

@@ -160,7 +160,7 @@ func Remedy(task *state.Task) state.Message {
 	}
 	switch failure := run.Failure; failure.Kind {
 	case state.FailureAuth:
-		return state.Say("the credentials were refused: sign in to %s or mend its key, then type 'git deckent reply %s continue'", run.Agent, task.ID)
+		return state.Say("the credentials were refused: sign in to %s or fix its key, then type 'git deckent reply %s continue'", run.Agent, task.ID)
 	case state.FailureQuota:
 		if !failure.ResetsAt.IsZero() {
 			return state.Say("the quota resets at %s; then type 'git deckent reply %s continue'", failure.ResetsAt.Local().Format("2006-01-02 15:04:05 MST"), task.ID)
@@ -173,7 +173,7 @@ func Remedy(task *state.Task) state.Message {
 	case state.FailureLost:
 		return state.Say("go on with 'git deckent reply %s continue', or start afresh with 'git deckent retry %[1]s --run'", task.ID)
 	case state.FailureSetup:
-		return state.Say("mend worktree.setup, then type 'git deckent retry %s --run'", task.ID)
+		return state.Say("fix worktree.setup, then type 'git deckent retry %s --run'", task.ID)
 	}
 	return state.Message{}
 }

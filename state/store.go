@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/internal/errcode"
 )
 
 // formatVersion is the layout that this program reads and writes.
@@ -100,7 +102,8 @@ func readJSON[T any](s *Store, name string) (*T, error) {
 	}
 	record := new(T)
 	if err := json.Unmarshal(data, record); err != nil {
-		return nil, Refuse("the record %s is damaged: %v", s.Path(name), err).WithHint("mend that file, or move it away")
+		return nil, Refuse("the record %s is damaged: %v", s.Path(name), err).Because(errcode.Damaged).
+			WithHint("fix that file, or move it away")
 	}
 	return record, nil
 }

@@ -103,7 +103,7 @@ func (m *Manager) checkManaged(task *state.Task) error {
 	if !filepath.IsAbs(task.Root) || task.Path != filepath.Join(task.Root, id.Name()) ||
 		task.Branch != id.Branch() || task.Path == m.repo.MainDir || task.Path == task.Home {
 		return state.Refuse("the record of task %s names %s and %s, which are not its managed path and branch", id, task.Path, task.Branch).
-			WithHint("nothing was removed; mend the record in %s", m.store.Path("tasks"))
+			WithHint("nothing was removed; fix the record in %s", m.store.Path("tasks"))
 	}
 	if resolveLinks(task.Path) != task.Path {
 		return state.Refuse("the worktree of task %s is reached through a symbolic link: %s", id, task.Path).

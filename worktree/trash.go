@@ -152,7 +152,7 @@ func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) 
 	trash := task.Recovery.Trash
 	if !strings.HasPrefix(filepath.Base(trash), task.ID.Name()+"-") || !strings.HasSuffix(filepath.Dir(trash), "trash") {
 		return nil, state.Refuse("the record of task %s names %s, which is not its trash", task.ID, trash).
-			WithHint("nothing was removed; mend the record in %s", m.store.Path("tasks"))
+			WithHint("nothing was removed; fix the record in %s", m.store.Path("tasks"))
 	}
 	if err := rejoin(trash); err != nil {
 		return nil, err

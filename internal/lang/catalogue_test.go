@@ -107,10 +107,10 @@ func f() {
 	say("a \"quoted\"" + tail)
 	heading(1, "handed on")
 	_ = command{summary: "a summary", example: "no message"}
-	_ = fmt.Errorf("read %s: %w")
+	_ = fmt.Errorf("an internal error, which needs no entry: %w")
 }`)}})
 	missing := missingEntries(source, map[string]string{"known": "bilinen"})
 	entries, err := parse(strings.ReplaceAll(missing, "\n\"\"\n", "\n\"x\"\n"))
 	require.NoError(t, err)
-	assert.Equal(t, map[string]string{`a "quoted" end`: "x", "handed on": "x", "a summary": "x", "read %s: %w": "x"}, entries)
+	assert.Equal(t, map[string]string{`a "quoted" end`: "x", "handed on": "x", "a summary": "x"}, entries)
 }

@@ -33,7 +33,7 @@ func (b *Brain) readDirectives(file string) (*directives.Document, error) {
 	}
 	document, err := directives.Parse(data)
 	if err != nil {
-		return nil, state.Refuse("%s: %v", name, err).Because(err).WithHint("mend the file, then check it with 'git deckent plan --dry-run'")
+		return nil, state.Refuse("%s: %v", name, err).Because(err).WithHint("fix the file, then check it with 'git deckent plan --dry-run'")
 	}
 	for _, warning := range document.Warnings {
 		b.runner.Notice(state.Say("%s: %v", name, warning))

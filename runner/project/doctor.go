@@ -57,7 +57,7 @@ func Fix(ctx context.Context, r *runner.Runner) *DoctorResult {
 	if _, linkErr := os.Readlink(filepath.Join(r.Home, ".tasks")); linkErr == nil && len(done) > 0 {
 		err = errors.Join(err, auditor.Link(r.Repo, r.Store, r.Home))
 	}
-	fix := outcome("fix", true, "there is nothing to mend", err)
+	fix := outcome("fix", true, "there is nothing to fix", err)
 	if err != nil {
 		done = append(done, fix.Message)
 	}

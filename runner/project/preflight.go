@@ -31,7 +31,7 @@ func outcome(name string, required bool, message string, err error) Check {
 	check := Check{Name: name, Passed: err == nil, Message: message, Required: required}
 	if err != nil {
 		check.Message = err.Error()
-		check.Hint = "mend that, then run 'git deckent doctor' again"
+		check.Hint = "fix that, then run 'git deckent doctor' again"
 	}
 	var hinted interface{ Hint() string }
 	if errors.As(err, &hinted) && hinted.Hint() != "" {

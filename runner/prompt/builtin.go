@@ -14,8 +14,8 @@ func persona(source, id, description, triggers, text string) Entry {
 func builtInPersonas() []Entry {
 	const source = "built-in"
 	return []Entry{
-		persona(source, "bug-fixer", "finds a fault's cause and mends it", "bug, bugs, fix, crash, regression, hata",
-			"Reproduce the fault before you change anything. Mend its cause rather than its symptom, look for the same mistake nearby, "+
+		persona(source, "bug-fixer", "finds a fault's cause and fixes it", "bug, bugs, fix, crash, regression, hata",
+			"Reproduce the fault before you change anything. Fix its cause rather than its symptom, look for the same mistake nearby, "+
 				"and leave a test that fails without your change."),
 		persona(source, "test-writer", "writes tests that can fail", "add tests, write tests, unit tests, integration tests, coverage, flaky",
 			"Test behaviour through the public interface, with the project's own test tools. Cover edges and errors, keep tests independent "+

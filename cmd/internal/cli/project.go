@@ -22,7 +22,7 @@ func doctorCommand() command {
 		summary: "check that git, an agent and this project are fit for work",
 		details: "It exits 1 if a required check fails. A warning is only advice.",
 		example: "doctor",
-		flags:   []cli.Flag{boolFlag("fix", "mend a moved repository, a worktree's lost link to git, and an unfinished clean or restore")},
+		flags:   []cli.Flag{boolFlag("fix", "fix a moved repository, a worktree's lost link to git, and an unfinished clean or restore")},
 		run: func(s *session) error {
 			examine := project.Doctor
 			if s.on("fix") {

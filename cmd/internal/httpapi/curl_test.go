@@ -65,9 +65,9 @@ func TestDeckentScriptsWork(t *testing.T) {
 
 	s.At(s.home).Write("plan", `{"reasoning":"Two parts","tasks":[
 		{"title":"Find it","description":"Look","model":"sonnet","effort":"low","scope":{"directories":["."]}},
-		{"title":"Mend it","description":"Edit","model":"sonnet","effort":"low","scope":{"directories":["."]}}]}`)
+		{"title":"Fix it","description":"Edit","model":"sonnet","effort":"low","scope":{"directories":["."]}}]}`)
 	planned := s.curl(200, "/api/plan", with(`{"mode": "ai"}`)...)
-	assert.Equal(t, []string{"ai", "Mend it"}, []string{planned.at("planningMode"), planned.at("tasks.1.title")})
+	assert.Equal(t, []string{"ai", "Fix it"}, []string{planned.at("planningMode"), planned.at("tasks.1.title")})
 	require.NoError(t, os.Remove(filepath.Join(s.home, "plan")))
 	assert.Equal(t, "<nil>", s.curl(200, "/api/worker/001-001/log").at("log"))
 

@@ -98,7 +98,7 @@ func replace(ctx context.Context, from source, o Options) (*Build, error) {
 	o.Progress(state.Say("trying the new program"))
 	built, err := try(ctx, fresh)
 	if err != nil {
-		return nil, state.Refuse("the new program does not work, so the old one stays: %v", err).WithHint("mend the source, or name another with --from")
+		return nil, state.Refuse("the new program does not work, so the old one stays: %v", err).WithHint("fix the source, or name another with --from")
 	}
 	if err := swap(fresh, o.Program); err != nil {
 		return nil, err
@@ -119,7 +119,7 @@ func compile(ctx context.Context, from source, output string) error {
 		return state.Refuse("an upgrade is built with Go, which is not on PATH").WithHint("install Go, and type this again")
 	case err != nil:
 		return state.Refuse("the source does not build, so the old program stays: %v", errors.Join(err, errors.New(strings.TrimSpace(string(said))))).
-			WithHint("mend the source, or name another with --from")
+			WithHint("fix the source, or name another with --from")
 	}
 	return nil
 }

@@ -89,9 +89,9 @@ func (m Mover) closeRecords(landings []state.Landing, landed bool) (state.Messag
 		}
 	}
 	last.Doing = ""
-	outcome := state.Say("an interrupted 'land' is settled: the work has landed on %s, at %.10s", last.Branch, last.After)
+	outcome := state.Say("an interrupted 'land' was repaired: the work has landed on %s, at %.10s", last.Branch, last.After)
 	if !landed {
-		outcome = state.Say("an interrupted 'land' is settled: the work has not landed, and %s is as it was before", last.Branch)
+		outcome = state.Say("an interrupted 'land' was repaired: the work has not landed, and %s is as it was before", last.Branch)
 		landings = landings[:len(landings)-1]
 	}
 	return outcome, m.Store.WriteLandings(landings)

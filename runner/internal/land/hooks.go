@@ -67,7 +67,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 	}
 	if len(fix) == 0 {
 		why := state.Refuse("the commit for task %s was rejected: %v", task.ID, rejection).Because(rejection).
-			WithHint("mend what your hook or git says, in %s, then land again; if it is about the message, give one with -m", task.Path)
+			WithHint("fix what your hook or git says, in %s, then land again; if it is about the message, give one with -m", task.Path)
 		return "", &Problem{Task: task.ID, Why: why}, nil
 	}
 

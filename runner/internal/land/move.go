@@ -44,7 +44,7 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 		switch {
 		case openErr != nil && candidate.Branch == branch:
 			return nil, state.Refuse("%s is checked out in %s, and %v", branch, candidate.Dir, openErr).
-				WithHint("mend it with 'git worktree repair', or forget it with 'git worktree prune'")
+				WithHint("fix it with 'git worktree repair', or forget it with 'git worktree prune'")
 		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
 		default:
 			operation, err := checkout.Operation(ctx)

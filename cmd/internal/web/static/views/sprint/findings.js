@@ -52,7 +52,7 @@ export function Landing({ sprint: { id, tasks, target, combined } }) {
   return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">
       ${combined?.problem && left.length ? html`
-        <${ErrorNote} error=${{ message: combined.problem, hint: "that was when the sprint ended; mend it first, or name only the tasks that go together" }} />
+        <${ErrorNote} error=${{ message: combined.problem, hint: "that was when the sprint ended; fix it first, or name only the tasks that go together" }} />
         ${checks.map((check) => !check.passed && check.output && html`<pre class="code" tabindex="0">${plain(check.output)}</pre>`)}` : html`<p class="muted">${say()}</p>`}
       ${left.length > 0 && html`<${Command} text="git deckent land ${id}" />`}
     </div>
