@@ -7,6 +7,8 @@ type Code string
 
 // The codes are released: they appear in JSON.
 const (
+	// Usage is a command line that cannot be understood.
+	Usage Code = "usage"
 	// Invalid is a request that is wrong in itself, whatever state things are in.
 	Invalid Code = "invalid"
 	// NeedsToken is a request that would be allowed with the server's token.
@@ -19,6 +21,12 @@ const (
 	Busy Code = "busy"
 	// Refused is a request that does not fit the present state.
 	Refused Code = "refused"
+	// Untrusted is a project whose commands the user has yet to accept.
+	Untrusted Code = "untrusted"
+	// NeedsDiscard is a clean that would go ahead if uncommitted work could be set aside.
+	NeedsDiscard Code = "needs_discard"
+	// PlanningFailed is a sprint that could not be planned, for whatever reason.
+	PlanningFailed Code = "planning_failed"
 	// Damaged is a record in the store that cannot be read.
 	Damaged Code = "damaged"
 	// Internal is any other failure.

@@ -1,0 +1,152 @@
+package ops
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// Task is a task as every front end shows it.
+type Task struct {
+	*runner.View
+	// Standing is the one state that a person would say, and Why is a short reason for it.
+	Standing Standing `json:"standing"`
+	Why      string   `json:"why,omitempty"`
+	// Needs says what the task waits for from the user, if anything.
+	Needs NeedKind `json:"needs,omitempty"`
+	// Actions lists what this caller can do to the task now.
+	Actions []Action `json:"actions"`
+	// Next has the commands that are worth typing, the most useful first.
+	Next []Step `json:"next"`
+	// Advice says what to do about a run that failed for a reason outside the work.
+	Advice string `json:"advice,omitempty"`
+
+	facts taskFacts
+}
+
+// Can reports whether the action applies.
+func (t *Task) Can(action Action) bool { return slices.Contains(t.Actions, action) }
+
+// finding is what is known of a task from its record and, if it was asked, from git.
+type finding struct {
+	*runner.View
+	askedGit bool
+	// landsWith lists the tasks that it is built on, and that have yet to land.
+	landsWith []state.TaskID
+	// heldBack is true if something that it is built on cannot land.
+	heldBack bool
+	// unresolved is true while a conflict from an update is open.
+	unresolved bool
+	// conflicts is true if it is known to conflict with its target.
+	conflicts bool
+}
+
+// taskFacts is all that a task's standing, actions and steps are worked out from.
+type taskFacts struct {
+	finding
+	// retried is true once another task tries the same brief again.
+	retried bool
+	// blockedBy lists the dependencies that have not passed.
+	blockedBy []state.TaskID
+	// untrusted is true until the user accepts the project's commands.
+	untrusted bool
+	// insideRun is true if the caller is a worker, and within if it stands in the task's worktree.
+	insideRun, within bool
+}
+
+// look describes tasks as they are now, which takes git.
+func (c *Caller) look(ctx context.Context, tasks ...*state.Task) []*Task {
+	return c.describe(c.examine(ctx, c.runner().Views(ctx, tasks...)))
+}
+
+// lookAtResult describes the task that a change returned.
+func (c *Caller) lookAtResult(ctx context.Context, task *state.Task, err error) (*Task, error) {
+	if err != nil {
+		return nil, err
+	}
+	return c.look(ctx, task)[0], nil
+}
+
+// recorded describes tasks from their records alone.
+func (c *Caller) recorded(tasks ...*state.Task) []*Task {
+	findings := make([]finding, len(tasks))
+	for i, task := range tasks {
+		findings[i] = finding{View: runner.Recorded(task)}
+	}
+	return c.describe(findings)
+}
+
+// describe adds to the findings what the store and the caller say. It starts no git.
+func (c *Caller) describe(findings []finding) []*Task {
+	r := c.runner()
+	insideRun := c.insideRun()
+	retried := sync.OnceValue(c.retriedTasks)
+	untrusted := map[string]bool{}
+	tasks := make([]*Task, len(findings))
+	for i, found := range findings {
+		if _, known := untrusted[found.Home]; !known {
+			untrusted[found.Home] = c.isUntrusted(found.Home)
+		}
+		facts := taskFacts{finding: found, untrusted: untrusted[found.Home], insideRun: insideRun, within: found.ID == r.Within}
+		if found.State.Waiting() {
+			facts.blockedBy = c.blockersOf(found.Task)
+		}
+		if found.Status == state.StatusNoGo {
+			facts.retried = retried()[found.ID]
+		}
+		tasks[i] = c.taskFrom(facts)
+	}
+	return tasks
+}
+
+func (c *Caller) taskFrom(facts taskFacts) *Task {
+	task := &Task{View: facts.View, Actions: []Action{}, Next: state.OrEmpty(stepsFor(facts)), facts: facts}
+	task.Standing, task.Why = standingOf(facts)
+	task.Needs = needOf(facts, task.Standing)
+	if facts.State != state.Cleaned && facts.State != state.Done && !facts.State.Active() {
+		task.Advice = runner.Remedy(facts.Task).String()
+	}
+	for _, action := range actionsFor(facts) {
+		if c.may(action) && (action != ActionReply || c.checkMayReply(facts.Task) == nil) {
+			task.Actions = append(task.Actions, action)
+		}
+	}
+	return task
+}
+
+// isUntrusted is false in doubt: the operation itself will say what is wrong with the settings.
+func (c *Caller) isUntrusted(home string) bool {
+	settings, err := config.Load(home)
+	if err != nil {
+		return false
+	}
+	trust, err := settings.Trust(home, c.runner().Repo.CommonDir)
+	return err == nil && !trust.Accepted
+}
+
+func (c *Caller) retriedTasks() map[state.TaskID]bool {
+	retried := map[state.TaskID]bool{}
+	tasks, _ := c.runner().Store.LiveTasks() // a damaged record is reported by whatever lists it
+	for _, task := range tasks {
+		retried[task.RetryOf] = true
+	}
+	return retried
+}
+
+// blockersOf reads the dependencies anew, since the record's own list is as of the last try to start.
+func (c *Caller) blockersOf(task *state.Task) []state.TaskID {
+	if task.Path != "" || task.RetryOf != "" && task.Onto != "" {
+		return nil // it has their work already
+	}
+	var blockers []state.TaskID
+	for _, id := range task.Dependencies {
+		if dependency, err := c.runner().Store.Task(id); err != nil || !dependency.Passed() {
+			blockers = append(blockers, id)
+		}
+	}
+	return blockers
+}

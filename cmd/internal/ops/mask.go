@@ -1,0 +1,40 @@
+package ops
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// masked stands in for a secret.
+const masked = "********"
+
+// maskSettings hides the notify command and the agents' arguments from all but
+// the terminal. They are where a webhook's address or a key is typed.
+func (c *Caller) maskSettings(settings *config.Config) {
+	if c.role == Terminal {
+		return
+	}
+	if settings.Notify != "" {
+		settings.Notify = masked
+	}
+	builtIn := config.Default().Agents
+	for name, agent := range settings.Agents {
+		if len(agent.Command) > 1 && !slices.Equal(agent.Command, builtIn[name].Command) {
+			agent.Command = []string{agent.Command[0], masked}
+			settings.Agents[name] = agent
+		}
+	}
+}
+
+// agentArguments finds what follows the program in a line of the commands to accept.
+var agentArguments = regexp.MustCompile(`(?m)(agents\.\S+\.command = \["(?:[^"\\]|\\.)*"), ?".*$`)
+
+// maskText hides the same arguments in a message that lists the project's commands.
+func (c *Caller) maskText(text string) string {
+	if c.role == Terminal {
+		return text
+	}
+	return agentArguments.ReplaceAllString(text, `$1,"`+masked+`"]`)
+}

@@ -1,0 +1,109 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/runner/project"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Overview says where things stand, and what to type next.
+type Overview struct {
+	// Repository is false outside one.
+	Repository bool    `json:"repository"`
+	SprintID   string  `json:"sprint,omitempty"`
+	Tasks      []*Task `json:"tasks"`
+	Needs      []Need  `json:"needs"`
+	Next       []Step  `json:"next"`
+
+	// Sprint is the latest, unless there is none or it was abandoned.
+	Sprint *SprintRecord `json:"-"`
+	// Within is the task in whose worktree the caller stands, if any.
+	Within state.TaskID `json:"-"`
+}
+
+// GetOverview also works outside a repository.
+func GetOverview(ctx context.Context, c *Caller) (*Overview, error) {
+	help := step("-h", say("list the commands"))
+	tasks, err := ListTasks(ctx, c, false)
+	if errors.Is(err, ErrNotRepository) {
+		makeOne := Step{Command: "git init", Why: say("make a repository here, or change into one")}
+		return &Overview{Tasks: []*Task{}, Needs: []Need{}, Next: []Step{demoStep(), makeOne, help}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	r := c.runner()
+	latest, err := brain.New(r).Latest()
+	if err != nil {
+		return nil, err
+	}
+
+	tasks = c.withConflicts(ctx, tasks)
+	overview := &Overview{Repository: true, Tasks: tasks, Needs: needsOf(tasks, waitingCheckpoint(latest)), Within: r.Within}
+	var sprintTasks []*Task
+	if latest != nil && !latest.Abandoned {
+		overview.SprintID = latest.ID
+		overview.Sprint = c.recordOf(latest)
+		sprintTasks = slices.DeleteFunc(slices.Clone(tasks), func(task *Task) bool { return task.SprintID != latest.ID })
+	}
+	overview.Next = c.nextSteps(latest, sprintTasks, tasks)
+	if len(overview.Next) == 0 {
+		overview.Next = c.stepsToBegin(latest)
+	}
+	overview.Next = append(overview.Next, help)
+	return overview, nil
+}
+
+func demoStep() Step { return step("demo", say("watch a sprint in a throwaway repository")) }
+
+// stepsToBegin is for a project in which nothing is under way.
+func (c *Caller) stepsToBegin(latest *state.Sprint) []Step {
+	r := c.runner()
+	var steps []Step
+	if latest == nil && !project.Configured(r) {
+		steps = append(steps, demoStep(), step("onboard", say("choose this project's agent and checks")))
+	}
+	if c.isUntrusted(r.Home) {
+		return append(steps, trustStep())
+	}
+	steps = append(steps, step(`run "PROMPT"`, say("hand one task to an agent")))
+	text, _ := brain.New(r).Directives() // what cannot be read cannot be planned
+	if document, err := directives.Parse([]byte(text)); err == nil && text != "" && !document.Blank {
+		steps = append(steps, step("plan --dry-run", say("see the tasks that DIRECTIVES.md asks for")))
+	}
+	return steps
+}
+
+// Attention is what waits for the user in one project, from the records alone.
+type Attention struct {
+	Tasks      []*Task         `json:"tasks"`
+	Requests   []state.Request `json:"requests"`
+	Checkpoint *Checkpoint     `json:"checkpoint,omitempty"`
+	Needs      []Need          `json:"needs"`
+}
+
+// GetAttention starts no git. What it has read comes with any error.
+func GetAttention(ctx context.Context, c *Caller) (Attention, error) {
+	attention := Attention{Tasks: []*Task{}, Requests: []state.Request{}, Needs: []Need{}}
+	b, err := c.openBrain(ctx, readers)
+	if err == nil {
+		err = c.repairIfKeptOpen(ctx)
+	}
+	if err != nil {
+		return attention, err
+	}
+	tasks, err := c.runner().Store.LiveTasks()
+	if err != nil {
+		return attention, err
+	}
+	latest, err := b.Latest()
+	attention.Tasks = c.recorded(tasks...)
+	attention.Requests = pendingRequests(attention.Tasks)
+	attention.Checkpoint = waitingCheckpoint(latest)
+	attention.Needs = needsOf(attention.Tasks, attention.Checkpoint)
+	return attention, err
+}

@@ -1,0 +1,96 @@
+package ops
+
+import (
+	"context"
+
+	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// findLatest finds the latest sprint, and refuses if the caller means another.
+func (c *Caller) findLatest(ctx context.Context, needed access, id string) (*brain.Brain, *state.Sprint, error) {
+	b, meant, err := c.findSprint(ctx, needed, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	latest, err := b.Latest()
+	if err == nil && (latest == nil || latest.ID != meant.ID) {
+		return nil, nil, state.Refuse("%s is not the latest sprint", meant.ID)
+	}
+	return b, meant, err
+}
+
+// ConfirmPlan confirms the drafts of the plan that waits. No id stands for the latest sprint.
+func ConfirmPlan(ctx context.Context, c *Caller, id string) (*Sprint, error) {
+	b, _, err := c.findLatest(ctx, accessTo[ActionConfirm], id)
+	if err != nil {
+		return nil, err
+	}
+	view, err := b.Confirm(ctx)
+	return c.describeSprint(ctx, view, err)
+}
+
+// PauseSprint lets the running workers finish, and starts no more.
+func PauseSprint(ctx context.Context, c *Caller, id string) error {
+	b, sprint, err := c.findLatest(ctx, accessTo[ActionPause], id)
+	if err != nil {
+		return err
+	}
+	if !sprint.Status.Running() {
+		return state.Refuse("%s is %s, not running", sprint.ID, sprint.Status).Because(ErrNotRunning)
+	}
+	return b.Pause(sprint.ID)
+}
+
+// ResumeSprint returns the running sprint, or revives one that is paused.
+func ResumeSprint(ctx context.Context, c *Caller, id string) (*SprintRecord, error) {
+	b, sprint, err := c.findLatest(ctx, accessTo[ActionResume], id)
+	if err != nil {
+		return nil, err
+	}
+	// Reviving such a sprint approves whatever its workers will ask.
+	if err := c.checkAutoApprove(sprint.AutoApprove); err != nil {
+		return nil, err
+	}
+	sprint, err = b.Resume(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.recordOf(sprint), nil
+}
+
+// AbandonSprint gives up the running or paused sprint, and keeps its work so far.
+func AbandonSprint(ctx context.Context, c *Caller) (*SprintRecord, error) {
+	b, err := c.openBrain(ctx, accessTo[ActionAbandon])
+	if err != nil {
+		return nil, err
+	}
+	sprint, err := b.Abandon(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.recordOf(sprint), nil
+}
+
+// DecideCheckpoint approves or rejects the checkpoint at which a sprint waits.
+// The sprint's id and the phase, where given, must be that checkpoint's.
+func DecideCheckpoint(ctx context.Context, c *Caller, id, phase string, approve bool) (*SprintRecord, error) {
+	b, _, err := c.findLatest(ctx, deciders, id)
+	if err != nil {
+		return nil, err
+	}
+	sprint, err := b.Decide(id, phase, approve)
+	if err != nil {
+		return nil, err
+	}
+	return c.recordOf(sprint), nil
+}
+
+// TidySprint removes the file locks and heartbeats of tasks that are not running.
+func TidySprint(ctx context.Context, c *Caller, options TidyOptions) (*Tidied, error) {
+	b, err := c.openBrain(ctx, starters)
+	if err != nil {
+		return nil, err
+	}
+	return b.Cleanup(options)
+}

@@ -1,0 +1,133 @@
+package ops
+
+import (
+	"strings"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Standing is where a task or a sprint stands, as a person would say it.
+type Standing string
+
+// The standings.
+const (
+	Waiting  Standing = "waiting" // to be started, or to go on
+	Working  Standing = "working"
+	NeedsYou Standing = "needs you"
+	Passed   Standing = "passed"
+	Failed   Standing = "failed"
+	Landed   Standing = "landed"
+	Stopped  Standing = "stopped"
+	Open     Standing = "open"   // a worktree for hand work
+	Closed   Standing = "closed" // marked done or cleaned, and not landed
+)
+
+// say words a reason. It is English, as all of a result is, and the terminal translates it.
+func say(format string, args ...any) string { return state.Say(format, args...).String() }
+
+// standingOf never calls work passed unless the verdict is about that very work.
+func standingOf(task taskFacts) (standing Standing, why string) {
+	switch {
+	case task.State == state.AwaitingInput:
+		return NeedsYou, whyAsking(task.Task)
+	case task.State.Active():
+		return Working, whyWorking(task.Task)
+	case task.State.Waiting():
+		return Waiting, whyWaiting(task)
+	case task.State == state.CleanupFailed:
+		return NeedsYou, say("its clean or restore did not finish")
+	case task.State == state.Cleaned && hasLanded(task):
+		return Landed, say("cleaned")
+	case task.State == state.Cleaned:
+		return Closed, say("cleaned")
+	case task.Broken != "":
+		return NeedsYou, say("its worktree cannot be read")
+	case hasLanded(task):
+		return Landed, ""
+	case task.unresolved:
+		return NeedsYou, say("it has unresolved conflicts")
+	case task.Edited && task.State != state.Cancelled:
+		return NeedsYou, say("it has changed since its verdict")
+	case task.State == state.Done:
+		return Closed, say("done, and not on %s", task.Target)
+	case task.State == state.Cancelled:
+		return Stopped, ""
+	case task.Status == state.StatusNoGo:
+		return Failed, strings.Join(task.Reasons(), "; ")
+	case task.Verdict == "" && task.State == state.MergeReady:
+		return Open, say("marked ready, and not checked")
+	case task.Verdict == "":
+		return Open, ""
+	case len(task.StaleOn) > 0:
+		return NeedsYou, say("it is built on %s, which has changed since", task.StaleOn[0])
+	}
+	return Passed, whyPassed(task)
+}
+
+// hasLanded goes by the record where git was not asked.
+func hasLanded(task taskFacts) bool {
+	if task.askedGit {
+		return task.Landed
+	}
+	wasDone := task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
+	return wasDone && len(task.Lineage.Landed) > 0
+}
+
+func whyAsking(task *state.Task) string {
+	if pending := task.Pending(); len(pending) > 0 && pending[0].Kind == state.Question {
+		return say("it asks a question")
+	}
+	return say("it asks for approval")
+}
+
+func whyWorking(task *state.Task) string {
+	run := task.LastRun()
+	switch {
+	case task.State == state.CreatingWorktree:
+		return say("making its worktree")
+	case run != nil && run.Attempt > 1:
+		return say("attempt %d", run.Attempt)
+	}
+	return ""
+}
+
+func whyWaiting(task taskFacts) string {
+	switch {
+	case task.State == state.Draft:
+		return say("a draft")
+	case len(task.blockedBy) > 0:
+		return say("waits for %s", joinIDs(task.blockedBy, ", "))
+	case task.Problem != "":
+		return task.Problem
+	case len(task.BlockedBy) > 0:
+		return say("waits for %s", joinIDs(task.BlockedBy, ", "))
+	case task.State == state.Paused:
+		return say("paused")
+	}
+	return say("not started")
+}
+
+func whyPassed(task taskFacts) string {
+	var reasons []string
+	if task.conflicts {
+		reasons = append(reasons, say("it conflicts with %s", task.Target))
+	}
+	if !task.Verified {
+		reasons = append(reasons, say("unverified: no check ran"))
+	}
+	if task.Verdict == state.VerdictTechDebt {
+		reasons = append(reasons, say("with debt: %v", strings.Join(task.Reasons(), "; ")))
+	}
+	if task.State == state.MergeReady {
+		reasons = append(reasons, say("marked ready"))
+	}
+	return strings.Join(reasons, "; ")
+}
+
+func joinIDs(ids []state.TaskID, between string) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = string(id)
+	}
+	return strings.Join(names, between)
+}
