@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"net"
@@ -13,9 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/httpapi"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/web"
-	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/project"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -74,13 +72,11 @@ func (s *session) serve(files fs.FS) error {
 	if port < 0 || port > 65535 {
 		return usage("--port must be from 0 to 65535")
 	}
-	current, err := s.open()
-	if err != nil && !errors.Is(err, gitops.ErrNotRepository) {
-		return err
-	}
-	options := httpapi.Options{Current: current, Files: files, Runner: runner.Options{Notice: func(m state.Message) { s.note(m.Format, m.Args...) }}}
-	options.Runner.Program, _ = os.Executable()
-	options.Token, err = httpapi.ChooseToken(current)
+	options := httpapi.Options{Files: files, Opening: ops.Options{Notice: func(m state.Message) { s.note(m.Format, m.Args...) }}}
+	options.Opening.Program, _ = os.Executable()
+	options.User = ops.NewCaller(ops.Terminal, "", options.Opening)
+	var err error
+	options.Token, err = ops.ChooseToken(s.ctx, options.User)
 	if err != nil {
 		return err
 	}

@@ -5,90 +5,78 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 const maxBody = 2 << 20
 
-// call is one request. Its route says which of the last fields are filled in.
+// The header has only so much room, in a client too.
+const maxHeaderNotices, maxHeaderNotice = 10, 500
+
+// call is one request.
 type call struct {
 	*server
 	ctx     context.Context
 	writer  http.ResponseWriter
 	request *http.Request
-
-	runner *runner.Runner
-	brain  *brain.Brain
-	task   *state.Task
+	role    ops.Role
+	// caller is in the project that the request is about.
+	caller *ops.Caller
 }
 
 func (s *server) answer(route Route, w http.ResponseWriter, r *http.Request) {
-	c := &call{server: s, ctx: r.Context(), writer: w, request: r}
-	var err error
+	c := &call{server: s, ctx: r.Context(), writer: w, request: r, role: s.roleOf(r)}
 	if route.Method == http.MethodPost {
 		c.ctx = s.life // a change is finished even if its caller has gone
-		if s.Token.Always || route.approves {
-			err = c.authorize()
-		}
 	}
+	c.enter(c.query("projectId"))
+	err := c.admit(route)
 	if err == nil {
 		err = route.serve(c, route)
 	}
 	if err != nil && s.life.Err() != nil {
-		err = fail(http.StatusServiceUnavailable, "the server is stopping").hint("start it again, and ask once more")
+		err = withStatus(http.StatusServiceUnavailable, state.Refuse("the server is stopping").WithHint("start it again, and ask once more"))
 	}
 	if err != nil {
-		writeError(w, err)
+		writeError(w, c.caller, err)
 	}
 }
 
-// find opens what the route is about.
-func (c *call) find(route Route) error {
-	if route.global {
-		return nil
+// enter chooses the project. An operation opens it.
+func (c *call) enter(projectID string) {
+	if c.request.Method == http.MethodPost {
+		c.caller = c.projects.Writer(c.role, projectID)
+	} else {
+		c.caller = c.projects.Reader(c.role, projectID)
 	}
-	if err := c.open(c.query("projectId")); err != nil {
-		return err
-	}
-	if name := c.request.PathValue("task"); name != "" {
-		task, err := c.runner.Store.FindTask(name)
-		if err == nil {
-			c.task, err = c.runner.Task(c.ctx, task.ID)
-		}
-		return err
-	}
-	return nil
-}
-
-func (c *call) open(projectID string) (err error) {
-	// A runner reads git's configuration once, and a change must go by today's.
-	c.runner, err = c.projects.open(c.ctx, projectID, c.request.Method == http.MethodPost)
-	if err == nil {
-		c.brain = brain.New(c.runner)
-	}
-	return err
 }
 
 func (c *call) query(name string) string { return c.request.URL.Query().Get(name) }
+
+// task is the name that the path gives.
+func (c *call) task() string { return c.request.PathValue("task") }
 
 // decode reads a JSON object that has no key but those of body. No body at all
 // stands for an empty object.
 func (c *call) decode(body any) error {
 	given := c.request.Header.Get("Content-Type")
 	if kind, _, _ := mime.ParseMediaType(given); kind != "application/json" && (given != "" || c.request.ContentLength != 0) {
-		return fail(http.StatusUnsupportedMediaType, "the body must be JSON, and its type is %q", given).hint("send Content-Type: application/json")
+		return withStatus(http.StatusUnsupportedMediaType,
+			invalid("the body must be JSON, and its type is %q", given).WithHint("send Content-Type: application/json"))
 	}
 	data, err := io.ReadAll(http.MaxBytesReader(c.writer, c.request.Body, maxBody))
 	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-		return fail(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", maxBody>>20).hint("put the bulk in a file, and name that file")
+		return withStatus(http.StatusRequestEntityTooLarge,
+			invalid("the body is larger than %d MiB", maxBody>>20).WithHint("put the bulk in a file, and name that file"))
 	} else if err != nil {
 		return invalid("the body could not be read: %v", err)
 	}
@@ -106,26 +94,36 @@ func (c *call) decode(body any) error {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(body)
 	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-		return invalid("the field %q cannot be a JSON %s", wrong.Field, wrong.Value).hint("/api/openapi.json gives its type")
+		return invalid("the field %q cannot be a JSON %s", wrong.Field, wrong.Value).WithHint("/api/openapi.json gives its type")
 	} else if err != nil {
-		return invalid("%s", strings.TrimPrefix(err.Error(), "json: ")).hint("/api/openapi.json lists the fields")
+		return invalid("%s", strings.TrimPrefix(err.Error(), "json: ")).WithHint("/api/openapi.json lists the fields")
 	}
 	return nil
 }
 
-func writeJSON(w http.ResponseWriter, status int, value any) error {
-	data, err := json.Marshal(value)
+// reply writes a result. A list has no place for notices, so they go into the header.
+func (c *call) reply(status int, result any) error {
+	data, notices, err := c.caller.Encode(result)
 	if err != nil {
 		return err
 	}
+	for _, notice := range notices[:min(len(notices), maxHeaderNotices)] {
+		c.writer.Header().Add("Deckent-Notice", url.PathEscape(fmt.Sprintf("%.*s", maxHeaderNotice, notice)))
+	}
+	var escaped bytes.Buffer
+	json.HTMLEscape(&escaped, data)
+	writeJSON(c.writer, status, escaped.Bytes())
+	return nil
+}
+
+func writeJSON(w http.ResponseWriter, status int, data []byte) {
 	allowWrite(w)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_, _ = w.Write(append(data, '\n')) // there is no one left to tell
-	return nil
 }
 
 // allowWrite bounds the next write, so that a client that stops reading is dropped.
 func allowWrite(w http.ResponseWriter) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience))
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(clientTimeout))
 }

@@ -1,78 +1,56 @@
 package httpapi
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
-	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// failure is the body of every reply that is not a success.
+// failure is an error of HTTP itself, which has a status that no operation gives.
 type failure struct {
-	What   string `json:"error"`
-	Next   string `json:"hint,omitempty"`
+	*state.Refusal
 	status int
 }
 
-func fail(status int, format string, args ...any) *failure {
-	return &failure{What: fmt.Sprintf(format, args...), status: status}
+func (f failure) Unwrap() error { return f.Refusal }
+
+func withStatus(status int, refusal *state.Refusal) error { return failure{refusal, status} }
+
+func invalid(format string, args ...any) *state.Refusal {
+	return state.Refuse(format, args...).Because(errcode.Invalid)
 }
 
-func invalid(format string, args ...any) *failure {
-	return fail(http.StatusBadRequest, format, args...)
+func notFound(format string, args ...any) *state.Refusal {
+	return state.Refuse(format, args...).Because(errcode.NotFound)
 }
 
-func (f *failure) Error() string { return f.What }
-
-func (f *failure) hint(next string) *failure {
-	f.Next = next
-	return f
-}
-
-// failureOf is the one place that gives an error its status. One with a hint is
-// a refusal: the user can do something about it.
-func failureOf(err error) *failure {
-	if known := new(failure); errors.As(err, &known) {
-		return known
-	}
-	failed := fail(http.StatusInternalServerError, "%v", err)
-	var hinted interface{ Hint() string }
-	if errors.As(err, &hinted) {
-		failed.status = http.StatusConflict
-		failed.Next = hinted.Hint()
-	}
-	switch {
-	case errors.Is(err, state.ErrNotFound):
-		failed.status = http.StatusNotFound
-	case errors.Is(err, config.ErrNotHarmless):
-		failed.status = http.StatusForbidden
-	}
-	return failed
-}
-
-// blame makes a refusal the fault of the request.
-func blame(err error) error {
-	if err == nil {
-		return nil
-	}
-	failed := failureOf(err)
-	if failed.status == http.StatusConflict {
-		failed.status = http.StatusBadRequest
-	}
-	return failed
+func forbidden(format string, args ...any) *state.Refusal {
+	return state.Refuse(format, args...).Because(errcode.Forbidden)
 }
 
 // missing gives "not found" the words that scripts compare it with.
 func missing(err error, what string) error {
 	if errors.Is(err, state.ErrNotFound) {
-		return fail(http.StatusNotFound, "%s", what)
+		return notFound("%s", what)
 	}
 	return err
 }
 
-func writeError(w http.ResponseWriter, err error) {
-	failed := failureOf(err)
-	_ = writeJSON(w, failed.status, failed) // two strings always marshal
+// writeError takes the notices of the caller, who is nil before a request has one.
+func writeError(w http.ResponseWriter, caller *ops.Caller, err error) {
+	body := cmp.Or(caller, ops.NewCaller(ops.HTTPReader, "", ops.Options{})).Explain(err)
+	status := ops.StatusesOf(body.Code).HTTP
+	if own, ok := errors.AsType[failure](err); ok {
+		status = own.status
+	}
+	if body.Code == errcode.NeedsToken {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	data, _ := json.Marshal(body) // it has only texts
+	writeJSON(w, status, data)
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/stretchr/testify/require"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
@@ -125,7 +126,8 @@ func (s *site) start(verb string) *site {
 }
 
 // serveHere runs a server in this process. Its stop waits for it to end.
-func serveHere(t *testing.T, options Options) (address string, stop func()) {
+func serveHere(t *testing.T, dir string, options Options) (address string, stop func()) {
+	options.User = ops.NewCaller(ops.Terminal, dir, options.Opening)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())

@@ -12,12 +12,11 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/git-deckent/git-deckent/runner/project"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
-// mendEvery is how soon a listener hears of a process that has died.
-const mendEvery = 2 * time.Second
+// repairEvery is how soon a listener hears of a process that has died.
+const repairEvery = 2 * time.Second
 
 // hub watches the projects' stores, and tells subscribers which have changed.
 // It never waits for one: each has a set of news, which it empties at its own pace.
@@ -50,20 +49,20 @@ func newHub() (*hub, error) {
 		return nil, err
 	}
 	h := &hub{watcher: watcher, wanted: map[string]news{}, subscribers: map[*subscriber]bool{}}
-	if dir := project.ListDir(); dir != "" {
+	if dir := ops.ProjectListFolder(); dir != "" {
 		h.wanted[dir] = news{}
 		h.attach()
 	}
 	return h, nil
 }
 
-func (h *hub) watch(projectID string, store *state.Store) {
+func (h *hub) watch(projectID string, store ops.StoreFolders) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if _, known := h.wanted[store.Path()]; !known {
-		h.wanted[store.Path()] = news{projectID, true}
-		h.wanted[store.Path("tasks")] = news{project: projectID}
-		h.wanted[store.Path("sprints")] = news{project: projectID}
+	if _, known := h.wanted[store.Top]; !known {
+		h.wanted[store.Top] = news{projectID, true}
+		h.wanted[store.Tasks] = news{project: projectID}
+		h.wanted[store.Sprints] = news{project: projectID}
 		h.attach()
 	}
 }
@@ -95,18 +94,18 @@ func nearest(dir string) string {
 	return dir
 }
 
-// run passes changes on until ctx ends, and calls mend now and then while anyone listens.
-func (h *hub) run(ctx context.Context, mend func(context.Context)) {
+// run passes changes on until ctx ends, and calls repair now and then while anyone listens.
+func (h *hub) run(ctx context.Context, repair func(context.Context)) {
 	defer h.watcher.Close()
-	var mending sync.WaitGroup
-	defer mending.Wait()
-	mending.Go(func() {
-		for sleep(ctx, mendEvery) == nil {
+	var repairing sync.WaitGroup
+	defer repairing.Wait()
+	repairing.Go(func() {
+		for sleep(ctx, repairEvery) == nil {
 			h.mu.Lock()
 			listening := len(h.subscribers) > 0
 			h.mu.Unlock()
 			if listening {
-				mend(ctx)
+				repair(ctx)
 			}
 		}
 	})

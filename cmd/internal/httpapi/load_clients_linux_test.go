@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -130,7 +131,7 @@ func (a *audience) watchStatus(ctx context.Context, tasks int) error {
 func (a *audience) watchChanges(ctx context.Context, tasks int) error {
 	return hear(ctx, a, "/api/changes", "", func(string, changed) (bool, error) {
 		a.changes.Add(1)
-		var now taskCounts
+		var now ops.StateCounts
 		err := a.call(ctx, "GET", "/api/dashboard", &now)
 		return now.Counts[state.Review] == tasks, err
 	})

@@ -71,7 +71,7 @@ func TestLoad(t *testing.T) {
 
 	gate := flock.New(filepath.Join(s.home, "gate"))
 	withoutServer := s.holdings()
-	address, stop := serveHere(t, Options{Current: current, Runner: options, Files: web.Files()})
+	address, stop := serveHere(t, current.Home, Options{Opening: options, Files: web.Files()})
 	audience := newAudience("http://"+address, current.Store)
 	require.NoError(t, audience.call(ctx, "GET", "/api/projects", new(any)))
 	withoutClients := s.holdings()

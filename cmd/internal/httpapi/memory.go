@@ -2,39 +2,30 @@ package httpapi
 
 import (
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner/brain/memory"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
-func (c *call) memory() *memory.Files { return memory.Open(c.runner.Store, c.runner.Home) }
-
 func getMemory(c *call) (content, error) {
-	text := c.memory().Read().Memory
-	if text == "" {
-		return content{}, fail(http.StatusNotFound, "Memory file not found")
+	text, err := ops.ReadMemory(c.ctx, c.caller)
+	if err == nil && text == "" {
+		err = notFound("Memory file not found")
 	}
-	return content{text}, nil
+	return content{text}, err
 }
 
-type debtReply struct {
-	content
-	Items []memory.Debt `json:"items"`
-}
-
-func getDebt(c *call) (*debtReply, error) {
-	read := c.memory().Read()
-	if read.DebtText == "" {
-		return nil, fail(http.StatusNotFound, "Debt file not found")
+func getDebt(c *call) (ops.Debts, error) {
+	debts, err := ops.ReadDebts(c.ctx, c.caller)
+	if err == nil && debts.Content == "" {
+		err = notFound("Debt file not found")
 	}
-	return &debtReply{content{read.DebtText}, state.OrEmpty(read.Debt)}, nil
+	return debts, err
 }
 
-// wordedMetrics is a sprint's log in words.
+// wordedMetrics is a sprint's log in words. Scripts read them, so their form is fixed.
 type wordedMetrics struct {
 	Tasks     string `json:"tasks"`
 	Completed string `json:"completed"`
@@ -43,22 +34,13 @@ type wordedMetrics struct {
 	Duration  string `json:"duration"`
 }
 
-func worded(log memory.SprintLog) wordedMetrics {
+func worded(log ops.SprintLog) wordedMetrics {
 	duration := (time.Duration(log.DurationMs) * time.Millisecond).Round(time.Second).String()
 	return wordedMetrics{
 		Tasks: strconv.Itoa(log.TotalTasks), Completed: strconv.Itoa(log.CompletedTasks),
 		NoGoRate: fmt.Sprintf("%.0f%%", 100*float64(log.NoGoTasks)/float64(max(log.TotalTasks, 1))),
 		Coverage: strings.Replace(log.Coverage(), ".0%", "%", 1), Duration: strings.Replace(duration, "m0s", "m", 1),
 	}
-}
-
-// history leaves out a log that cannot be read, unless none can.
-func (c *call) history() ([]memory.SprintLog, error) {
-	logs, err := c.memory().History()
-	if len(logs) > 0 {
-		return logs, nil
-	}
-	return nil, err
 }
 
 type sprintLog struct {
@@ -68,15 +50,14 @@ type sprintLog struct {
 }
 
 func getSprintLog(c *call) (*sprintLog, error) {
-	logs, err := c.history()
+	logs, err := ops.History(c.ctx, c.caller, 1)
 	if err != nil {
 		return nil, err
 	} else if len(logs) == 0 {
-		return nil, fail(http.StatusNotFound, "No sprint logs found")
+		return nil, notFound("No sprint logs found")
 	}
-	last := logs[len(logs)-1]
-	reply := &sprintLog{last.ID, worded(last), []string{}}
-	for _, task := range last.Tasks {
+	reply := &sprintLog{logs[0].ID, worded(logs[0]), []string{}}
+	for _, task := range logs[0].Tasks {
 		reply.Tasks = append(reply.Tasks, fmt.Sprintf("%s %s — %s", task.ID, task.Title, task.Verdict))
 	}
 	return reply, nil
@@ -85,11 +66,11 @@ func getSprintLog(c *call) (*sprintLog, error) {
 type historyEntry struct {
 	ID string `json:"id"`
 	wordedMetrics
-	Log memory.SprintLog `json:"log" jsonschema:"the same in numbers"`
+	Log ops.SprintLog `json:"log" jsonschema:"the same in numbers"`
 }
 
 func getHistory(c *call) ([]historyEntry, error) {
-	logs, err := c.history()
+	logs, err := ops.History(c.ctx, c.caller, 0)
 	entries := make([]historyEntry, len(logs))
 	for i, log := range logs {
 		entries[i] = historyEntry{log.ID, worded(log), log}

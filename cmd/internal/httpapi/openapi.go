@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
@@ -67,15 +69,15 @@ func getOpenAPI(*call) (json.RawMessage, error) {
 }
 
 func (d *document) describe(route Route) operation {
-	asJSON := func(description string, t reflect.Type) payload {
-		return payload{description, map[string]media{"application/json": {d.schema(t)}}}
+	asJSON := func(description string, t reflect.Type, isReply bool) payload {
+		return payload{description, map[string]media{"application/json": {d.schema(t, isReply)}}}
 	}
-	reply := asJSON(http.StatusText(route.status), route.reply)
+	reply := asJSON(http.StatusText(route.status), route.reply, true)
 	if route.streams {
-		reply = payload{"Server-sent events. The schema is that of each one's data", map[string]media{"text/event-stream": {d.schema(route.reply)}}}
+		reply = payload{"Server-sent events. The schema is that of each one's data", map[string]media{"text/event-stream": {d.schema(route.reply, true)}}}
 	}
 	described := operation{Summary: route.Summary, Responses: map[string]payload{
-		strconv.Itoa(route.status): reply, "default": asJSON("What happened, and what to do", reflect.TypeFor[failure]()),
+		strconv.Itoa(route.status): reply, "default": asJSON("What happened, and what to do", reflect.TypeFor[ops.Failure](), true),
 	}}
 
 	for step := range strings.SplitSeq(route.Path, "/") {
@@ -91,7 +93,7 @@ func (d *document) describe(route Route) operation {
 		described.Parameters = append(described.Parameters, parameter{name, "query", false, &jsonschema.Schema{Type: "string"}})
 	}
 	if route.body != nil {
-		described.RequestBody = new(asJSON("No other key is taken", route.body))
+		described.RequestBody = new(asJSON("No other key is taken", route.body, false))
 		described.Security = []map[string][]string{{"token": {}}}
 		if !route.approves {
 			described.Security = append(described.Security, map[string][]string{}) // unless none is configured
@@ -100,22 +102,33 @@ func (d *document) describe(route Route) operation {
 	return described
 }
 
+// releasedNames keeps the names under which schemas were released, which generated clients use.
+var releasedNames = map[string]string{
+	"ops.Task": "runner.View", "ops.Comparison": "runner.Comparison", "ops.Sprint": "brain.Sprint", "ops.Job": "brain.Launch",
+	"ops.Status": "state.Dashboard", "ops.SprintRecord": "state.Sprint", "ops.Failure": "failure", "ops.Project": "projectInfo",
+	"ops.StateCounts": "taskCounts", "ops.Debts": "debtReply",
+}
+
 // schema derives a type's schema, and keeps that of a struct among the components.
-func (d *document) schema(t reflect.Type) *jsonschema.Schema {
+func (d *document) schema(t reflect.Type, isReply bool) *jsonschema.Schema {
 	switch {
 	case t.Kind() == reflect.Pointer:
-		return d.schema(t.Elem())
+		return d.schema(t.Elem(), isReply)
 	case t.Kind() == reflect.Map, t == reflect.TypeFor[json.RawMessage]():
 		return &jsonschema.Schema{Type: "object"}
 	case t.Kind() == reflect.Slice:
-		return &jsonschema.Schema{Type: "array", Items: d.schema(t.Elem())}
+		return &jsonschema.Schema{Type: "array", Items: d.schema(t.Elem(), isReply)}
 	}
 	name := strings.TrimPrefix(path.Base(t.PkgPath())+"."+t.Name(), "httpapi.")
-	if d.Components.Schemas[name] == nil {
+	name = cmp.Or(releasedNames[name], name)
+	if d.Components.Schemas[name] == nil || isReply {
 		schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 			reflect.TypeFor[json.RawMessage](): {},
 			reflect.TypeFor[config.Duration](): {Type: "string"},
 		}})
+		if err == nil && isReply && schema.Properties != nil {
+			schema.Properties["notices"] = &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}, Description: "warnings, if there are any"}
+		}
 		d.Components.Schemas[name] = schema
 		d.problems = errors.Join(d.problems, err)
 	}

@@ -23,14 +23,11 @@ func get[Reply any](path, summary string, handle func(*call) (Reply, error)) Rou
 	return Route{
 		Method: http.MethodGet, Path: path, Summary: summary, status: http.StatusOK, reply: reflect.TypeFor[Reply](),
 		serve: func(c *call, route Route) error {
-			if err := c.find(route); err != nil {
-				return err
-			}
 			reply, err := handle(c)
 			if err != nil {
 				return err
 			}
-			return writeJSON(c.writer, route.status, reply)
+			return c.reply(route.status, reply)
 		},
 	}
 }
@@ -53,10 +50,7 @@ func post[Body, Reply any](path, summary string, handle func(*call, Body) (Reply
 func stream[Message any](path, summary string, handle func(*call, *events[Message]) error) Route {
 	route := get[Message](path, summary, nil)
 	route.streams = true
-	route.serve = func(c *call, route Route) error {
-		if err := c.find(route); err != nil {
-			return err
-		}
+	route.serve = func(c *call, _ Route) error {
 		out := &events[Message]{writer: c.writer}
 		if err := handle(c, out); !out.begun {
 			return err

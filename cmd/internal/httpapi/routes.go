@@ -3,7 +3,7 @@ package httpapi
 import (
 	"net/http"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 // Routes lists all that the API answers. None takes a command or a folder to run in.
@@ -23,15 +23,15 @@ func Routes() []Route {
 		post("/api/tasks", "Make a TODO task", createTask).everywhere().taking("projectId").answering(created),
 		get("/api/tasks/{task}", "A task, with its runs and requests", getTask),
 		post("/api/tasks/{task}/run", "Start a waiting task", runTask),
-		post("/api/tasks/{task}/stop", "Cancel a task", change((*runner.Runner).Kill)),
-		post("/api/tasks/{task}/retry", "Make a separate TODO task from the same prompt", change((*runner.Runner).Retry)),
-		post("/api/tasks/{task}/merge-ready", "Mark a task as ready to merge", change((*runner.Runner).Ready)),
-		post("/api/tasks/{task}/done", "Mark a task as done", change((*runner.Runner).Done)),
-		post("/api/tasks/{task}/verify", "Run the checks again", change((*runner.Runner).Verify)),
+		post("/api/tasks/{task}/stop", "Cancel a task", change(ops.Stop)),
+		post("/api/tasks/{task}/retry", "Make a separate TODO task from the same prompt", change(ops.Retry)),
+		post("/api/tasks/{task}/merge-ready", "Mark a task as ready to merge", change(ops.MarkReady)),
+		post("/api/tasks/{task}/done", "Mark a task as done", change(ops.MarkDone)),
+		post("/api/tasks/{task}/verify", "Run the checks again", change(ops.Verify)),
 		post("/api/tasks/{task}/reply", "Continue the agent with a text, the unsent comments, or both", replyToTask),
 		post("/api/tasks/{task}/human-input", "Approve, reject or answer a request", respond).approving(),
 		post("/api/tasks/{task}/clean-worktree", "Remove a task's worktree and branch", cleanTask),
-		post("/api/tasks/{task}/restore", "Undo a clean", change((*runner.Runner).Restore)),
+		post("/api/tasks/{task}/restore", "Undo a clean", change(ops.Restore)),
 		stream("/api/runs/{run}/events", "A run's events: replayed, then live", streamRun),
 
 		get("/api/tasks/{task}/review", "A task's work, or what is new since the last look", getReview).taking("since"),
@@ -48,8 +48,8 @@ func Routes() []Route {
 		post("/api/plan", "Plan the directives, and start nothing", plan),
 		post("/api/start", "Start a sprint, as a job", start).answering(accepted),
 		get("/api/job/{job}", "How far a job has got", getJob),
-		get("/api/status", "The latest sprint at a glance", getStatus),
-		stream("/api/events", "The latest sprint at a glance, now and after each change", streamStatus),
+		get("/api/status", "Where the latest sprint stands", getStatus),
+		stream("/api/events", "Where the latest sprint stands, now and after each change", streamStatus),
 		get("/api/sprints", "The sprints, newest first", listSprints),
 		get("/api/sprints/{sprint}", "A sprint, or the latest, with its runs", getSprint),
 		post("/api/sprints/{sprint}/confirm", "Confirm a draft plan", confirmSprint),

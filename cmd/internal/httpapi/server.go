@@ -14,22 +14,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-deckent/git-deckent/review"
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
-// patience is how long a client may take to send a request, or to take one write.
+// clientTimeout is how long a client may take to send a request, or to take one write.
 // Only a test changes it.
-var patience = 30 * time.Second
+var clientTimeout = 30 * time.Second
 
 // Options says what to serve.
 type Options struct {
-	// Current is the project in which the server started, or nil.
-	Current *runner.Runner
-	// Runner is how projects are opened. Nobody is there to confirm trust.
-	Runner runner.Options
-	Token  Token
+	// User is who started the server, in the current project or outside any.
+	User *ops.Caller
+	// Opening is how projects are opened.
+	Opening ops.Options
+	Token   ops.Token
 	// Files is the dashboard, or nil to serve the API alone.
 	Files fs.FS
 }
@@ -39,12 +37,8 @@ type server struct {
 	// life ends when the server is to stop.
 	life     context.Context
 	work     sync.WaitGroup
-	projects *projects
+	projects *ops.Pool
 	changes  *hub
-
-	statuses  shared[*brain.Status]
-	lists     shared[[]*runner.View]
-	conflicts shared[[]review.Conflict]
 }
 
 // Serve answers on the listener until ctx ends. Runs and sprints go on after that.
@@ -55,12 +49,16 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err != nil {
 		return err
 	}
-	s := &server{Options: options, life: ctx, changes: changes, projects: newProjects(options, changes)}
-	web := &http.Server{
-		Handler: s.guard(s.mux()), BaseContext: func(net.Listener) context.Context { return ctx },
-		ReadTimeout: patience, IdleTimeout: 2 * patience, MaxHeaderBytes: 64 << 10,
+	projects, err := ops.NewPool(ctx, options.User, options.Opening, changes.watch)
+	if err != nil {
+		return errors.Join(err, changes.watcher.Close())
 	}
-	s.work.Go(func() { changes.run(ctx, s.projects.mend) })
+	s := &server{Options: options, life: ctx, changes: changes, projects: projects}
+	web := &http.Server{
+		Handler: guard(s.mux()), BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: noteStranger,
+		ReadTimeout: clientTimeout, IdleTimeout: 2 * clientTimeout, MaxHeaderBytes: 64 << 10,
+	}
+	s.work.Go(func() { changes.run(ctx, projects.Repair) })
 	s.work.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
@@ -102,7 +100,7 @@ func (s *server) mux() http.Handler {
 
 func refuseMethod(w http.ResponseWriter, allowed ...string) {
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
-	writeError(w, fail(http.StatusMethodNotAllowed, "Method not allowed").hint("use "+strings.Join(allowed, " or ")))
+	writeError(w, nil, withStatus(http.StatusMethodNotAllowed, invalid("Method not allowed").WithHint("use %s", strings.Join(allowed, " or "))))
 }
 
 func (s *server) serveFile(w http.ResponseWriter, r *http.Request) {
@@ -116,7 +114,7 @@ func (s *server) serveFile(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case info == nil || info.IsDir():
-		writeError(w, fail(http.StatusNotFound, "Not found").hint("/api/openapi.json lists the routes, and 'git deckent web' serves the dashboard"))
+		writeError(w, nil, notFound("Not found").WithHint("/api/openapi.json lists the routes, and 'git deckent web' serves the dashboard"))
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		refuseMethod(w, http.MethodGet, http.MethodHead)
 	default:

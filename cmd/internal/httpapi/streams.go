@@ -4,11 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner/project"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -66,7 +65,7 @@ func streamChanges(c *call, out *events[changed]) error {
 			return err
 		}
 		for _, id := range ids {
-			_, _ = c.projects.open(c.ctx, id, false) // it may be new
+			_, _ = ops.Locate(c.ctx, c.projects.Reader(c.role, id)) // it may be new
 			if err := out.write("", changed{id}); err != nil {
 				return err
 			}
@@ -75,16 +74,19 @@ func streamChanges(c *call, out *events[changed]) error {
 	return nil
 }
 
-func streamStatus(c *call, out *events[state.Dashboard]) error {
-	id := project.EntryOf(c.runner).ID
-	listener := c.changes.subscribe(func(about news) bool { return about.project == id })
+func streamStatus(c *call, out *events[ops.Status]) error {
+	place, err := ops.Locate(c.ctx, c.caller)
+	if err != nil {
+		return err
+	}
+	listener := c.changes.subscribe(func(about news) bool { return about.project == place.ProjectID })
 	defer listener.close()
 	for {
-		status, err := c.statuses.read(c, c.brain.Status)
+		status, err := ops.GetStatus(c.ctx, c.caller)
 		if err == nil && status.Record != nil {
-			err = out.write("", status.Dashboard)
+			err = out.write("", status)
 		}
-		// A plan that is being replaced cannot be read, and the next change mends that.
+		// A plan that is being replaced cannot be read, and the next change puts that right.
 		if err != nil && !out.begun {
 			return err
 		}
@@ -106,26 +108,18 @@ func streamRun(c *call, out *events[state.Event]) (err error) {
 			return invalid("Last-Event-ID must be the number of an event")
 		}
 	}
-	taskID, _ := state.RunTask(runID)
-	for offset := int64(0); err == nil; err = sleep(c.ctx, runPoll) {
-		// The record is read first: if it says that the run has ended, the log is whole.
-		task, err := c.runner.Task(c.ctx, taskID)
-		if err == nil && !slices.ContainsFunc(task.Runs, func(run state.Run) bool { return run.ID == runID }) {
-			err = state.ErrNotFound
+	send := func(event state.Event) error {
+		if event.Sequence <= seen {
+			return nil
 		}
-		if err != nil {
-			return missing(err, "there is no run "+runID)
-		}
-		offset, err = c.runner.Store.ReadEvents(runID, offset, func(event state.Event) error {
-			if event.Sequence <= seen {
-				return nil
-			}
-			return out.write(fmt.Sprintf("id: %d\n", event.Sequence), event)
-		})
+		return out.write(fmt.Sprintf("id: %d\n", event.Sequence), event)
+	}
+	for log := (ops.RunLog{}); err == nil; err = sleep(c.ctx, runPoll) {
+		log, err = ops.ReadRun(c.ctx, c.caller, runID, log.Offset, send)
 		if err != nil {
 			return err
 		}
-		if !task.State.Active() || task.LastRun().ID != runID {
+		if log.Ended {
 			return out.write("event: end\n", nothing{})
 		}
 		if err := out.flush(); err != nil {

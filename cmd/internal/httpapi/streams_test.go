@@ -96,7 +96,7 @@ func TestAnIdleServerStartsNoGit(t *testing.T) {
 	var before int
 	require.Eventually(t, func() bool {
 		before = starts()
-		time.Sleep(2*mendEvery + statusDebounce)
+		time.Sleep(2*repairEvery + statusDebounce)
 		return starts() == before
 	}, time.Minute, time.Millisecond)
 	assert.Equal(t, "3", s.get("/api/overview").at("0.tasks.length"))
@@ -129,14 +129,12 @@ func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 }
 
 func TestAStalledClientIsDroppedAndAQuietStreamIsNot(t *testing.T) {
-	usual := patience
-	t.Cleanup(func() { patience = usual })
-	patience = 2 * time.Second
+	usual := clientTimeout
+	t.Cleanup(func() { clientTimeout = usual })
+	clientTimeout = 2 * time.Second
 	s := newSite(t)
 	t.Setenv("HOME", s.home)
-	current, err := runner.Open(t.Context(), s.Dir, runner.Options{})
-	require.NoError(t, err)
-	address, _ := serveHere(t, Options{Current: current})
+	address, _ := serveHere(t, s.Dir, Options{})
 	s.url = "http://" + address
 	quiet := bufio.NewReader(s.send("GET /api/changes", "").Body)
 
@@ -193,7 +191,7 @@ func TestNothingOutlivesAClientOrTheServer(t *testing.T) {
 	current, err := runner.Open(t.Context(), testrepo.New(t, "file", "").Dir, runner.Options{})
 	require.NoError(t, err)
 	withoutServer := goleak.IgnoreCurrent()
-	address, stop := serveHere(t, Options{Current: current})
+	address, stop := serveHere(t, current.Home, Options{})
 	listen := func(path string) io.Closer {
 		reply, err := http.Get("http://" + address + path)
 		require.NoError(t, err)

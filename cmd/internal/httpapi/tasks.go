@@ -3,54 +3,37 @@ package httpapi
 import (
 	"cmp"
 	"context"
-	"net/http"
-	"regexp"
-	"strings"
+	"slices"
 
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-func listAgents(c *call) ([]runner.AgentInfo, error) {
-	settings, err := c.runner.Settings()
-	if err != nil {
-		return nil, err
-	}
-	return c.runner.Agents(c.ctx, settings), nil
-}
+func listAgents(c *call) ([]ops.AgentInfo, error) { return ops.ListAgents(c.ctx, c.caller) }
 
-func listTasks(c *call) ([]*runner.View, error) {
-	if err := c.runner.Recover(c.ctx); err != nil {
-		return nil, err
-	}
-	if all := c.query("all"); all == "1" || all == "true" {
-		return c.runner.List(c.ctx, true)
-	}
-	return c.lists.read(c, func(ctx context.Context) ([]*runner.View, error) { return c.runner.List(ctx, false) })
+func countTasks(c *call) (ops.StateCounts, error) { return ops.CountStates(c.ctx, c.caller) }
+
+func listTasks(c *call) ([]*ops.Task, error) {
+	return ops.ListTasks(c.ctx, c.caller, c.query("all") == "1" || c.query("all") == "true")
 }
 
 type taskDetail struct {
-	*runner.View
+	*ops.Task
 	Runs     []state.Run     `json:"runs"`
 	Requests []state.Request `json:"requests"`
 }
 
-func getTask(c *call) (taskDetail, error) {
-	view := c.runner.View(c.ctx, c.task)
-	return taskDetail{view, state.OrEmpty(view.Runs), state.OrEmpty(view.Requests)}, nil
-}
-
-func (c *call) view(task *state.Task, err error) (*runner.View, error) {
+func getTask(c *call) (*taskDetail, error) {
+	task, err := ops.GetTask(c.ctx, c.caller, c.task())
 	if err != nil {
 		return nil, err
 	}
-	return c.runner.View(c.ctx, task), nil
+	return &taskDetail{task, state.OrEmpty(task.Runs), state.OrEmpty(task.Requests)}, nil
 }
 
 // change makes a handler of something that is done to a task and needs no more.
-func change(do func(*runner.Runner, context.Context, state.TaskID) (*state.Task, error)) func(*call, nothing) (*runner.View, error) {
-	return func(c *call, _ nothing) (*runner.View, error) { return c.view(do(c.runner, c.ctx, c.task.ID)) }
+func change(do func(context.Context, *ops.Caller, string) (*ops.Task, error)) func(*call, nothing) (*ops.Task, error) {
+	return func(c *call, _ nothing) (*ops.Task, error) { return do(c.ctx, c.caller, c.task()) }
 }
 
 type newTask struct {
@@ -63,37 +46,23 @@ type newTask struct {
 	Scope         []string `json:"scope,omitempty"`
 }
 
-func createTask(c *call, body newTask) (_ *runner.View, err error) {
-	brief := state.Brief{Title: body.Title, Description: body.Prompt, Agent: body.AgentID, Model: body.Model}
-	here := body.ExecutionMode == "CURRENT_WORKSPACE"
-	if !here && body.ExecutionMode != "" && body.ExecutionMode != "ISOLATED_WORKTREE" {
+func createTask(c *call, body newTask) (*ops.Task, error) {
+	if !slices.Contains([]string{"", "ISOLATED_WORKTREE", "CURRENT_WORKSPACE"}, body.ExecutionMode) {
 		return nil, invalid("executionMode must be ISOLATED_WORKTREE or CURRENT_WORKSPACE")
 	}
-	// A model's name becomes an argument of the agent, so it must not pass for a flag.
-	if isName, _ := regexp.MatchString(`^(\w[\w.:/@\[\]-]*)?$`, body.Model); !isName {
-		return nil, invalid("%q is not the name of a model", body.Model)
-	}
-	brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(body.Scope)
-	if err != nil {
-		return nil, invalid("scope: %v", err)
-	}
-	if err := c.open(cmp.Or(body.ProjectID, c.query("projectId"))); err != nil {
-		return nil, err
-	}
-	task, err := c.runner.Queue(c.ctx, brief, here)
-	return c.view(task, blame(err))
+	c.enter(cmp.Or(body.ProjectID, c.query("projectId")))
+	return ops.QueueTask(c.ctx, c.caller, ops.NewTask{
+		Title: body.Title, Prompt: body.Prompt, Agent: body.AgentID, Model: body.Model, Scope: body.Scope,
+		Here: body.ExecutionMode == "CURRENT_WORKSPACE",
+	})
 }
 
 type runRequest struct {
 	AutoApprove bool `json:"autoApprove,omitempty" jsonschema:"always needs the token"`
 }
 
-func runTask(c *call, body runRequest) (*runner.View, error) {
-	permissions, err := c.permissions(body.AutoApprove)
-	if err != nil {
-		return nil, err
-	}
-	return c.view(c.runner.Spawn(c.ctx, c.task.ID, runner.RunOptions{Permissions: permissions}))
+func runTask(c *call, body runRequest) (*ops.Task, error) {
+	return ops.Spawn(c.ctx, c.caller, c.task(), ops.RunOptions{Permissions: state.Permissions{AutoApprove: body.AutoApprove}})
 }
 
 type replyRequest struct {
@@ -101,29 +70,16 @@ type replyRequest struct {
 	Comments bool   `json:"comments,omitempty"`
 }
 
-func replyToTask(c *call, body replyRequest) (*runner.View, error) {
-	if body.Comments {
-		return c.view(c.runner.ReplyComments(c.ctx, c.task.ID, body.Text, runner.RunOptions{}))
-	} else if strings.TrimSpace(body.Text) == "" {
-		return nil, invalid("the reply is empty").hint("give a text, or send the comments")
-	}
-	return c.view(c.runner.Reply(c.ctx, c.task.ID, body.Text, runner.RunOptions{}))
+func replyToTask(c *call, body replyRequest) (*ops.Task, error) {
+	return ops.Reply(c.ctx, c.caller, c.task(), ops.Message(body), ops.RunOptions{})
 }
 
 type cleanRequest struct {
 	Discard bool `json:"discard,omitempty"`
 }
 
-func cleanTask(c *call, body cleanRequest) (*runner.View, error) {
-	cleanup, err := c.runner.Clean(c.ctx, []state.TaskID{c.task.ID}, runner.CleanOptions{Discard: body.Discard})
-	if err != nil {
-		return nil, err
-	} else if len(cleanup.Kept) > 0 {
-		kept := failureOf(cleanup.Kept[0].Err)
-		kept.status = http.StatusConflict
-		return nil, kept
-	}
-	return c.view(c.runner.Task(c.ctx, c.task.ID))
+func cleanTask(c *call, body cleanRequest) (*ops.Task, error) {
+	return ops.CleanTask(c.ctx, c.caller, c.task(), body.Discard)
 }
 
 type humanInput struct {
@@ -141,9 +97,5 @@ func respond(c *call, body humanInput) (state.Request, error) {
 	case !isText:
 		body.Answers = nil
 	}
-	request := c.task.Request(body.RequestID)
-	if request == nil {
-		return state.Request{}, fail(http.StatusNotFound, "task %s has no request %q", c.task.ID, body.RequestID)
-	}
-	return c.runner.Respond(c.ctx, *request, state.Reply{Approved: body.Action == "APPROVE", Answers: body.Answers})
+	return ops.RespondTo(c.ctx, c.caller, c.task(), body.RequestID, state.Reply{Approved: body.Action == "APPROVE", Answers: body.Answers})
 }

@@ -4,44 +4,45 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 // maxLog is how much of the end of a worker's output is returned.
 const maxLog = 1 << 20
 
-// worker finds a task by its id, or by its worker's.
-func (c *call) worker() (*state.Task, error) {
+var workerID = regexp.MustCompile(`^[a-zA-Z0-9-]+$`)
+
+// worker gives the name of a task for its own id, or for its worker's.
+func (c *call) worker() (string, error) {
 	name := c.request.PathValue("worker")
-	if valid, _ := regexp.MatchString(`^[a-zA-Z0-9-]+$`, name); !valid {
-		return nil, invalid("Invalid workerId").hint("name a task, as in 001-002")
+	if !workerID.MatchString(name) {
+		return "", invalid("Invalid workerId").WithHint("name a task, as in 001-002")
 	}
-	task, err := c.runner.Store.FindTask(strings.TrimPrefix(name, "w-"))
-	return task, missing(err, "Task not found")
+	return strings.TrimPrefix(name, "w-"), nil
 }
 
 func killWorker(c *call, _ nothing) (success, error) {
-	task, err := c.worker()
+	name, err := c.worker()
 	if err == nil {
-		_, err = c.runner.Kill(c.ctx, task.ID)
+		_, err = ops.Stop(c.ctx, c.caller, name)
 	}
-	return success{true}, err
+	return success{true}, missing(err, "Task not found")
 }
 
 type workerLog struct {
 	TaskID state.TaskID `json:"taskId"`
 	Log    *string      `json:"log"`
-	Task   *runner.View `json:"task"`
+	Task   *ops.Task    `json:"task"`
 }
 
 func getWorkerLog(c *call) (*workerLog, error) {
-	task, err := c.worker()
+	name, err := c.worker()
 	if err != nil {
 		return nil, err
 	}
 	var log []byte
-	task, err = c.runner.Logs(c.ctx, task.ID, runner.LogOptions{}, func(event state.Event) error {
+	task, err := ops.Logs(c.ctx, c.caller, name, ops.LogOptions{}, func(event state.Event) error {
 		if text := logText(event); text != "" {
 			log = append(append(log, strings.TrimSuffix(text, "\n")...), '\n')
 			log = log[max(len(log)-maxLog, 0):]
@@ -49,9 +50,9 @@ func getWorkerLog(c *call) (*workerLog, error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, missing(err, "Task not found")
 	}
-	reply := &workerLog{TaskID: task.ID, Task: runner.Recorded(task)}
+	reply := &workerLog{TaskID: task.ID, Task: task}
 	if len(task.Runs) > 0 {
 		reply.Log = new(string(log))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -19,31 +20,19 @@ const (
 	pagedField = "patch"
 )
 
-// encode makes a result that fits, with the call's notices in it.
+// encode makes a result that fits, or a failure. Either has the call's notices in it.
 func (c *call) encode(value any, err error) (json.RawMessage, error) {
+	var data json.RawMessage
+	if err == nil {
+		data, _, err = c.caller.Encode(value)
+	}
+	if err == nil {
+		data, err = fit(data, maxResult)
+	}
 	if err != nil {
-		return nil, err
+		return nil, c.explain(err)
 	}
-	data, err := marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.notices) > 0 {
-		notices, _ := marshal(c.notices)
-		data = fmt.Appendf(data[:len(data)-1], `,"notices":%s}`, notices)
-	}
-	return fit(data, maxResult)
-}
-
-// marshal spares a reader the escapes that only HTML needs.
-func marshal(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes()), err
+	return data, nil
 }
 
 // fit takes the middle out of an object's longest texts and lists until it has
@@ -62,7 +51,7 @@ func fit(data json.RawMessage, limit int) (json.RawMessage, error) {
 		cut := cutter{textSize: max(size, 200), listSize: size / 2, gaps: map[string]int{}}
 		shorter := cut.object("", whole)
 		shorter["truncated"] = cut.gaps
-		if data, err := marshal(shorter); err != nil || len(data) <= limit {
+		if data, err := ops.Marshal(shorter); err != nil || len(data) <= limit {
 			return data, err
 		}
 	}

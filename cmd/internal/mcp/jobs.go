@@ -8,11 +8,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// patience is how long a slow tool may take before it answers with a job's id.
-const patience = 3 * time.Second
+// answerWithin is how long a slow tool may take before it answers with a job's id.
+const answerWithin = 3 * time.Second
 
 // jobs holds the calls that went on after their answer. Only planning needs
 // them: a run or a sprint has a process and an id of its own.
@@ -43,7 +44,7 @@ func (j *jobs) start(asking context.Context, work func(context.Context) (json.Ra
 	select {
 	case <-started.done:
 		return started.result, started.err
-	case <-time.After(patience):
+	case <-time.After(answerWithin):
 		j.byID.Store(id, started)
 		return pending(id), nil
 	}
@@ -69,7 +70,7 @@ func (j *jobs) await(ctx context.Context, id string) (json.RawMessage, error) {
 }
 
 func pending(id string) json.RawMessage {
-	data, _ := marshal(struct {
+	data, _ := ops.Marshal(struct {
 		JobID string `json:"jobId"`
 		Next  string `json:"next"`
 	}{id, "still planning; call deckent_status with this jobId and waitSeconds for the result"})

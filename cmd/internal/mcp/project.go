@@ -1,10 +1,7 @@
 package mcp
 
 import (
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain/analyzer"
-	"github.com/git-deckent/git-deckent/runner/project"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 type initInput struct {
@@ -23,32 +20,22 @@ func (s *server) projectTools() []entry {
 			name: "sync", title: "Sync the agents' files", effect: adds,
 			description: "Make CLAUDE.md and AGENTS.md start with a reference to DECKENT.md, keeping the rest of their text.",
 			run: func(c *call, _ noInput) (any, error) {
-				files, err := project.Sync(c.Runner)
+				files, err := ops.Sync(c.ctx, c.caller)
 				return named("files", files), err
 			},
 		},
 		tool[noInput]{
-			name: "doctor", title: "Check health", anywhere: true,
+			name: "doctor", title: "Check health",
 			description: "Check that git, an agent and the project are fit for work. Each failure has a hint.",
-			run: func(c *call, _ noInput) (any, error) {
-				if c.Runner == nil {
-					return project.DoctorUnopened(c.ctx, c.unopened), nil
-				}
-				return project.Doctor(c.ctx, c.Runner), nil
-			},
+			run:         func(c *call, _ noInput) (any, error) { return ops.Doctor(c.ctx, c.caller) },
 		},
 		tool[noInput]{
 			name: "analyze_project", title: "Analyze the project",
 			description: "Name the project's stack and size, and the checks and mode that suit it.",
-			run: func(c *call, _ noInput) (any, error) {
-				if _, err := c.HomeCheckout(); err != nil {
-					return nil, err
-				}
-				return analyzer.Analyze(c.ctx, c.Repo, c.Home)
-			},
+			run:         func(c *call, _ noInput) (any, error) { return ops.Analyze(c.ctx, c.caller) },
 		},
 		tool[noInput]{
-			name: "help", title: "Help", anywhere: true, run: s.help,
+			name: "help", title: "Help", run: s.help,
 			description: "Explain how to use these tools, and where the project stands.",
 		},
 		tool[noInput]{
@@ -58,7 +45,10 @@ func (s *server) projectTools() []entry {
 		tool[noInput]{
 			name: "skill_list", title: "List skills",
 			description: "List the project's skills, with their manifests and a scan of their files.",
-			run:         func(c *call, _ noInput) (any, error) { return named("skills", state.OrEmpty(c.Skills())), nil },
+			run: func(c *call, _ noInput) (any, error) {
+				skills, err := ops.ListSkills(c.ctx, c.caller)
+				return named("skills", skills), err
+			},
 		},
 	}
 }
@@ -67,11 +57,7 @@ func (s *server) projectTools() []entry {
 func named[T any](name string, value T) map[string]T { return map[string]T{name: value} }
 
 func initProject(c *call, in initInput) (any, error) {
-	result, err := project.Init(c.ctx, c.Runner, project.InitOptions{Name: in.ProjectName, Mode: in.Mode, Language: in.Language, Unconfirmed: true})
-	if err == nil && !result.Trusted {
-		c.Notice(state.Say("nothing runs until the user has read the project's commands and accepted them, with 'git deckent trust' in their own terminal"))
-	}
-	return result, err
+	return ops.Init(c.ctx, c.caller, ops.InitOptions{Name: in.ProjectName, Mode: in.Mode, Language: in.Language})
 }
 
 func (s *server) help(c *call, _ noInput) (any, error) {
@@ -91,29 +77,29 @@ func (s *server) help(c *call, _ noInput) (any, error) {
 	for _, r := range resources() {
 		help.Resources = append(help.Resources, scheme+r.name)
 	}
-	problem := c.unopened
+	place, problem := ops.Locate(c.ctx, c.caller)
 	if problem == nil {
-		help.Project = c.Home
-		help.Configured = project.Configured(c.Runner)
-		if sprint, _ := c.brain().Latest(); sprint != nil {
+		help.Project = place.Home
+		help.Configured, _ = ops.IsConfigured(c.ctx, c.caller)
+		if sprint, _ := ops.GetSprintRecord(c.ctx, c.caller, ""); sprint != nil {
 			help.Sprint = sprint.ID + " is " + string(sprint.Status)
 		}
-		_, problem = c.TrustedSettings(c.Home)
+		problem = ops.RequireTrust(c.ctx, c.caller)
 	}
 	if problem != nil {
-		help.Problem = explained(problem).Error()
+		help.Problem = c.explain(problem).Error()
 	}
 	return help, nil
 }
 
 func listAgents(c *call, _ noInput) (any, error) {
-	settings, err := c.Settings()
+	programs, err := ops.ListAgents(c.ctx, c.caller)
 	if err != nil {
 		return nil, err
 	}
-	personas, err := c.Personas()
+	personas, err := ops.ListPersonas(c.ctx, c.caller)
 	return struct {
-		Programs []runner.AgentInfo   `json:"programs"`
-		Personas []runner.PersonaInfo `json:"personas"`
-	}{c.Agents(c.ctx, settings), personas}, err
+		Programs []ops.AgentInfo   `json:"programs"`
+		Personas []ops.PersonaInfo `json:"personas"`
+	}{programs, personas}, err
 }

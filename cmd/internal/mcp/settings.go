@@ -3,8 +3,7 @@ package mcp
 import (
 	"encoding/json"
 
-	"github.com/git-deckent/git-deckent/runner/brain/memory"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 type configInput struct {
@@ -36,54 +35,47 @@ func settingsTools() []entry {
 func configure(c *call, in configInput) (any, error) {
 	switch set := in.Action == "set"; {
 	case !set && in.Value != nil:
-		return nil, state.Refuse("only the action set takes a value")
+		return nil, invalid("only the action set takes a value")
 	case set && (in.Key == "" || in.Value == nil):
-		return nil, state.Refuse("the action set needs a key and a value")
+		return nil, invalid("the action set needs a key and a value")
 	case in.Action == "get" && in.Key == "":
-		return nil, state.Refuse("the action get needs a key")
+		return nil, invalid("the action get needs a key")
 	case set:
-		if _, err := c.SetHarmless(named(in.Key, in.Value)); err != nil {
-			return nil, err
-		}
+		return setHarmless(c, in)
+	case in.Key != "":
+		return ops.GetSetting(c.ctx, c.caller, in.Key)
 	}
-	settings, err := c.Settings()
+	return ops.GetSettings(c.ctx, c.caller)
+}
+
+func setHarmless(c *call, in configInput) (any, error) {
+	all, err := ops.SetHarmless(c.ctx, c.caller, named(in.Key, in.Value))
 	if err != nil {
 		return nil, err
 	}
-	// What was set may have been a table of keys, or an old name for one.
-	if setting, err := c.Setting(in.Key); err == nil || in.Key != "" && in.Action != "set" {
-		return setting, err
+	if setting, err := ops.GetSetting(c.ctx, c.caller, in.Key); err == nil {
+		return setting, nil
 	}
-	return settings.Resolved(c.Home), nil
+	return all, nil // what was set was a table of keys, or an old name for one
 }
 
 func manageDocs(c *call, in docsInput) (any, error) {
-	files := c.memory()
-	doc := memory.Doc{Path: in.File, AutoSections: in.AutoSections, ProtectedSections: in.ProtectedSections}
+	doc := ops.Doc{Path: in.File, AutoSections: in.AutoSections, ProtectedSections: in.ProtectedSections}
 	switch {
 	case in.Action == "list":
-		docs, err := files.Docs()
+		docs, err := ops.ListDocs(c.ctx, c.caller)
 		return named("docs", docs), err
 	case in.Action == "run":
-		changed, err := files.RunDocs()
-		return named("updated", state.OrEmpty(changed)), c.unlessPartial(len(changed), err)
+		changed, err := ops.RewriteDocs(c.ctx, c.caller)
+		return named("updated", changed), err
 	case in.File == "":
-		return nil, state.Refuse("the action %s needs a file", in.Action)
+		return nil, invalid("the action %s needs a file", in.Action)
 	case in.Action == "add":
-		return files.AddDoc(doc)
+		return ops.AddDoc(c.ctx, c.caller, doc)
 	case in.Action == "remove":
-		return files.RemoveDoc(in.File)
+		return ops.RemoveDoc(c.ctx, c.caller, doc)
 	case in.AutoSections == nil && in.ProtectedSections == nil:
-		return nil, state.Refuse("the action update needs autoSections or protectedSections")
+		return nil, invalid("the action update needs autoSections or protectedSections")
 	}
-	return files.ChangeDoc(doc)
-}
-
-// unlessPartial turns an error into a notice if some of the work was done.
-func (c *call) unlessPartial(done int, err error) error {
-	if err == nil || done == 0 {
-		return err
-	}
-	c.Notice(state.Say("%v", err))
-	return nil
+	return ops.ChangeDoc(c.ctx, c.caller, doc)
 }

@@ -1,8 +1,7 @@
 package mcp
 
 import (
-	"github.com/git-deckent/git-deckent/runner/brain"
-	"github.com/git-deckent/git-deckent/runner/project"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -39,17 +38,14 @@ func sprintTools() []entry {
 			name: "set_directives", title: "Write the directives", effect: destroys,
 			description: "Replace DIRECTIVES.md, from which the next sprint is planned. Under a task's heading, '- Files:', '- Scope:' and '- Dependencies:' lines are understood.",
 			run: func(c *call, in directivesInput) (any, error) {
-				if err := c.OutsideRun("deckent_set_directives"); err != nil {
-					return nil, err
-				}
-				return c.brain().SetDirectives(in.Content)
+				return ops.WriteDirectives(c.ctx, c.caller, in.Content)
 			},
 		},
 		tool[planInput]{
 			name: "plan", title: "Plan a sprint", effect: adds, usesAgent: true, slow: true,
 			description: "Turn the directives into tasks, and start none." + mayBeJob,
 			run: func(c *call, in planInput) (any, error) {
-				return summarized(c.brain().Plan(c.ctx, brain.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
+				return summarized(ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
 			},
 		},
 		tool[startInput]{
@@ -63,24 +59,25 @@ func sprintTools() []entry {
 		tool[cleanupInput]{
 			name: "cleanup", title: "Clean up after a sprint", effect: destroys,
 			description: "Remove the file locks and heartbeats of tasks that are not running. It removes no worktree and no work.",
-			run:         func(c *call, in cleanupInput) (any, error) { return c.brain().Cleanup(brain.CleanupOptions(in)) },
+			run: func(c *call, in cleanupInput) (any, error) {
+				return ops.TidySprint(c.ctx, c.caller, ops.TidyOptions(in))
+			},
 		},
 	}
 }
 
-func start(c *call, in startInput) (any, error) {
-	if in.Resume && (in.AutoApprove || in.Again) {
-		return nil, state.Refuse("a sprint goes on as it began, so resume takes no other input")
-	}
-	permissions, err := c.permissions(in.AutoApprove)
-	if err != nil {
-		return nil, err
-	}
-	var sprint *state.Sprint
-	if in.Resume {
-		sprint, err = c.brain().Resume(c.ctx)
-	} else {
-		sprint, err = c.brain().Start(c.ctx, brain.StartOptions{Again: in.Again, Permissions: permissions, Preflight: project.Preflight})
+func start(c *call, in startInput) (_ any, err error) {
+	var sprint *ops.SprintRecord
+	switch {
+	case in.Resume && (in.AutoApprove || in.Again):
+		return nil, invalid("a sprint goes on as it began, so resume takes no other input")
+	case in.Resume:
+		sprint, err = ops.ResumeSprint(c.ctx, c.caller, "")
+	default:
+		var options ops.StartOptions
+		options.AutoApprove = in.AutoApprove
+		options.Again = in.Again
+		sprint, err = ops.StartSprint(c.ctx, c.caller, options)
 	}
 	if err != nil {
 		return nil, err
@@ -93,17 +90,14 @@ func start(c *call, in startInput) (any, error) {
 }
 
 func checkpoint(c *call, in checkpointInput) (_ any, err error) {
-	var sprint *state.Sprint
-	switch {
-	case in.Action != "list":
-		sprint, err = c.brain().Decide(in.SprintID, in.Phase, in.Action == "approve")
-	case in.SprintID != "":
-		sprint, err = c.brain().Sprint(in.SprintID)
-	default:
-		sprint, err = c.brain().Latest()
+	var sprint *ops.SprintRecord
+	if in.Action == "list" {
+		sprint, err = ops.GetSprintRecord(c.ctx, c.caller, in.SprintID)
+	} else {
+		sprint, err = ops.DecideCheckpoint(c.ctx, c.caller, in.SprintID, in.Phase, in.Action == "approve")
 	}
 	if sprint == nil {
-		sprint = &state.Sprint{}
+		sprint = &ops.SprintRecord{Sprint: &state.Sprint{}}
 	}
 	return struct {
 		SprintID    string             `json:"sprintId,omitempty"`

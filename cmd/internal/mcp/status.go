@@ -3,11 +3,9 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner/brain"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 type statusInput struct {
@@ -37,13 +35,15 @@ func (s *server) statusTools() []entry {
 		tool[reviewInput]{
 			name: "review", title: "Show a sprint's verdicts",
 			description: "Give each task of a sprint its verdict (DONE, GO_WITH_TECH_DEBT or NO_GO) with the reasons. deckent_task_review has the diffs.",
-			run:         func(c *call, in reviewInput) (any, error) { return summarized(c.brain().Explain(c.ctx, in.SprintID)) },
+			run: func(c *call, in reviewInput) (any, error) {
+				return summarized(ops.ExplainSprint(c.ctx, c.caller, in.SprintID))
+			},
 		},
 		tool[explainInput]{
 			name: "explain", title: "Explain a sprint",
 			description: "Sum up a sprint from its records: its metrics, what became of each task, and why.",
 			run: func(c *call, in explainInput) (any, error) {
-				sprint, err := c.brain().Explain(c.ctx, in.SprintID)
+				sprint, err := ops.ExplainSprint(c.ctx, c.caller, in.SprintID)
 				if in.Verbose {
 					return sprint, err
 				}
@@ -54,7 +54,7 @@ func (s *server) statusTools() []entry {
 			name: "retro", title: "Show the retrospective",
 			description: "Give the latest sprint's retrospective, which is empty until one has finished.",
 			run: func(c *call, _ noInput) (any, error) {
-				text, err := c.memory().Retrospective()
+				text, err := ops.ReadRetrospective(c.ctx, c.caller)
 				return named("content", text), err
 			},
 		},
@@ -62,58 +62,34 @@ func (s *server) statusTools() []entry {
 			name: "history", title: "List past sprints",
 			description: "Sum up the newest finished sprints, oldest first.",
 			run: func(c *call, in historyInput) (any, error) {
-				logs, err := c.memory().History()
-				return named("sprints", state.OrEmpty(logs[max(0, len(logs)-cmp.Or(in.Last, 5)):])), c.unlessPartial(len(logs), err)
+				logs, err := ops.History(c.ctx, c.caller, cmp.Or(in.Last, 5))
+				return named("sprints", logs), err
 			},
 		},
 	}
 }
 
 func (s *server) status(c *call, in statusInput) (any, error) {
-	waiting, cancel := context.WithTimeout(c.ctx, time.Duration(in.WaitSeconds)*time.Second)
-	defer cancel()
+	atMost := time.Duration(in.WaitSeconds) * time.Second
 	if in.JobID != "" {
+		waiting, cancel := context.WithTimeout(c.ctx, atMost)
+		defer cancel()
 		return s.jobs.await(waiting, in.JobID)
 	}
-	for readAt := time.Now(); in.WaitSeconds > 0 && c.busy() && c.Store.AwaitChange(waiting, readAt) == nil; {
-		readAt = time.Now()
+	if err := ops.AwaitQuiet(c.ctx, c.caller, atMost); err != nil {
+		return nil, err
 	}
-	status, err := c.brain().Status(c.ctx)
+	status, err := ops.GetStatus(c.ctx, c.caller)
 	if err != nil {
 		return nil, err
 	}
-	views, err := c.List(c.ctx, false)
 	result := struct {
-		*brain.Status
-		Problem    string            `json:"problem,omitempty"`
-		Checkpoint *state.Checkpoint `json:"checkpoint,omitempty"`
-		Tasks      []taskSummary     `json:"tasks"`
-	}{Status: status, Checkpoint: waitingAt(status.Record), Tasks: summariesOf(views)}
+		*ops.Status
+		Problem string        `json:"problem,omitempty"`
+		Tasks   []taskSummary `json:"tasks"`
+	}{Status: status, Tasks: summariesOf(status.LiveTasks)}
 	if status.Record != nil {
 		result.Problem = status.Record.Problem
 	}
-	return result, err
-}
-
-// busy reports whether some work goes on, and none needs the user. It reads the store alone.
-func (c *call) busy() bool {
-	sprint, err := c.brain().Latest()
-	if err != nil || waitingAt(sprint) != nil || c.Recover(c.ctx) != nil {
-		return false
-	}
-	tasks, err := c.Store.LiveTasks()
-	if err != nil || slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.State == state.AwaitingInput }) {
-		return false
-	}
-	return sprint != nil && sprint.Status.Running() || slices.ContainsFunc(tasks, func(t *state.Task) bool { return t.State.Active() })
-}
-
-func waitingAt(sprint *state.Sprint) *state.Checkpoint {
-	if sprint == nil || sprint.Abandoned {
-		return nil
-	}
-	if checkpoint := sprint.Undecided(); checkpoint != nil && checkpoint.Status == state.CheckpointPending {
-		return checkpoint
-	}
-	return nil
+	return result, nil
 }

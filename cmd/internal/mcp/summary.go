@@ -1,8 +1,7 @@
 package mcp
 
 import (
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -11,6 +10,12 @@ import (
 type taskSummary struct {
 	ID           state.TaskID   `json:"id"`
 	Title        string         `json:"title"`
+	Standing     ops.Standing   `json:"standing"`
+	Why          string         `json:"why,omitempty"`
+	Needs        ops.NeedKind   `json:"needs,omitempty"`
+	Actions      []ops.Action   `json:"actions"`
+	Next         []ops.Step     `json:"next"`
+	Advice       string         `json:"advice,omitempty"`
 	State        state.State    `json:"state"`
 	Status       state.Status   `json:"status"`
 	Verdict      state.Verdict  `json:"verdict,omitempty"`
@@ -28,28 +33,29 @@ type taskSummary struct {
 	Requests []state.Request `json:"requests,omitempty"`
 }
 
-func summaryOf(v *runner.View) taskSummary {
+func summaryOf(t *ops.Task) taskSummary {
 	summary := taskSummary{
-		ID: v.ID, Title: v.Title, State: v.State, Status: v.Status, Verdict: v.Verdict, Verified: v.Verified, Reasons: v.Reasons(),
-		Stale: v.Stale, Landed: v.Landed, Broken: v.Broken, Size: v.Size,
-		Model: v.Model, Dependencies: v.Dependencies, BlockedBy: v.BlockedBy, Requests: v.Pending(),
+		ID: t.ID, Title: t.Title, Standing: t.Standing, Why: t.Why, Needs: t.Needs, Actions: t.Actions, Next: t.Next, Advice: t.Advice,
+		State: t.State, Status: t.Status, Verdict: t.Verdict, Verified: t.Verified, Reasons: t.Reasons(),
+		Stale: t.Stale, Landed: t.Landed, Broken: t.Broken, Size: t.Size,
+		Model: t.Model, Dependencies: t.Dependencies, BlockedBy: t.BlockedBy, Requests: t.Pending(),
 	}
-	if len(v.Scope.Directories)+len(v.Scope.FilesWrite) > 0 {
-		summary.Scope = &v.Scope
+	if len(t.Scope.Directories)+len(t.Scope.FilesWrite) > 0 {
+		summary.Scope = &t.Scope
 	}
 	return summary
 }
 
-func summariesOf(views []*runner.View) []taskSummary {
-	summaries := make([]taskSummary, len(views))
-	for i, view := range views {
-		summaries[i] = summaryOf(view)
+func summariesOf(tasks []*ops.Task) []taskSummary {
+	summaries := make([]taskSummary, len(tasks))
+	for i, task := range tasks {
+		summaries[i] = summaryOf(task)
 	}
 	return summaries
 }
 
 // summarized gives a sprint with its tasks in short, and its fixes by id.
-func summarized(sprint *brain.Sprint, err error) (any, error) {
+func summarized(sprint *ops.Sprint, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +64,7 @@ func summarized(sprint *brain.Sprint, err error) (any, error) {
 		fixes[i] = fix.ID
 	}
 	return struct {
-		*brain.Sprint
+		*ops.Sprint
 		Tasks []taskSummary  `json:"tasks"`
 		Fixes []state.TaskID `json:"fixes"`
 	}{sprint, summariesOf(sprint.Tasks), fixes}, nil

@@ -2,10 +2,8 @@ package mcp
 
 import (
 	"errors"
-	"strings"
 
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -45,76 +43,57 @@ func taskTools() []entry {
 	}
 }
 
+func runOptions(autoApprove bool) ops.RunOptions {
+	return ops.RunOptions{Permissions: state.Permissions{AutoApprove: autoApprove}}
+}
+
 func runTask(c *call, in runInput) (any, error) {
-	if strings.TrimSpace(in.Description) == "" {
-		return nil, state.Refuse("the description is empty").WithHint("say what the worker is to do")
-	}
-	permissions, err := c.permissions(in.AutoApprove)
-	if err != nil {
-		return nil, err
-	}
-	brief := state.Brief{Description: in.Description, Model: in.Model, Agent: in.Agent}
-	brief.Scope.Directories, brief.Scope.FilesWrite, err = directives.SplitScope(in.Scope)
-	if err != nil {
-		return nil, state.Refuse("scope: %v", err)
-	}
-	return launched(c.Run(c.ctx, brief, runner.Origin{}, runner.RunOptions{Permissions: permissions}))
+	asked := ops.NewTask{Prompt: in.Description, Model: in.Model, Agent: in.Agent, Scope: in.Scope}
+	return launched(ops.Run(c.ctx, c.caller, asked, runOptions(in.AutoApprove)))
 }
 
 func reply(c *call, in replyInput) (any, error) {
-	permissions, err := c.permissions(in.AutoApprove)
-	if err != nil {
-		return nil, err
-	}
-	task, err := c.Store.FindTask(in.TaskID)
-	if err != nil {
-		return nil, err
-	}
-	// A program that the user named once, such as a shell, may take the text for commands.
-	if task.Here || len(task.Command) > 0 {
-		return nil, state.Refuse("task %s runs in the user's own checkout, or runs their own command", task.ID).
-			WithHint("the user can continue it with 'git deckent reply %s'", task.ID)
-	}
-	return launched(c.Reply(c.ctx, task.ID, in.Text, runner.RunOptions{Permissions: permissions}))
+	return launched(ops.Reply(c.ctx, c.caller, in.TaskID, ops.Message{Text: in.Text}, runOptions(in.AutoApprove)))
 }
 
-func launched(task *state.Task, err error) (any, error) {
+func launched(task *ops.Task, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return summaryOf(runner.Recorded(task)), nil
+	return summaryOf(task), nil
+}
+
+type killResult struct {
+	Stopped   []taskSummary `json:"stopped"`
+	Abandoned string        `json:"abandoned,omitempty"`
 }
 
 func kill(c *call, in killInput) (any, error) {
 	if in.All == (in.TaskID != "") {
-		return nil, state.Refuse("give either taskId or all")
+		return nil, invalid("give either taskId or all")
 	}
-	var result struct {
-		Stopped   []taskSummary `json:"stopped"`
-		Abandoned string        `json:"abandoned,omitempty"`
+	if in.All {
+		return killAll(c)
 	}
-	tasks, err := c.stop(in)
+	task, err := ops.Stop(c.ctx, c.caller, in.TaskID)
 	if err != nil {
 		return nil, err
 	}
-	if in.All {
-		if sprint, err := c.brain().Abandon(c.ctx); err != nil && !errors.Is(err, state.ErrNotFound) {
-			return nil, err
-		} else if err == nil && sprint.Abandoned {
-			result.Abandoned = sprint.ID
-		}
-	}
-	result.Stopped = summariesOf(c.Views(c.ctx, tasks...))
-	return result, nil
+	return killResult{Stopped: []taskSummary{summaryOf(task)}}, nil
 }
 
-func (c *call) stop(in killInput) ([]*state.Task, error) {
-	if in.All {
-		return c.KillAll(c.ctx)
+func killAll(c *call) (any, error) {
+	tasks, err := ops.StopAll(c.ctx, c.caller)
+	if err != nil {
+		return nil, err
 	}
-	task, err := c.Store.FindTask(in.TaskID)
-	if err == nil {
-		task, err = c.Kill(c.ctx, task.ID)
+	result := killResult{Stopped: summariesOf(tasks)}
+	sprint, err := ops.AbandonSprint(c.ctx, c.caller)
+	if errors.Is(err, state.ErrNotFound) {
+		return result, nil
 	}
-	return []*state.Task{task}, err
+	if err == nil && sprint.Abandoned {
+		result.Abandoned = sprint.ID
+	}
+	return result, err
 }

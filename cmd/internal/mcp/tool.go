@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,9 +29,7 @@ type tool[In any] struct {
 	usesAgent bool
 	// slow marks one that may wait for a model, and so become a job.
 	slow bool
-	// anywhere lets it run outside a repository.
-	anywhere bool
-	run      func(*call, In) (any, error)
+	run  func(*call, In) (any, error)
 }
 
 type noInput struct{}
@@ -55,10 +54,7 @@ func (t tool[In]) addTo(s *server) {
 	}
 	sdk.AddTool(s.sdk, declared, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		work := func(ctx context.Context) (json.RawMessage, error) {
-			c := s.open(ctx)
-			if c.unopened != nil && !t.anywhere {
-				return nil, c.unopened
-			}
+			c := s.newCall(ctx)
 			return c.encode(t.run(c, in))
 		}
 		var result json.RawMessage
@@ -68,10 +64,12 @@ func (t tool[In]) addTo(s *server) {
 		} else {
 			result, err = work(ctx)
 		}
-		if err != nil {
-			return nil, nil, explained(err)
+		if failed, ok := errors.AsType[failure](err); ok {
+			text := &sdk.TextContent{Text: failed.Error()}
+			failed.Notices = nil // the text has them, cut to fit
+			return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{text}, StructuredContent: failed.Failure}, nil, nil
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(result)}}, StructuredContent: result}, nil, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(result)}}, StructuredContent: result}, nil, err
 	})
 }
 

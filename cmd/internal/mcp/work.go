@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -47,17 +47,12 @@ type patchPage struct {
 }
 
 func reviewTask(c *call, in taskReviewInput) (any, error) {
-	task, err := c.Store.FindTask(in.TaskID)
+	work, err := ops.ReviewTask(c.ctx, c.caller, in.TaskID, ops.ReviewOptions{})
 	if err != nil {
 		return nil, err
 	}
-	work, err := c.Review(c.ctx, task, runner.ReviewOptions{})
-	if err != nil {
-		return nil, err
-	}
-	patch, writer := io.Pipe()
+	patch := ops.OpenPatch(c.ctx, c.caller, ops.Ends{Base: work.Base, Tree: work.Tree}, false)
 	defer patch.Close() // which ends git, if there is more
-	go func() { writer.CloseWithError(c.Repo.WritePatch(c.ctx, writer, work.Base, work.Tree, false)) }()
 	page, err := pageOf(patch, in.Offset)
 	if in.Offset > 0 {
 		return struct {
@@ -68,7 +63,7 @@ func reviewTask(c *call, in taskReviewInput) (any, error) {
 	return struct {
 		Task taskSummary `json:"task"`
 		Path string      `json:"path"`
-		*runner.Review
+		*ops.Review
 		patchPage
 	}{summaryOf(work.Task), work.Task.Path, work, page}, err
 }
@@ -82,7 +77,7 @@ func pageOf(patch io.Reader, offset int64) (page patchPage, err error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(patch, maxPage))
 	end := len(data)
-	for quoted, _ := marshal(string(data)); len(quoted) > maxPage; quoted, _ = marshal(string(data[:end])) {
+	for quoted, _ := ops.Marshal(string(data)); len(quoted) > maxPage; quoted, _ = ops.Marshal(string(data[:end])) {
 		end = end * 7 / 8
 	}
 	if end < len(data) {
@@ -100,14 +95,10 @@ func pageOf(patch io.Reader, offset int64) (page patchPage, err error) {
 }
 
 func readLogs(c *call, in logsInput) (any, error) {
-	task, err := c.Store.FindTask(in.TaskID)
-	if err != nil {
-		return nil, err
-	}
 	var events []state.Event
 	total := 0
 	newest := in.Offset == nil
-	task, err = c.Logs(c.ctx, task.ID, runner.LogOptions{}, func(event state.Event) error {
+	task, err := ops.Logs(c.ctx, c.caller, in.TaskID, ops.LogOptions{}, func(event state.Event) error {
 		total++
 		if newest {
 			events = append(events[max(0, len(events)+1-maxEvents):], event)
@@ -144,7 +135,7 @@ func readLogs(c *call, in logsInput) (any, error) {
 func fill(events []state.Event) (page []json.RawMessage, err error) {
 	room := maxPage
 	for _, event := range events {
-		data, err := marshal(event)
+		data, err := ops.Marshal(event)
 		if err == nil {
 			data, err = fit(data, maxEvent)
 		}

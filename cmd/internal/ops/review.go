@@ -77,10 +77,6 @@ func AddComment(ctx context.Context, c *Caller, name, file string, line int, tex
 	if err != nil {
 		return state.Comment{}, err
 	}
-	// A comment becomes a reply, whoever sends it.
-	if err := c.checkMayReply(task); err != nil {
-		return state.Comment{}, err
-	}
 	comment, err := r.Comment(ctx, task.ID, file, line, text)
 	return comment, refusalIsInvalid(err)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// gitAnswers is what git said of the finished tasks. It holds for each until that task moves on.
+// gitAnswers is what git said of some tasks. It holds for each until that task moves on.
 type gitAnswers struct {
 	findings  map[string]finding // by Stamp
 	conflicts []Conflict
@@ -35,9 +35,8 @@ func Stamp(task *state.Task) string {
 func (c *Caller) askGit(ctx context.Context, tasks []*state.Task) *gitAnswers {
 	r := c.runner()
 	answers := &gitAnswers{findings: map[string]finding{}, alerts: []state.Alert{}}
-	finished := slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return task.State.Active() || task.State.Waiting() })
-	for i, found := range c.examine(ctx, r.Views(ctx, finished...)) {
-		answers.findings[Stamp(finished[i])] = found
+	for i, found := range c.examine(ctx, r.Views(ctx, tasks...)) {
+		answers.findings[Stamp(tasks[i])] = found
 	}
 	now := time.Now().UTC()
 	conflicts, err := r.Conflicts(ctx)
@@ -129,7 +128,9 @@ func Watch(ctx context.Context, c *Caller, watcher *Watcher, show func(*Status) 
 			asked = question
 			asking.Go(func() {
 				defer busy.Store(false)
-				answers.Store(c.askGit(ctx, tasks))
+				// What a running task has done would be out of date at once.
+				finished := slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return task.State.Active() })
+				answers.Store(c.askGit(ctx, finished))
 			})
 		}
 		if err := show(c.statusFrom(answers.Load().addTo(sprint, tasks))); err != nil {

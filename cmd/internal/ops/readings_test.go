@@ -1,4 +1,4 @@
-package httpapi
+package ops
 
 import (
 	"context"
@@ -7,12 +7,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"golang.org/x/sync/semaphore"
 )
 
 func TestClientsShareAReadingThatBeganAfterTheyAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		last := &reading[int]{turn: semaphore.NewWeighted(1)}
+		last := new(reading[int])
 		made := 0
 		ask := func(ctx context.Context, want int) {
 			got, err := last.next(ctx, func(context.Context) (int, error) {
