@@ -33,10 +33,15 @@ func forbidden(format string, args ...any) *state.Refusal {
 	return state.Refuse(format, args...).Because(errcode.Forbidden)
 }
 
+// plainNotFound is a reply that Deckent's scripts compare whole, so it has its text and nothing else.
+type plainNotFound string
+
+func (p plainNotFound) Error() string { return string(p) }
+
 // missing gives "not found" the words that scripts compare it with.
 func missing(err error, what string) error {
 	if errors.Is(err, state.ErrNotFound) {
-		return notFound("%s", what)
+		return plainNotFound(what)
 	}
 	return err
 }
@@ -47,6 +52,10 @@ func writeError(w http.ResponseWriter, caller *ops.Caller, err error) {
 	status := ops.StatusesOf(body.Code).HTTP
 	if own, ok := errors.AsType[failure](err); ok {
 		status = own.status
+	}
+	if plain, ok := errors.AsType[plainNotFound](err); ok {
+		status = http.StatusNotFound
+		body = ops.Failure{What: string(plain)}
 	}
 	if body.Code == errcode.NeedsToken {
 		w.Header().Set("WWW-Authenticate", "Bearer")

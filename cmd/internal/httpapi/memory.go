@@ -12,7 +12,7 @@ import (
 func getMemory(c *call) (content, error) {
 	text, err := ops.ReadMemory(c.ctx, c.caller)
 	if err == nil && text == "" {
-		err = notFound("Memory file not found")
+		err = plainNotFound("Memory file not found")
 	}
 	return content{text}, err
 }
@@ -20,7 +20,7 @@ func getMemory(c *call) (content, error) {
 func getDebt(c *call) (ops.Debts, error) {
 	debts, err := ops.ReadDebts(c.ctx, c.caller)
 	if err == nil && debts.Content == "" {
-		err = notFound("Debt file not found")
+		err = plainNotFound("Debt file not found")
 	}
 	return debts, err
 }
@@ -54,7 +54,7 @@ func getSprintLog(c *call) (*sprintLog, error) {
 	if err != nil {
 		return nil, err
 	} else if len(logs) == 0 {
-		return nil, notFound("No sprint logs found")
+		return nil, plainNotFound("No sprint logs found")
 	}
 	reply := &sprintLog{logs[0].ID, worded(logs[0]), []string{}}
 	for _, task := range logs[0].Tasks {

@@ -74,7 +74,7 @@ func (d *document) describe(route Route) operation {
 	}
 	reply := asJSON(http.StatusText(route.status), route.reply, true)
 	if route.streams {
-		reply = payload{"Server-sent events. The schema is that of each one's data", map[string]media{"text/event-stream": {d.schema(route.reply, true)}}}
+		reply = payload{"Server-sent events. The schema is that of each one's data", map[string]media{"text/event-stream": {d.schema(route.reply, false)}}}
 	}
 	described := operation{Summary: route.Summary, Responses: map[string]payload{
 		strconv.Itoa(route.status): reply, "default": asJSON("What happened, and what to do", reflect.TypeFor[ops.Failure](), true),
@@ -110,6 +110,7 @@ var releasedNames = map[string]string{
 }
 
 // schema derives a type's schema, and keeps that of a struct among the components.
+// One that is a whole reply may also have notices.
 func (d *document) schema(t reflect.Type, isReply bool) *jsonschema.Schema {
 	switch {
 	case t.Kind() == reflect.Pointer:
@@ -117,7 +118,7 @@ func (d *document) schema(t reflect.Type, isReply bool) *jsonschema.Schema {
 	case t.Kind() == reflect.Map, t == reflect.TypeFor[json.RawMessage]():
 		return &jsonschema.Schema{Type: "object"}
 	case t.Kind() == reflect.Slice:
-		return &jsonschema.Schema{Type: "array", Items: d.schema(t.Elem(), isReply)}
+		return &jsonschema.Schema{Type: "array", Items: d.schema(t.Elem(), false)}
 	}
 	name := strings.TrimPrefix(path.Base(t.PkgPath())+"."+t.Name(), "httpapi.")
 	name = cmp.Or(releasedNames[name], name)

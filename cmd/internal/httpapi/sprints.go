@@ -19,7 +19,9 @@ type directivesReply struct {
 	*ops.WrittenDirectives
 }
 
-func setDirectives(c *call, body content) (*directivesReply, error) {
+type newDirectives content
+
+func setDirectives(c *call, body newDirectives) (*directivesReply, error) {
 	if strings.TrimSpace(body.Content) == "" {
 		return nil, invalid("Missing content field")
 	}
@@ -68,7 +70,7 @@ func getJob(c *call) (*ops.Job, error) {
 
 func getStatus(c *call) (*ops.Status, error) {
 	if latest, err := ops.GetSprintRecord(c.ctx, c.caller, ""); err == nil && latest == nil {
-		return nil, notFound("No active sprint")
+		return nil, plainNotFound("No active sprint")
 	}
 	return ops.GetStatus(c.ctx, c.caller)
 }

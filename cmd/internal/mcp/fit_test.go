@@ -17,7 +17,7 @@ func TestFitKeepsBothEndsAndSaysWhatIsMissing(t *testing.T) {
 		Truncated map[string]int `json:"truncated,omitempty"`
 	}
 	whole := result{Output: "first" + strings.Repeat("ğ", maxResult) + "last", Files: slices.Repeat([]string{"a.go"}, 20000), Patch: strings.Repeat("+", maxPage)}
-	data, err := new(call).encode(whole, nil)
+	data, err := new(server).newCall(t.Context()).encode(whole, nil)
 	require.NoError(t, err)
 	require.LessOrEqual(t, len(data), maxResult)
 
@@ -36,10 +36,10 @@ func TestPagesAddUpToThePatch(t *testing.T) {
 			for more, offset := true, int64(0); more; {
 				page, err := pageOf(strings.NewReader(patch), offset)
 				require.NoError(t, err)
-				sent, err := new(call).encode(page, nil)
+				sent, err := new(server).newCall(t.Context()).encode(page, nil)
 				require.NoError(t, err)
 				require.NoError(t, json.Unmarshal(sent, &page))
-				read = read + page.Patch
+				read += page.Patch
 				offset = page.NextOffset
 				more = page.NextOffset > 0
 			}

@@ -13,7 +13,7 @@ import (
 type Failure struct {
 	What    string       `json:"error"`
 	Hint    string       `json:"hint,omitempty"`
-	Code    errcode.Code `json:"code"`
+	Code    errcode.Code `json:"code,omitempty"`
 	Notices []string     `json:"notices,omitempty"`
 }
 

@@ -1,0 +1,64 @@
+package ops
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+func sprintOperations() []operation {
+	start := StartOptions{Force: true}
+	approvingAll := start
+	approvingAll.AutoApprove = true
+	paused := func(permissions state.Permissions) func(*world) {
+		return func(w *world) { w.sprintPausedWith(permissions) }
+	}
+	return []operation{
+		{name: "WriteDirectives", allowed: allButReaders, given: nothing, do: with(WriteDirectives, "## Task 1: Other\n")},
+		{name: "Plan", allowed: allButReaders, given: nothing, do: with(Plan, PlanOptions{})},
+		{name: "Plan from a file", allowed: userAlone, given: nothing, do: func(w *world, c *Caller) error {
+			return only(Plan(w.ctx, c, PlanOptions{File: filepath.Join(w.Dir, "DIRECTIVES.md")}))
+		}},
+		{name: "ConfirmPlan", allowed: allButReaders, given: (*world).drafted, do: with(ConfirmPlan, "")},
+		{name: "StartSprint", allowed: allButReaders, given: nothing, do: with(StartSprint, start)},
+		{name: "StartSprint approving all", allowed: withToken, given: nothing, do: with(StartSprint, approvingAll)},
+		{name: "StartJob", allowed: allButReaders, given: nothing, do: func(w *world, c *Caller) error {
+			_, work, err := StartJob(w.ctx, c, start)
+			if err == nil {
+				work(w.ctx)
+			}
+			return err
+		}},
+		{name: "PauseSprint", allowed: allButReaders, given: (*world).sprintRunning, do: func(w *world, c *Caller) error { return PauseSprint(w.ctx, c, "") }},
+		{name: "ResumeSprint", allowed: allButReaders, given: paused(state.Permissions{}), do: with(ResumeSprint, "")},
+		{name: "ResumeSprint that approves all", allowed: withToken, given: paused(state.Permissions{AutoApprove: true}), do: with(ResumeSprint, "")},
+		{name: "AbandonSprint", allowed: allButReaders, given: (*world).sprintRunning, do: plain(AbandonSprint)},
+		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
+			return only(DecideCheckpoint(w.ctx, c, "", "plan", true))
+		}},
+		{name: "TidySprint", allowed: allButReaders, do: with(TidySprint, TidyOptions{})},
+	}
+}
+
+func projectOperations() []operation {
+	notes := Doc{Path: "NOTES.md", AutoSections: []string{"Active Debt"}}
+	return []operation{
+		{name: "Init", allowed: allButReaders, given: nothing, do: with(Init, InitOptions{Name: "shop"})},
+		{name: "Init with a command", allowed: userAlone, given: nothing, do: with(Init, InitOptions{Setup: []string{"true"}})},
+		{name: "Sync", allowed: allButReaders, given: nothing, do: plain(Sync)},
+		{name: "Repair", allowed: userAlone, do: plain(Repair)},
+		{name: "Trust", allowed: userAlone, do: with(Trust, true)},
+		{name: "ChooseToken", allowed: userAlone, do: plain(ChooseToken)},
+		{name: "NewPool", allowed: userAlone, do: func(w *world, c *Caller) error { return only(NewPool(w.ctx, c, Options{}, nil)) }},
+		{name: "SetSetting", allowed: userAlone, given: nothing, do: func(w *world, c *Caller) error { return only(SetSetting(w.ctx, c, "checks.test", "true")) }},
+		{name: "SetHarmless", allowed: allButReaders, given: nothing, do: with(SetHarmless, map[string]json.RawMessage{"mode": []byte(`"economic"`)})},
+		{name: "ArchiveDebts", allowed: userAlone, do: plain(ArchiveDebts)},
+		{name: "AddDoc", allowed: allButReaders, given: nothing, do: with(AddDoc, notes)},
+		{name: "ChangeDoc", allowed: allButReaders, given: (*world).managingNotes, do: with(ChangeDoc, notes)},
+		{name: "RemoveDoc", allowed: allButReaders, given: (*world).managingNotes, do: with(RemoveDoc, notes)},
+		{name: "RewriteDocs", allowed: allButReaders, given: (*world).managingNotes, do: plain(RewriteDocs)},
+		{name: "AddProject", allowed: allButAgents, given: nothing, do: func(w *world, c *Caller) error { return only(AddProject(w.ctx, c, "", w.Dir)) }},
+		{name: "RemoveProject", allowed: allButAgents, given: (*world).listed, do: func(w *world, c *Caller) error { return only(RemoveProject(w.ctx, c, w.Dir)) }},
+	}
+}
