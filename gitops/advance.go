@@ -25,7 +25,7 @@ func (c *Checkout) BusyWith() string {
 // the user's edits to other files. HEAD is the caller's business. Running it
 // again is harmless, and finishes one that was cut short.
 func (c *Checkout) Advance(ctx context.Context, from, to string) error {
-	if c.advance(ctx, from, to) == nil {
+	if err := c.advance(ctx, from, to); err == nil {
 		return nil
 	}
 	written, err := c.CompleteTorn(ctx, from, to)

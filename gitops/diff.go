@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -27,7 +26,7 @@ func (r *Repo) diffTree(from, to string, format ...string) *gitcmd.Command {
 	args := slices.Concat(
 		[]string{"diff-tree", "-r", "-M", "-l2000", "--indent-heuristic", "--ignore-submodules=none"},
 		format, []string{from, to, "--"})
-	return objects.Store{CommonDir: r.CommonDir}.WithoutAttributes(args...).
+	return r.objectStore().WithoutAttributes(args...).
 		Config("core.quotePath=false", "diff.suppressBlankEmpty=false", "core.bigFileThreshold=512m")
 }
 

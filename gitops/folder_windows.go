@@ -12,7 +12,7 @@ type folder struct{ file *os.File }
 // openFolder fails for anything but a folder, a link to one included.
 func openFolder(path string) (folder, error) {
 	if info, err := os.Lstat(path); err != nil || info.Mode().Type() != fs.ModeDir {
-		return folder{}, errUnusual
+		return folder{}, errNeedsGit
 	}
 	file, err := os.Open(path)
 	return folder{file}, err

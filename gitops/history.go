@@ -141,7 +141,10 @@ func (r *Repo) FirstParentSteps(ctx context.Context, since, tip string) ([]Step,
 	for i := 0; i < len(records); i++ {
 		if !strings.HasPrefix(records[i], ":") {
 			steps = append(steps, Step{Commit: records[i]})
-		} else if i++; i < len(records) && len(steps) > 0 {
+			continue
+		}
+		i++ // the path follows its change
+		if i < len(records) && len(steps) > 0 {
 			last := &steps[len(steps)-1]
 			last.Paths = append(last.Paths, records[i])
 		}

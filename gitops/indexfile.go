@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// errUnusual reports what our own reading of a checkout leaves to git.
-var errUnusual = errors.New("an index that only git can read")
+// errNeedsGit reports what our own reading of a checkout leaves to git.
+var errNeedsGit = errors.New("an index that only git can read")
 
 // The kinds of entry, and the flags that make one more than a plain file.
 const (
@@ -70,25 +70,25 @@ func readIndexFile(path string, hash crypto.Hash) (*indexFile, error) {
 // parseIndex reads versions 2 to 4 of the format that gitformat-index(5) gives.
 func parseIndex(data string, idSize int) ([]fileEntry, error) {
 	if len(data) < 12+idSize || data[:4] != "DIRC" {
-		return nil, errUnusual
+		return nil, errNeedsGit
 	}
-	version := number(data[4:])
-	count := int(number(data[8:]))
+	version := readUint32(data[4:])
+	count := int(readUint32(data[8:]))
 	fixed := statFields + idSize + 2
 	if version < 2 || version > 4 || count > len(data)/fixed {
-		return nil, errUnusual
+		return nil, errNeedsGit
 	}
 	rest := data[12 : len(data)-idSize]
 	previous := ""
 	entries := make([]fileEntry, count)
 	for i := range entries {
-		if len(rest) < fixed || number(rest[fixed-4:])&flagsUnusual != 0 {
-			return nil, errUnusual
+		if len(rest) < fixed || readUint32(rest[fixed-4:])&flagsUnusual != 0 {
+			return nil, errNeedsGit
 		}
 		entry := &entries[i]
 		entry.id = rest[statFields : statFields+idSize]
 		entry.fileStat = fileStat{
-			changed: moment(rest), modified: moment(rest[8:]), inode: number(rest[20:]), mode: number(rest[24:]), size: number(rest[36:]),
+			changed: readTime(rest), modified: readTime(rest[8:]), inode: readUint32(rest[20:]), mode: readUint32(rest[24:]), size: readUint32(rest[36:]),
 		}
 		var used int
 		entry.path, used = parseName(rest[fixed:], previous, version)
@@ -97,17 +97,17 @@ func parseIndex(data string, idSize int) ([]fileEntry, error) {
 			used = (used + 7) &^ 7
 		}
 		if entry.path <= previous || used > len(rest) {
-			return nil, errUnusual
+			return nil, errNeedsGit
 		}
 		rest = rest[used:]
 		previous = entry.path
 	}
 	// Git may pass over an extension only if its name starts with a capital.
 	for rest != "" {
-		if len(rest) < 8 || rest[0] < 'A' || rest[0] > 'Z' || int64(number(rest[4:])) > int64(len(rest)-8) {
-			return nil, errUnusual
+		if len(rest) < 8 || rest[0] < 'A' || rest[0] > 'Z' || int64(readUint32(rest[4:])) > int64(len(rest)-8) {
+			return nil, errNeedsGit
 		}
-		rest = rest[8+number(rest[4:]):]
+		rest = rest[8+readUint32(rest[4:]):]
 	}
 	return entries, nil
 }
@@ -133,9 +133,9 @@ func parseName(data, previous string, version uint32) (name string, used int) {
 	return previous[:len(previous)-drop] + data[used:used+end], used + end + 1
 }
 
-func number(data string) uint32 { return binary.BigEndian.Uint32([]byte(data[:4])) }
+func readUint32(data string) uint32 { return binary.BigEndian.Uint32([]byte(data[:4])) }
 
-func moment(data string) int64 { return int64(number(data))*1e9 + int64(number(data[4:])) }
+func readTime(data string) int64 { return int64(readUint32(data))*1e9 + int64(readUint32(data[4:])) }
 
 // encodeIndex makes an index of the entries without their times, so that git
 // looks at each file anew.

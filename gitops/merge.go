@@ -37,9 +37,11 @@ func (r *Repo) MergeCommits(ctx context.Context, ours, theirs string) (Merge, er
 	return Merge{Tree: result.Tree, Conflicts: result.Paths()}, err
 }
 
+func (r *Repo) objectStore() objects.Store { return objects.Store{CommonDir: r.CommonDir} }
+
 func (r *Repo) merger(ctx context.Context) (*merge.Merger, error) {
 	config, err := r.Config(ctx)
-	return &merge.Merger{Objects: objects.Store{CommonDir: r.CommonDir}, Config: config}, err
+	return &merge.Merger{Objects: r.objectStore(), Config: config}, err
 }
 
 // OwnPath returns the name that the user knows a merged file by. A file that is

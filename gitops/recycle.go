@@ -65,9 +65,9 @@ func (c *Checkout) Fill(ctx context.Context, commit, pristine string) error {
 	var err error
 	if info, statErr := os.Stat(kept); statErr != nil || info.IsDir() {
 		err = c.writeAll(ctx, commit)
-	} else if c.recycle(ctx, commit, kept) != nil {
+	} else if err = c.recycle(ctx, commit, kept); err != nil {
 		_ = os.Remove(kept)
-		if err = c.removeStrays(&survey{top: c.Dir}); err == nil {
+		if err = c.removeStrays(&diskWalk{top: c.Dir}); err == nil {
 			err = c.writeAll(ctx, commit)
 		}
 	}
@@ -105,7 +105,7 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.removeStrays(&survey{top: c.Dir, paths: before.paths(), same: before.unchanged, oneMode: true}); err != nil {
+	if err := c.removeStrays(&diskWalk{top: c.Dir, paths: before.paths(), same: before.unchanged, oneMode: true}); err != nil {
 		return err
 	}
 	// An index of today keeps git from reading the files that are about as old as it.
@@ -126,7 +126,7 @@ func (c *Checkout) recycle(ctx context.Context, commit, kept string) error {
 	return os.Rename(kept, filepath.Join(c.GitDir, "index"))
 }
 
-func (c *Checkout) removeStrays(walk *survey) error {
+func (c *Checkout) removeStrays(walk *diskWalk) error {
 	walk.run()
 	root, err := os.OpenRoot(c.Dir) // keeps a link from leading elsewhere
 	if err != nil {
@@ -165,15 +165,15 @@ func (x *indexFile) attributes() (files []string) {
 
 // Strays lists what git could not give back of a checkout whose files are now
 // in dir: all but the tracked files that the snapshot found unchanged, that have
-// not been written since the given time, and that are not among the doubted.
+// not been written since the given time, and that are not among the uncertain ones.
 // A folder stands for all that is in it, and a path may be one that is missing.
-func (s *Snapshot) Strays(dir string, since time.Time, doubted []string) []string {
+func (s *Snapshot) Strays(dir string, since time.Time, uncertain []string) []string {
 	keep := map[string]bool{}
-	for _, name := range slices.Concat(s.Changed, s.Ignored, doubted) {
+	for _, name := range slices.Concat(s.Changed, s.Ignored, uncertain) {
 		keep[name] = true
 	}
 	paths := slices.Compact(slices.Clone(s.Tracked))
-	walk := survey{top: dir, paths: paths, same: func(i int, now fileStat) bool {
+	walk := diskWalk{top: dir, paths: paths, same: func(i int, now fileStat) bool {
 		return now.mode > modeFolder && max(now.changed, now.modified) < since.UnixNano() && !keep[paths[i]]
 	}}
 	walk.run()

@@ -86,28 +86,34 @@ func (r *Repo) UpdateRefs(ctx context.Context, reason string, updates ...RefUpda
 		}
 	}
 	apply := func() error {
-		wait := fmt.Sprint(refPatience.Milliseconds())
+		wait := fmt.Sprint(refLockTimeout.Milliseconds())
 		return r.git("update-ref", "-m", reason, "-z", "--stdin").
 			Config("core.filesRefLockTimeout="+wait, "core.packedRefsTimeout="+wait, "reftable.lockTimeout="+wait).
 			Input(script.String()).Run(ctx)
 	}
 	err := apply()
-	if err != nil && r.breakStaleLocks(updates) {
-		return apply()
+	if err == nil {
+		return nil
 	}
-	return err
+	broken := r.breakStaleLocks(updates)
+	if !broken {
+		return err
+	}
+	return apply()
 }
 
-// refPatience is how long git waits for the lock of a ref, which is held for an instant.
-const refPatience = 10 * time.Second
+// refLockTimeout is how long git waits for the lock of a ref, which is held for an instant.
+const refLockTimeout = 10 * time.Second
 
 // breakStaleLocks removes the locks that a killed git left on refs that are ours
 // alone, and reports whether there were any. A branch's is for the user to remove.
 func (r *Repo) breakStaleLocks(updates []RefUpdate) (broken bool) {
 	for _, u := range updates {
 		lock := filepath.Join(r.CommonDir, u.Name+".lock")
-		if info, err := os.Lstat(lock); err == nil && strings.HasPrefix(u.Name, "refs/deckent/") && time.Since(info.ModTime()) >= refPatience {
-			broken = os.Remove(lock) == nil || broken
+		if info, err := os.Lstat(lock); err == nil && strings.HasPrefix(u.Name, "refs/deckent/") && time.Since(info.ModTime()) >= refLockTimeout {
+			if err := os.Remove(lock); err == nil {
+				broken = true
+			}
 		}
 	}
 	return broken

@@ -49,7 +49,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	// Without a working tree git prints the first three answers, then fails.
 	found, err := find.Internal().Lines(ctx)
 	if len(found) < 3 {
-		if err != nil && !strings.Contains(err.Error(), "not a git repository") {
+		// Git's exit status is 128 for this and for every other fatal error.
+		if err != nil && !strings.Contains(find.Stderr(), "not a git repository") {
 			return nil, err
 		}
 		return nil, ErrNotRepository

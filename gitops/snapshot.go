@@ -102,7 +102,7 @@ func (c *Checkout) fullSnapshot(ctx context.Context, private map[string]bool) (*
 	snap.Branch = found.branch
 	snap.Ignored = found.ignored
 	snap.Staged = found.staged
-	found.entries = c.settleTwins(found.entries, snap.Tracked)
+	found.entries = c.correctForTwins(found.entries, snap.Tracked)
 
 	if err := index.stage(ctx, snap, c.sortChanges(snap, found, private)); err != nil {
 		return nil, err
@@ -118,8 +118,14 @@ func (x *privateIndex) scan(ctx context.Context, snap *Snapshot) (status, error)
 		entries []indexEntry
 		both    errgroup.Group
 	)
-	both.Go(func() (err error) { found, err = x.status(ctx); return err })
-	both.Go(func() (err error) { entries, err = x.entries(ctx); return err })
+	both.Go(func() (err error) {
+		found, err = x.status(ctx)
+		return err
+	})
+	both.Go(func() (err error) {
+		entries, err = x.entries(ctx)
+		return err
+	})
 	if err := both.Wait(); err != nil {
 		return status{}, err
 	}

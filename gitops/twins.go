@@ -7,9 +7,9 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/spelling"
 )
 
-// settleTwins corrects a status for a disk that takes several spellings for one
+// correctForTwins corrects a status for a disk that takes several spellings for one
 // name. As for git itself, the index decides how a name is spelled.
-func (c *Checkout) settleTwins(entries []statusEntry, tracked []string) []statusEntry {
+func (c *Checkout) correctForTwins(entries []statusEntry, tracked []string) []statusEntry {
 	disk := spelling.DiskAt(c.Dir)
 	if disk.Exact() || len(entries) == 0 {
 		return entries
@@ -25,7 +25,7 @@ func (c *Checkout) settleTwins(entries []statusEntry, tracked []string) []status
 	names := disk.Names(present)
 	untouched := func(name string) bool { return !differs[name] }
 
-	var settled []statusEntry
+	var corrected []statusEntry
 	for _, entry := range entries {
 		switch {
 		case entry.onDisk == '?':
@@ -40,18 +40,18 @@ func (c *Checkout) settleTwins(entries []statusEntry, tracked []string) []status
 			}
 			entry.onDisk = '.'
 		}
-		settled = append(settled, entry)
+		corrected = append(corrected, entry)
 	}
-	return settled
+	return corrected
 }
 
 // meetsTwins reports whether the index has another spelling for one of the
 // suspects. Git would not see that, in an index that holds little else.
-func (n *narrowing) meetsTwins() bool {
-	disk := spelling.DiskAt(n.checkout.Dir)
-	if disk.Exact() || len(n.suspects) == 0 {
+func (scan *quickScan) meetsTwins() bool {
+	disk := spelling.DiskAt(scan.checkout.Dir)
+	if disk.Exact() || len(scan.suspects) == 0 {
 		return false
 	}
-	names := disk.Names(n.paths)
-	return slices.ContainsFunc(n.suspects, func(name string) bool { return names.Other(name) != "" })
+	names := disk.Names(scan.paths)
+	return slices.ContainsFunc(scan.suspects, func(name string) bool { return names.Other(name) != "" })
 }

@@ -28,7 +28,7 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	if look.Checkout != nil {
 		merging = look.Checkout.Merging()
 	}
-	made, alone, err := r.workedAlone(ctx, look)
+	made, alone, err := r.hasOnlyOwnCommits(ctx, look)
 	if err != nil {
 		return err
 	}
@@ -38,11 +38,11 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 		if err != nil {
 			return err
 		}
-		found, err = r.advance(ctx, h, look.Head, look.Tree, merging...)
+		found, err = r.advanceBase(ctx, h, look.Head, look.Tree, merging...)
 		if err != nil {
 			return err
 		}
-		found, err = r.stayPut(ctx, h, look, found)
+		found, err = r.keepLandedWorkInView(ctx, h, look, found)
 		if err != nil {
 			return err
 		}
@@ -85,10 +85,10 @@ func (r *Reviewer) findBase(ctx context.Context, look *Look) error {
 	return err
 }
 
-// advance moves the base from the anchor past every commit that head shares
+// advanceBase moves the base from the anchor past every commit that head shares
 // with others and that the task did not make. What is being merged is in the
 // tree already, and so counts as head's.
-func (r *Reviewer) advance(ctx context.Context, h history, head, tree string, merging ...string) (base, error) {
+func (r *Reviewer) advanceBase(ctx context.Context, h history, head, tree string, merging ...string) (base, error) {
 	found := base{commit: h.anchor}
 	var shared []string
 	for _, commit := range append([]string{head}, merging...) {
@@ -123,7 +123,7 @@ func (r *Reviewer) advance(ctx context.Context, h history, head, tree string, me
 	if onTarget, err := r.finder().Contained(ctx, h.anchor, h.target); err != nil || onTarget {
 		return found, err
 	}
-	if dropped, err := r.dropped(ctx, h.anchor, h.anchor, shared[0], head, tree); err != nil || !dropped {
+	if dropped, err := r.droppedInherited(ctx, h.anchor, h.anchor, shared[0], head, tree); err != nil || !dropped {
 		return found, err
 	}
 	return base{commit: shared[0]}, nil
@@ -146,7 +146,7 @@ func (r *Reviewer) takeIn(ctx context.Context, old base, commit, head, tree stri
 		alone.mixed = true
 		return alone, err
 	}
-	if dropped, err := r.dropped(ctx, old.commit, merged.Tree, commit, head, tree); err != nil || dropped {
+	if dropped, err := r.droppedInherited(ctx, old.commit, merged.Tree, commit, head, tree); err != nil || dropped {
 		return alone, err
 	}
 	both := alone
@@ -155,9 +155,9 @@ func (r *Reviewer) takeIn(ctx context.Context, old base, commit, head, tree stri
 	return both, err
 }
 
-// dropped reports whether the task has shed the inherited commit: it is out of
+// droppedInherited reports whether the task has dropped the inherited commit: it is out of
 // head's history, and the work is smaller measured without it than with it.
-func (r *Reviewer) dropped(ctx context.Context, inherited, with, without, head, tree string) (bool, error) {
+func (r *Reviewer) droppedInherited(ctx context.Context, inherited, with, without, head, tree string) (bool, error) {
 	if kept, err := r.Repo.IsAncestor(ctx, inherited, head); err != nil || kept {
 		return false, err
 	}
@@ -173,9 +173,9 @@ func (r *Reviewer) dropped(ctx context.Context, inherited, with, without, head, 
 	return weights[1] < weights[0], nil
 }
 
-// stayPut keeps the work in view when all of it has landed and the task has
+// keepLandedWorkInView keeps the work in view when all of it has landed and the task has
 // then caught up with the target, which would leave nothing to show.
-func (r *Reviewer) stayPut(ctx context.Context, h history, look *Look, found base) (base, error) {
+func (r *Reviewer) keepLandedWorkInView(ctx context.Context, h history, look *Look, found base) (base, error) {
 	if found.commit == h.anchor {
 		return found, nil
 	}
@@ -222,6 +222,6 @@ func (r *Reviewer) earlierWork(ctx context.Context, h history, saved state.Work)
 	if err != nil {
 		return nil, err
 	}
-	from, err := r.advance(ctx, h, last[0], tree)
+	from, err := r.advanceBase(ctx, h, last[0], tree)
 	return append([]state.Work{{Base: from.commit, Tree: tree}}, earlier...), err
 }

@@ -61,7 +61,7 @@ func (r *Reviewer) Conflicts(ctx context.Context) ([]Conflict, error) {
 			if !a.couldCollide(b) {
 				continue
 			}
-			paths, err := remember(r.Store, a.task.ID, "conflicts-"+string(b.task.ID), slices.Concat(a.key, b.key), func() ([]string, error) {
+			paths, err := cached(r.Store, a.task.ID, "conflicts-"+string(b.task.ID), slices.Concat(a.key, b.key), func() ([]string, error) {
 				return r.collide(ctx, a, b)
 			})
 			if err != nil {
@@ -111,8 +111,8 @@ func (r *Reviewer) sides(ctx context.Context) ([]*side, error) {
 	return slices.DeleteFunc(sides, func(s *side) bool { return s == nil }), err
 }
 
-// contest names what a task is an attempt at. Rivals and retries share it.
-func (r *Reviewer) contest(task *state.Task) state.TaskID {
+// rivalGroup names what a task is an attempt at. Rivals and retries share it.
+func (r *Reviewer) rivalGroup(task *state.Task) state.TaskID {
 	seen := map[state.TaskID]bool{}
 	for task.Rivalry == "" && task.RetryOf != "" && !seen[task.ID] {
 		seen[task.ID] = true

@@ -12,9 +12,9 @@ import (
 // side is one task in the trial merges.
 type side struct {
 	footprint
-	task    *state.Task
-	contest state.TaskID
-	target  *trialTarget
+	task       *state.Task
+	rivalGroup state.TaskID
+	target     *trialTarget
 	// below holds the task's dependencies, direct or not.
 	below map[state.TaskID]bool
 	// key changes whenever an answer about the task could.
@@ -40,7 +40,7 @@ type step struct {
 }
 
 func (r *Reviewer) sideOf(ctx context.Context, look *Look, target *trialTarget) (*side, error) {
-	s := &side{task: look.Task, contest: r.contest(look.Task), target: target, below: map[state.TaskID]bool{}, key: target.key()}
+	s := &side{task: look.Task, rivalGroup: r.rivalGroup(look.Task), target: target, below: map[state.TaskID]bool{}, key: target.key()}
 	looks := append(r.inherited(look.Task, map[string]bool{}), look)
 	for _, l := range looks {
 		s.key = append(s.key, l.Base, l.Tree, l.Head, l.Task.Lineage.Saved.Tree)
@@ -51,7 +51,7 @@ func (r *Reviewer) sideOf(ctx context.Context, look *Look, target *trialTarget) 
 	r.addDependencies(look.Task, s.below)
 	s.steps = sync.OnceValues(func() ([]step, error) { return r.stepsOf(ctx, looks, target) })
 	var err error
-	s.footprint, err = remember(r.Store, look.Task.ID, "conflicts", s.key, func() (footprint, error) { return r.footprintOf(ctx, s, look) })
+	s.footprint, err = cached(r.Store, look.Task.ID, "conflicts", s.key, func() (footprint, error) { return r.footprintOf(ctx, s, look) })
 	return s, err
 }
 
@@ -106,17 +106,17 @@ func (r *Reviewer) stepsOf(ctx context.Context, looks []*Look, target *trialTarg
 
 	// The task's own step is the one that a landing would merge.
 	last := len(steps) - 1
-	ground, err := target.with(ctx, target.tips[0], steps[:last])
+	onto, err := target.withSteps(ctx, target.tips[0], steps[:last])
 	if err != nil {
 		return nil, err
 	}
-	merged, err := r.finder().Merge(ctx, target.merger, looks[last].work(), ground, target.tips...)
+	merged, err := r.finder().Merge(ctx, target.merger, looks[last].work(), onto, target.tips...)
 	if err != nil {
 		return nil, err
 	}
-	groundTree, err := r.Repo.Tree(ctx, ground)
+	ontoTree, err := r.Repo.Tree(ctx, onto)
 	steps[last].from = merged.Step.From
-	if merged.Clean() && merged.Tree == groundTree {
+	if merged.Clean() && merged.Tree == ontoTree {
 		steps[last].from = steps[last].to
 	}
 	return steps, err
@@ -132,11 +132,11 @@ func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footpr
 	if own.from == own.to {
 		return footprint{}, nil
 	}
-	ground, err := r.ground(ctx, s, inherited)
+	onto, err := r.targetWithInherited(ctx, s, inherited)
 	if err != nil {
 		return footprint{}, err
 	}
-	placed, err := r.place(ctx, s.target, own, ground)
+	placed, err := r.place(ctx, s.target, own, onto)
 	if err != nil {
 		return footprint{}, err
 	}
@@ -179,13 +179,13 @@ func (r *Reviewer) footprintOf(ctx context.Context, s *side, look *Look) (footpr
 }
 
 func (s *side) couldCollide(other *side) bool {
-	return s.task.Target == other.task.Target && s.contest != other.contest &&
+	return s.task.Target == other.task.Target && s.rivalGroup != other.rivalGroup &&
 		!s.below[other.task.ID] && !other.below[s.task.ID] &&
-		(reaches(s.Paths, other.Paths) || reaches(other.Paths, s.Paths))
+		(overlaps(s.Paths, other.Paths) || overlaps(other.Paths, s.Paths))
 }
 
-// reaches reports whether one of the paths, or a folder above it, is among the sorted others.
-func reaches(paths, sorted []string) bool {
+// overlaps reports whether one of the paths, or a folder above it, is among the sorted others.
+func overlaps(paths, sorted []string) bool {
 	for _, name := range paths {
 		for ; name != "."; name = path.Dir(name) {
 			if _, found := slices.BinarySearch(sorted, name); found {

@@ -41,33 +41,33 @@ func (t *trialTarget) key() []string {
 	return append([]string{t.merger.Fingerprint(), t.own}, t.tips...)
 }
 
-// with returns the ground with the inherited steps on top. Their own conflicts
+// withSteps returns the tree onto with the inherited steps on top. Their own conflicts
 // stay in it as markers, so that only work on those lines meets them.
-func (t *trialTarget) with(ctx context.Context, ground string, inherited []step) (string, error) {
+func (t *trialTarget) withSteps(ctx context.Context, onto string, inherited []step) (string, error) {
 	added := map[string]bool{}
 	for _, below := range inherited {
 		if added[below.owner] {
 			continue
 		}
 		added[below.owner] = true
-		merged, err := t.merger.Trees(ctx, below.from, ground, below.to)
+		merged, err := t.merger.Trees(ctx, below.from, onto, below.to)
 		if err != nil {
 			return "", err
 		}
-		ground = merged.Tree
+		onto = merged.Tree
 	}
-	return ground, nil
+	return onto, nil
 }
 
 // beforeAndAfterPull returns a task's conflicts with a target that is behind
 // its upstream, and the further ones that a pull would bring.
 func (r *Reviewer) beforeAndAfterPull(ctx context.Context, target *trialTarget, look *Look, inherited []step) (before, further []string, err error) {
 	conflictsOn := func(tree string, tips ...string) ([]string, error) {
-		ground, err := target.with(ctx, tree, inherited)
+		onto, err := target.withSteps(ctx, tree, inherited)
 		if err != nil {
 			return nil, err
 		}
-		merged, err := r.finder().Merge(ctx, target.merger, look.work(), ground, tips...)
+		merged, err := r.finder().Merge(ctx, target.merger, look.work(), onto, tips...)
 		return merged.Paths(), err
 	}
 

@@ -7,35 +7,35 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/merge"
 )
 
-// placement is a step merged onto some ground.
+// placement is a step merged onto a tree.
 type placement struct {
 	merge.Result
-	changed []string // the paths in which it differs from the ground
+	changed []string // the paths in which it differs from that tree
 }
 
-// ground returns the side's target with the inherited steps on top.
-func (r *Reviewer) ground(ctx context.Context, s *side, inherited []step) (string, error) {
+// targetWithInherited returns the side's target with the inherited steps on top.
+func (r *Reviewer) targetWithInherited(ctx context.Context, s *side, inherited []step) (string, error) {
 	if len(s.target.tips) > 0 {
-		return s.target.with(ctx, s.target.tips[0], inherited)
+		return s.target.withSteps(ctx, s.target.tips[0], inherited)
 	}
 	steps, err := s.steps()
 	if err != nil {
 		return "", err
 	}
-	return s.target.with(ctx, steps[0].from, inherited) // the target is gone
+	return s.target.withSteps(ctx, steps[0].from, inherited) // the target is gone
 }
 
-func (r *Reviewer) place(ctx context.Context, target *trialTarget, own step, ground string) (placement, error) {
-	merged, err := target.merger.Trees(ctx, own.from, ground, own.to)
+func (r *Reviewer) place(ctx context.Context, target *trialTarget, own step, onto string) (placement, error) {
+	merged, err := target.merger.Trees(ctx, own.from, onto, own.to)
 	if err != nil {
 		return placement{}, err
 	}
-	changed, err := r.changedPaths(ctx, ground, merged.Tree)
+	changed, err := r.changedPaths(ctx, onto, merged.Tree)
 	return placement{merged, changed}, err
 }
 
 // collide returns the paths in which two tasks' own work conflicts. Both are
-// first put on one ground, so that what only the target or a dependency has
+// first merged onto the same tree, so that what only the target or a dependency has
 // changed is no difference between them.
 func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 	var inherited, own []step
@@ -47,39 +47,39 @@ func (r *Reviewer) collide(ctx context.Context, a, b *side) ([]string, error) {
 		inherited = append(inherited, steps[:len(steps)-1]...)
 		own = append(own, steps[len(steps)-1])
 	}
-	ground, err := r.ground(ctx, a, inherited)
+	onto, err := r.targetWithInherited(ctx, a, inherited)
 	if err != nil {
 		return nil, err
 	}
 	var placed [2]placement
 	for i := range placed {
-		placed[i], err = r.place(ctx, a.target, own[i], ground)
+		placed[i], err = r.place(ctx, a.target, own[i], onto)
 		if err != nil {
 			return nil, err
 		}
 	}
-	merged, err := a.target.merger.Trees(ctx, ground, placed[0].Tree, placed[1].Tree)
+	merged, err := a.target.merger.Trees(ctx, onto, placed[0].Tree, placed[1].Tree)
 	if err != nil {
 		return nil, err
 	}
 
-	// Where a task conflicts with the ground, that merge saw markers, or nothing
+	// Where a task conflicts with that tree, that merge saw markers, or nothing
 	// at all of a deletion or a binary file. There the two must also conflict
 	// when each is merged straight into the other.
 	paths := merged.Paths()
-	doubtful := union(placed[0].Paths(), placed[1].Paths())
+	unclear := union(placed[0].Paths(), placed[1].Paths())
 	for _, p := range placed {
 		paths = union(paths, without(p.Paths(), p.changed))
 	}
 	for i := range own {
-		if len(without(paths, doubtful)) == len(paths) {
+		if len(without(paths, unclear)) == len(paths) {
 			break
 		}
 		straight, err := a.target.merger.Trees(ctx, own[i].from, own[1-i].to, own[i].to)
 		if err != nil {
 			return nil, err
 		}
-		paths = without(paths, without(doubtful, straight.Paths()))
+		paths = without(paths, without(unclear, straight.Paths()))
 	}
 	slices.Sort(paths)
 	return paths, nil

@@ -28,14 +28,14 @@ func ownCommits(ctx context.Context, look *Look) ([]string, error) {
 	return union(look.Task.Lineage.Own, made), err
 }
 
-// workedAlone reports whether HEAD is the anchor with only the task's own commits
+// hasOnlyOwnCommits reports whether HEAD is the anchor with only the task's own commits
 // on top, and returns those. The base is then the anchor, wherever the target is.
-func (r *Reviewer) workedAlone(ctx context.Context, look *Look) (own []string, alone bool, err error) {
+func (r *Reviewer) hasOnlyOwnCommits(ctx context.Context, look *Look) (own []string, alone bool, err error) {
 	anchor := look.Task.Lineage.Anchor
 	if look.Head == anchor {
 		return nil, true, nil
 	}
-	own, err = remember(r.Store, look.Task.ID, "alone", []string{anchor, look.Head}, func() ([]string, error) {
+	own, err = cached(r.Store, look.Task.ID, "alone", []string{anchor, look.Head}, func() ([]string, error) {
 		own, err := ownCommits(ctx, look)
 		if err != nil {
 			return nil, err

@@ -22,17 +22,17 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 // LandedAt is [Reviewer.Landed] for a caller that has the [Reviewer.TargetTips].
 func (r *Reviewer) LandedAt(ctx context.Context, look *Look, tips []string) (bool, error) {
 	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
-	return remember(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
-		if apart, err := r.plainlyApart(ctx, look, tips); err != nil || apart {
+	return cached(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
+		if apart, err := r.cannotHaveLanded(ctx, look, tips); err != nil || apart {
 			return false, err
 		}
 		return r.finder().All(ctx, look.work(), tips)
 	})
 }
 
-// plainlyApart spares most tasks the trial merges: work cannot have landed if a
+// cannotHaveLanded spares most tasks the trial merges: work cannot have landed if a
 // file that it modifies has not been touched on the target.
-func (r *Reviewer) plainlyApart(ctx context.Context, look *Look, tips []string) (bool, error) {
+func (r *Reviewer) cannotHaveLanded(ctx context.Context, look *Look, tips []string) (bool, error) {
 	moved := slices.DeleteFunc(slices.Clone(tips), func(tip string) bool { return tip == look.Base })
 	if len(moved) == 0 {
 		return true, nil

@@ -13,7 +13,7 @@ type memo[T any] struct {
 	Answer T      `json:"answer"`
 }
 
-func remember[T any](store *state.Store, id state.TaskID, question string, key []string, work func() (T, error)) (T, error) {
+func cached[T any](store *state.Store, id state.TaskID, question string, key []string, work func() (T, error)) (T, error) {
 	name := id.Name() + "." + question
 	joined := strings.Join(key, " ")
 	if last := state.Cached[memo[T]](store, name); last.Key == joined {

@@ -58,7 +58,7 @@ func SizeOf(changes []gitops.FileChange) state.Size {
 
 // Size measures the work.
 func (r *Reviewer) Size(ctx context.Context, look *Look) (state.Size, error) {
-	return remember(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
+	return cached(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
 		changes, err := r.changes(ctx, look, look.Base)
 		return SizeOf(changes), err
 	})
@@ -83,8 +83,14 @@ func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report
 		report.Unsaved = look.Snapshot.Unsaved
 	}
 	var parts errgroup.Group
-	parts.Go(func() (err error) { report.Commits, err = r.finder().Commits(ctx, look.work()); return err })
-	parts.Go(func() (err error) { report.Hidden, err = r.hidden(ctx, look); return err })
+	parts.Go(func() (err error) {
+		report.Commits, err = r.finder().Commits(ctx, look.work())
+		return err
+	})
+	parts.Go(func() (err error) {
+		report.Hidden, err = r.hidden(ctx, look)
+		return err
+	})
 	parts.Go(func() error {
 		changes, err := r.changes(ctx, look, from)
 		for _, change := range changes {

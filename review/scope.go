@@ -25,7 +25,7 @@ func InScope(file string, scope state.Scope) bool {
 
 func normalize(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
-// changeInScope holds a rename to both of its ends.
+// changeInScope checks both names of a renamed file.
 func changeInScope(change gitops.FileChange, scope state.Scope) bool {
 	return InScope(change.Path, scope) && (change.OldPath == "" || InScope(change.OldPath, scope))
 }

@@ -2,7 +2,7 @@ package state
 
 import "time"
 
-// Dashboard is the state of a sprint at a glance.
+// Dashboard sums up the state of a sprint.
 type Dashboard struct {
 	Sprint          SprintInfo  `json:"sprint"`
 	Agents          []AgentInfo `json:"agents"`

@@ -43,11 +43,11 @@ func (s *Store) Lock(ctx context.Context, name string) (*Lock, error) {
 	return &Lock{file}, nil
 }
 
-// TryLock takes the named lock, or fails with ErrBusy after waiting for as
-// long as patience allows. A process that only looks holds a lock for an
-// instant, so even a little patience tells it from one that works.
-func (s *Store) TryLock(name string, patience time.Duration) (*Lock, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+// TryLock takes the named lock, or fails with ErrBusy after the timeout. A process
+// that only looks holds a lock for an instant, so even a short timeout tells it
+// from one that works.
+func (s *Store) TryLock(name string, timeout time.Duration) (*Lock, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	lock, err := s.Lock(ctx, name)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -11,7 +11,7 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// Run is one supervised go of a worker at a task.
+// Run is one supervised execution of a worker on a task.
 type Run struct {
 	ID string `json:"id"`
 	// Attempt is 1, then 2 for the first fix.
@@ -114,9 +114,9 @@ type Job struct {
 	Agent      string       `json:"agent"`
 	Program    config.Agent `json:"program"`
 	Model      string       `json:"model,omitempty"`
-	// Told is true if Prompt holds the whole task, and not only what to do next.
+	// Told is true if Prompt describes the whole task, and not only what to do next.
 	Told bool `json:"told,omitempty"`
-	// Patient leaves the task PAUSED, not FAILED, by a lack of quota or network.
+	// Patient is true if a lack of quota or network is to pause the task, and not fail it.
 	Patient bool `json:"patient,omitempty"`
 	// Session, if set, is the conversation to continue.
 	Session string `json:"session,omitempty"`

@@ -177,8 +177,8 @@ func (m *Manager) removeCreated(ctx context.Context, id state.TaskID, path strin
 	})
 }
 
-// detached registers an empty checkout of commit at dir, in place of whatever is there.
-func (m *Manager) detached(ctx context.Context, dir, commit string) (checkout *gitops.Checkout, err error) {
+// addDetached registers an empty checkout of commit at dir, in place of whatever is there.
+func (m *Manager) addDetached(ctx context.Context, dir, commit string) (checkout *gitops.Checkout, err error) {
 	if err := m.discard(ctx, dir); err != nil {
 		return nil, err
 	}

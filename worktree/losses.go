@@ -27,7 +27,7 @@ type losses struct {
 	refs   []submodule.LostRef
 }
 
-// findLosses holds the trash against the inventory, before anything is written in its place.
+// findLosses compares the trash with the inventory, before anything is written in its place.
 func (m *Manager) findLosses(task *state.Task) losses {
 	recovery := task.Recovery
 	folder := recovery.Trash

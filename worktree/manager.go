@@ -152,7 +152,7 @@ func exists(path string) bool {
 
 // removeTree is os.RemoveAll for trees with read-only folders, such as Go's module cache.
 func removeTree(path string) error {
-	if os.RemoveAll(path) == nil {
+	if err := os.RemoveAll(path); err == nil {
 		return nil
 	}
 	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {

@@ -26,7 +26,7 @@ func (m *Manager) PurgeContext(ctx context.Context, task *state.Task) (*state.Ta
 		return nil, nil, state.Refuse("the trash of task %s may hold the only copy of a commit that a branch names, and copying that failed: %v", task.ID, err).
 			Because(err).WithHint("its trash is kept; once the cause is gone, run 'git deckent clean %s --purge'", task.ID)
 	}
-	task, err = m.drop(task, []string{"."})
+	task, err = m.deleteFromTrash(task, []string{"."})
 	if err != nil {
 		return nil, notices, err
 	}
@@ -43,7 +43,7 @@ func (m *Manager) retiredModules(id state.TaskID) string {
 func (m *Manager) rescueCommits(ctx context.Context, task *state.Task, final bool) ([]state.Message, error) {
 	folders := []string{m.retiredModules(task.ID)}
 	if trash := task.Recovery.Trash; final && trash != "" {
-		folders = append(folders, trash, trash+sifted)
+		folders = append(folders, trash, trash+keptSuffix)
 	}
 	rescue := submodule.Rescue{Repo: m.repo, Home: task.Home, Since: task.Baseline, Final: final}
 	rescued, err := rescue.From(ctx, folders...)

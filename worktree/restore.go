@@ -78,7 +78,7 @@ func (m *Manager) checkRestorable(ctx context.Context, task *state.Task) error {
 		return err
 	}
 	recovery := task.Recovery
-	if err := rejoin(recovery.Trash); err != nil {
+	if err := mergeKeptBack(recovery.Trash); err != nil {
 		return err
 	}
 	waiting := recovery.Trash != "" && exists(recovery.Trash)

@@ -50,7 +50,7 @@ func (m *Manager) Retire(ctx context.Context, removal *Removal) (*state.Task, er
 	}
 	recovery := *task.Recovery
 	if removal.look != nil {
-		m.slim(ctx, task, &recovery, removal)
+		m.shrinkTrash(ctx, task, &recovery, removal)
 	}
 	// Nothing is lost if this fails: the commits wait in the trash, and a purge tries again.
 	removal.Notices, _ = m.rescueCommits(ctx, task, false)
@@ -127,7 +127,7 @@ func (m *Manager) save(ctx context.Context, removal *Removal, recovery *state.Re
 				return err
 			}
 		}
-		_ = os.Remove(filepath.Join(look.Checkout.GitDir, lostRefsFile)) // an earlier purge's
+		_ = os.Remove(filepath.Join(look.Checkout.GitDir, lostRefsFile)) // left by an earlier purge
 		sparse := []byte(strings.Join(look.Snapshot.Sparse, "\x00"))
 		if err := os.WriteFile(filepath.Join(look.Checkout.GitDir, sparseList), sparse, 0o600); err != nil {
 			return err
@@ -194,14 +194,14 @@ func (m *Manager) takeAway(ctx context.Context, task *state.Task) error {
 }
 
 // Interrupted reports whether a task's record shows a clean or restore under
-// way. If nobody holds the task's lock, [Manager.Reconcile] is due.
+// way. If nobody holds the task's lock, the record needs [Manager.Reconcile].
 func Interrupted(task *state.Task) bool {
 	return task.Recovery != nil && task.Recovery.Doing != "" && task.State != state.CleanupFailed
 }
 
-// Reconcile makes the record of an interrupted clean or restore true.
+// Reconcile repairs the record of a task whose clean or restore was interrupted.
 func (m *Manager) Reconcile(ctx context.Context, task *state.Task) (*state.Task, error) {
-	if err := rejoin(task.Recovery.Trash); err != nil {
+	if err := mergeKeptBack(task.Recovery.Trash); err != nil {
 		return nil, err
 	}
 	gone := task.Path == ""
@@ -215,7 +215,7 @@ func (m *Manager) Reconcile(ctx context.Context, task *state.Task) (*state.Task,
 	return m.store.EditTask(task.ID, func(t *state.Task) {
 		if gone {
 			if t.Recovery.Trash != "" && exists(t.Recovery.Trash) {
-				t.Recovery.TrashBytes, _ = measure(t.Recovery.Trash)
+				t.Recovery.TrashBytes, _ = measureFolder(t.Recovery.Trash)
 			}
 			markCleaned(t, *t.Recovery)
 			return

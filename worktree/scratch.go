@@ -78,11 +78,12 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 	if err != nil {
 		return err
 	}
-	if s.reuse(ctx, commit, recipe) {
+	reused := s.reuse(ctx, commit, recipe)
+	if reused {
 		return nil
 	}
 
-	s.checkout, err = m.detached(ctx, s.Dir, commit)
+	s.checkout, err = m.addDetached(ctx, s.Dir, commit)
 	if err != nil {
 		return err
 	}
@@ -147,7 +148,13 @@ func (s *Scratch) reuse(ctx context.Context, commit, recipe string) bool {
 	}
 	var note scratchNote
 	data, err := os.ReadFile(filepath.Join(s.checkout.GitDir, scratchFile))
-	if err != nil || json.Unmarshal(data, &note) != nil || note.Recipe != recipe || s.reset(ctx, commit) != nil {
+	if err != nil {
+		return false
+	}
+	if err := json.Unmarshal(data, &note); err != nil || note.Recipe != recipe {
+		return false
+	}
+	if err := s.reset(ctx, commit); err != nil {
 		return false
 	}
 	untracked, err := s.checkout.UntrackedPaths(ctx)
@@ -158,7 +165,10 @@ func (s *Scratch) reuse(ctx context.Context, commit, recipe string) bool {
 		prepared := slices.ContainsFunc(note.Made, func(made string) bool {
 			return name == made || strings.HasSuffix(made, "/") && strings.HasPrefix(name, made)
 		})
-		if !prepared && removeTree(filepath.Join(s.Dir, name)) != nil {
+		if prepared {
+			continue
+		}
+		if err := removeTree(filepath.Join(s.Dir, name)); err != nil {
 			return false
 		}
 	}
@@ -200,10 +210,12 @@ func (m *Manager) DropScratch(ctx context.Context) error {
 		if !ours || !strings.HasPrefix(name, ".check-") {
 			continue
 		}
-		if lock, busy := m.store.TryLock(name[1:], 10*time.Millisecond); busy == nil {
-			err = errors.Join(err, m.discard(ctx, candidate.Dir))
-			lock.Release()
+		lock, lockErr := m.store.TryLock(name[1:], 10*time.Millisecond)
+		if lockErr != nil {
+			continue // a check is using it
 		}
+		err = errors.Join(err, m.discard(ctx, candidate.Dir))
+		lock.Release()
 	}
 	return err
 }

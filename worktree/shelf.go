@@ -35,7 +35,9 @@ func (m *Manager) shelfFor(root, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if moved := filepath.Join(shelf, filepath.Base(probe)); os.Rename(probe, moved) == nil {
+	// A rename works only within one file system.
+	moved := filepath.Join(shelf, filepath.Base(probe))
+	if err := os.Rename(probe, moved); err == nil {
 		_ = os.Remove(moved)
 		return shelf, nil
 	}
@@ -47,8 +49,8 @@ func (m *Manager) shelfFor(root, name string) (string, error) {
 	return shelf, err
 }
 
-// shelved lists what we have put on a shelf, for checkouts under any of the roots.
-func (m *Manager) shelved(name string, roots []string) (paths []string) {
+// onShelf lists what we have put on a shelf, for checkouts under any of the roots.
+func (m *Manager) onShelf(name string, roots []string) (paths []string) {
 	shelves := []string{filepath.Join(m.repo.CommonDir, "deckent", name)}
 	for _, root := range roots {
 		if shelf := filepath.Join(root, "."+name); resolveLinks(shelf) == shelf {
@@ -95,13 +97,13 @@ func (m *Manager) throwAway(root, dir string, files int) error {
 }
 
 // HasWaste reports whether [Manager.DeleteWaste] has anything to do.
-func (m *Manager) HasWaste(roots ...string) bool { return len(m.shelved(wasteShelf, roots)) > 0 }
+func (m *Manager) HasWaste(roots ...string) bool { return len(m.onShelf(wasteShelf, roots)) > 0 }
 
 // DeleteWaste deletes the checkouts that have been given up.
 func (m *Manager) DeleteWaste(roots ...string) error {
 	var all errgroup.Group
 	all.SetLimit(2)
-	for _, dir := range m.shelved(wasteShelf, roots) {
+	for _, dir := range m.onShelf(wasteShelf, roots) {
 		all.Go(func() error { return removeTree(dir) })
 	}
 	return all.Wait()

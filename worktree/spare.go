@@ -32,10 +32,10 @@ func pristineIn(dir string) string {
 func dropPristine(gitDir string) { _ = os.Remove(pristineIn(gitDir)) }
 
 // CountSpares returns how many spare checkouts there are.
-func (m *Manager) CountSpares(roots ...string) int { return len(m.shelved(spareShelf, roots)) }
+func (m *Manager) CountSpares(roots ...string) int { return len(m.onShelf(spareShelf, roots)) }
 
-// park keeps dir as a spare, unless there are enough or some process may still use it.
-func (m *Manager) park(ctx context.Context, root, dir, gitDir string, enough int) error {
+// offerAsSpare keeps dir as a spare, unless there are enough or some process may still use it.
+func (m *Manager) offerAsSpare(ctx context.Context, root, dir, gitDir string, enough int) error {
 	if m.CountSpares(root) >= enough || inUse(dir) {
 		return errNoSpare
 	}
@@ -54,9 +54,13 @@ func (m *Manager) keepSpare(ctx context.Context, root, dir, gitDir string, enoug
 		}
 		// Without its index, a spare is thrown away by whoever finds it.
 		own := filepath.Join(spare, ".git")
-		if os.Remove(own) == nil && os.Mkdir(own, 0o700) == nil {
-			_ = os.Rename(pristine, filepath.Join(own, filepath.Base(pristine)))
+		if err := os.Remove(own); err != nil {
+			return nil
 		}
+		if err := os.Mkdir(own, 0o700); err != nil {
+			return nil
+		}
+		_ = os.Rename(pristine, filepath.Join(own, filepath.Base(pristine)))
 		return nil
 	})
 }
@@ -69,8 +73,12 @@ func (m *Manager) takeSpare(ctx context.Context, checkout *gitops.Checkout, pris
 		return
 	}
 	_ = m.withRegistry(ctx, func() error {
-		for _, spare := range slices.Backward(m.shelved(spareShelf, []string{root})) {
-			if pristine == "" || os.Rename(filepath.Join(spare, ".git", pristine), filepath.Join(checkout.GitDir, pristine)) != nil {
+		for _, spare := range slices.Backward(m.onShelf(spareShelf, []string{root})) {
+			err := errNoSpare
+			if pristine != "" {
+				err = os.Rename(filepath.Join(spare, ".git", pristine), filepath.Join(checkout.GitDir, pristine))
+			}
+			if err != nil {
 				_ = m.throwAway(root, spare, quickToDelete)
 				continue
 			}
@@ -104,7 +112,7 @@ func (m *Manager) Warm(ctx context.Context, root, commit string, wanted int, sta
 }
 
 func (m *Manager) warmOne(ctx context.Context, root, dir, commit string) error {
-	checkout, err := m.detached(ctx, dir, commit)
+	checkout, err := m.addDetached(ctx, dir, commit)
 	if err != nil {
 		return err
 	}
@@ -123,7 +131,7 @@ func (m *Manager) warmOne(ctx context.Context, root, dir, commit string) error {
 // whatever else only waits for that.
 func (m *Manager) DropSpares(ctx context.Context, roots ...string) error {
 	err := m.withRegistry(ctx, func() (err error) {
-		for _, spare := range slices.Concat(m.shelved(spareShelf, roots), m.shelved(trashShelf, roots)) {
+		for _, spare := range slices.Concat(m.onShelf(spareShelf, roots), m.onShelf(trashShelf, roots)) {
 			err = errors.Join(err, removeTree(spare))
 		}
 		return err

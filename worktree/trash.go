@@ -21,8 +21,8 @@ const (
 	bulkyLife = 7 * 24 * time.Hour
 	// clockSlack allows for file times that lag behind the clock.
 	clockSlack = 20 * time.Millisecond
-	// sifted ends the name of the folder in which what is to stay in the trash is gathered.
-	sifted = ".sifted"
+	// keptSuffix ends the name of the folder in which what is to stay in the trash is gathered.
+	keptSuffix = ".sifted"
 )
 
 // trashFor returns a free place to which the task's folder can be renamed.
@@ -31,9 +31,9 @@ func (m *Manager) trashFor(task *state.Task) (string, error) {
 	return filepath.Join(shelf, uniqueName(task.ID.Name())), err
 }
 
-// slim takes out of a retired worktree what git can give back, and measures
+// shrinkTrash takes out of a retired worktree what git can give back, and measures
 // the rest. Whatever it does not positively know to be in git stays.
-func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Recovery, removal *Removal) {
+func (m *Manager) shrinkTrash(ctx context.Context, task *state.Task, recovery *state.Recovery, removal *Removal) {
 	snap := removal.look.Snapshot
 	gitDir := m.retiredGitDir(task.ID)
 	// An index made anew knows no sizes, and git would read a huge file to compare it.
@@ -44,33 +44,34 @@ func (m *Manager) slim(ctx context.Context, task *state.Task, recovery *state.Re
 	if recovery.Trash == "" {
 		return
 	}
-	err := m.sift(ctx, task, removal)
-	if errors.Join(err, rejoin(recovery.Trash)) == nil && !exists(recovery.Trash) {
+	err := m.keepOnlyUnsaved(ctx, task, removal)
+	err = errors.Join(err, mergeKeptBack(recovery.Trash))
+	if err == nil && !exists(recovery.Trash) {
 		recovery.Trash = ""
 		return
 	}
 
-	recovery.TrashBytes, _ = measure(recovery.Trash)
+	recovery.TrashBytes, _ = measureFolder(recovery.Trash)
 	if recovery.TrashBytes <= bulkySize {
 		return
 	}
 	for _, name := range snap.Ignored {
 		if folder, isFolder := strings.CutSuffix(name, "/"); isFolder {
-			if size, hasRepository := measure(filepath.Join(recovery.Trash, folder)); size > bulkySize && !hasRepository {
+			if size, hasRepository := measureFolder(filepath.Join(recovery.Trash, folder)); size > bulkySize && !hasRepository {
 				recovery.Bulky = append(recovery.Bulky, folder)
 			}
 		}
 	}
 }
 
-// sift moves the few things that git lacks out of a trashed worktree, and gives
-// up the rest as a spare or as waste. [rejoin] follows, however far it got.
-func (m *Manager) sift(ctx context.Context, task *state.Task, removal *Removal) error {
+// keepOnlyUnsaved sets aside the few files of a trashed worktree that git lacks. The
+// rest becomes a spare, or is deleted. The caller runs [mergeKeptBack], even after an error.
+func (m *Manager) keepOnlyUnsaved(ctx context.Context, task *state.Task, removal *Removal) error {
 	trash := task.Recovery.Trash
 	snap := removal.look.Snapshot
 	for _, name := range snap.Strays(trash, removal.scannedAt.Add(-clockSlack), removal.uncertain) {
 		from := filepath.Join(trash, name)
-		to := filepath.Join(trash+sifted, name)
+		to := filepath.Join(trash+keptSuffix, name)
 		if !exists(from) {
 			continue
 		}
@@ -81,18 +82,18 @@ func (m *Manager) sift(ctx context.Context, task *state.Task, removal *Removal) 
 			return err
 		}
 	}
-	if m.park(ctx, task.Root, trash, m.retiredGitDir(task.ID), removal.Spares) == nil {
+	if err := m.offerAsSpare(ctx, task.Root, trash, m.retiredGitDir(task.ID), removal.Spares); err == nil {
 		return nil
 	}
 	return m.throwAway(task.Root, trash, len(snap.Tracked))
 }
 
-// rejoin puts what was sifted out back under the trash's own name.
-func rejoin(trash string) error {
-	if trash == "" || !exists(trash+sifted) {
+// mergeKeptBack moves the files that [Manager.keepOnlyUnsaved] set aside back into the trash folder.
+func mergeKeptBack(trash string) error {
+	if trash == "" || !exists(trash+keptSuffix) {
 		return nil
 	}
-	return moveInto(trash+sifted, trash)
+	return moveInto(trash+keptSuffix, trash)
 }
 
 func moveInto(from, to string) error {
@@ -109,8 +110,8 @@ func moveInto(from, to string) error {
 	return os.Remove(from)
 }
 
-// measure adds up the files below dir. What cannot be read counts as a repository.
-func measure(dir string) (size int64, hasRepository bool) {
+// measureFolder adds up the files below dir. What cannot be read counts as a repository.
+func measureFolder(dir string) (size int64, hasRepository bool) {
 	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			hasRepository = true
@@ -131,7 +132,7 @@ func DiskUse(task *state.Task) int64 {
 	if task.Path == "" {
 		return 0
 	}
-	size, _ := measure(task.Path)
+	size, _ := measureFolder(task.Path)
 	return size
 }
 
@@ -142,10 +143,10 @@ func Expired(task *state.Task, now time.Time) bool {
 
 // Sweep deletes a cleaned task's bulky folders from the trash.
 func (m *Manager) Sweep(task *state.Task) (*state.Task, error) {
-	return m.drop(task, task.Recovery.Bulky)
+	return m.deleteFromTrash(task, task.Recovery.Bulky)
 }
 
-func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) {
+func (m *Manager) deleteFromTrash(task *state.Task, folders []string) (*state.Task, error) {
 	if err := m.checkInPlace(task); err != nil {
 		return nil, err
 	}
@@ -154,7 +155,7 @@ func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) 
 		return nil, state.Refuse("the record of task %s names %s, which is not its trash", task.ID, trash).
 			WithHint("nothing was removed; fix the record in %s", m.store.Path("tasks"))
 	}
-	if err := rejoin(trash); err != nil {
+	if err := mergeKeptBack(trash); err != nil {
 		return nil, err
 	}
 	// Recorded first, so that a restore never promises what is half deleted.
@@ -172,7 +173,7 @@ func (m *Manager) drop(task *state.Task, folders []string) (*state.Task, error) 
 		}
 	}
 	_ = os.Remove(trash)
-	size, _ := measure(trash)
+	size, _ := measureFolder(trash)
 	return m.store.EditTask(task.ID, func(t *state.Task) {
 		t.Recovery.Bulky = nil
 		t.Recovery.TrashBytes = size

@@ -7,10 +7,10 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// point is an earlier form of a task's work that has landed. What follows is
+// landedPoint is an earlier form of a task's work that has landed. What follows is
 // measured from there: measured from the base, taking back a part of what has
 // landed would look like nothing new.
-type point struct {
+type landedPoint struct {
 	// tree is empty if nothing is known to have landed.
 	tree string
 	// commit has the tree, and as its history all that came before it landed.
@@ -18,8 +18,8 @@ type point struct {
 	// head is the task's commit at that time.
 	head string
 	// arrival is the commit with which it reached the target, if that is known.
-	arrival string
-	doubts  []doubt
+	arrival     string
+	maybeShared []sharedChange
 }
 
 // Trailer marks a commit as a task's.
@@ -37,12 +37,12 @@ func (f Finder) All(ctx context.Context, work Work, tips []string) (bool, error)
 
 // lastLanding returns the newest of the landings on record and of the task's
 // commits that the tips contain.
-func (f Finder) lastLanding(ctx context.Context, work Work, tips []string) (point, error) {
-	last := point{commit: work.Base, head: work.Base}
+func (f Finder) lastLanding(ctx context.Context, work Work, tips []string) (landedPoint, error) {
+	last := landedPoint{commit: work.Base, head: work.Base}
 	for _, landing := range work.Lineage.Landed {
 		next, err := f.afterLanding(ctx, last, landing, work, tips)
 		if err != nil {
-			return point{}, err
+			return landedPoint{}, err
 		}
 		last = next
 	}
@@ -50,7 +50,7 @@ func (f Finder) lastLanding(ctx context.Context, work Work, tips []string) (poin
 }
 
 // landedAfter reports whether the step from the point to the tree has landed.
-func (f Finder) landedAfter(ctx context.Context, from point, tree string, tips []string) (bool, error) {
+func (f Finder) landedAfter(ctx context.Context, from landedPoint, tree string, tips []string) (bool, error) {
 	if from.tree == tree {
 		return true, nil
 	}
@@ -58,10 +58,10 @@ func (f Finder) landedAfter(ctx context.Context, from point, tree string, tips [
 }
 
 // afterLanding moves the point on to a landing, if that has reached the tips.
-func (f Finder) afterLanding(ctx context.Context, from point, landing state.LandedWork, work Work, tips []string) (point, error) {
-	next := point{tree: landing.Tree, head: landing.Head, arrival: landing.Commit, doubts: slices.Clone(from.doubts)}
+func (f Finder) afterLanding(ctx context.Context, from landedPoint, landing state.LandedWork, work Work, tips []string) (landedPoint, error) {
+	next := landedPoint{tree: landing.Tree, head: landing.Head, arrival: landing.Commit, maybeShared: slices.Clone(from.maybeShared)}
 	if landing.Own != "" {
-		next.doubts = append(next.doubts, doubt{without: landing.Own, with: landing.Tree})
+		next.maybeShared = append(next.maybeShared, sharedChange{without: landing.Own, with: landing.Tree})
 	}
 	if landing.Base != work.Base {
 		inBase, err := f.Contained(ctx, landing.Commit, []string{work.Base})
@@ -97,7 +97,7 @@ func (f Finder) afterLanding(ctx context.Context, from point, landing state.Land
 			return from, err
 		}
 		if !own {
-			next.doubts = append(next.doubts, doubt{without: from.commit, with: next.tree})
+			next.maybeShared = append(next.maybeShared, sharedChange{without: from.commit, with: next.tree})
 		}
 	}
 	next.commit, err = f.Repo.CommitTree(ctx, next.tree, "Landed work of a task", since)
@@ -106,8 +106,8 @@ func (f Finder) afterLanding(ctx context.Context, from point, landing state.Land
 
 // atBase is the point for a landing that the task has since taken into its base.
 // What the review shows then is new, even if it repeats what landed and was undone.
-func (f Finder) atBase(ctx context.Context, landing state.LandedWork, work Work) (point, error) {
-	base := point{commit: work.Base, head: work.Base}
+func (f Finder) atBase(ctx context.Context, landing state.LandedWork, work Work) (landedPoint, error) {
+	base := landedPoint{commit: work.Base, head: work.Base}
 	if landing.Tree != work.Tree {
 		return base, nil
 	}
@@ -119,7 +119,7 @@ func (f Finder) atBase(ctx context.Context, landing state.LandedWork, work Work)
 }
 
 // afterMerge moves the point on to a newer commit of the task's that the tips contain.
-func (f Finder) afterMerge(ctx context.Context, from point, work Work, tips []string) (point, error) {
+func (f Finder) afterMerge(ctx context.Context, from landedPoint, work Work, tips []string) (landedPoint, error) {
 	if work.Head == from.head {
 		return from, nil
 	}
@@ -138,7 +138,7 @@ func (f Finder) afterMerge(ctx context.Context, from point, work Work, tips []st
 		if !older {
 			next, err := f.atCommit(ctx, commit, work)
 			next.arrival = commit
-			next.doubts = from.doubts
+			next.maybeShared = from.maybeShared
 			return next, err
 		}
 	}
@@ -147,19 +147,19 @@ func (f Finder) afterMerge(ctx context.Context, from point, work Work, tips []st
 
 // atCommit is the point for one of the task's commits. If the base has moved
 // since, the two are merged, as git does with two merge bases.
-func (f Finder) atCommit(ctx context.Context, commit string, work Work) (point, error) {
+func (f Finder) atCommit(ctx context.Context, commit string, work Work) (landedPoint, error) {
 	tree, err := f.Repo.Tree(ctx, commit)
 	if err != nil {
-		return point{}, err
+		return landedPoint{}, err
 	}
 	onBase, err := f.Repo.IsAncestor(ctx, work.Base, commit)
 	if err != nil || onBase || tree == work.Tree {
-		return point{tree: tree, commit: commit, head: commit}, err
+		return landedPoint{tree: tree, commit: commit, head: commit}, err
 	}
 	both, err := f.Repo.MergeCommits(ctx, work.Base, commit)
 	if err != nil {
-		return point{}, err
+		return landedPoint{}, err
 	}
 	made, err := f.Repo.CommitTree(ctx, both.Tree, "Landed work of a task", work.Base, commit)
-	return point{tree: both.Tree, commit: made, head: commit}, err
+	return landedPoint{tree: both.Tree, commit: made, head: commit}, err
 }

@@ -16,10 +16,10 @@ type Merged struct {
 
 	// last is the tree of the last landing on the tips, or the base's, whichever
 	// step was merged. arrival and doubts are that landing's.
-	last    string
-	arrival string
-	doubts  []doubt
-	tips    []string
+	last        string
+	arrival     string
+	maybeShared []sharedChange
+	tips        []string
 }
 
 // Merge is the one rule for what lands: it merges the snapshot into onto, starting
@@ -30,7 +30,7 @@ func (f Finder) Merge(ctx context.Context, merger *merge.Merger, work Work, onto
 	if err != nil {
 		return Merged{}, err
 	}
-	byRecord := Merged{Step: known.rest(), Whole: known.whole, arrival: known.last.arrival, doubts: known.last.doubts, tips: tips}
+	byRecord := Merged{Step: known.rest(), Whole: known.whole, arrival: known.last.arrival, maybeShared: known.last.maybeShared, tips: tips}
 	byRecord.last = byRecord.Step.From
 	byRecord.Result, err = merger.Trees(ctx, byRecord.Step.From, onto, work.Tree)
 	if err != nil || byRecord.Clean() {

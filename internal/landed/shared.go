@@ -14,9 +14,9 @@ import (
 // last landing holds that edit, although the target had it already. If the task
 // then drops the edit, the one rule would take the other's change off the target.
 
-// doubt is a part of a last landing that someone else may have put on the target:
+// sharedChange is a part of a last landing that someone else may have put on the target:
 // the step from the tree without it to the tree with it.
-type doubt struct {
+type sharedChange struct {
 	without, with string
 }
 
@@ -66,12 +66,12 @@ func (f Finder) OwnPart(ctx context.Context, work Work, merged Merged, onto stri
 // OthersTakenBack lists the files in which a merge into onto takes back a change
 // that the task is not known to have put there.
 func (f Finder) OthersTakenBack(ctx context.Context, merger *merge.Merger, work Work, merged Merged, onto string) ([]string, error) {
-	if len(merged.doubts) == 0 {
+	if len(merged.maybeShared) == 0 {
 		return nil, nil
 	}
 	start := merged.Step.From
 	unclear := merged.Paths()
-	for _, part := range slices.Backward(merged.doubts) {
+	for _, part := range slices.Backward(merged.maybeShared) {
 		less, err := f.Repo.Merge3(ctx, part.with, start, part.without)
 		if err != nil {
 			return nil, err

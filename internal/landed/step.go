@@ -24,7 +24,7 @@ type Step struct {
 type progress struct {
 	// whole is all that the review shows.
 	whole Step
-	last  point
+	last  landedPoint
 }
 
 func (f Finder) progressOf(ctx context.Context, work Work, tips []string) (progress, error) {
@@ -38,7 +38,7 @@ func (f Finder) progressOf(ctx context.Context, work Work, tips []string) (progr
 	}
 	found := progress{
 		whole: Step{From: baseTree, Commits: commits, CommitsFrom: baseTree},
-		last:  point{commit: work.Base, head: work.Base},
+		last:  landedPoint{commit: work.Base, head: work.Base},
 	}
 	if targetMoved(work, tips) {
 		found.last, err = f.lastLanding(ctx, work, tips)
@@ -93,7 +93,7 @@ func (f Finder) guess(ctx context.Context, known progress, work Work, tips []str
 			return Step{}, err
 		}
 		if copied {
-			known.last = point{tree: commit.Tree, commit: commit.ID, head: commit.ID}
+			known.last = landedPoint{tree: commit.Tree, commit: commit.ID, head: commit.ID}
 			break
 		}
 	}
@@ -108,7 +108,7 @@ func (f Finder) guess(ctx context.Context, known progress, work Work, tips []str
 	}
 	copied, err := f.landedAfter(ctx, known.last, moved.Tree, tips)
 	if copied {
-		known.last = point{tree: moved.Tree, head: saved.Head}
+		known.last = landedPoint{tree: moved.Tree, head: saved.Head}
 	}
 	return known.rest(), err
 }

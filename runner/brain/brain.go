@@ -35,7 +35,7 @@ func (b *Brain) Latest() (*state.Sprint, error) {
 	if err != nil || sprint == nil {
 		return nil, err
 	}
-	return b.truthOf(sprint)
+	return b.repairIfDead(sprint)
 }
 
 // Sprint reads a sprint, and records it as paused if its process has died.
@@ -44,10 +44,11 @@ func (b *Brain) Sprint(id string) (*state.Sprint, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.truthOf(sprint)
+	return b.repairIfDead(sprint)
 }
 
-func (b *Brain) truthOf(sprint *state.Sprint) (*state.Sprint, error) {
+// repairIfDead records a running sprint as paused if no process holds the sprint lock.
+func (b *Brain) repairIfDead(sprint *state.Sprint) (*state.Sprint, error) {
 	if !sprint.Status.Running() || b.store.Held(state.SprintLock) {
 		return sprint, nil
 	}
@@ -66,8 +67,8 @@ func (b *Brain) truthOf(sprint *state.Sprint) (*state.Sprint, error) {
 	})
 }
 
-// idle refuses while the latest sprint is running or paused, and returns it otherwise.
-func (b *Brain) idle() (*state.Sprint, error) {
+// latestIfIdle refuses while the latest sprint is running or paused, and returns it otherwise.
+func (b *Brain) latestIfIdle() (*state.Sprint, error) {
 	latest, err := b.Latest()
 	switch {
 	case err != nil || latest == nil:

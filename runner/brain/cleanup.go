@@ -48,7 +48,7 @@ func (b *Brain) Cleanup(options CleanupOptions) (*Cleanup, error) {
 		}
 		return options.DryRun || running[lock.TaskID]
 	})
-	done.Locks = max(done.Locks, released) // corrupt ones go unasked
+	done.Locks = max(done.Locks, released) // damaged locks are released without being counted above
 	if err = errors.Join(err, lockErr); err != nil || !options.Decay || options.DryRun {
 		return done, err
 	}

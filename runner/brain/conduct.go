@@ -28,7 +28,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 		return fmt.Errorf("another sprint is running: %w", err)
 	}
 	defer lock.Release()
-	sprint, err := b.begin(id)
+	sprint, err := b.markRunning(id)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	stop()
 	watchers.Wait()
 	if runErr == nil {
-		b.lookBack(ctx, sprint)
+		b.runRetrospective(ctx, sprint)
 	}
 
 	end := func(s *state.Sprint) {
@@ -72,7 +72,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	return err
 }
 
-func (b *Brain) begin(id string) (*state.Sprint, error) {
+func (b *Brain) markRunning(id string) (*state.Sprint, error) {
 	sprint, err := b.store.Sprint(id)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (b *Brain) begin(id string) (*state.Sprint, error) {
 	tasks, err := b.store.Tasks(sprint.TaskIDs)
 	for _, task := range tasks {
 		if err == nil && (task.Final || neverStarted(task)) {
-			_, err = b.store.EditTask(task.ID, reconsider)
+			_, err = b.store.EditTask(task.ID, undoGiveUp)
 		}
 	}
 	if err != nil {
@@ -115,7 +115,7 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 	if err := b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "plan") }); err != nil {
 		return err
 	}
-	b.enter(sprint.ID, state.SprintActive, state.PhaseSpawn)
+	b.recordPhase(sprint.ID, state.SprintActive, state.PhaseSpawn)
 	b.runHooks(ctx, sprint.ID, plugin.BeforeSprint, func(*state.Sprint) {})
 	scheduler := newScheduler(b, sprint)
 	err := b.await(ctx, sprint, func() (bool, error) { return scheduler.step(ctx) })
@@ -124,8 +124,8 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 		return err
 	}
 
-	b.enter(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
-	b.attempt(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
+	b.recordPhase(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
+	b.optionalStep(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
 	err = b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "evaluate") })
 	if err != nil || b.files(sprint.Home).Exists() {
 		return err
@@ -148,16 +148,16 @@ func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (do
 	}
 }
 
-// enter records the phase. Nothing depends on that, so a failure is no reason to stop.
-func (b *Brain) enter(id string, status state.SprintStatus, phase state.Phase) {
+// recordPhase records the phase. Nothing depends on that, so a failure is no reason to stop.
+func (b *Brain) recordPhase(id string, status state.SprintStatus, phase state.Phase) {
 	_, _ = b.store.EditSprint(id, func(s *state.Sprint) {
 		s.Status = status
 		s.Phase = phase
 	})
 }
 
-// attempt runs a step that the sprint can complete without, and records its failure.
-func (b *Brain) attempt(id, name string, step func() error) {
+// optionalStep runs a step that the sprint can complete without, and records its failure.
+func (b *Brain) optionalStep(id, name string, step func() error) {
 	if err := step(); err != nil {
 		failure := fmt.Sprintf("%s failed: %v", name, err)
 		_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
@@ -193,8 +193,14 @@ func (b *Brain) untilPaused(ctx context.Context, id string) (context.Context, co
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for readAt := time.Now(); !b.store.PauseRequested(id) && b.store.AwaitChange(ctx, readAt) == nil; {
-			readAt = time.Now()
+		for {
+			readAt := time.Now()
+			if b.store.PauseRequested(id) {
+				return
+			}
+			if err := b.store.AwaitChange(ctx, readAt); err != nil {
+				return
+			}
 		}
 	}()
 	return ctx, cancel

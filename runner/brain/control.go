@@ -16,7 +16,7 @@ var errNoSprint = state.Refuse("no sprint is running or paused").Because(state.E
 
 // Resume returns the running sprint, or revives one that is paused or dead. A
 // complete one is revived if it has tasks that may be able to run now, or that
-// have been mended since, or if one of its last steps failed. No finished
+// have been fixed since, or if one of its last steps failed. No finished
 // work is repeated.
 func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err := b.runner.OutsideRun("start"); err != nil {
@@ -40,8 +40,7 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sprint.Status == state.SprintComplete && sprint.Metrics != nil && len(sprint.Failures) == 0 && len(passing(tasks)) == sprint.Metrics.CompletedTasks &&
-		!slices.ContainsFunc(tasks, func(t *state.Task) bool { return mayRunAgain(*t, sprint.Settings) }) {
+	if hasNothingLeft(sprint, tasks) {
 		return sprint, nil
 	}
 
@@ -55,6 +54,17 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 		}
 	}
 	return b.handOver(sprint)
+}
+
+// hasNothingLeft reports whether a sprint is complete, and reviving it would change nothing.
+func hasNothingLeft(sprint *state.Sprint, tasks []*state.Task) bool {
+	if sprint.Status != state.SprintComplete || sprint.Metrics == nil || len(sprint.Failures) > 0 {
+		return false
+	}
+	if len(passing(tasks)) != sprint.Metrics.CompletedTasks {
+		return false // a verdict has changed since
+	}
+	return !slices.ContainsFunc(tasks, func(t *state.Task) bool { return mayRunAgain(*t, sprint.Settings) })
 }
 
 // Pause lets the sprint's running workers finish, and starts no more.
@@ -75,7 +85,7 @@ func (b *Brain) Abandon(ctx context.Context) (*state.Sprint, error) {
 	if err := b.Pause(sprint.ID); err != nil {
 		return nil, err
 	}
-	lock, err := b.store.Lock(ctx, state.SprintLock) // its process has let go
+	lock, err := b.store.Lock(ctx, state.SprintLock) // waits for its process to end
 	if err != nil {
 		return nil, err
 	}

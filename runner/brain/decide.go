@@ -72,13 +72,13 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 // mayRunAgain reports whether a new process of the sprint would have a run to
 // start, such as a fix that the budget withheld.
 func mayRunAgain(task state.Task, settings *config.Config) bool {
-	reconsider(&task)
+	undoGiveUp(&task)
 	return !slices.Contains([]move{leave, watch}, nextMove(&task, settings, time.Now()))
 }
 
-// reconsider takes back a sprint's giving up on a task. One that could not even
+// undoGiveUp takes back a sprint's giving up on a task. One that could not even
 // be started, as on a full disk, waits to be started again.
-func reconsider(task *state.Task) {
+func undoGiveUp(task *state.Task) {
 	task.Final = false
 	if neverStarted(task) {
 		task.State = state.Todo

@@ -28,24 +28,24 @@ type Launch struct {
 // planning. It refuses with [state.ErrBusy] if a sprint is under way. Otherwise
 // the caller must call start, whose outcome [Brain.Launched] tells any process.
 func (b *Brain) Launch(options StartOptions) (id string, start func(context.Context), err error) {
-	only, err := b.store.TryLock(launchLock, 200*time.Millisecond)
+	exclusive, err := b.store.TryLock(launchLock, 200*time.Millisecond)
 	if errors.Is(err, state.ErrBusy) {
 		return "", nil, state.Refuse("a sprint is already starting").Because(state.ErrBusy).WithHint("see it with 'git deckent status'")
 	} else if err != nil {
 		return "", nil, err
 	}
 	launch := &state.Launch{ID: b.store.NewLaunchID()}
-	var own *state.Lock
-	if _, err = b.idle(); err == nil {
-		own, err = b.store.TryLock(launch.ID, time.Second)
+	var jobLock *state.Lock
+	if _, err = b.latestIfIdle(); err == nil {
+		jobLock, err = b.store.TryLock(launch.ID, time.Second)
 	}
 	if err != nil {
-		only.Release()
+		exclusive.Release()
 		return "", nil, err
 	}
 	release := func() {
-		only.Release()
-		own.Release()
+		exclusive.Release()
+		jobLock.Release()
 	}
 	if err := b.store.WriteLaunch(launch); err != nil {
 		release()
@@ -53,11 +53,14 @@ func (b *Brain) Launch(options StartOptions) (id string, start func(context.Cont
 	}
 	return launch.ID, func(ctx context.Context) {
 		defer release()
-		if sprint, err := b.Start(ctx, options); err == nil {
+		sprint, err := b.Start(ctx, options)
+		var hinted interface{ Hint() string }
+		switch {
+		case err == nil:
 			launch.SprintID = sprint.ID
-		} else if hinted := interface{ Hint() string }(nil); errors.As(err, &hinted) && hinted.Hint() != "" {
+		case errors.As(err, &hinted) && hinted.Hint() != "":
 			launch.Problem = err.Error() + "; " + hinted.Hint()
-		} else {
+		default:
 			launch.Problem = err.Error()
 		}
 		if err := b.store.WriteLaunch(launch); err != nil {

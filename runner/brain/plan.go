@@ -52,7 +52,7 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 		return nil, err
 	}
 	if !options.DryRun {
-		if _, err := b.idle(); err != nil { // before a model is paid for nothing
+		if _, err := b.latestIfIdle(); err != nil { // refuse before paying a model for a plan
 			return nil, err
 		}
 	}
@@ -76,7 +76,7 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 		return nil, err
 	}
 	defer lock.Release()
-	sprint, err := b.idle()
+	sprint, err := b.latestIfIdle()
 	if err == nil {
 		sprint, err = b.storePlan(ctx, plan, sprint)
 	}
@@ -88,7 +88,7 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 
 // Confirm turns the DRAFT tasks of the waiting plan into TODO ones.
 func (b *Brain) Confirm(ctx context.Context) (*Sprint, error) {
-	sprint, err := b.idle()
+	sprint, err := b.latestIfIdle()
 	if err == nil && (sprint == nil || sprint.Status != state.SprintPlanning) {
 		err = state.Refuse("no plan is waiting").Because(state.ErrNotFound).WithHint("make one with 'git deckent plan --draft'")
 	}
@@ -123,8 +123,9 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	for _, problem := range known.Problems {
 		b.runner.Notice(state.Say("%v", problem))
 	}
-	var spent state.Usage // also on answers that were of no use
-	switch mode = cmp.Or(mode, settings.Active().BrainPlanning); {
+	var spent state.Usage // includes answers that were of no use
+	mode = cmp.Or(mode, settings.Active().BrainPlanning)
+	switch {
 	case !slices.Contains([]string{"structured", "ai", "auto"}, mode):
 		return nil, state.Refuse("there is no planning mode %s", mode).WithHint("choose structured, ai or auto")
 	case mode == "structured", mode == "auto" && document.Headed:
@@ -149,7 +150,7 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	p.usage = spent
 	p.payDebtFirst(known.Debt, settings)
 	p.stackSharedFiles()
-	b.equip(p, settings, known.Memory)
+	b.completeBriefs(p, settings, known.Memory)
 	return p, nil
 }
 

@@ -27,14 +27,14 @@ func (p *plan) payDebtFirst(debts []memory.Debt, settings *config.Config) {
 	}
 	for _, brief := range p.briefs {
 		for i, id := range brief.Dependencies {
-			brief.Dependencies[i] = state.NewTaskID(0, place(id)+1+len(first))
+			brief.Dependencies[i] = state.NewTaskID(0, briefIndex(id)+1+len(first))
 		}
 	}
 	p.briefs = append(first, p.briefs...)
 }
 
-// place returns the index of the brief that an id in a plan names.
-func place(id state.TaskID) int {
+// briefIndex returns the index of the brief that an id in a plan names.
+func briefIndex(id state.TaskID) int {
 	_, sequence := id.Numbers()
 	return sequence - 1
 }
@@ -47,8 +47,8 @@ func (p *plan) stackSharedFiles() {
 	awaitedBy := make([][]int, len(p.briefs))
 	for i, brief := range p.briefs {
 		for _, id := range brief.Dependencies {
-			needs[i] = append(needs[i], place(id))
-			awaitedBy[place(id)] = append(awaitedBy[place(id)], i)
+			needs[i] = append(needs[i], briefIndex(id))
+			awaitedBy[briefIndex(id)] = append(awaitedBy[briefIndex(id)], i)
 		}
 	}
 	for later := range p.briefs {
@@ -84,8 +84,8 @@ func reachable(edges [][]int, from int) []bool {
 	return seen
 }
 
-// equip gives each task an allowed model, its persona, and what there is to remember.
-func (b *Brain) equip(p *plan, settings *config.Config, remembered string) {
+// completeBriefs gives each task an allowed model, its persona, and what there is to remember.
+func (b *Brain) completeBriefs(p *plan, settings *config.Config, remembered string) {
 	library := prompt.Load(b.runner.Home)
 	for i := range p.briefs {
 		brief := &p.briefs[i]

@@ -13,16 +13,16 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// lookBack writes down how the sprint went. Each step counts the sprint once
+// runRetrospective writes down how the sprint went. Each step counts the sprint once
 // however often it is run, and none keeps the sprint from completing.
-func (b *Brain) lookBack(ctx context.Context, sprint *state.Sprint) {
+func (b *Brain) runRetrospective(ctx context.Context, sprint *state.Sprint) {
 	id := sprint.ID
 	files := b.files(sprint.Home)
-	b.enter(id, state.SprintRetrospective, state.PhaseRetro)
-	b.attempt(id, "the last audit", func() error { return b.auditor(sprint).Audit(ctx, id) })
+	b.recordPhase(id, state.SprintRetrospective, state.PhaseRetro)
+	b.optionalStep(id, "the last audit", func() error { return b.auditor(sprint).Audit(ctx, id) })
 	var debt memory.DebtCounts
 	withOutcome := func(name string, step func(memory.Outcome) error) {
-		b.attempt(id, name, func() error {
+		b.optionalStep(id, name, func() error {
 			outcome, err := b.outcome(id, debt)
 			if err != nil {
 				return err
@@ -42,14 +42,14 @@ func (b *Brain) lookBack(ctx context.Context, sprint *state.Sprint) {
 	withOutcome("writing the sprint log", files.WriteSprintLog)
 	withOutcome("writing the retrospective", files.WriteRetrospective)
 
-	b.enter(id, state.SprintRetrospective, state.PhaseDecay)
-	b.attempt(id, "decay", func() error {
+	b.recordPhase(id, state.SprintRetrospective, state.PhaseDecay)
+	b.optionalStep(id, "decay", func() error {
 		_, err := files.Decay(id, false)
 		return err
 	})
-	b.enter(id, state.SprintRetrospective, state.PhaseTransition)
-	b.attempt(id, "updating the managed docs", files.UpdateDocs)
-	b.attempt(id, "the cleanup", func() error {
+	b.recordPhase(id, state.SprintRetrospective, state.PhaseTransition)
+	b.optionalStep(id, "updating the managed docs", files.UpdateDocs)
+	b.optionalStep(id, "the cleanup", func() error {
 		_, err := b.Cleanup(CleanupOptions{})
 		return err
 	})
@@ -61,13 +61,14 @@ func (b *Brain) outcome(id string, debt memory.DebtCounts) (memory.Outcome, erro
 		return memory.Outcome{}, err
 	}
 	tasks, err := b.store.Tasks(sprint.TaskIDs)
+	metrics := CalculateMetrics(sprint, tasks)
+	metrics.NewDebtCount = debt.New
+	metrics.ResolvedDebtCount = debt.Resolved
+	metrics.TotalOpenDebt = debt.Open
 	outcome := memory.Outcome{
-		SprintID: id, Title: sprint.Title, Metrics: CalculateMetrics(sprint, tasks), Violations: sprint.Violations,
+		SprintID: id, Title: sprint.Title, Metrics: metrics, Violations: sprint.Violations,
 		Problems: sprint.Failures, At: time.Now().UTC(),
 	}
-	outcome.Metrics.NewDebtCount = debt.New
-	outcome.Metrics.ResolvedDebtCount = debt.Resolved
-	outcome.Metrics.TotalOpenDebt = debt.Open
 	if sprint.Combined != nil && sprint.Combined.Problem != "" {
 		outcome.Problems = append([]string{sprint.Combined.Problem}, outcome.Problems...)
 	}
@@ -119,7 +120,8 @@ func CalculateMetrics(sprint *state.Sprint, tasks []*state.Task) state.Metrics {
 			m.CoveragePercent += (*task.Evidence.Coverage - m.CoveragePercent) / float64(m.CoveredTasks)
 		}
 		for _, fix := range fixesOf(task) {
-			if first, run := task.Runs[0], fix.Runs[0]; run.Asked != first.Asked || run.Agent != first.Agent {
+			first := task.Runs[0]
+			if run := fix.Runs[0]; run.Asked != first.Asked || run.Agent != first.Agent {
 				m.CrossAssignments++
 			}
 		}

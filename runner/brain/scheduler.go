@@ -23,8 +23,8 @@ type scheduler struct {
 	launches  sync.WaitGroup
 	mu        sync.Mutex
 	launching map[state.TaskID]move
-	// unrecorded is why a failed launch could not be put on record. Going on would try it for ever.
-	unrecorded error
+	// recordErr is why a failed launch could not be put on record. Going on would try it for ever.
+	recordErr error
 }
 
 func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
@@ -47,8 +47,8 @@ type round struct {
 func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.unrecorded != nil {
-		return false, s.unrecorded
+	if s.recordErr != nil {
+		return false, s.recordErr
 	}
 	now, err := s.survey(ctx)
 	if err != nil {
@@ -73,7 +73,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			delete(s.launching, task.ID)
-			s.unrecorded = cmp.Or(s.unrecorded, err)
+			s.recordErr = cmp.Or(s.recordErr, err)
 		})
 	}
 
@@ -85,7 +85,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	}
 	if phase != s.phase {
 		s.phase = phase
-		s.brain.enter(s.sprint.ID, status, phase)
+		s.brain.recordPhase(s.sprint.ID, status, phase)
 	}
 	return now.open == 0, nil
 }
@@ -219,12 +219,12 @@ func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) err
 	case !errors.Is(err, runner.ErrBlocked):
 		s.brain.alert(s.sprint.ID, state.AlertWarning, "task %s could not be started: %v", task.ID, err)
 	}
-	_, unrecorded := s.brain.store.EditTask(task.ID, func(t *state.Task) {
+	_, recordErr := s.brain.store.EditTask(task.ID, func(t *state.Task) {
 		t.Final = len(t.Runs) == len(task.Runs)
 		if t.State.Waiting() && !errors.Is(err, runner.ErrBlocked) {
 			t.State = state.Failed
 			t.Problem = err.Error()
 		}
 	})
-	return unrecorded
+	return recordErr
 }

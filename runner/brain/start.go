@@ -55,7 +55,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 	if err != nil {
 		return nil, err
 	}
-	latest, err := b.idle()
+	latest, err := b.latestIfIdle()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 	if err != nil {
 		return nil, err
 	}
-	if !options.Again && !b.waitsFor(latest, document) { // planning them again was asking for it
+	if !options.Again && !b.waitsFor(latest, document) { // a new plan of the same directives counts as --again
 		if err := b.refuseRepeat(document, options.Only); err != nil {
 			return nil, err
 		}
@@ -163,7 +163,7 @@ func (b *Brain) warnOfUnlanded(ctx context.Context) {
 // planToRun returns the stored plan of the directives, cut down to the chosen
 // tasks. If they could not run, it stores nothing. The caller holds planLock.
 func (b *Brain) planToRun(ctx context.Context, document *directives.Document, settings *config.Config, options StartOptions) (*state.Sprint, error) {
-	sprint, err := b.idle()
+	sprint, err := b.latestIfIdle()
 	if err != nil {
 		return nil, err
 	}

@@ -151,7 +151,7 @@ func (b *Brain) keepPublishing(ctx context.Context, id string) {
 	})
 }
 
-// readTasks reads a sprint's tasks in order, with true records.
+// readTasks reads a sprint's tasks in order, and repairs the records of those whose process died.
 func (b *Brain) readTasks(ctx context.Context, sprint *state.Sprint) ([]*state.Task, map[state.TaskID]*state.Task, error) {
 	tasks := make([]*state.Task, len(sprint.TaskIDs))
 	byID := map[state.TaskID]*state.Task{}

@@ -36,7 +36,7 @@ func Install(ctx context.Context, home, source string) (*Plugin, error) {
 
 	manifest, err := ReadManifest(source)
 	if err != nil {
-		return nil, unfit(err)
+		return nil, notInstalled(err)
 	}
 	if old, err := find(home, manifest.Name); err != nil {
 		return nil, err
@@ -48,12 +48,12 @@ func Install(ctx context.Context, home, source string) (*Plugin, error) {
 		return nil, err
 	}
 	if err := place(ctx, home, source, manifest.Name); err != nil {
-		return nil, unfit(err)
+		return nil, notInstalled(err)
 	}
 	return &Plugin{Manifest: manifest, Dir: filepath.Join(home, config.PluginDir, manifest.Name)}, nil
 }
 
-func unfit(err error) error {
+func notInstalled(err error) error {
 	return state.Refuse("the plugin was not installed: %v", err).WithHint("see what a plugin holds with 'git deckent plugin install -h'")
 }
 

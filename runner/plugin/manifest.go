@@ -29,7 +29,7 @@ func ReadManifest(dir string) (m Manifest, err error) {
 		return m, err
 	}
 	if err = json.Unmarshal(data, &m); err == nil {
-		err = m.settle(dir)
+		err = m.validate(dir)
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		err = fmt.Errorf("%s has an unexpected %s", wrong.Field, wrong.Value)
 	} else if ok {
@@ -41,8 +41,8 @@ func ReadManifest(dir string) (m Manifest, err error) {
 	return m, nil
 }
 
-// settle checks the manifest, and gives its hooks their proper spelling.
-func (m *Manifest) settle(dir string) error {
+// validate checks the manifest, and gives its hooks their proper spelling.
+func (m *Manifest) validate(dir string) error {
 	if plain, _ := regexp.MatchString(`^[\pL\pN]([\pL\pN._-]{0,62}[\pL\pN])?$`, m.Name); !plain || !filepath.IsLocal(m.Name) {
 		return fmt.Errorf("the name is %q, and must be 1 to 64 letters and digits, with only . _ or - between them", m.Name)
 	}

@@ -25,7 +25,7 @@ func createBrain(r *runner.Runner, root *os.Root) (File, error) {
 func checkBrain(r *runner.Runner) []Check {
 	files := memory.Open(r.Store, r.Home)
 	if !files.Exists() {
-		return []Check{outcome("brain", false, "there is no "+memory.Dir+" yet", nil)}
+		return []Check{newCheck("brain", false, "there is no "+memory.Dir+" yet", nil)}
 	}
 	var over error
 	lines := files.Lines()
@@ -34,7 +34,7 @@ func checkBrain(r *runner.Runner) []Check {
 			WithHint("archive the oldest with 'git deckent cleanup --decay'")
 	}
 	return []Check{
-		outcome("brain", false, "the files in "+memory.Dir+" can be read", errors.Join(files.Read().Problems...)),
-		outcome("budget", false, fmt.Sprintf("%d of %d lines in %s", lines, memory.TotalLineBudget, memory.Dir), over),
+		newCheck("brain", false, "the files in "+memory.Dir+" can be read", errors.Join(files.Read().Problems...)),
+		newCheck("budget", false, fmt.Sprintf("%d of %d lines in %s", lines, memory.TotalLineBudget, memory.Dir), over),
 	}
 }

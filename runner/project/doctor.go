@@ -35,29 +35,29 @@ func resultOf(checks ...Check) *DoctorResult {
 // Doctor checks what work on a project needs, and what would help. It starts no
 // program but git. Checks that need the settings are left out if those are invalid.
 func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
-	checks, settings := essentials(ctx, r)
+	checks, settings := requiredChecks(ctx, r)
 	if settings != nil {
 		agent, err := runner.InstalledAgent(settings, "")
-		checks = append(checks, outcome("agent", true, agent, err), checkTrust(r, settings))
+		checks = append(checks, newCheck("agent", true, agent, err), checkTrust(r, settings))
 	}
 	if settings != nil && r.Home != "" {
 		checks = append(checks, checkChecks(ctx, r, settings), checkSetup(r.Home, settings))
 	}
-	checks = append(checks, checkTmux(), outcome("sandbox", false, "--sandbox-mode can confine a worker", sandbox.Check()), checkWorktrees(ctx, r))
+	checks = append(checks, checkTmux(), newCheck("sandbox", false, "--sandbox-mode can confine a worker", sandbox.Check()), checkWorktrees(ctx, r))
 	if r.Home != "" {
 		checks = append(checks, checkBrain(r)...)
 	}
 	return resultOf(checks...)
 }
 
-// Fix mends what can be mended without losing anything, and then is [Doctor].
+// Fix repairs what can be repaired without losing anything, and then runs [Doctor].
 // A first check, named "fix", says what it did and what it could not do.
 func Fix(ctx context.Context, r *runner.Runner) *DoctorResult {
 	done, err := r.Mend(ctx)
 	if _, linkErr := os.Readlink(filepath.Join(r.Home, ".tasks")); linkErr == nil && len(done) > 0 {
 		err = errors.Join(err, auditor.Link(r.Repo, r.Store, r.Home))
 	}
-	fix := outcome("fix", true, "there is nothing to fix", err)
+	fix := newCheck("fix", true, "there is nothing to fix", err)
 	if err != nil {
 		done = append(done, fix.Message)
 	}
@@ -67,18 +67,19 @@ func Fix(ctx context.Context, r *runner.Runner) *DoctorResult {
 
 // DoctorUnopened stands in for [Doctor] where [runner.Open] failed with err.
 func DoctorUnopened(ctx context.Context, err error) *DoctorResult {
-	return resultOf(checkGit(ctx), outcome("repository", true, "", err))
+	return resultOf(checkGit(ctx), newCheck("repository", true, "", err))
 }
 
 func checkTrust(r *runner.Runner, settings *config.Config) Check {
 	trust, err := settings.Trust(r.Home, r.Repo.CommonDir)
 	message := "the project's commands are accepted"
 	if err == nil {
-		if err = trust.Require(); len(trust.Items) == 0 {
+		err = trust.Require()
+		if len(trust.Items) == 0 {
 			message = "the project has no command to accept"
 		}
 	}
-	return outcome("trust", false, message, err)
+	return newCheck("trust", false, message, err)
 }
 
 func checkChecks(ctx context.Context, r *runner.Runner, settings *config.Config) Check {
@@ -87,26 +88,26 @@ func checkChecks(ctx context.Context, r *runner.Runner, settings *config.Config)
 		names = append(names, check.Name)
 	}
 	if len(names) > 0 {
-		return outcome("checks", false, strings.Join(names, ", "), nil)
+		return newCheck("checks", false, strings.Join(names, ", "), nil)
 	}
 	example := config.Check{Name: "test", Command: "COMMAND"}
 	if analysis, err := analyzer.Analyze(ctx, r.Repo, r.Home); err == nil && len(analysis.Checks) > 0 {
 		example = analysis.Checks[len(analysis.Checks)-1]
 	}
-	return outcome("checks", false, "", state.Refuse("there are none, so verdicts are unverified").
+	return newCheck("checks", false, "", state.Refuse("there are none, so verdicts are unverified").
 		WithHint(`add one with 'git deckent init --check "%s=%s"'`, example.Name, example.Command))
 }
 
 func checkSetup(home string, settings *config.Config) Check {
 	if len(settings.Worktree.Setup) > 0 {
-		return outcome("setup", false, strings.Join(settings.Worktree.Setup, "; "), nil)
+		return newCheck("setup", false, strings.Join(settings.Worktree.Setup, "; "), nil)
 	}
 	var err error
 	if lockfile, command := worktree.SuggestSetup(home); lockfile != "" {
 		err = state.Refuse("there is a %s, and nothing installs it in a new worktree", lockfile).
 			WithHint(`add a command with 'git deckent init --setup "%s"'`, command)
 	}
-	return outcome("setup", false, "no lockfile calls for a set-up command", err)
+	return newCheck("setup", false, "no lockfile calls for a set-up command", err)
 }
 
 func checkTmux() Check {
@@ -115,12 +116,12 @@ func checkTmux() Check {
 	if path == "" {
 		err = state.Refuse("not installed; only attach and watch need it").WithHint("install it, as with 'apt install tmux' or 'brew install tmux'")
 	}
-	return outcome("tmux", false, path, err)
+	return newCheck("tmux", false, path, err)
 }
 
 func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
 	if tasks, _ := r.Store.AllTasks(); slices.ContainsFunc(tasks, r.Moved) {
-		return outcome("worktrees", false, "", state.Refuse("the repository has moved since some tasks were made").
+		return newCheck("worktrees", false, "", state.Refuse("the repository has moved since some tasks were made").
 			WithHint("bring their records up to date with 'git deckent doctor --fix'"))
 	}
 	views, err := r.List(ctx, false)
@@ -139,5 +140,5 @@ func checkWorktrees(ctx context.Context, r *runner.Runner) Check {
 		err = state.Refuse("%s", strings.Join(problems, "\n")).
 			WithHint("try 'git deckent doctor --fix', or see what can be cleaned with 'git deckent clean --dry-run %s'", strings.Join(ids, " "))
 	}
-	return outcome("worktrees", false, "none is broken", err)
+	return newCheck("worktrees", false, "none is broken", err)
 }

@@ -28,7 +28,8 @@ func registerServer(root *os.Root) (File, error) {
 	}
 	data, readErr := read(root, mcpFile)
 	text, err := withServer(string(data))
-	switch err = cmp.Or(readErr, err); {
+	err = cmp.Or(readErr, err)
+	switch {
 	case err == nil && text == string(data):
 		return File{Path: mcpFile, Action: Kept}, nil
 	case !info.Mode().IsRegular():
@@ -90,7 +91,8 @@ func valueOffset(object, key string) (offset int) {
 	for _, err := decoder.Token(); err == nil && decoder.More(); {
 		name, _ := decoder.Token()
 		var value json.RawMessage
-		if err = decoder.Decode(&value); name == key {
+		err = decoder.Decode(&value)
+		if name == key {
 			offset = int(decoder.InputOffset()) - len(value)
 		}
 	}

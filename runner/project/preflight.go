@@ -26,8 +26,8 @@ type Check struct {
 	Hint string `json:"hint,omitempty"`
 }
 
-// outcome makes a check that passes with the message, unless there is an error.
-func outcome(name string, required bool, message string, err error) Check {
+// newCheck makes a check that passes with the message, unless there is an error.
+func newCheck(name string, required bool, message string, err error) Check {
 	check := Check{Name: name, Passed: err == nil, Message: message, Required: required}
 	if err != nil {
 		check.Message = err.Error()
@@ -43,7 +43,7 @@ func outcome(name string, required bool, message string, err error) Check {
 // Preflight returns a [*state.Refusal] that names every required check that
 // fails, or nil. It leaves the agent out, since each task may have its own.
 func Preflight(ctx context.Context, r *runner.Runner) error {
-	checks, _ := essentials(ctx, r)
+	checks, _ := requiredChecks(ctx, r)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -60,8 +60,8 @@ func Preflight(ctx context.Context, r *runner.Runner) error {
 	return state.Refuse("the project is not ready: %s", strings.Join(problems, "; ")).WithHint("%s", strings.Join(hints, "; "))
 }
 
-// essentials also returns the settings, which are nil if they are invalid.
-func essentials(ctx context.Context, r *runner.Runner) ([]Check, *config.Config) {
+// requiredChecks also returns the settings, which are nil if they are invalid.
+func requiredChecks(ctx context.Context, r *runner.Runner) ([]Check, *config.Config) {
 	settings, err := r.Settings()
 	message := ""
 	if err == nil {
@@ -69,9 +69,9 @@ func essentials(ctx context.Context, r *runner.Runner) ([]Check, *config.Config)
 	}
 	return []Check{
 		checkGit(ctx),
-		outcome("repository", true, r.Home, hasCommit(ctx, r)),
-		outcome("configuration", true, message, err),
-		outcome("store", true, r.Store.Path(), writable(r.Store)),
+		newCheck("repository", true, r.Home, hasCommit(ctx, r)),
+		newCheck("configuration", true, message, err),
+		newCheck("store", true, r.Store.Path(), writable(r.Store)),
 	}, settings
 }
 
@@ -84,7 +84,7 @@ func checkGit(ctx context.Context) Check {
 	} else if major < 2 || major == 2 && minor < 39 {
 		err = state.Refuse("git %s is too old", version).WithHint("install git 2.39 or newer")
 	}
-	return outcome("git", true, version, err)
+	return newCheck("git", true, version, err)
 }
 
 func hasCommit(ctx context.Context, r *runner.Runner) error {

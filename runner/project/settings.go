@@ -48,10 +48,10 @@ func (o InitOptions) choices() []choice {
 	return choices
 }
 
-// rehearse makes the choices in a copy of the configuration, so that a wrong
+// tryOnCopy makes the choices in a copy of the configuration, so that a wrong
 // one is found before anything is written. It returns the copy's JSON file, and
 // the choices that make a difference.
-func rehearse(home string, choices []choice) (written []byte, effective []choice, err error) {
+func tryOnCopy(home string, choices []choice) (written []byte, effective []choice, err error) {
 	dir, err := os.MkdirTemp("", "deckent-init-")
 	if err != nil {
 		return nil, nil, err
@@ -97,7 +97,7 @@ func projectValue(home, key string) string {
 
 // applyOptions changes a configuration that is there, in its JSON file only.
 func applyOptions(root *os.Root, options InitOptions) (File, error) {
-	_, choices, err := rehearse(root.Name(), options.choices())
+	_, choices, err := tryOnCopy(root.Name(), options.choices())
 	if err != nil {
 		return File{}, err
 	}
@@ -120,7 +120,7 @@ func applyOptions(root *os.Root, options InitOptions) (File, error) {
 
 // writeTOML sets only what was chosen, so that the user's own defaults still apply.
 func writeTOML(root *os.Root, options InitOptions) (File, error) {
-	written, _, err := rehearse(root.Name(), options.choices())
+	written, _, err := tryOnCopy(root.Name(), options.choices())
 	if err != nil {
 		return File{}, err
 	}

@@ -11,7 +11,7 @@ import (
 
 const noPersona = "none"
 
-// Assign settles a brief's persona: the one that it names, else the best fit
+// Assign chooses a brief's persona: the one that it names, else the best fit
 // by trigger words, else "none". It warns of each persona or skill that the
 // brief names and cannot have. The library's own Problems are not repeated.
 func (l *Library) Assign(brief *state.Brief) (warnings []string) {

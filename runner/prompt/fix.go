@@ -10,7 +10,7 @@ import (
 // maxOutput is how much of a program's output a fix is shown, in bytes.
 const maxOutput = 8 << 10
 
-// Fix returns the instruction for a run that is to mend a task's work, from the
+// Fix returns the instruction for a run that is to fix a task's work, from the
 // task's evidence and its last run's failure.
 func Fix(task *state.Task) string {
 	var text sections

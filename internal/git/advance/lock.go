@@ -15,8 +15,8 @@ import (
 // after a crash tell that lock from one that a running git holds.
 const signature = "git deckent is moving this branch. If it was interrupted, 'git deckent list' finishes the move.\n"
 
-// lockPatience is how long to wait for a git that is at work in the checkout.
-const lockPatience = 2 * time.Second
+// lockTimeout is how long to wait for a git that is at work in the checkout.
+const lockTimeout = 2 * time.Second
 
 func lockFile(checkout *gitops.Checkout) string { return filepath.Join(checkout.GitDir, "index.lock") }
 
@@ -37,7 +37,7 @@ func Blocked(checkout *gitops.Checkout) bool {
 }
 
 func eventually(done func() bool) bool {
-	for deadline := time.Now().Add(lockPatience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(lockTimeout); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		if done() {
 			return true
 		}

@@ -93,7 +93,9 @@ func (d Disk) displacedBetween(ctx context.Context, git Git, from, to string) ([
 	}
 	var added, deleted []string
 	for pair := range slices.Chunk(records, 2) {
-		switch letter, file := pair[0], pair[1]; letter {
+		letter := pair[0]
+		file := pair[1]
+		switch letter {
 		case "A":
 			added = append(added, file)
 		case "D":

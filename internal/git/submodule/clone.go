@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -25,6 +26,8 @@ type Clone struct {
 func (c Clone) git(args ...string) *gitcmd.Command {
 	return gitcmd.OnObjects(c.GitDir, args...).Setenv("GIT_ALLOW_PROTOCOL=file")
 }
+
+func (c Clone) objectStore() objects.Store { return objects.Store{CommonDir: c.GitDir} }
 
 // Exists reports whether there is a repository in the git directory.
 func (c Clone) Exists() bool {

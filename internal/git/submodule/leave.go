@@ -44,7 +44,7 @@ func (s Switch) Vacate(ctx context.Context, from, to string) error {
 	for _, link := range leaving {
 		dir := s.Checkout.Sub(link).Dir
 		if err := s.remove(ctx, link); err != nil {
-			return s.blame(link, err)
+			return s.stuckError(link, err)
 		}
 		// An empty folder stands for the gitlink, so the checkout still matches from.
 		if err := os.MkdirAll(dir, 0o777); err != nil {

@@ -22,7 +22,7 @@ func (c Clone) ListLike(ctx context.Context, tree, side, path string) (string, e
 	if err != nil || (have[0].Name == "") == (want[0].Name == "") {
 		return tree, err
 	}
-	store := objects.Store{CommonDir: c.GitDir}
+	store := c.objectStore()
 	files, err := store.Files(ctx, tree)
 	if err != nil {
 		return "", err

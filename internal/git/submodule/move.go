@@ -33,7 +33,7 @@ func (c Clone) withoutVacated(ctx context.Context, commit string) (string, error
 	if err != nil || len(leaving) == 0 {
 		return commit, err
 	}
-	store := objects.Store{CommonDir: c.GitDir}
+	store := c.objectStore()
 	files, err := store.Files(ctx, commit)
 	if err != nil {
 		return "", err
@@ -49,7 +49,7 @@ func (c Clone) withoutVacated(ctx context.Context, commit string) (string, error
 
 // checkIgnored fails if the tree needs the place of an ignored file, which "git read-tree" lets pass.
 func (c Clone) checkIgnored(ctx context.Context, tree string) error {
-	changes, err := objects.Store{CommonDir: c.GitDir}.Changes(ctx, "HEAD", tree)
+	changes, err := c.objectStore().Changes(ctx, "HEAD", tree)
 	if err != nil {
 		return err
 	}

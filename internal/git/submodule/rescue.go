@@ -46,15 +46,15 @@ func (p *rescuePlan) add(more rescuePlan) {
 // From copies out of the repositories below the folders each commit that the
 // history names and the user's own submodule lacks.
 func (r Rescue) From(ctx context.Context, folders ...string) (Rescued, error) {
-	doomed := clonesBelow(folders)
-	if len(doomed) == 0 {
+	toDelete := clonesBelow(folders)
+	if len(toDelete) == 0 {
 		return Rescued{}, nil
 	}
 	links, err := r.named(ctx)
 	if err != nil {
 		return Rescued{}, err
 	}
-	plan, err := r.plan(ctx, links, doomed, Own(r.Repo, r.Home)[0], "")
+	plan, err := r.plan(ctx, links, toDelete, Own(r.Repo, r.Home)[0], "")
 	if err != nil {
 		return Rescued{}, err
 	}
@@ -109,8 +109,8 @@ func (r Rescue) named(ctx context.Context) ([]Link, error) {
 
 // plan works out what to copy into parent's submodules, and into theirs in
 // turn. The folder is where parent lies, seen from the top.
-func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent Clone, folder string) (plan rescuePlan, err error) {
-	holders, err := holdersOf(ctx, links, doomed)
+func (r Rescue) plan(ctx context.Context, links []Link, toDelete []Clone, parent Clone, folder string) (plan rescuePlan, err error) {
+	holders, err := holdersOf(ctx, links, toDelete)
 	if err != nil {
 		return plan, err
 	}
@@ -121,7 +121,7 @@ func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent C
 		}
 		transfer := Transfer{Link: link, From: likeliest(holders[link.Commit], link), To: r.receiver(parent, link)}
 		place := path.Join(folder, link.Path)
-		inner, err := r.planInner(ctx, transfer, doomed, place)
+		inner, err := r.planInner(ctx, transfer, toDelete, place)
 		if err != nil {
 			return plan, err
 		}
@@ -148,8 +148,8 @@ func (r Rescue) plan(ctx context.Context, links []Link, doomed []Clone, parent C
 	return plan, nil
 }
 
-func (r Rescue) planInner(ctx context.Context, outer Transfer, doomed []Clone, folder string) (rescuePlan, error) {
-	others := slices.DeleteFunc(slices.Clone(doomed), func(clone Clone) bool { return clone == outer.From })
+func (r Rescue) planInner(ctx context.Context, outer Transfer, toDelete []Clone, folder string) (rescuePlan, error) {
+	others := slices.DeleteFunc(slices.Clone(toDelete), func(clone Clone) bool { return clone == outer.From })
 	if len(others) == 0 {
 		return rescuePlan{}, nil
 	}

@@ -55,15 +55,15 @@ func (s Switch) Run(ctx context.Context, from, to string) error {
 		return err
 	}
 	for _, link := range gone(before, after) {
-		err = errors.Join(err, s.blame(link, s.remove(ctx, link)))
+		err = errors.Join(err, s.stuckError(link, s.remove(ctx, link)))
 	}
 	for _, link := range after {
 		switch clone := s.Checkout.Sub(link); {
 		case slices.ContainsFunc(before, link.Same):
 		case clone.Dir != "":
-			err = errors.Join(err, s.blame(link, s.move(ctx, link, clone)))
+			err = errors.Join(err, s.stuckError(link, s.move(ctx, link, clone)))
 		case !hasPath(before, link.Path): // one that was left empty stays so
-			err = errors.Join(err, s.blame(link, s.fill(ctx, link, clone)))
+			err = errors.Join(err, s.stuckError(link, s.fill(ctx, link, clone)))
 		}
 	}
 	return err
@@ -73,8 +73,8 @@ func hasPath(links []Link, path string) bool {
 	return slices.ContainsFunc(links, func(link Link) bool { return link.Path == path })
 }
 
-// blame names the submodule, unless the error names one inside it.
-func (s Switch) blame(link Link, err error) error {
+// stuckError names the submodule, unless the error names one inside it.
+func (s Switch) stuckError(link Link, err error) error {
 	if stuck := new(StuckError); err == nil || errors.As(err, &stuck) {
 		return err
 	}
@@ -127,7 +127,7 @@ func (s Switch) CatchUp(ctx context.Context, tree string) error {
 				continue
 			}
 			if err := s.move(ctx, link, clone); err != nil {
-				return s.blame(link, err)
+				return s.stuckError(link, err)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Link lays .tasks, .locks and .dashboard in home as hidden symlinks into the
+// Link puts .tasks, .locks and .dashboard in home as hidden symlinks into the
 // store, for scripts that read them there. It repairs a link to where a store
 // once was, and leaves alone whatever else has one of those names.
 func Link(repo *gitops.Repo, store *state.Store, home string) error {
@@ -19,7 +19,8 @@ func Link(repo *gitops.Repo, store *state.Store, home string) error {
 		return err
 	}
 	for _, link := range [][2]string{{".tasks", "tasks"}, {".locks", "locks"}, {".dashboard", state.DashboardFile}} {
-		if lay(filepath.Join(home, link[0]), store.Path(link[1])) {
+		linked := makeLink(filepath.Join(home, link[0]), store.Path(link[1]))
+		if linked {
 			if err := repo.Exclude(link[0]); err != nil {
 				return err
 			}
@@ -28,9 +29,9 @@ func Link(repo *gitops.Repo, store *state.Store, home string) error {
 	return nil
 }
 
-// lay reports whether path is now a link to target. We read nothing through
+// makeLink links path to target, and reports whether that worked. We read nothing through
 // the links, so a system that allows none loses nothing.
-func lay(path, target string) bool {
+func makeLink(path, target string) bool {
 	old, err := os.Readlink(path)
 	switch {
 	case err == nil && old == target:

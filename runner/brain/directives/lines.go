@@ -61,7 +61,7 @@ func readLines(text string, r *report) []line {
 	return lines
 }
 
-// plainMarkup writes every bullet as "- ", and mends "##Task".
+// plainMarkup writes every bullet as "- ", and puts the missing space into "##Task".
 func plainMarkup(s string) string {
 	if strings.HasPrefix(s, "##") {
 		return tightHeading().ReplaceAllString(s, "$1 $2")

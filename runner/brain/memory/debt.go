@@ -35,19 +35,20 @@ const (
 	agedMarker = "<!-- open debt was last aged by "
 )
 
-// SettleDebt ages older open debt, resolves what the sprint paid, and adds what
-// it left. Settling a sprint again changes nothing.
+// SettleDebt updates DEBT.md after a sprint: it ages older open debt, resolves what
+// the sprint paid, and adds what it left. A second call for a sprint changes nothing.
 func (f *Files) SettleDebt(o Outcome) (counts DebtCounts, err error) {
-	err = f.finishing(o, func() error {
+	err = f.recordOutcome(o, func() error {
 		return f.editLedger(debtFile, func(l *ledger) error {
-			paid := map[string]bool{} // also what was archived since a first settling
+			paid := map[string]bool{} // includes what was archived since an earlier call
 			for _, task := range o.Tasks {
 				if task.DebtID != "" && task.Verdict == state.VerdictDone {
-					if l.resolve(task.DebtID, o.SprintID) || l.find(task.DebtID) == nil && f.archivedAsPaid(task.DebtID, o.SprintID) {
+					resolved := l.resolve(task.DebtID, o.SprintID)
+					if resolved || l.find(task.DebtID) == nil && f.archivedAsPaid(task.DebtID, o.SprintID) {
 						paid[task.DebtID] = true
 					}
 				} else if task.Verdict == state.VerdictTechDebt {
-					l.incur(task, o)
+					l.addDebt(task, o)
 				}
 			}
 			l.age(o.SprintID)
@@ -83,8 +84,8 @@ func (l *ledger) find(id string) *ledgerLine {
 	return nil
 }
 
-// incur adds a task's debt, unless the debt that it was to pay stays open in its place.
-func (l *ledger) incur(task TaskOutcome, o Outcome) {
+// addDebt adds a task's debt, unless the debt that it was to pay stays open in its place.
+func (l *ledger) addDebt(task TaskOutcome, o Outcome) {
 	id := "debt-" + string(task.ID)
 	if old := l.find(task.DebtID); old != nil && !old.Resolved || l.find(id) != nil {
 		return
@@ -92,7 +93,7 @@ func (l *ledger) incur(task TaskOutcome, o Outcome) {
 	row := l.insert(nil, func(t *debtTable) string { return "|" + strings.Repeat(" |", len(t.columns)) + l.end })
 	for _, cell := range [][2]string{
 		{"id", id},
-		{"description", task.story()},
+		{"description", task.titleAndReasons()},
 		{"task", string(task.ID)},
 		{"sprint", o.SprintID},
 		{"priority", string(state.PriorityNormal)},

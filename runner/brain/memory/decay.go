@@ -67,7 +67,7 @@ func (f *Files) archiveLogs() ([]string, error) {
 			err = f.archive(path.Base(name), text)
 		}
 		if err == nil {
-			err = f.at(sprintsDir, func(root *os.Root, dir string) error { return root.Remove(path.Join(dir, path.Base(name))) })
+			err = f.withRealPath(sprintsDir, func(root *os.Root, dir string) error { return root.Remove(path.Join(dir, path.Base(name))) })
 		}
 		problems = errors.Join(problems, err)
 		if err == nil {
@@ -93,7 +93,7 @@ func (f *Files) trimRetro() error {
 		if !strings.HasPrefix(old, "# Sprint ") {
 			return old, nil
 		}
-		rest := endsLike(old, "\nThe whole text is in archive/"+retroArchive+".\n")
+		rest := withLineEndsOf(old, "\nThe whole text is in archive/"+retroArchive+".\n")
 		return strings.Join(lines[:RetroMaxLines-2], "") + rest, f.archive(retroArchive, old)
 	})
 }

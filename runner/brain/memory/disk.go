@@ -50,7 +50,8 @@ func (f *Files) resolve(name string) (string, error) {
 	}
 	found, err := filepath.EvalSymlinks(full)
 	for errors.Is(err, fs.ErrNotExist) && filepath.Dir(full) != full {
-		full, missing = filepath.Dir(full), filepath.Join(filepath.Base(full), missing)
+		missing = filepath.Join(filepath.Base(full), missing)
+		full = filepath.Dir(full)
 		found, err = filepath.EvalSymlinks(full)
 	}
 	if err != nil {
@@ -67,8 +68,8 @@ func (f *Files) resolve(name string) (string, error) {
 	return local, nil
 }
 
-// at calls do with the working tree and the name's real place in it.
-func (f *Files) at(name string, do func(root *os.Root, local string) error) error {
+// withRealPath calls do with the working tree and the name's real place in it.
+func (f *Files) withRealPath(name string, do func(root *os.Root, local string) error) error {
 	local, err := f.resolve(name)
 	if err != nil {
 		return err
@@ -82,7 +83,7 @@ func (f *Files) at(name string, do func(root *os.Root, local string) error) erro
 }
 
 func (f *Files) exists(name string) bool {
-	return f.at(name, func(root *os.Root, local string) error {
+	return f.withRealPath(name, func(root *os.Root, local string) error {
 		_, err := root.Lstat(local)
 		return err
 	}) == nil
@@ -91,7 +92,7 @@ func (f *Files) exists(name string) bool {
 // readRaw returns a file byte for byte, and nothing if it is missing.
 func (f *Files) readRaw(name string) (string, error) {
 	var data []byte
-	err := f.at(name, func(root *os.Root, local string) (err error) {
+	err := f.withRealPath(name, func(root *os.Root, local string) (err error) {
 		data, err = bounded.ReadFile(root.FS(), local, maxFileSize)
 		if errors.Is(err, maxFileSize) {
 			return state.Refuse("%s is %v", name, maxFileSize).WithHint(tooLargeHint)
@@ -128,7 +129,7 @@ func checkText(name, text string) error {
 
 // write replaces a file in one step, and keeps its permissions.
 func (f *Files) write(name, text string) error {
-	return f.at(name, func(root *os.Root, local string) error {
+	return f.withRealPath(name, func(root *os.Root, local string) error {
 		if err := root.MkdirAll(path.Dir(local), 0o777); err != nil {
 			return fmt.Errorf("write %s: %w", name, err)
 		}
@@ -179,7 +180,7 @@ func (f *Files) archive(name, text string) error {
 
 // logs lists the sprint logs in a folder, oldest first.
 func (f *Files) logs(dir string) (names []string, err error) {
-	err = f.at(dir, func(root *os.Root, local string) error {
+	err = f.withRealPath(dir, func(root *os.Root, local string) error {
 		entries, err := fs.ReadDir(root.FS(), local)
 		for _, entry := range entries {
 			if !entry.IsDir() && path.Ext(entry.Name()) == ".md" && logNumber(entry.Name()) > 0 {

@@ -80,7 +80,7 @@ func (f *Files) editDoc(file string, change func(docs []Doc, at int) ([]Doc, err
 				out.Docs = append(out.Docs, json.RawMessage(withExtra(doc, doc.extra)))
 			}
 			out.Docs = state.OrEmpty(out.Docs)
-			return endsLike(old, indented(withExtra(out, list.extra))), err
+			return withLineEndsOf(old, indented(withExtra(out, list.extra))), err
 		})
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-func ExampleFiles_SettleDebt() {
+func ExampleFiles() {
 	home, err := os.MkdirTemp("", "memory")
 	if err != nil {
 		panic(err)

@@ -22,7 +22,7 @@ func FuzzDebtIsReadAsWritten(f *testing.F) {
 		}
 		o := outcome(7, state.VerdictTechDebt)
 		o.Tasks[0].Title = title
-		l.incur(o.Tasks[0], o)
+		l.addDebt(o.Tasks[0], o)
 		l.age(o.SprintID)
 		l.resolve(l.rows()[0].ID, o.SprintID)
 		again, err := parseLedger(debtFile, l.String())

@@ -37,7 +37,7 @@ func findLearnings(lines []string) (found []learnings) {
 // withLearnings adds the sprint's section to MEMORY.md. In one that is there
 // already, it replaces what we said of the tasks and keeps the rest.
 func withLearnings(text string, o Outcome) string {
-	items := splitLines(endsLike(text, "- "+o.tally()+"\n"+list(o.problems(), 5)+list(o.shortfalls(), 24)))
+	items := splitLines(withLineEndsOf(text, "- "+o.tally()+"\n"+list(o.problems(), 5)+list(o.shortfalls(), 24)))
 	lines := splitLines(text)
 	for _, part := range findLearnings(lines) {
 		if part.sprint == sprintNumber(o.SprintID) {
@@ -51,7 +51,7 @@ func withLearnings(text string, o Outcome) string {
 	if text == "" {
 		text = memoryStarter
 	}
-	return appendBlock(text, endsLike(text, "## Sprint "+o.SprintID+" Learnings\n")+strings.Join(items, ""))
+	return appendBlock(text, withLineEndsOf(text, "## Sprint "+o.SprintID+" Learnings\n")+strings.Join(items, ""))
 }
 
 // The bounds of what Relevant returns.

@@ -46,7 +46,7 @@ func columnsOf(line string) (columns []string) {
 func parseLedger(name, text string) (*ledger, error) {
 	l := &ledger{end: lineEnd(text)}
 	lines := splitLines(text)
-	hidden := literal(lines)
+	hidden := literalLines(lines)
 	var table *debtTable // the latest table of debt
 	within := false      // whether only its rows and empty lines have come since
 	for i, raw := range lines {
@@ -160,7 +160,7 @@ func (l *ledger) insert(layout *debtTable, text func(*debtTable) string) *ledger
 		}
 	}
 	if layout == nil {
-		layout = &debtTable{header: endsLike(l.end, debtHeader), columns: columnsOf(splitLines(debtHeader)[0])}
+		layout = &debtTable{header: withLineEndsOf(l.end, debtHeader), columns: columnsOf(splitLines(debtHeader)[0])}
 	}
 	l.appendBlock(&ledgerLine{text: layout.header, table: layout})
 	return l.insert(layout, text)

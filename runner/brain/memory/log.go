@@ -64,7 +64,7 @@ func (f *Files) WriteSprintLog(o Outcome) error {
 	for _, worker := range slices.Sorted(maps.Keys(byWorker)) {
 		workers = append(workers, worker+": "+strings.Join(byWorker[worker], ", "))
 	}
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return f.edit(path.Join(sprintsDir, o.SprintID+".md"), func(text string) (string, error) {
 			if blank(text) {
 				text = strings.TrimSpace("# "+o.SprintID+"\n\n"+goalLine(o.Title)) + "\n"

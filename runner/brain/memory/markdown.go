@@ -18,8 +18,8 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
-// endsLike gives text, which is ours, the line ends of a file.
-func endsLike(file, text string) string { return strings.ReplaceAll(text, "\n", lineEnd(file)) }
+// withLineEndsOf gives text, which is ours, the line ends of a file.
+func withLineEndsOf(file, text string) string { return strings.ReplaceAll(text, "\n", lineEnd(file)) }
 
 // terminated ends the last line of text, if it is open.
 func terminated(text, end string) string {
@@ -39,10 +39,10 @@ func appendBlock(text, block string) string {
 	return text + block
 }
 
-// literal marks the lines that are never structure: front matter, fenced code
+// literalLines marks the lines that are never structure: front matter, fenced code
 // and comments. A fence that is never closed hides nothing, or else all that we
 // append would be hidden from us too.
-func literal(lines []string) []bool {
+func literalLines(lines []string) []bool {
 	marks := make([]bool, len(lines))
 	neverCloses := map[string]bool{} // so that the rest is searched once for each opening
 	for i := 0; i < len(lines); i++ {
@@ -84,7 +84,7 @@ type section struct {
 }
 
 func sections(lines []string) (found []section) {
-	hidden := literal(lines)
+	hidden := literalLines(lines)
 	for i, raw := range lines {
 		line := strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
 		if hidden[i] || line == "" || strings.HasPrefix(raw, "    ") || raw[0] == '\t' {
@@ -128,7 +128,7 @@ func setSection(text, title, body string) string {
 	end := lineEnd(text)
 	s, found := findSection(lines, title)
 	if !found {
-		return appendBlock(text, endsLike(text, "## "+title+"\n"+body))
+		return appendBlock(text, withLineEndsOf(text, "## "+title+"\n"+body))
 	}
 	from := s.body
 	to := s.end
@@ -142,7 +142,7 @@ func setSection(text, title, body string) string {
 	if to < len(lines) && !blank(lines[to]) {
 		after = end + after // a table would swallow an underlined heading
 	}
-	return terminated(strings.Join(lines[:from], ""), end) + endsLike(text, body) + after
+	return terminated(strings.Join(lines[:from], ""), end) + withLineEndsOf(text, body) + after
 }
 
 // clip shortens a text to about so many characters.

@@ -117,10 +117,10 @@ func (f *Files) Create() error {
 	})
 }
 
-// Lines counts the lines that weigh on [TotalLineBudget]: those of the five
+// Lines counts the lines that count towards [TotalLineBudget]: those of the five
 // files and of the logs that are not archived.
 func (f *Files) Lines() (total int) {
-	logs, _ := f.logs(sprintsDir) // what cannot be read weighs nothing, here and below
+	logs, _ := f.logs(sprintsDir) // what cannot be read counts as no lines
 	for _, name := range append(logs, memoryFile, decisionsFile, debtFile, patternsFile, retroFile) {
 		total += f.lineCount(name)
 	}

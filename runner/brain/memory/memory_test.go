@@ -81,9 +81,11 @@ func TestFinishingTwiceCountsOnce(t *testing.T) {
 	assert.Equal(t, want, finish(t, f, o))
 }
 
-func TestRetrospectiveTellsTheTruth(t *testing.T) {
+func TestRetrospectiveNamesWhatFellShort(t *testing.T) {
 	o := outcome(3, state.VerdictNoGo, state.VerdictNoGo, state.VerdictTechDebt)
-	o.Tasks[1].Ran, o.Tasks[2].Verified, o.Problems = false, false, []string{"the combined tree fails"}
+	o.Tasks[1].Ran = false
+	o.Tasks[2].Verified = false
+	o.Problems = []string{"the combined tree fails"}
 	for _, want := range []string{
 		"003-001 failed (Work: why)", "003-002 never ran", "003-003 left debt", "unverified, as no check ran: 003-003.",
 		"| Coverage | not measured |", "- the combined tree fails",
@@ -102,7 +104,8 @@ func TestLargeSprintKeepsBudgetsAndIDs(t *testing.T) {
 		o := outcome(1, make([]state.Verdict, size)...)
 		o.Title = "Much"
 		for i := range o.Tasks {
-			o.Tasks[i].Title, o.Tasks[i].Model = "a | b\n(c)", fmt.Sprint(i%8)
+			o.Tasks[i].Title = "a | b\n(c)"
+			o.Tasks[i].Model = fmt.Sprint(i % 8)
 			o.Problems = append(o.Problems, fmt.Sprint(i))
 			o.Violations = append(o.Violations, state.Violation{Detail: fmt.Sprint(i)})
 		}

@@ -37,8 +37,8 @@ type TaskOutcome struct {
 	DebtID string
 }
 
-// finishing runs one of the steps that record an outcome.
-func (f *Files) finishing(o Outcome, step func() error) error {
+// recordOutcome runs one of the steps that record an outcome.
+func (f *Files) recordOutcome(o Outcome, step func() error) error {
 	if err := checkSprintID(o.SprintID); err != nil {
 		return err
 	}
@@ -65,8 +65,8 @@ func (t TaskOutcome) shortfall() string {
 	return neverRan
 }
 
-// story is the task's title, and why it fell short.
-func (t TaskOutcome) story() string {
+// titleAndReasons is the task's title, and why it fell short.
+func (t TaskOutcome) titleAndReasons() string {
 	return clip(t.Title, 120) + ": " + cmp.Or(clip(strings.Join(t.Reasons, "; "), 400), "no reason was recorded")
 }
 
@@ -81,7 +81,7 @@ func (o Outcome) shortfalls() (items []string) {
 			if task.Attempts > 1 {
 				how += fmt.Sprintf(" after %d attempts", task.Attempts)
 			}
-			items = append(items, markdown.Escape(fmt.Sprintf("%s %s (%s)", task.ID, how, task.story())))
+			items = append(items, markdown.Escape(fmt.Sprintf("%s %s (%s)", task.ID, how, task.titleAndReasons())))
 		}
 	}
 	return items

@@ -57,7 +57,7 @@ func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, err
 			return "", err
 		}
 		if text := formatPatterns(patterns); text != before || len(splitLines(old)) > PatternsMaxLines {
-			return endsLike(old, text), nil
+			return withLineEndsOf(old, text), nil
 		}
 		return old, nil
 	})
@@ -66,7 +66,7 @@ func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, err
 // RecordPatterns counts the sprint's violations by kind, each once however long
 // it lasted, and resolves the patterns not seen for [PatternDecaySprints].
 func (f *Files) RecordPatterns(o Outcome) error {
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return f.editPatterns(patternsFile, func(patterns []pattern) ([]pattern, error) {
 			seen := map[string]int{}
 			for _, v := range distinct(o.Violations) {

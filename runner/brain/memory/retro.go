@@ -13,11 +13,11 @@ const retroArchive = "RETRO-ARCHIVE.md"
 // WriteRetrospective rewrites RETRO.md, archiving the one before, and gives the
 // sprint its section in MEMORY.md. If one of the two fails, the other is still written.
 func (f *Files) WriteRetrospective(o Outcome) error {
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return errors.Join(
 			f.edit(retroFile, func(old string) (string, error) {
-				text := endsLike(old, retrospective(o))
-				if blank(old) || old == endsLike(old, retroStarter) || old == text {
+				text := withLineEndsOf(old, retrospective(o))
+				if blank(old) || old == withLineEndsOf(old, retroStarter) || old == text {
 					return text, nil
 				}
 				return text, f.archive(retroArchive, old)
@@ -101,7 +101,7 @@ func (o Outcome) tally() string {
 // Retrospective returns the text of RETRO.md, or nothing if no sprint has written one.
 func (f *Files) Retrospective() (string, error) {
 	text, err := f.read(retroFile)
-	if err != nil || blank(text) || text == endsLike(text, retroStarter) {
+	if err != nil || blank(text) || text == withLineEndsOf(text, retroStarter) {
 		return "", err
 	}
 	return text, nil

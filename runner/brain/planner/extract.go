@@ -88,7 +88,10 @@ func (r *reader) list(field string, raw json.RawMessage) (values []string) {
 		var value string
 		if json.Unmarshal(item, &value) != nil && json.Unmarshal(item, (*json.Number)(&value)) != nil {
 			r.fail("%s must be text, not %.60q", field, item)
-		} else if value = strings.TrimSpace(value); value != "" {
+			continue
+		}
+		value = strings.TrimSpace(value)
+		if value != "" {
 			values = append(values, value)
 		}
 	}

@@ -69,7 +69,7 @@ func Prompt(input Input) string {
 func correction(answer string, problems []string) string {
 	list := "- " + strings.Join(problems[:min(len(problems), maxProblems)], "\n- ")
 	return "\n## Your last answer\n\n" + quote(cut(answer, answerLimit)) + "\n\n## What is wrong with it\n\n" +
-		cut(list, answerLimit) + "\n\nMend all of this, and answer again with the whole JSON object.\n"
+		cut(list, answerLimit) + "\n\nFix all of this, and answer again with the whole JSON object.\n"
 }
 
 type part struct{ heading, text string }

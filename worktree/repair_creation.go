@@ -26,7 +26,7 @@ func (m *Manager) halfAdded() []string {
 	})
 }
 
-// Recover clears git's list of worktrees of what a crash left half made.
+// Recover repairs git's list of worktrees, by removing those that a crash left half made.
 func (m *Manager) Recover(ctx context.Context) error {
 	if len(m.halfAdded()) == 0 {
 		return nil
@@ -34,10 +34,10 @@ func (m *Manager) Recover(ctx context.Context) error {
 	return m.withRegistry(ctx, m.dropHalfAdded)
 }
 
-// ReconcileCreation makes true the record of a task whose worktree was being
-// made by a process that has died. A checkout that never got all its files
-// would show the rest as deleted by the task, so it is taken back. So is that
-// of a sprint's task, which can then start again.
+// ReconcileCreation repairs the record of a task whose process died while it was
+// making the worktree. A checkout that never got all its files is removed, since
+// the missing ones would look deleted by the task. The checkout of a sprint's task
+// is removed too, so that the task can start again.
 func (m *Manager) ReconcileCreation(ctx context.Context, task *state.Task) (*state.Task, error) {
 	problem := "the worktree's creation was interrupted"
 	checkout, err := m.repo.Registered(task.Path)

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// survey is one walk of a folder, which holds it against a sorted list of files.
-type survey struct {
+// diskWalk is one walk of a folder, which compares it with a sorted list of files.
+type diskWalk struct {
 	top   string
 	paths []string
 	// same reports whether the file at paths[i] is as expected.
@@ -31,7 +31,7 @@ type survey struct {
 	walkers errgroup.Group
 }
 
-func (s *survey) run() {
+func (s *diskWalk) run() {
 	// More than there are cores, since a walker that has handed its folders on only waits.
 	s.walkers.SetLimit(2 * runtime.GOMAXPROCS(0))
 	if top, err := openFolder(s.top); err != nil {
@@ -63,7 +63,7 @@ func child(paths []string, prefix string, i, end int) (name string, next int, is
 }
 
 // walk looks at the folder prefix, which should hold paths[start:end], and closes it.
-func (s *survey) walk(here folder, prefix string, start, end int) {
+func (s *diskWalk) walk(here folder, prefix string, start, end int) {
 	defer here.close()
 	names, err := here.names()
 	if err != nil || !s.hasTopMode(here) {
@@ -118,19 +118,23 @@ func sameNames(some, others []string) bool {
 	return difference == 0
 }
 
-func (s *survey) descend(from folder, name, prefix string, start, end int) error {
+func (s *diskWalk) descend(from folder, name, prefix string, start, end int) error {
 	below, err := from.open(name)
 	if err != nil {
 		return err
 	}
-	walk := func() error { s.walk(below, prefix, start, end); return nil }
-	if !s.walkers.TryGo(walk) {
+	walk := func() error {
+		s.walk(below, prefix, start, end)
+		return nil
+	}
+	started := s.walkers.TryGo(walk)
+	if !started {
 		_ = walk()
 	}
 	return nil
 }
 
-func (s *survey) hasTopMode(here folder) bool {
+func (s *diskWalk) hasTopMode(here folder) bool {
 	if !s.oneMode {
 		return true
 	}
@@ -138,7 +142,7 @@ func (s *survey) hasTopMode(here folder) bool {
 	return err == nil && mode == s.topMode
 }
 
-func (s *survey) note(start, end int, extra ...string) {
+func (s *diskWalk) note(start, end int, extra ...string) {
 	s.found.Lock()
 	defer s.found.Unlock()
 	for i := start; i < end; i++ {
@@ -150,7 +154,7 @@ func (s *survey) note(start, end int, extra ...string) {
 }
 
 // strays returns all that was found not to be as expected.
-func (s *survey) strays() []string {
+func (s *diskWalk) strays() []string {
 	strays := slices.Clone(s.extra)
 	for _, i := range s.differ {
 		strays = append(strays, s.paths[i])

@@ -10,15 +10,15 @@ import (
 
 // quickSnapshot fails wherever it is not sure to equal [Checkout.fullSnapshot].
 func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (*Snapshot, error) {
-	n, err := c.narrow(ctx, slices.Collect(maps.Keys(private))...)
+	scan, err := c.scanQuickly(ctx, slices.Collect(maps.Keys(private))...)
 	if err != nil {
 		return nil, err
 	}
-	snap := &Snapshot{Tree: n.headTree, Head: n.head, Branch: n.branch, Tracked: n.paths, headTree: n.headTree}
-	if len(n.suspects) == 0 {
+	snap := &Snapshot{Tree: scan.headTree, Head: scan.head, Branch: scan.branch, Tracked: scan.paths, headTree: scan.headTree}
+	if len(scan.suspects) == 0 {
 		return snap, nil
 	}
-	needed := n.needed()
+	needed := scan.needed()
 	index, err := c.indexHolding(needed)
 	if err != nil {
 		return nil, err
@@ -27,14 +27,14 @@ func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (
 
 	// Adding a plain file tells whether it has changed, so git need not read it twice.
 	var plain, others []string
-	for _, name := range n.suspects {
-		if !private[name] && n.plain(name) {
+	for _, name := range scan.suspects {
+		if !private[name] && scan.plain(name) {
 			plain = append(plain, name)
 		} else {
 			others = append(others, name)
 		}
 	}
-	found, err := n.ask(ctx, index, others)
+	found, err := scan.statusOf(ctx, index, others)
 	if err != nil {
 		return nil, err
 	}
@@ -53,24 +53,24 @@ func (c *Checkout) quickSnapshot(ctx context.Context, private map[string]bool) (
 	if err != nil {
 		return nil, err
 	}
-	snap.Changed = append(snap.Changed, edited(n.index, after, plain)...)
+	snap.Changed = append(snap.Changed, edited(scan.index, after, plain)...)
 	if len(snap.Changed)+len(todo.remove) == 0 {
 		return snap, nil
 	}
-	after.entries = replaceEntries(n.index.entries, needed, after.entries)
-	snap.Tree, err = c.Repo.writeTrees(ctx, after, n.trees, slices.Concat(snap.Changed, todo.remove, n.stagedPaths))
+	after.entries = replaceEntries(scan.index.entries, needed, after.entries)
+	snap.Tree, err = c.Repo.writeTrees(ctx, after, scan.trees, slices.Concat(snap.Changed, todo.remove, scan.stagedPaths))
 	return snap, err
 }
 
 // plain reports whether the path is an ordinary file in HEAD, in the index and
 // on the disk, and the same in the first two.
-func (n *narrowing) plain(name string) bool {
-	i, tracked := n.index.find(name)
-	if !tracked || n.index.entries[i].mode&^0o777 != modeFile&^0o777 || slices.Contains(n.stagedPaths, name) {
+func (scan *quickScan) plain(name string) bool {
+	i, tracked := scan.index.find(name)
+	if !tracked || scan.index.entries[i].mode&^0o777 != modeFile&^0o777 || slices.Contains(scan.stagedPaths, name) {
 		return false
 	}
-	info, err := os.Lstat(filepath.Join(n.checkout.Dir, name))
-	return err == nil && info.Mode().IsRegular() && !n.checkout.beyondLink(name) && n.checkout.cannotSave(name) == ""
+	info, err := os.Lstat(filepath.Join(scan.checkout.Dir, name))
+	return err == nil && info.Mode().IsRegular() && !scan.checkout.beyondLink(name) && scan.checkout.cannotSave(name) == ""
 }
 
 // edited returns those of the tracked paths whose entries differ. As for "git
@@ -106,16 +106,16 @@ func replaceEntries(all, old, added []fileEntry) []fileEntry {
 	return append(result, added...)
 }
 
-// quickChanges is [Checkout.ChangedPaths] for a checkout that can be narrowed.
+// quickChanges is [Checkout.ChangedPaths] by way of a [quickScan].
 func (c *Checkout) quickChanges(ctx context.Context) (status, error) {
-	n, err := c.narrow(ctx)
-	if err != nil || len(n.suspects) == 0 {
+	scan, err := c.scanQuickly(ctx)
+	if err != nil || len(scan.suspects) == 0 {
 		return status{}, err
 	}
-	index, err := c.indexHolding(n.needed())
+	index, err := c.indexHolding(scan.needed())
 	if err != nil {
 		return status{}, err
 	}
 	defer index.remove()
-	return n.ask(ctx, index, n.suspects, "--untracked-files=normal", "--ignored=no")
+	return scan.statusOf(ctx, index, scan.suspects, "--untracked-files=normal", "--ignored=no")
 }

@@ -32,34 +32,34 @@ func (m *Manager) checkInPlace(task *state.Task) error {
 		WithHint("bring the records up to date with 'git deckent doctor --fix'")
 }
 
-// Mend makes a task's record follow a repository that has moved, and joins its
-// folder to git again if they have lost each other. It changes none of the
-// task's files but .git, and reports whether there was anything to do.
+// Mend repairs a task after its repository has moved: it updates the paths in the
+// record, and links the task's folder to git again if that link is broken. It changes
+// none of the task's files but .git, and reports whether there was anything to do.
 func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
-	now := *task
+	updated := *task
 	move := m.moveOf(task)
 	if move.Happened() {
-		now.Repository = m.repo.CommonDir
-		now.Home = move.Follow(task.Home)
-		now.Root = move.Follow(task.Root)
+		updated.Repository = m.repo.CommonDir
+		updated.Home = move.Follow(task.Home)
+		updated.Root = move.Follow(task.Root)
 		if task.Path != "" {
-			now.Path = filepath.Join(now.Root, task.ID.Name())
+			updated.Path = filepath.Join(updated.Root, task.ID.Name())
 		}
 	}
-	unlinked := now.Path != "" && task.State != state.Cleaned && gitops.Unlinked(now.Path)
+	unlinked := updated.Path != "" && task.State != state.Cleaned && gitops.Unlinked(updated.Path)
 	if unlinked {
-		if err := m.checkManaged(&now); err != nil {
+		if err := m.checkManaged(&updated); err != nil {
 			return false, err
 		}
-		if err := m.withRegistry(ctx, func() error { return m.relink(ctx, &now, task.Path) }); err != nil {
+		if err := m.withRegistry(ctx, func() error { return m.relink(ctx, &updated, task.Path) }); err != nil {
 			return false, err
 		}
 	}
 	if !move.Happened() {
 		return unlinked, nil
 	}
-	if now.Path != "" {
-		if err := submodule.Rejoin(ctx, submodule.At(now.Path)); err != nil {
+	if updated.Path != "" {
+		if err := submodule.Rejoin(ctx, submodule.At(updated.Path)); err != nil {
 			return false, err
 		}
 	}
@@ -67,10 +67,10 @@ func (m *Manager) Mend(ctx context.Context, task *state.Task) (bool, error) {
 		return false, err
 	}
 	_, err := m.store.EditTask(task.ID, func(t *state.Task) {
-		t.Repository = now.Repository
-		t.Home = now.Home
-		t.Root = now.Root
-		t.Path = now.Path
+		t.Repository = updated.Repository
+		t.Home = updated.Home
+		t.Root = updated.Root
+		t.Path = updated.Path
 		if t.Recovery != nil {
 			t.Recovery.Trash = move.Follow(t.Recovery.Trash)
 		}
@@ -90,7 +90,7 @@ func (m *Manager) relink(ctx context.Context, task *state.Task, formerly string)
 	}
 
 	// Git has pruned it, so it gets a new one. That can only be made for an empty folder.
-	temp, err := os.MkdirTemp(task.Root, ".mend-")
+	temp, err := os.MkdirTemp(task.Root, ".repair-")
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (m *Manager) dropMovedScratch(ctx context.Context, formerly string, move mo
 	return err
 }
 
-// moveSprint makes the task's sprint follow, unless it has done so with another task.
+// moveSprint updates the paths of the task's sprint, unless another task's repair already has.
 func (m *Manager) moveSprint(task *state.Task, move moved.Move) error {
 	if task.SprintID == "" {
 		return nil

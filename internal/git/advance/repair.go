@@ -52,7 +52,7 @@ func (m Move) describeOldFiles(ctx context.Context) error {
 	return nil
 }
 
-// takeBack has only the index to mend, since no file changes before the branch has moved.
+// takeBack has only the index to repair, since no file changes before the branch has moved.
 func (m Move) takeBack(ctx context.Context) error {
 	err := m.describeOldFiles(ctx)
 	if err == nil {

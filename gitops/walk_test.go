@@ -16,18 +16,18 @@ import (
 
 func anyFile(_ int, now fileStat) bool { return now.mode == modeFile }
 
-func TestSurveyEntersNothingButFolders(t *testing.T) {
+func TestWalkEntersNothingButFolders(t *testing.T) {
 	r := testrepo.Repo{T: t, Dir: t.TempDir()}
 	r.Write("file", "", "real/a", "")
 	require.NoError(t, os.Symlink("real", filepath.Join(r.Dir, "link")))
 	require.NoError(t, syscall.Mkfifo(filepath.Join(r.Dir, "pipe"), 0o600))
 
-	walk := survey{top: r.Dir, paths: []string{"file/a", "gone/a", "link/a", "pipe/a", "real/a"}, same: anyFile}
+	walk := diskWalk{top: r.Dir, paths: []string{"file/a", "gone/a", "link/a", "pipe/a", "real/a"}, same: anyFile}
 	walk.run()
 	require.Equal(t, []string{"file", "file/a", "gone/a", "link", "link/a", "pipe", "pipe/a"}, walk.strays())
 }
 
-func TestSurveyReadsAllOfALargeFolder(t *testing.T) {
+func TestWalkReadsAllOfALargeFolder(t *testing.T) {
 	r := testrepo.Repo{T: t, Dir: t.TempDir()}
 	var paths, extra []string
 	for i := range 1000 {
@@ -39,7 +39,7 @@ func TestSurveyReadsAllOfALargeFolder(t *testing.T) {
 			extra = append(extra, name)
 		}
 	}
-	walk := survey{top: r.Dir, paths: paths, same: anyFile}
+	walk := diskWalk{top: r.Dir, paths: paths, same: anyFile}
 	walk.run()
 	require.Equal(t, extra, walk.strays())
 }
