@@ -2,10 +2,8 @@ package worktree
 
 import (
 	"context"
-	"fmt"
+	"log/slog"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -25,6 +23,8 @@ const (
 	// Discard also cleans uncommitted changes and a paused git operation.
 	Discard
 )
+
+var consentNames = map[Consent]string{Unnamed: "unnamed", Named: "named", Discard: "discard"}
 
 // Removal is a clean that has passed every guard.
 type Removal struct {
@@ -49,49 +49,56 @@ type Removal struct {
 // Guard decides whether a task may be cleaned, and changes nothing. A guard
 // that cannot run refuses like one that fails.
 func (m *Manager) Guard(ctx context.Context, task *state.Task, consent Consent) (*Removal, error) {
-	id := task.ID
 	removal := &Removal{Task: task, scannedAt: time.Now()}
-	switch {
-	case task.State == state.Cleaned:
-		return nil, state.Refuse("task %s is already cleaned", id).WithHint("bring it back with 'git deckent restore %s'", id)
-	case task.Recovery != nil && task.Recovery.Doing == restoring:
-		return nil, state.Refuse("task %s is half restored", id).WithHint("finish that first with 'git deckent restore %s'", id)
-	case !task.State.Finished() && task.State != state.CleanupFailed:
-		return nil, state.Refuse("task %s is %s, not finished", id, task.State).
-			WithHint("wait for it with 'git deckent wait %s', or stop it with 'git deckent kill %[1]s'", id)
-	case task.Here && consent == Unnamed && task.State != state.Done && task.Lineage.Saved.Snapshot != "":
-		look := review.SavedLook(task)
-		size, err := m.reviewer.Size(ctx, look)
-		if landed, _ := m.reviewer.Landed(ctx, look); err == nil && size.Files > 0 && !landed {
-			return nil, state.Refuse("task %s has work that has not landed", id).WithHint("close its record with 'git deckent clean %s'", id)
+	if err := m.guard(ctx, removal, consent); err != nil {
+		slog.Debug("clean refused", "task", task.ID, "consent", consentNames[consent], "reason", err)
+		return nil, err
+	}
+	slog.Debug("clean allowed", "task", task.ID, "consent", consentNames[consent], "unlanded", removal.Unlanded)
+	return removal, nil
+}
+
+// guard decides again after each step of gathering, so that a refusal costs no more than it must.
+func (m *Manager) guard(ctx context.Context, removal *Removal, consent Consent) (err error) {
+	task := removal.Task
+	found := &facts{task: task}
+	if err := found.refusal(consent); err != nil {
+		return err
+	}
+	if task.Here && consent == Unnamed && task.State != state.Done && task.Lineage.Saved.Snapshot != "" {
+		if err := m.gatherSavedWork(ctx, found); err != nil {
+			return err
 		}
-		return removal, err
-	case task.Path == "":
-		return removal, nil
+		return found.refusal(consent)
+	}
+	if task.Path == "" {
+		return nil
 	}
 	if err := m.checkManaged(task); err != nil {
-		return nil, err
+		return err
 	}
 	if task.State == state.CleanupFailed && !exists(task.Path) {
 		removal.Unlanded = true
-		return removal, nil // all was saved before the folder went
+		return nil // all was saved before the folder went
 	}
 
-	if err := m.inspect(ctx, removal, consent); err != nil {
-		return nil, err
+	steps := []func(context.Context, *Removal, *facts) error{
+		m.gatherCheckout, m.gatherSnapshot, m.gatherInner, m.gatherUncommitted, m.gatherUnlanded,
+	}
+	for _, gather := range steps {
+		if err := gather(ctx, removal, found); err != nil {
+			return err
+		}
+		if err := found.refusal(consent); err != nil {
+			return err
+		}
 	}
 	if removal.look == nil {
-		return removal, nil
+		return nil
 	}
-	if err := m.inspectInner(ctx, removal, consent); err != nil {
-		return nil, err
-	}
-	if err := m.weigh(ctx, removal, consent); err != nil {
-		return removal, err
-	}
-	var err error
+	removal.Unlanded = found.hasUnlanded()
 	removal.Ignored, err = writtenIgnored(ctx, removal.look)
-	return removal, err
+	return err
 }
 
 // checkManaged refuses a record that has come to name what is not ours.
@@ -112,46 +119,6 @@ func (m *Manager) checkManaged(task *state.Task) error {
 	return nil
 }
 
-// inspect finds what the task holds, and refuses a worktree that is in use.
-func (m *Manager) inspect(ctx context.Context, removal *Removal, consent Consent) (err error) {
-	task := removal.Task
-	hasFiles := exists(task.Path)
-	if hasFiles || consent == Unnamed {
-		removal.checkout, err = m.reviewer.Checkout(task)
-	} else {
-		removal.checkout, err = m.repo.Registered(task.Path)
-	}
-	if err != nil {
-		return err
-	}
-	if checkout := removal.checkout; checkout != nil {
-		if checkout.Locked() {
-			return state.Refuse("the worktree of task %s is locked", task.ID).WithHint("unlock it with 'git worktree unlock %s'", task.Path)
-		}
-		if operation, err := checkout.Operation(ctx); err != nil {
-			return err
-		} else if operation != "" && consent != Discard {
-			return state.Refuse("task %s has a git %s in progress", task.ID, operation).
-				WithHint("%s, or set it aside with 'git deckent clean %s --discard'", checkout.WayOut(operation), task.ID)
-		}
-	}
-	if err := m.withRegistry(ctx, func() error { return m.checkAlone(ctx, task) }); err != nil {
-		return err
-	}
-	branch, err := m.repo.FirstRef(ctx, "refs/heads/"+task.Branch)
-	if err != nil {
-		return err
-	}
-	removal.branchTip = branch.ID
-
-	if hasFiles {
-		removal.look, err = m.reviewer.Look(ctx, task)
-	} else {
-		removal.look, err = m.lookWithoutFiles(ctx, removal)
-	}
-	return err
-}
-
 // checkAlone refuses a task whose branch or folder another worktree depends on.
 // Git prunes a worktree whose folder has gone, with its index and its commits.
 func (m *Manager) checkAlone(ctx context.Context, task *state.Task) error {
@@ -167,99 +134,4 @@ func (m *Manager) checkAlone(ctx context.Context, task *state.Task) error {
 		}
 	}
 	return err
-}
-
-// lookWithoutFiles finds what is left of a task whose folder is gone: its
-// commits, and the last snapshot if that was taken on top of them.
-func (m *Manager) lookWithoutFiles(ctx context.Context, removal *Removal) (look *review.Look, err error) {
-	task := removal.Task
-	saved := removal.Task.Lineage.Saved
-	snap := &gitops.Snapshot{Head: removal.branchTip, Branch: task.Branch}
-	var checkout *gitops.Checkout
-	if removal.checkout != nil {
-		checkout = removal.checkout.WithoutFiles()
-		snap.Head, err = checkout.Resolve(ctx, "HEAD")
-		if err != nil {
-			return nil, err
-		}
-		snap.Branch, err = checkout.Branch(ctx)
-		if err != nil {
-			return nil, err
-		}
-		snap.Staged = true // in doubt, keep the index
-	}
-	if snap.Head == "" {
-		checkout = nil
-		snap.Head = saved.Head
-		snap.Branch = ""
-	}
-	if snap.Head == "" {
-		return nil, nil
-	}
-	snap.Tree = saved.Tree
-	if saved.Head != snap.Head {
-		snap.Tree, err = m.repo.Tree(ctx, snap.Head)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return m.reviewer.Measure(ctx, task, checkout, snap)
-}
-
-// weigh refuses work that has not landed, as far as the consent leaves it standing.
-func (m *Manager) weigh(ctx context.Context, removal *Removal, consent Consent) error {
-	look := removal.look
-	id := removal.Task.ID
-	landed, err := m.reviewer.Landed(ctx, look)
-	if err != nil {
-		return err
-	}
-	uncommitted := look.Snapshot.Changed
-	if landed {
-		uncommitted = nil
-		for _, unsaved := range look.Snapshot.Unsaved {
-			uncommitted = append(uncommitted, unsaved.Path)
-		}
-	}
-	if len(uncommitted) > 0 && consent != Discard {
-		return state.Refuse("task %s has uncommitted changes that have not landed: %s", id, someOf(uncommitted)).
-			WithHint("see them with 'git deckent review %s'; 'git deckent clean %[1]s --discard' cleans anyway, and keeps them for 'restore'", id)
-	}
-	uncommitted = slices.Concat(uncommitted, removal.inner.uncommitted)
-	if len(uncommitted) > 0 && consent != Discard {
-		return state.Refuse("task %s has uncommitted changes in a submodule's folder, which no review shows: %s", id, someOf(uncommitted)).
-			WithHint("commit them or move them out of %s; 'git deckent clean %s --discard' cleans anyway, and leaves them in the trash", removal.Task.Path, id)
-	}
-
-	stranded, err := m.reviewer.Stranded(ctx, look, removal.branchTip)
-	if err != nil {
-		return err
-	}
-	baseTree, err := m.repo.Tree(ctx, look.Base)
-	if err != nil {
-		return err
-	}
-	empty := baseTree == look.Tree
-	removal.Unlanded = len(uncommitted) > 0 || stranded > 0 || !landed && !empty
-	if consent != Unnamed || removal.Task.State == state.Done {
-		return nil
-	}
-	const anyway = "clean it anyway with 'git deckent clean %s'; 'restore' brings it back"
-	switch {
-	case stranded > 0:
-		return state.Refuse("task %s has %d commit(s) that have not landed", id, stranded).WithHint(anyway, id)
-	case removal.Unlanded:
-		return state.Refuse("task %s has work that has not landed", id).WithHint(anyway, id)
-	case empty && removal.Task.State == state.Open:
-		return state.Refuse("task %s is open and has no change yet", id).WithHint(anyway, id)
-	}
-	return nil
-}
-
-func someOf(paths []string) string {
-	const shown = 8
-	if len(paths) <= shown {
-		return strings.Join(paths, ", ")
-	}
-	return fmt.Sprintf("%s, +%d", strings.Join(paths[:shown], ", "), len(paths)-shown)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 // innerWork is what lies behind a task's gitlinks, where no snapshot looks.
@@ -22,12 +21,11 @@ type innerWork struct {
 	paused []string
 }
 
-// inspectInner finds the work in a task's submodules and nested repositories,
-// and refuses one that is in use.
-func (m *Manager) inspectInner(ctx context.Context, removal *Removal, consent Consent) (err error) {
+// gatherInner finds the work in a task's submodules and nested repositories.
+func (m *Manager) gatherInner(ctx context.Context, removal *Removal, found *facts) (err error) {
 	look := removal.look
 	inner := &removal.inner
-	if !exists(removal.Task.Path) || !mayHaveGitlinks(removal.Task.Path, look.Snapshot) {
+	if look == nil || !exists(removal.Task.Path) || !mayHaveGitlinks(removal.Task.Path, look.Snapshot) {
 		return nil
 	}
 	top := cloneOf(look)
@@ -35,7 +33,7 @@ func (m *Manager) inspectInner(ctx context.Context, removal *Removal, consent Co
 	if err != nil {
 		return err
 	}
-	if err := m.inspectLinks(ctx, removal, consent, top, "", inner.links); err != nil {
+	if err := m.gatherLinks(ctx, removal, found, top, "", inner.links); err != nil {
 		return err
 	}
 	for _, unsaved := range look.Snapshot.Unsaved {
@@ -46,8 +44,8 @@ func (m *Manager) inspectInner(ctx context.Context, removal *Removal, consent Co
 	return nil
 }
 
-// inspectLinks looks behind each gitlink of parent, which lies in that folder of the worktree.
-func (m *Manager) inspectLinks(ctx context.Context, removal *Removal, consent Consent, parent submodule.Clone, folder string, links []submodule.Link) error {
+// gatherLinks looks behind each gitlink of parent, which lies in that folder of the worktree.
+func (m *Manager) gatherLinks(ctx context.Context, removal *Removal, found *facts, parent submodule.Clone, folder string, links []submodule.Link) error {
 	task := removal.Task
 	inner := &removal.inner
 	for _, link := range links {
@@ -61,14 +59,12 @@ func (m *Manager) inspectLinks(ctx context.Context, removal *Removal, consent Co
 
 		checkout := &gitops.Checkout{Repo: m.repo, Dir: clone.Dir, GitDir: clone.GitDir}
 		operation, err := checkout.Operation(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case operation != "" && consent != Discard:
-			return state.Refuse("task %s has a git %s in progress in %s", task.ID, operation, place).
-				WithHint("%s, or set it aside with 'git deckent clean %s --discard'", checkout.WayOut(operation), task.ID)
-		case operation != "":
+		}
+		if operation != "" {
 			inner.paused = append(inner.paused, place)
+			found.paused = append(found.paused, pausedOperation{name: operation, folder: place, wayOut: checkout.WayOut(operation)})
 		}
 
 		changed, err := clone.Uncommitted(ctx)
@@ -82,7 +78,7 @@ func (m *Manager) inspectLinks(ctx context.Context, removal *Removal, consent Co
 		if err != nil {
 			return err
 		}
-		if err := m.inspectLinks(ctx, removal, consent, clone, place, deeper); err != nil {
+		if err := m.gatherLinks(ctx, removal, found, clone, place, deeper); err != nil {
 			return err
 		}
 	}

@@ -107,11 +107,14 @@ func outermostMissing(dir string, files []string) []string {
 	return slices.Compact(missing)
 }
 
-func nameAll(paths []string) string {
-	if len(paths) <= mostNamed {
+func nameAll(paths []string) string { return nameSome(paths, mostNamed) }
+
+// nameSome joins the first paths, and counts the rest.
+func nameSome(paths []string, most int) string {
+	if len(paths) <= most {
 		return strings.Join(paths, ", ")
 	}
-	return fmt.Sprintf("%s, +%d", strings.Join(paths[:mostNamed], ", "), len(paths)-mostNamed)
+	return fmt.Sprintf("%s, +%d", strings.Join(paths[:most], ", "), len(paths)-most)
 }
 
 // refillSubmodules checks out again the submodules whose files were lost, at
