@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,8 +78,10 @@ func (r *Reviewer) stackOne(ctx context.Context, onto string, work state.Work) (
 // mergerFor merges by the attributes of a task's target. Work that is no task's merges by lines.
 func (r *Reviewer) mergerFor(ctx context.Context, id state.TaskID) (*merge.Merger, error) {
 	task, err := r.Store.Task(id)
-	if err != nil {
+	if errors.Is(err, state.ErrNotFound) {
 		return r.finder().Merger(ctx, "", "")
+	} else if err != nil {
+		return nil, err
 	}
 	target, err := r.trialTargetOf(ctx, task)
 	if err != nil {

@@ -90,7 +90,11 @@ func (s *Store) ownLocks(id TaskID, files []string) (paths []string, own []*Lock
 		}
 		lock := s.readLock(lockFile(file))
 		if lock != nil && lock.TaskID != id {
-			if holder, err := s.Task(lock.TaskID); err == nil && s.atWork(holder) {
+			holder, err := s.Task(lock.TaskID)
+			if err != nil && !errors.Is(err, ErrNotFound) {
+				return nil, nil, err // it may well be at work
+			}
+			if err == nil && s.atWork(holder) {
 				return nil, nil, &LockError{*lock}
 			}
 			lock = nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ func launchFile(id string) string { return filepath.Join("launches", id+".json")
 func (s *Store) NewLaunchID() string {
 	for stamp := time.Now().UnixMilli(); ; stamp++ {
 		id := fmt.Sprint("job-", stamp)
-		if _, err := s.Launch(id); err != nil {
+		if _, err := os.Lstat(s.Path(launchFile(id))); err != nil {
 			return id
 		}
 	}

@@ -8,7 +8,7 @@ type Refusal struct {
 	// What and Next keep their formats apart from their values, so that a
 	// front end can translate them.
 	What, Next Message
-	// Kind is ErrNotFound, ErrBusy or nil.
+	// Kind is what errors.Is finds in it, such as ErrNotFound or ErrBusy. It may be nil.
 	Kind error
 }
 

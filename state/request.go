@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"os"
 	"time"
 )
@@ -113,11 +112,10 @@ func (s *Store) PostReply(request Request, reply Reply) error {
 
 // TakeReply reads and deletes the reply that was posted.
 func (s *Store) TakeReply(request Request) (reply Reply, err error) {
-	data, err := os.ReadFile(s.Path(replyFile(request)))
+	posted, err := readJSON[Reply](s, replyFile(request))
+	_ = os.Remove(s.Path(replyFile(request))) // a damaged one too, since it may hold a secret
 	if err != nil {
-		return reply, err
+		return Reply{}, err
 	}
-	_ = os.Remove(s.Path(replyFile(request)))
-	err = json.Unmarshal(data, &reply)
-	return reply, err
+	return *posted, nil
 }

@@ -48,7 +48,11 @@ func OpenStore(commonDir string) (*Store, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
-	if version, err := strconv.Atoi(strings.TrimSpace(string(data))); err != nil || version > formatVersion {
+	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	if err != nil {
+		return nil, damaged(s.Path("format"), err)
+	}
+	if version > formatVersion {
 		return nil, Refuse("the store in %s has format %s, and this git-deckent knows only up to %d",
 			s.dir, strings.TrimSpace(string(data)), formatVersion).WithHint("install a newer git-deckent")
 	}
@@ -102,10 +106,14 @@ func readJSON[T any](s *Store, name string) (*T, error) {
 	}
 	record := new(T)
 	if err := json.Unmarshal(data, record); err != nil {
-		return nil, Refuse("the record %s is damaged: %v", s.Path(name), err).Because(errcode.Damaged).
-			WithHint("fix that file, or move it away")
+		return nil, damaged(s.Path(name), err)
 	}
 	return record, nil
+}
+
+// damaged reports a file of the store that cannot be parsed.
+func damaged(path string, cause error) error {
+	return Refuse("the record %s is damaged: %v", path, cause).Because(errcode.Damaged).WithHint("fix that file, or move it away")
 }
 
 // names lists the files in a folder of the store that have the prefix and

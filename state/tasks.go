@@ -109,8 +109,9 @@ func (s *Store) Tasks(ids []TaskID) ([]*Task, error) {
 // CreateTask stores a new task.
 func (s *Store) CreateTask(task *Task) error {
 	return s.locked(task.ID.Name(), func() error {
-		if _, err := s.Task(task.ID); !errors.Is(err, ErrNotFound) {
-			return fmt.Errorf("create task %s: %w", task.ID, fs.ErrExist)
+		_, err := s.Task(task.ID)
+		if !errors.Is(err, ErrNotFound) {
+			return fmt.Errorf("create task %s: %w", task.ID, errors.Join(fs.ErrExist, err))
 		}
 		task.CreatedAt = time.Now().UTC()
 		task.Repository = s.commonDir

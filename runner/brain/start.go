@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
@@ -227,6 +228,9 @@ func (b *Brain) refuseRepeat(document *directives.Document, only []int) error {
 	ids, err := b.store.SprintIDs()
 	for _, id := range ids {
 		sprint, err := b.store.Sprint(id)
+		if errors.Is(err, errcode.Damaged) {
+			return err // it may be the one that ran these directives
+		}
 		if err != nil || sprint.Digest != document.Digest || sprint.StartedAt.IsZero() {
 			continue
 		}
