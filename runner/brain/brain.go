@@ -6,6 +6,7 @@ package brain
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
@@ -86,9 +87,17 @@ func (b *Brain) latestIfIdle() (*state.Sprint, error) {
 // files opens the memory that lies in a working tree.
 func (b *Brain) files(home string) *memory.Files { return memory.Open(b.store, home) }
 
-// alert tells whoever looks at the sprint. One that cannot be stored is dropped.
+// alert tells whoever looks at the sprint.
 func (b *Brain) alert(sprintID string, level state.AlertLevel, format string, args ...any) {
-	_, _ = b.store.EditSprint(sprintID, func(s *state.Sprint) {
-		s.AddAlert(state.Alert{Level: level, Message: fmt.Sprintf(format, args...), Source: "brain", Timestamp: time.Now().UTC()})
+	message := fmt.Sprintf(format, args...)
+	b.editOrLog(sprintID, "the alert: "+message, func(s *state.Sprint) {
+		s.AddAlert(state.Alert{Level: level, Message: message, Source: "brain", Timestamp: time.Now().UTC()})
 	})
+}
+
+// editOrLog makes a change that the sprint can go on without. If that fails, what says in the log what was lost.
+func (b *Brain) editOrLog(sprintID, what string, change func(*state.Sprint)) {
+	if _, err := b.store.EditSprint(sprintID, change); err != nil {
+		slog.Error("update the sprint's record", "sprint", sprintID, "lost", what, "error", err)
+	}
 }

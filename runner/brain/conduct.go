@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -63,7 +64,10 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	sprint, err = b.store.Sprint(id)
 	if err == nil {
 		end(sprint)
-		_ = b.publish(context.WithoutCancel(ctx), sprint)
+		err = b.publish(context.WithoutCancel(ctx), sprint)
+	}
+	if err != nil {
+		slog.Error("write the dashboard", "sprint", id, "error", err)
 	}
 	sprint, err = b.store.EditSprint(id, end)
 	if err == nil {
@@ -144,13 +148,14 @@ func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (do
 		if done, err := step(); err != nil || done {
 			return err
 		}
-		_ = b.store.AwaitChange(ctx, readAt)
+		_ = b.store.AwaitChange(ctx, readAt) // fails only if ctx has ended, which the next round sees
 	}
 }
 
 // recordPhase records the phase. Nothing depends on that, so a failure is no reason to stop.
 func (b *Brain) recordPhase(id string, status state.SprintStatus, phase state.Phase) {
-	_, _ = b.store.EditSprint(id, func(s *state.Sprint) {
+	slog.Debug("enter phase", "sprint", id, "phase", phase)
+	b.editOrLog(id, "the phase "+string(phase), func(s *state.Sprint) {
 		s.Status = status
 		s.Phase = phase
 	})
@@ -160,7 +165,7 @@ func (b *Brain) recordPhase(id string, status state.SprintStatus, phase state.Ph
 func (b *Brain) optionalStep(id, name string, step func() error) {
 	if err := step(); err != nil {
 		failure := fmt.Sprintf("%s failed: %v", name, err)
-		_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
+		b.editOrLog(id, "the failure: "+failure, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
 		b.alert(id, state.AlertWarning, "%s", failure)
 	}
 }

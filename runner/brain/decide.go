@@ -21,14 +21,14 @@ const (
 )
 
 // move is what a sprint does next about a task.
-type move int
+type move string
 
 const (
-	leave  move = iota // it has passed, or is given up
-	watch              // it is running
-	spawn              // its first run
-	resume             // the same attempt again
-	fix                // the next attempt
+	leave  move = "leave"  // it has passed, or is given up
+	watch  move = "watch"  // it is running
+	spawn  move = "spawn"  // its first run
+	resume move = "resume" // the same attempt again
+	fix    move = "fix"    // the next attempt
 )
 
 // nextMove decides from a task's record alone, so that no restart resets a
@@ -56,17 +56,21 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 			return leave // no fix to the work would help
 		}
 	}
-	if last.Attempt > settings.MaxFixRetries {
+	if last.Attempt > settings.MaxFixRetries || lastFixChangedNothing(task) {
 		return leave
 	}
+	return fix
+}
+
+// lastFixChangedNothing reports whether the last attempt left the same tree as the one before it.
+func lastFixChangedNothing(task *state.Task) bool {
+	last := task.LastRun()
 	for _, run := range slices.Backward(task.Runs) {
-		if run.Attempt < last.Attempt && run.Tree == last.Tree {
-			return leave // the last fix changed nothing
-		} else if run.Attempt < last.Attempt {
-			break
+		if run.Attempt < last.Attempt {
+			return run.Tree == last.Tree
 		}
 	}
-	return fix
+	return false
 }
 
 // mayRunAgain reports whether a new process of the sprint would have a run to

@@ -3,6 +3,7 @@ package brain
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -33,6 +34,9 @@ func (b *Brain) runHooks(ctx context.Context, id string, name plugin.Hook, adjus
 				return false
 			}
 			_, err := b.store.EditSprint(id, func(s *state.Sprint) { s.HooksBegun = append(s.HooksBegun, key) })
+			if err != nil {
+				slog.Error("record that a hook begins; it does not run", "sprint", id, "hook", key, "error", err)
+			}
 			return err == nil
 		},
 	}.Run(ctx)

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -19,6 +18,7 @@ type scheduler struct {
 	sprint *state.Sprint
 	since  time.Time
 	phase  state.Phase
+	logged map[state.TaskID]loggedDecision
 
 	launches  sync.WaitGroup
 	mu        sync.Mutex
@@ -28,19 +28,10 @@ type scheduler struct {
 }
 
 func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
-	return &scheduler{brain: b, sprint: sprint, since: time.Now(), launching: map[state.TaskID]move{}}
-}
-
-// round is what one look at the tasks has found.
-type round struct {
-	tasks []*state.Task
-	byID  map[state.TaskID]*state.Task
-	moves map[state.TaskID]move
-	// resting holds the agents that wait for their quota or the network.
-	resting map[string]bool
-	spent   float64
-	// free counts the worker slots; open the tasks that are not over, and fixing those being fixed.
-	free, open, fixing int
+	return &scheduler{
+		brain: b, sprint: sprint, since: time.Now(),
+		launching: map[state.TaskID]move{}, logged: map[state.TaskID]loggedDecision{},
+	}
 }
 
 // step starts what can be started, and reports whether all is over.
@@ -50,23 +41,32 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	if s.recordErr != nil {
 		return false, s.recordErr
 	}
-	now, err := s.survey(ctx)
+	current, err := s.readRound(ctx)
 	if err != nil {
 		return false, err
 	}
 	var ready []*state.Task
-	for _, task := range now.tasks {
-		if mayGo, err := s.consider(now, task); err != nil {
+	for _, task := range current.tasks {
+		decided, err := s.consider(current, task)
+		if err != nil {
 			return false, err
-		} else if mayGo {
+		}
+		if decided == startNow {
 			ready = append(ready, task)
+		} else {
+			s.log(task, current.moves[task.ID], decided)
 		}
 	}
-	if len(ready) > now.free {
-		byUrgency(ready, now.tasks)
+	if len(ready) > current.free {
+		byUrgency(ready, current.tasks)
 	}
-	for _, task := range ready[:max(min(now.free, len(ready)), 0)] {
-		next := now.moves[task.ID]
+	for i, task := range ready {
+		next := current.moves[task.ID]
+		if i >= current.free {
+			s.log(task, next, waitForSlot)
+			continue
+		}
+		s.log(task, next, startNow)
 		s.launching[task.ID] = next
 		s.launches.Go(func() {
 			err := s.launch(context.WithoutCancel(ctx), task, next)
@@ -79,7 +79,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 
 	status := state.SprintActive
 	phase := state.PhaseExecute
-	if now.open > 0 && now.fixing == now.open {
+	if current.open > 0 && current.fixing == current.open {
 		status = state.SprintFixing
 		phase = state.PhaseFix
 	}
@@ -87,115 +87,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 		s.phase = phase
 		s.brain.recordPhase(s.sprint.ID, status, phase)
 	}
-	return now.open == 0, nil
-}
-
-func (s *scheduler) survey(ctx context.Context) (*round, error) {
-	tasks, byID, err := s.brain.readTasks(ctx, s.sprint)
-	now := &round{
-		tasks: tasks, byID: byID, moves: map[state.TaskID]move{}, resting: map[string]bool{},
-		spent: s.sprint.PlanUsage.CostUSD, free: s.sprint.Settings.Active().MaxWorkers,
-	}
-	for _, task := range tasks {
-		next := nextMove(task, s.sprint.Settings, s.since)
-		launched, launching := s.launching[task.ID]
-		if launching {
-			next = watch
-		}
-		now.moves[task.ID] = next
-		now.spent = now.spent + task.Usage().CostUSD
-		if next == watch && task.State != state.AwaitingInput { // waiting for a human gives up the slot
-			now.free--
-		}
-		if last := task.LastRun(); next == fix || launched == fix || next != leave && last != nil && last.Attempt > 1 {
-			now.fixing++
-		}
-		if until, err := waitUntil(task, s.since); err != nil {
-			return nil, err
-		} else if next == resume && time.Now().Before(until) {
-			now.resting[task.LastRun().Agent] = true
-		}
-	}
-	return now, err
-}
-
-// consider reports whether a task's next run may start. It keeps the record of
-// one that may not saying why, and counts the task as open unless it is over.
-func (s *scheduler) consider(now *round, task *state.Task) (mayGo bool, err error) {
-	next := now.moves[task.ID]
-	if next == leave {
-		if !task.Passed() && !task.Final {
-			now.open++                                                                       // its dependents have yet to hear of it
-			err = s.giveUp(task, fmt.Sprintf("%s has claimed it", task.AssignedWorker), nil) // said of a waiting task only
-		}
-		return false, err
-	}
-	now.open++
-	if next == watch {
-		return false, nil
-	}
-	if next == spawn {
-		if blocked, err := s.blocked(now, task); err != nil || blocked {
-			return false, err
-		}
-	}
-	if budget := s.sprint.Settings.Active().BudgetPerSprint; budget > 0 && now.spent >= budget {
-		s.brain.alert(s.sprint.ID, state.AlertCritical, "the budget of $%.2f is spent, so no more runs start; raise budget_per_sprint, then type 'git deckent start --resume'", budget)
-		return false, s.giveUp(task, "the sprint's budget is spent", nil)
-	}
-	if next == fix {
-		if approved, err := s.brain.checkpoint(s.sprint, "fix"); err != nil || !approved {
-			return false, err
-		}
-	}
-	if len(now.resting) == 0 {
-		return true, nil
-	}
-	agent, _ := runner.ChooseAgent(s.sprint.Settings, task.Agent)
-	return !now.resting[agent], nil
-}
-
-// blocked reports whether a task that has not run must wait for others, or never can run.
-func (s *scheduler) blocked(now *round, task *state.Task) (bool, error) {
-	var waitsFor []state.TaskID
-	for _, id := range slices.Concat(task.Dependencies, task.StackedOn) {
-		switch other := now.byID[id]; {
-		case other == nil || other.Passed():
-		case !other.Final:
-			waitsFor = append(waitsFor, id)
-		case !slices.Contains(task.Dependencies, id): // only stacked on it, so it goes without
-		case other.State == state.Todo:
-			return true, s.giveUp(task, fmt.Sprintf("blocked: it depends on %s, which is blocked", id), []state.TaskID{id})
-		default:
-			return true, s.giveUp(task, fmt.Sprintf("blocked: it depends on %s, which failed", id), []state.TaskID{id})
-		}
-	}
-	var err error
-	if !slices.Equal(waitsFor, task.BlockedBy) || task.Problem != "" {
-		_, err = s.brain.store.EditTask(task.ID, func(t *state.Task) {
-			if t.State == state.Todo {
-				t.BlockedBy = waitsFor
-				t.Problem = ""
-			}
-		})
-	}
-	return len(waitsFor) > 0, err
-}
-
-// giveUp records that the sprint will not run the task again, unless the user
-// has done something about it meanwhile.
-func (s *scheduler) giveUp(task *state.Task, why string, blockedBy []state.TaskID) error {
-	_, err := s.brain.store.EditTask(task.ID, func(t *state.Task) {
-		if t.State != task.State || len(t.Runs) != len(task.Runs) {
-			return
-		}
-		t.Final = true
-		if why != "" && t.State.Waiting() {
-			t.Problem = why
-			t.BlockedBy = blockedBy
-		}
-	})
-	return err
+	return current.open == 0, nil
 }
 
 // launch starts a run, or records why it could not. It fails only if it can do neither.
@@ -211,6 +103,7 @@ func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) err
 	default:
 		_, err = r.Fix(ctx, task.ID, fixModel(task, s.sprint.Settings), options)
 	}
+	slog.Debug("launch", "sprint", s.sprint.ID, "task", task.ID, "move", next, "error", err)
 	switch {
 	case err == nil, errors.Is(err, state.ErrBusy):
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"reflect"
 	"slices"
 	"time"
@@ -143,12 +144,23 @@ func (b *Brain) publish(ctx context.Context, sprint *state.Sprint) error {
 // keepPublishing rewrites that file whenever it would say something new.
 func (b *Brain) keepPublishing(ctx context.Context, id string) {
 	var last state.Dashboard
-	_, _ = b.Follow(ctx, id, func(status *Status) {
+	failing := false
+	_, err := b.Follow(ctx, id, func(status *Status) {
 		last.UpdatedAt = status.UpdatedAt
-		if !reflect.DeepEqual(last, status.Dashboard) && b.store.WriteDashboard(status.Dashboard) == nil {
-			last = status.Dashboard
+		if reflect.DeepEqual(last, status.Dashboard) {
+			return
 		}
+		err := b.store.WriteDashboard(status.Dashboard)
+		if err == nil {
+			last = status.Dashboard
+		} else if !failing { // it is tried again twice a second, and once in the log is enough
+			slog.Error("write the dashboard", "sprint", id, "error", err)
+		}
+		failing = err != nil
 	})
+	if err != nil && ctx.Err() == nil {
+		slog.Error("keep the dashboard up to date", "sprint", id, "error", err)
+	}
 }
 
 // readTasks reads a sprint's tasks in order, and repairs the records of those whose process died.

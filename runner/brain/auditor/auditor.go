@@ -5,6 +5,7 @@ package auditor
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -145,7 +146,10 @@ func (a *Auditor) Loop(ctx context.Context, sprintID string, interval time.Durat
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
-		_ = a.Audit(ctx, sprintID) // the next one finds the same again
+		// A failure is no reason to stop: the next audit finds the same again.
+		if err := a.Audit(ctx, sprintID); err != nil && ctx.Err() == nil {
+			slog.Error("record the audit", "sprint", sprintID, "error", err)
+		}
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
