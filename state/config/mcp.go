@@ -4,7 +4,7 @@ package config
 // nothing of the project's, so exactly this entry needs no accepting.
 const (
 	MCPServerName  = "deckent"
-	MCPServerEntry = `{"command": "git", "args": ["deckent", "mcp"]}`
+	MCPServerEntry = `{ "command": "git", "args": ["deckent", "mcp"] }`
 )
 
 func isOwnServer(m member) bool {

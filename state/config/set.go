@@ -1,8 +1,6 @@
 package config
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -52,7 +50,7 @@ func SetAll(home string, values map[string]string) error {
 	for i, p := range paths {
 		doc = doc.with(p, 0, parsed[i])
 	}
-	data, err := indented(doc)
+	data, err := formatJSON(doc)
 	if err != nil {
 		return fmt.Errorf("encode %s: %w", projectJSON, err)
 	}
@@ -100,17 +98,6 @@ func (t table) with(p keyPath, depth int, value any) table {
 		}
 	}
 	return t
-}
-
-func indented(doc table) ([]byte, error) {
-	var b bytes.Buffer
-	if err := json.Indent(&b, []byte(toJSON(doc)+"\n"), "", "  "); err != nil {
-		return nil, err
-	}
-	if b.Len() > int(maxFileSize) {
-		return nil, maxFileSize
-	}
-	return b.Bytes(), nil
 }
 
 // checkChange leaves the environment out: the files must be valid without it.

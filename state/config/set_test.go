@@ -69,9 +69,7 @@ func TestSetKeepsTheRestOfTheFile(t *testing.T) {
   "mode": "economic",
   "a": {
     "y": null,
-    "b": [
-      "<&>"
-    ]
+    "b": ["<&>"]
   },
   "worktree": {
     "pool": 0

@@ -138,7 +138,7 @@ func TestFilesWithNoTask(t *testing.T) {
 
 func TestFilledTemplateLeaksNoGuidance(t *testing.T) {
 	doc := parse(t, strings.Replace(directives.Template("tr"), "Görev 1:", "Görev 1: Giriş", 1))
-	assert.Equal(t, []directives.Task{{Number: 1, Line: 6, Title: "Giriş"}}, doc.Tasks)
+	assert.Equal(t, []directives.Task{{Number: 1, Line: 7, Title: "Giriş"}}, doc.Tasks)
 }
 
 func TestPlainList(t *testing.T) {

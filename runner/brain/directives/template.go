@@ -24,9 +24,11 @@ func isTemplate(text string) bool {
 const englishTemplate = `# Directives
 
 ## Goal
+
 <!-- What should be true after this sprint? Write only this, and a model plans the tasks. -->
 
 ## Task 1:
+
 <!-- Put a title after the colon, then describe the work below. Every label is optional:
 - Files: src/login.go, src/login_test.go
 - Scope: src/
@@ -37,15 +39,18 @@ const englishTemplate = `# Directives
 -->
 
 ## Quality Rules
+
 <!-- Every worker gets what you write outside the tasks. -->
 `
 
 const turkishTemplate = `# Direktifler
 
 ## Hedef
+
 <!-- Bu sprint bitince ne değişmiş olmalı? Yalnızca bunu yazarsanız görevleri bir model planlar. -->
 
 ## Görev 1:
+
 <!-- İki noktadan sonra bir başlık yazın, altında işi anlatın. Etiketlerin hepsi isteğe bağlıdır:
 - Dosya: src/login.go, src/login_test.go
 - Kapsam: src/
@@ -56,5 +61,6 @@ const turkishTemplate = `# Direktifler
 -->
 
 ## Kalite Kuralları
+
 <!-- Görevlerin dışına yazdıklarınız her işçiye iletilir. -->
 `

@@ -175,8 +175,8 @@ func (f *Files) archiveDebt(due func(Debt) bool) (archived, remaining int, err e
 		}
 		return f.editLedger(debtArchive, func(archive *ledger) error {
 			for _, row := range going {
-				text := strings.TrimSpace(row.text)
-				if !slices.ContainsFunc(archive.lines, func(old *ledgerLine) bool { return strings.TrimSpace(old.text) == text }) {
+				cells := trimmedCells(row.text)
+				if !slices.ContainsFunc(archive.lines, func(old *ledgerLine) bool { return slices.Equal(trimmedCells(old.text), cells) }) {
 					archive.insert(row.table, func(*debtTable) string { return terminated(row.text, l.end) })
 				}
 			}

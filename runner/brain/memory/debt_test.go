@@ -81,3 +81,14 @@ func TestBrokenDebtIsNamedAndKept(t *testing.T) {
 		require.NoError(t, f.WriteRetrospective(o))
 	}
 }
+
+// After a crash a row may be in both files, each with its own padding.
+func TestDebtIsArchivedOnce(t *testing.T) {
+	f := newFiles(t)
+	for range 2 {
+		put(t, f, debtFile, debtHeader+strings.Replace(openRow, "false", "true", 1))
+		_, _, err := f.ArchiveDebt()
+		require.NoError(t, err)
+	}
+	assert.Equal(t, 1, strings.Count(get(t, f, debtArchive), "debt-001-001"))
+}

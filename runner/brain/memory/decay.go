@@ -118,6 +118,8 @@ func (f *Files) archiveLearnings(now int) (archived int, err error) {
 			}
 			if oldest.end < len(lines) && blank(lines[oldest.end]) {
 				oldest.end++
+			} else if oldest.end == len(lines) && oldest.start > 0 && blank(lines[oldest.start-1]) {
+				oldest.start-- // or the file would end in an empty line
 			}
 			lines = slices.Delete(lines, oldest.start, oldest.end)
 		}

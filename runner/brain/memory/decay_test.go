@@ -22,8 +22,8 @@ func fourSprints(t *testing.T) *Files {
 }
 
 func TestDecayStopsWhenWithinBudget(t *testing.T) {
-	// The patterns free 8 lines, the debt 1, and the logs 34.
-	for over, want := range map[int][4]int{0: {}, 8: {1}, 9: {1, 1}, 10: {1, 1, 2}, 44: {1, 1, 2, 1}, 200: {1, 1, 2, 3}} {
+	// The patterns free 2 lines, the debt 1, and the logs 40.
+	for over, want := range map[int][4]int{0: {}, 2: {1}, 3: {1, 1}, 4: {1, 1, 2}, 44: {1, 1, 2, 1}, 200: {1, 1, 2, 3}} {
 		f := fourSprints(t)
 		put(t, f, decisionsFile, strings.Repeat("mine\n", TotalLineBudget-f.Lines()+over))
 		r, err := f.Decay("sprint-004", false)
@@ -38,7 +38,7 @@ func TestForcedDecayArchives(t *testing.T) {
 	r, err := f.Decay("", true)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"sprint-001", "sprint-002"}, r.ArchivedSprints)
-	assert.Contains(t, get(t, f, debtArchive), "| a | x |")
+	assert.Contains(t, get(t, f, debtArchive), "| a   | x           |")
 	assert.Contains(t, get(t, f, archiveDir+"/PATTERNS-ARCHIVE.md"), `"old"`)
 	assert.Contains(t, get(t, f, archiveDir+"/"+retroArchive), "sprint-003 Retrospective")
 	history, err := f.History()

@@ -3,6 +3,7 @@ package memory
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,9 +15,9 @@ import (
 func TestSetSectionKeepsEveryOtherByte(t *testing.T) {
 	for old, want := range map[string]string{
 		"\ufeff# A\r\nold\r\n\r\n### Mine\r\n\xff": "\ufeff# A\r\nnew\r\n\r\n### Mine\r\n\xff",
-		"```\n## A\n```":              "```\n## A\n```\n\n## A\nnew\n",
+		"```\n## A\n```":              "```\n## A\n```\n\n## A\n\nnew\n",
 		"a\n===\nold\n\nMine\n---\nx": "a\n===\nnew\n\nMine\n---\nx",
-		"## A":                        "## A\nnew\n",
+		"## A":                        "## A\n\nnew\n",
 	} {
 		assert.Equal(t, want, setSection(old, "A", "new\n"))
 		assert.Equal(t, want, setSection(want, "A", "new\n"))
@@ -39,7 +40,7 @@ func TestUpdateDocs(t *testing.T) {
 	require.ErrorContains(t, f.UpdateDocs(), "run.sh is not a Markdown or text file")
 	assert.Equal(t, "true\n", get(t, f, "run.sh"))
 	for _, want := range []string{"| Sprint | sprint-001 |", "| debt-001-001 | Work: why | NORMAL | 0 |", "| sprint-001 | 2 |", "| codex | 2 | 1 | 50% |"} {
-		assert.Contains(t, get(t, f, "link.md"), want)
+		assert.Contains(t, strings.Join(strings.Fields(get(t, f, "link.md")), " "), want)
 	}
 	assert.Equal(t, get(t, f, "real.md"), get(t, f, "link.md"))
 }

@@ -84,7 +84,7 @@ func (f *Files) runDoc(doc Doc) (wrote bool, problems error) {
 		title, body, err := f.sectionText(name)
 		problems = errors.Join(problems, err)
 		if err == nil {
-			text = setSection(text, title, body)
+			text = setSection(text, title, alignTables(body))
 		}
 	}
 	if text == old {

@@ -10,8 +10,8 @@ import (
 )
 
 // learnings is one sprint's part of MEMORY.md: the heading at line start, and
-// the list under it, up to end. What follows that list is a person's.
-type learnings struct{ sprint, start, end int }
+// the list under it, from body up to end. What follows that list is a person's.
+type learnings struct{ sprint, start, body, end int }
 
 func isItem(line string) bool { return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") }
 
@@ -21,7 +21,7 @@ func findLearnings(lines []string) (found []learnings) {
 		if len(words) != 3 || words[0] != "sprint" || words[2] != "learnings" || sprintNumber(words[1]) == 0 {
 			continue
 		}
-		part := learnings{sprintNumber(words[1]), s.start, s.body}
+		part := learnings{sprint: sprintNumber(words[1]), start: s.start, body: s.body, end: s.body}
 		i := s.body
 		for i < s.end && blank(lines[i]) {
 			i++
@@ -40,18 +40,21 @@ func withLearnings(text string, o Outcome) string {
 	items := splitLines(withLineEndsOf(text, "- "+o.tally()+"\n"+list(o.problems(), 5)+list(o.shortfalls(), 24)))
 	lines := splitLines(text)
 	for _, part := range findLearnings(lines) {
-		if part.sprint == sprintNumber(o.SprintID) {
-			ours := regexp.MustCompile(`^- (All \d+ task\(s\) failed|\d+ of \d+ task\(s\) passed|\d+-\d+ (` + failed + "|" + neverRan + "|" + leftDebt + `)( after \d+ attempts)? \()`)
-			kept := slices.DeleteFunc(slices.Clone(lines[part.start+1:part.end]), func(old string) bool {
-				return ours.MatchString(old) || slices.ContainsFunc(items, func(item string) bool { return strings.TrimSpace(old) == strings.TrimSpace(item) })
-			})
-			return terminated(strings.Join(lines[:part.start+1], ""), lineEnd(text)) + strings.Join(slices.Concat(items, kept, lines[part.end:]), "")
+		if part.sprint != sprintNumber(o.SprintID) {
+			continue
 		}
+		ours := regexp.MustCompile(`^- (All \d+ task\(s\) failed|\d+ of \d+ task\(s\) passed|\d+-\d+ (` + failed + "|" + neverRan + "|" + leftDebt + `)( after \d+ attempts)? \()`)
+		kept := slices.DeleteFunc(slices.Clone(lines[part.body:part.end]), func(old string) bool {
+			repeated := slices.ContainsFunc(items, func(item string) bool { return strings.TrimSpace(old) == strings.TrimSpace(item) })
+			return blank(old) || ours.MatchString(old) || repeated
+		})
+		heading := terminated(strings.Join(lines[:part.body], ""), lineEnd(text))
+		return heading + lineEnd(text) + strings.Join(slices.Concat(items, kept, lines[part.end:]), "")
 	}
 	if text == "" {
 		text = memoryStarter
 	}
-	return appendBlock(text, withLineEndsOf(text, "## Sprint "+o.SprintID+" Learnings\n")+strings.Join(items, ""))
+	return appendBlock(text, withLineEndsOf(text, "## Sprint "+o.SprintID+" Learnings\n\n")+strings.Join(items, ""))
 }
 
 // The bounds of what Relevant returns.

@@ -10,10 +10,10 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-const debtHeader = "| ID | Description | Task | Sprint | Priority | Open | Resolved | Fixed In | Created |\n" +
-	"|----|-------------|------|--------|----------|------|----------|----------|---------|\n"
+const debtHeader = "| ID  | Description | Task | Sprint | Priority | Open | Resolved | Fixed In | Created |\n" +
+	"| --- | ----------- | ---- | ------ | -------- | ---- | -------- | -------- | ------- |\n"
 
-// ledger is DEBT.md, line by line, so that a change touches only its own cells.
+// ledger is DEBT.md, line by line, so that a change keeps all that a person wrote.
 type ledger struct {
 	lines []*ledgerLine
 	end   string // of a line
@@ -192,6 +192,9 @@ func (f *Files) editLedger(name string, change func(*ledger) error) error {
 			return "", err
 		}
 		err = change(l)
-		return l.String(), err
+		if alignTables(old) != old {
+			return l.String(), err // a person has laid it out in their own way
+		}
+		return alignTables(l.String()), err
 	})
 }

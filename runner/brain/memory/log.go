@@ -69,8 +69,9 @@ func (f *Files) WriteSprintLog(o Outcome) error {
 			if blank(text) {
 				text = strings.TrimSpace("# "+o.SprintID+"\n\n"+goalLine(o.Title)) + "\n"
 			}
-			// The lists get 60 of SprintLogMaxLines, and the rest is under 20.
-			text = setSection(setSection(text, "Metrics", metricsTable(o.Metrics)), "Tasks", list(tasks, 52))
+			// The lists get 60 of SprintLogMaxLines, and the rest takes 20.
+			text = setSection(text, "Metrics", alignTables(metricsTable(o.Metrics)))
+			text = setSection(text, "Tasks", list(tasks, 52))
 			if len(workers) > 0 {
 				text = setSection(text, "Workers", list(workers, 8))
 			}

@@ -128,7 +128,7 @@ func setSection(text, title, body string) string {
 	end := lineEnd(text)
 	s, found := findSection(lines, title)
 	if !found {
-		return appendBlock(text, withLineEndsOf(text, "## "+title+"\n"+body))
+		return appendBlock(text, withLineEndsOf(text, "## "+title+"\n\n"+body))
 	}
 	from := s.body
 	to := s.end
@@ -137,6 +137,9 @@ func setSection(text, title, body string) string {
 	}
 	for from < to && blank(lines[from]) {
 		from++
+	}
+	if from == to {
+		body = "\n" + body // the section was empty, so nothing sets the text off from its heading yet
 	}
 	after := strings.Join(lines[to:], "")
 	if to < len(lines) && !blank(lines[to]) {

@@ -88,14 +88,14 @@ func TestRetrospectiveNamesWhatFellShort(t *testing.T) {
 	o.Problems = []string{"the combined tree fails"}
 	for _, want := range []string{
 		"003-001 failed (Work: why)", "003-002 never ran", "003-003 left debt", "unverified, as no check ran: 003-003.",
-		"| Coverage | not measured |", "- the combined tree fails",
+		"| Coverage      | not measured |", "- the combined tree fails",
 	} {
 		assert.Contains(t, retrospective(o), want)
 	}
 	o = outcome(3, state.VerdictNoGo)
 	o.Metrics.CoveredTasks = 1
 	assert.Contains(t, retrospective(o), "All 1 task(s) failed.")
-	assert.Contains(t, retrospective(o), "| Coverage | 0.0% |")
+	assert.Contains(t, retrospective(o), "| Coverage      | 0.0%  |")
 }
 
 func TestLargeSprintKeepsBudgetsAndIDs(t *testing.T) {
@@ -140,7 +140,7 @@ func TestPatterns(t *testing.T) {
 	assert.False(t, record(8).Resolved)
 	assert.True(t, record(9).Resolved)
 	assert.False(t, record(10, "a").Resolved)
-	assert.Contains(t, f.Read().Patterns, `"note": "mine"`)
+	assert.Contains(t, f.Read().Patterns, `"note":"mine"`)
 
 	put(t, f, patternsFile, "[\n{oops}]")
 	require.ErrorContains(t, f.RecordPatterns(outcome(11)), "PATTERNS.md:2:")

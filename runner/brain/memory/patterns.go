@@ -33,16 +33,17 @@ func parsePatterns(name, text string) ([]pattern, error) {
 	return patterns, nil
 }
 
-// formatPatterns gives each pattern one line if a line a field would pass the budget.
+// formatPatterns gives each pattern one line. None is indented, since Prettier
+// reads the file as Markdown, and would take the indentation out.
 func formatPatterns(patterns []pattern) string {
+	if len(patterns) == 0 {
+		return "[]\n"
+	}
 	var objects []string
 	for _, p := range patterns {
 		objects = append(objects, withExtra(p, p.extra))
 	}
-	if text := indented("[" + strings.Join(objects, ",") + "]"); strings.Count(text, "\n") <= PatternsMaxLines {
-		return text
-	}
-	return "[\n  " + strings.Join(objects, ",\n  ") + "\n]\n"
+	return "[\n" + strings.Join(objects, ",\n") + "\n]\n"
 }
 
 func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, error)) error {
@@ -79,7 +80,7 @@ func (f *Files) RecordPatterns(o Outcome) error {
 			for i := range patterns {
 				p := &patterns[i]
 				if seen[p.Pattern] > 0 && p.Last != o.SprintID {
-					p.Occurrences = p.Occurrences + seen[p.Pattern]
+					p.Occurrences += seen[p.Pattern]
 					p.Last = o.SprintID
 					p.Resolved = false
 				} else if last := sprintNumber(p.Last); last > 0 && sprintNumber(o.SprintID)-last >= PatternDecaySprints {

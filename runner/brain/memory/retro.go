@@ -27,9 +27,9 @@ func (f *Files) WriteRetrospective(o Outcome) error {
 	})
 }
 
-// retrospective stays within RetroMaxLines: the lists get 70 lines, and the rest is under 30.
+// retrospective stays within RetroMaxLines: the lists get 73 lines, and the rest takes 27.
 func retrospective(o Outcome) string {
-	text := "# Sprint " + o.SprintID + " Retrospective\n\n## Summary\n" + list(o.summary(), 4)
+	text := "# Sprint " + o.SprintID + " Retrospective\n\n## Summary\n\n" + list(o.summary(), 3)
 	var violations []string
 	for _, v := range distinct(o.Violations) {
 		violations = append(violations, markdown.Escape(clip(fmt.Sprintf("%s by %s: %s", v.Type, v.AgentID, v.Detail), 200)))
@@ -42,10 +42,10 @@ func retrospective(o Outcome) string {
 			tableLine("Resolved Debt", o.Metrics.ResolvedDebtCount) + tableLine("Open Debt", o.Metrics.TotalOpenDebt)},
 	} {
 		if part[1] != "" {
-			text += "\n## " + part[0] + "\n" + part[1]
+			text += "\n## " + part[0] + "\n\n" + part[1]
 		}
 	}
-	return text
+	return alignTables(text)
 }
 
 func (o Outcome) problems() (items []string) {

@@ -71,10 +71,7 @@ func tableLine(values ...any) string {
 	return line + "\n"
 }
 
+// tableHeader starts a table, which is to go through [alignTables] once it has its rows.
 func tableHeader(names ...string) string {
-	rule := "|"
-	for _, name := range names {
-		rule += strings.Repeat("-", len(name)+2) + "|"
-	}
-	return "| " + strings.Join(names, " | ") + " |\n" + rule + "\n"
+	return "| " + strings.Join(names, " | ") + " |\n|" + strings.Repeat("---|", len(names)) + "\n"
 }
