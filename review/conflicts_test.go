@@ -44,8 +44,8 @@ func TestConflictsAreThoseOfRealMerges(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
 			var a, b string
 			for line := range 12 {
-				a = a + fmt.Sprintf("line %d of a\n", line)
-				b = b + fmt.Sprintf("b has row %d\n", line)
+				a += fmt.Sprintf("line %d of a\n", line)
+				b += fmt.Sprintf("b has row %d\n", line)
 			}
 			r := testrepo.New(t, "a.txt", a, "b.txt", b)
 			repo, err := gitops.Open(t.Context(), r.Dir)

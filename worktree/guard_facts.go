@@ -11,7 +11,7 @@ import (
 func (m *Manager) gatherSavedWork(ctx context.Context, found *facts) error {
 	look := review.SavedLook(found.task)
 	size, err := m.reviewer.Size(ctx, look)
-	landed, _ := m.reviewer.Landed(ctx, look) // in doubt it has not
+	landed, _ := m.reviewer.Landed(ctx, look) // after an error, it counts as not landed
 	found.unlandedWork = size.Files > 0 && !landed
 	return err
 }
@@ -60,7 +60,7 @@ func (m *Manager) gatherSnapshot(ctx context.Context, removal *Removal, _ *facts
 // commits, and the last snapshot if that was taken on top of them.
 func (m *Manager) lookWithoutFiles(ctx context.Context, removal *Removal) (look *review.Look, err error) {
 	task := removal.Task
-	saved := removal.Task.Lineage.Saved
+	saved := task.Lineage.Saved
 	snap := &gitops.Snapshot{Head: removal.branchTip, Branch: task.Branch}
 	var checkout *gitops.Checkout
 	if removal.checkout != nil {

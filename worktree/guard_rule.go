@@ -1,8 +1,6 @@
 package worktree
 
 import (
-	"cmp"
-
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -41,13 +39,13 @@ func (f *facts) refusal(consent Consent) error {
 	if consent == Unnamed && f.lostFolder != nil {
 		return f.lostFolder
 	}
-	switch consent {
-	case Discard:
-		return f.refusedAlways()
-	case Unnamed:
-		return cmp.Or(f.refusedAlways(), f.refusedUnlessDiscarded(), f.refusedUnlessNamed())
+	if err := f.refusedAlways(); err != nil || consent == Discard {
+		return err
 	}
-	return cmp.Or(f.refusedAlways(), f.refusedUnlessDiscarded())
+	if err := f.refusedUnlessDiscarded(); err != nil || consent == Named {
+		return err
+	}
+	return f.refusedUnlessNamed()
 }
 
 func (f *facts) refusedAlways() error {

@@ -12,7 +12,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// The cases are the rows of the first table in docs/clean.md.
+// The cases come from the first table in docs/clean.md. Scripts test the checks of the path, which need a disk.
 func TestCleanRule(t *testing.T) {
 	var (
 		cleaned      = []Consent{Unnamed, Named, Discard}

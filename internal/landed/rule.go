@@ -15,7 +15,7 @@ type Merged struct {
 	Step, Whole Step
 
 	// last is the tree of the last landing on the tips, or the base's, whichever
-	// step was merged. arrival and doubts are that landing's.
+	// step was merged. arrival and maybeShared are that landing's.
 	last        string
 	arrival     string
 	maybeShared []sharedChange

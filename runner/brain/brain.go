@@ -95,7 +95,7 @@ func (b *Brain) alert(sprintID string, level state.AlertLevel, format string, ar
 	})
 }
 
-// editOrLog makes a change that the sprint can go on without. If that fails, what says in the log what was lost.
+// editOrLog makes a change that the sprint can go on without. If that fails, the log names what was lost.
 func (b *Brain) editOrLog(sprintID, what string, change func(*state.Sprint)) {
 	if _, err := b.store.EditSprint(sprintID, change); err != nil {
 		slog.Error("update the sprint's record", "sprint", sprintID, "lost", what, "error", err)

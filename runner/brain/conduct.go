@@ -53,9 +53,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 			s.Problem = runErr.Error()
 			return
 		}
-		s.Status = state.SprintComplete
-		s.Phase = state.PhaseComplete
-		s.CompletedAt = time.Now().UTC()
+		markComplete(s)
 	}
 	if runErr == nil {
 		b.runHooks(ctx, id, plugin.AfterSprint, end)
@@ -76,6 +74,13 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	return err
 }
 
+func markComplete(sprint *state.Sprint) {
+	sprint.Status = state.SprintComplete
+	sprint.Phase = state.PhaseComplete
+	sprint.CompletedAt = time.Now().UTC()
+}
+
+// markRunning clears what an earlier process of the sprint concluded, and records the sprint as running.
 func (b *Brain) markRunning(id string) (*state.Sprint, error) {
 	sprint, err := b.store.Sprint(id)
 	if err != nil {
@@ -152,7 +157,7 @@ func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (do
 	}
 }
 
-// recordPhase records the phase. Nothing depends on that, so a failure is no reason to stop.
+// recordPhase is only for those who watch the sprint, so a failure is no reason to stop.
 func (b *Brain) recordPhase(id string, status state.SprintStatus, phase state.Phase) {
 	slog.Debug("enter phase", "sprint", id, "phase", phase)
 	b.editOrLog(id, "the phase "+string(phase), func(s *state.Sprint) {
@@ -181,11 +186,12 @@ func (b *Brain) combine(ctx context.Context, sprint *state.Sprint) error {
 		ctx, stop := b.untilPaused(ctx, sprint.ID)
 		defer stop()
 		combined, err = b.runner.Combine(ctx, sprint, tasks)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil // it is checked on resuming
-		} else if err != nil {
+		case err != nil:
 			combined = &state.Combined{Tasks: []state.TaskID{}, Checks: []state.CheckResult{}, Problem: "the passing tasks could not be checked together"}
-		} else if combined.Problem != "" {
+		case combined.Problem != "":
 			b.alert(sprint.ID, state.AlertCritical, "%s", combined.Problem)
 		}
 	}

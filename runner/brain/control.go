@@ -97,9 +97,7 @@ func (b *Brain) Abandon(ctx context.Context) (*state.Sprint, error) {
 	}
 	sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 		if s.Status != state.SprintComplete {
-			s.Status = state.SprintComplete
-			s.Phase = state.PhaseComplete
-			s.CompletedAt = time.Now().UTC()
+			markComplete(s)
 			s.Abandoned = true
 			s.Problem = "it was abandoned"
 		}

@@ -80,7 +80,7 @@ func mayRunAgain(task state.Task, settings *config.Config) bool {
 	return !slices.Contains([]move{leave, watch}, nextMove(&task, settings, time.Now()))
 }
 
-// undoGiveUp takes back a sprint's giving up on a task. One that could not even
+// undoGiveUp lets a task run again after its sprint has given up on it. One that could not even
 // be started, as on a full disk, waits to be started again.
 func undoGiveUp(task *state.Task) {
 	task.Final = false

@@ -171,7 +171,6 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 		Agents: runner.InstalledAgents(settings),
 	}
 
-	p := &plan{document: document, mode: "ai"}
 	result, err := planner.Plan(ctx, input, func(ctx context.Context, prompt string) (string, error) {
 		b.runner.Notice(state.Say("asking %s for a plan", agent))
 		answer, usage, err := b.runner.Consult(ctx, settings, mode.BrainModel, prompt)
@@ -181,9 +180,10 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 	if err != nil {
 		return nil, err
 	}
-	p.briefs = result.Briefs
-	p.reasoning = strings.TrimSpace(result.Reasoning)
-	p.contextLines = result.ContextLines
+	p := &plan{
+		document: document, mode: "ai", briefs: result.Briefs,
+		reasoning: strings.TrimSpace(result.Reasoning), contextLines: result.ContextLines,
+	}
 	for i := range p.briefs {
 		p.briefs[i].Number = i + 1
 	}

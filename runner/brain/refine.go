@@ -84,7 +84,7 @@ func reachable(edges [][]int, from int) []bool {
 	return seen
 }
 
-// completeBriefs gives each task an allowed model, its persona, and what there is to remember.
+// completeBriefs gives each task an allowed model, its persona, and the lessons that bear on it.
 func (b *Brain) completeBriefs(p *plan, settings *config.Config, remembered string) {
 	library := prompt.Load(b.runner.Home)
 	for i := range p.briefs {

@@ -36,26 +36,26 @@ func (m *Merger) Trees(ctx context.Context, base, ours, theirs string) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	base = trees[0]
-	ours = trees[1]
-	theirs = trees[2]
+	baseTree := trees[0]
+	ourTree := trees[1]
+	theirTree := trees[2]
 	switch {
-	case base == ours || ours == theirs:
-		return Result{Tree: theirs}, nil
-	case base == theirs:
-		return Result{Tree: ours}, nil
+	case baseTree == ourTree || ourTree == theirTree:
+		return Result{Tree: theirTree}, nil
+	case baseTree == theirTree:
+		return Result{Tree: ourTree}, nil
 	}
 
 	// Git 2.39 takes the merge base from history alone, so give it one.
-	baseCommit, err := m.wrap(ctx, base)
+	baseCommit, err := m.wrap(ctx, baseTree)
 	if err != nil {
 		return Result{}, err
 	}
-	ourCommit, err := m.wrap(ctx, ours, "-p", baseCommit)
+	ourCommit, err := m.wrap(ctx, ourTree, "-p", baseCommit)
 	if err != nil {
 		return Result{}, err
 	}
-	theirCommit, err := m.wrap(ctx, theirs, "-p", baseCommit)
+	theirCommit, err := m.wrap(ctx, theirTree, "-p", baseCommit)
 	if err != nil {
 		return Result{}, err
 	}

@@ -66,7 +66,7 @@ func countLines(path string, buffer []byte) int {
 		if bytes.IndexByte(buffer[:n], 0) >= 0 {
 			return 0
 		}
-		lines = lines + bytes.Count(buffer[:n], []byte{'\n'})
+		lines += bytes.Count(buffer[:n], []byte{'\n'})
 		last = buffer[n-1]
 	}
 	if last != '\n' {
