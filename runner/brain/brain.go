@@ -6,6 +6,7 @@ package brain
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
@@ -35,7 +36,7 @@ func (b *Brain) Latest() (*state.Sprint, error) {
 	if err != nil || sprint == nil {
 		return nil, err
 	}
-	return b.truthOf(sprint)
+	return b.repairIfDead(sprint)
 }
 
 // Sprint reads a sprint, and records it as paused if its process has died.
@@ -44,10 +45,11 @@ func (b *Brain) Sprint(id string) (*state.Sprint, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.truthOf(sprint)
+	return b.repairIfDead(sprint)
 }
 
-func (b *Brain) truthOf(sprint *state.Sprint) (*state.Sprint, error) {
+// repairIfDead records a running sprint as paused if no process holds the sprint lock.
+func (b *Brain) repairIfDead(sprint *state.Sprint) (*state.Sprint, error) {
 	if !sprint.Status.Running() || b.store.Held(state.SprintLock) {
 		return sprint, nil
 	}
@@ -66,8 +68,8 @@ func (b *Brain) truthOf(sprint *state.Sprint) (*state.Sprint, error) {
 	})
 }
 
-// idle refuses while the latest sprint is running or paused, and returns it otherwise.
-func (b *Brain) idle() (*state.Sprint, error) {
+// latestIfIdle refuses while the latest sprint is running or paused, and returns it otherwise.
+func (b *Brain) latestIfIdle() (*state.Sprint, error) {
 	latest, err := b.Latest()
 	switch {
 	case err != nil || latest == nil:
@@ -85,9 +87,17 @@ func (b *Brain) idle() (*state.Sprint, error) {
 // files opens the memory that lies in a working tree.
 func (b *Brain) files(home string) *memory.Files { return memory.Open(b.store, home) }
 
-// alert tells whoever looks at the sprint. One that cannot be stored is dropped.
+// alert tells whoever looks at the sprint.
 func (b *Brain) alert(sprintID string, level state.AlertLevel, format string, args ...any) {
-	_, _ = b.store.EditSprint(sprintID, func(s *state.Sprint) {
-		s.AddAlert(state.Alert{Level: level, Message: fmt.Sprintf(format, args...), Source: "brain", Timestamp: time.Now().UTC()})
+	message := fmt.Sprintf(format, args...)
+	b.editOrLog(sprintID, "the alert: "+message, func(s *state.Sprint) {
+		s.AddAlert(state.Alert{Level: level, Message: message, Source: "brain", Timestamp: time.Now().UTC()})
 	})
+}
+
+// editOrLog makes a change that the sprint can go on without. If that fails, the log names what was lost.
+func (b *Brain) editOrLog(sprintID, what string, change func(*state.Sprint)) {
+	if _, err := b.store.EditSprint(sprintID, change); err != nil {
+		slog.Error("update the sprint's record", "sprint", sprintID, "lost", what, "error", err)
+	}
 }

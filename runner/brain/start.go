@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
@@ -55,7 +56,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 	if err != nil {
 		return nil, err
 	}
-	latest, err := b.idle()
+	latest, err := b.latestIfIdle()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 	if err != nil {
 		return nil, err
 	}
-	if !options.Again && !b.waitsFor(latest, document) { // planning them again was asking for it
+	if !options.Again && !b.waitsFor(latest, document) { // a new plan of the same directives counts as --again
 		if err := b.refuseRepeat(document, options.Only); err != nil {
 			return nil, err
 		}
@@ -163,7 +164,7 @@ func (b *Brain) warnOfUnlanded(ctx context.Context) {
 // planToRun returns the stored plan of the directives, cut down to the chosen
 // tasks. If they could not run, it stores nothing. The caller holds planLock.
 func (b *Brain) planToRun(ctx context.Context, document *directives.Document, settings *config.Config, options StartOptions) (*state.Sprint, error) {
-	sprint, err := b.idle()
+	sprint, err := b.latestIfIdle()
 	if err != nil {
 		return nil, err
 	}
@@ -227,6 +228,9 @@ func (b *Brain) refuseRepeat(document *directives.Document, only []int) error {
 	ids, err := b.store.SprintIDs()
 	for _, id := range ids {
 		sprint, err := b.store.Sprint(id)
+		if errors.Is(err, errcode.Damaged) {
+			return err // it may be the one that ran these directives
+		}
 		if err != nil || sprint.Digest != document.Digest || sprint.StartedAt.IsZero() {
 			continue
 		}

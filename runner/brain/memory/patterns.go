@@ -33,16 +33,17 @@ func parsePatterns(name, text string) ([]pattern, error) {
 	return patterns, nil
 }
 
-// formatPatterns gives each pattern one line if a line a field would pass the budget.
+// formatPatterns gives each pattern one line. None is indented, since Prettier
+// reads the file as Markdown, and would take the indentation out.
 func formatPatterns(patterns []pattern) string {
+	if len(patterns) == 0 {
+		return "[]\n"
+	}
 	var objects []string
 	for _, p := range patterns {
 		objects = append(objects, withExtra(p, p.extra))
 	}
-	if text := indented("[" + strings.Join(objects, ",") + "]"); strings.Count(text, "\n") <= PatternsMaxLines {
-		return text
-	}
-	return "[\n  " + strings.Join(objects, ",\n  ") + "\n]\n"
+	return "[\n" + strings.Join(objects, ",\n") + "\n]\n"
 }
 
 func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, error)) error {
@@ -57,7 +58,7 @@ func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, err
 			return "", err
 		}
 		if text := formatPatterns(patterns); text != before || len(splitLines(old)) > PatternsMaxLines {
-			return endsLike(old, text), nil
+			return withLineEndsOf(old, text), nil
 		}
 		return old, nil
 	})
@@ -66,7 +67,7 @@ func (f *Files) editPatterns(name string, change func([]pattern) ([]pattern, err
 // RecordPatterns counts the sprint's violations by kind, each once however long
 // it lasted, and resolves the patterns not seen for [PatternDecaySprints].
 func (f *Files) RecordPatterns(o Outcome) error {
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return f.editPatterns(patternsFile, func(patterns []pattern) ([]pattern, error) {
 			seen := map[string]int{}
 			for _, v := range distinct(o.Violations) {
@@ -79,7 +80,7 @@ func (f *Files) RecordPatterns(o Outcome) error {
 			for i := range patterns {
 				p := &patterns[i]
 				if seen[p.Pattern] > 0 && p.Last != o.SprintID {
-					p.Occurrences = p.Occurrences + seen[p.Pattern]
+					p.Occurrences += seen[p.Pattern]
 					p.Last = o.SprintID
 					p.Resolved = false
 				} else if last := sprintNumber(p.Last); last > 0 && sprintNumber(o.SprintID)-last >= PatternDecaySprints {

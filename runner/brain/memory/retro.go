@@ -13,11 +13,11 @@ const retroArchive = "RETRO-ARCHIVE.md"
 // WriteRetrospective rewrites RETRO.md, archiving the one before, and gives the
 // sprint its section in MEMORY.md. If one of the two fails, the other is still written.
 func (f *Files) WriteRetrospective(o Outcome) error {
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return errors.Join(
 			f.edit(retroFile, func(old string) (string, error) {
-				text := endsLike(old, retrospective(o))
-				if blank(old) || old == endsLike(old, retroStarter) || old == text {
+				text := withLineEndsOf(old, retrospective(o))
+				if blank(old) || old == withLineEndsOf(old, retroStarter) || old == text {
 					return text, nil
 				}
 				return text, f.archive(retroArchive, old)
@@ -27,9 +27,9 @@ func (f *Files) WriteRetrospective(o Outcome) error {
 	})
 }
 
-// retrospective stays within RetroMaxLines: the lists get 70 lines, and the rest is under 30.
+// retrospective stays within RetroMaxLines: the lists get 73 lines, and the rest takes 27.
 func retrospective(o Outcome) string {
-	text := "# Sprint " + o.SprintID + " Retrospective\n\n## Summary\n" + list(o.summary(), 4)
+	text := "# Sprint " + o.SprintID + " Retrospective\n\n## Summary\n\n" + list(o.summary(), 3)
 	var violations []string
 	for _, v := range distinct(o.Violations) {
 		violations = append(violations, markdown.Escape(clip(fmt.Sprintf("%s by %s: %s", v.Type, v.AgentID, v.Detail), 200)))
@@ -42,10 +42,10 @@ func retrospective(o Outcome) string {
 			tableLine("Resolved Debt", o.Metrics.ResolvedDebtCount) + tableLine("Open Debt", o.Metrics.TotalOpenDebt)},
 	} {
 		if part[1] != "" {
-			text += "\n## " + part[0] + "\n" + part[1]
+			text += "\n## " + part[0] + "\n\n" + part[1]
 		}
 	}
-	return text
+	return alignTables(text)
 }
 
 func (o Outcome) problems() (items []string) {
@@ -101,7 +101,7 @@ func (o Outcome) tally() string {
 // Retrospective returns the text of RETRO.md, or nothing if no sprint has written one.
 func (f *Files) Retrospective() (string, error) {
 	text, err := f.read(retroFile)
-	if err != nil || blank(text) || text == endsLike(text, retroStarter) {
+	if err != nil || blank(text) || text == withLineEndsOf(text, retroStarter) {
 		return "", err
 	}
 	return text, nil
