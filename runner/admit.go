@@ -82,7 +82,7 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 			return err
 		}
 		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
-		task, err = a.judgeAgain(ctx, look, verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(task)})
+		task, err = a.judgeAgain(ctx, look, foregroundJudge(a.Runner, task, settings))
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
@@ -120,9 +121,10 @@ func (r *Runner) Agents(ctx context.Context, settings *config.Config) []AgentInf
 func versionOf(ctx context.Context, program string) string {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	family := proc.NewFamily(step.Marker(state.NewRunID("version")))
+	launcher := launch.New(step.Marker(state.NewRunID("version")))
 	output := journal.NewStream("", nil)
-	defer family.End(step.Grace)
-	_, _ = family.Run(ctx, proc.Spec{Argv: []string{program, "--version"}, Dir: os.TempDir(), Env: gitops.Environ(), Stdout: output})
+	defer launcher.EndAll()
+	// A program that fails has no version to show.
+	_, _ = launcher.Run(ctx, launch.Request{Purpose: launch.Version, Argv: []string{program, "--version"}, Dir: os.TempDir(), Env: gitops.Environ(), Stdout: output})
 	return regexp.MustCompile(`\d+(\.\d+)+\S*`).FindString(output.Flush())
 }

@@ -3,13 +3,10 @@ package runner
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/git-deckent/git-deckent/runner/internal/redact"
-	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -29,7 +26,7 @@ func (r *Runner) New(ctx context.Context, brief state.Brief, origin Origin) (*st
 		return r.create(ctx, settings, brief, origin, state.Open, nil)
 	}
 	return r.create(ctx, settings, brief, origin, state.CreatingWorktree, func(task *state.Task) (*state.Task, error) {
-		shell := r.shell(task)
+		shell := foregroundShell(r, task)
 		setupErr := shell.SetupTask(ctx, task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		task, err := r.Store.EditTask(task.ID, func(t *state.Task) {
 			t.State = state.Open
@@ -42,7 +39,7 @@ func (r *Runner) New(ctx context.Context, brief state.Brief, origin Origin) (*st
 		if err != nil || setupErr == nil {
 			return task, err
 		}
-		shell.Family.End(step.Grace)
+		shell.Launcher.EndAll()
 		return task, state.Refuse("%v", setupErr).Because(setupErr).
 			WithHint("the worktree is kept at %s; remove it with 'git deckent clean %s --discard'", task.Path, task.ID)
 	})
@@ -156,23 +153,4 @@ func titleFrom(texts ...string) string {
 		}
 	}
 	return ""
-}
-
-// shell returns a shell for commands that run in this process, for no run.
-func (r *Runner) shell(task *state.Task) *step.Shell {
-	runID := state.NewRunID(task.ID)
-	_ = r.Store.MakeDir("runs", runID) // by which OutsideRun knows the id for ours
-	attempt := 1
-	if run := task.LastRun(); run != nil {
-		attempt = run.Attempt
-	}
-	shell := step.NewShell(r.Repo, task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
-		if r.options.Progress != nil {
-			r.options.Progress(state.Event{OccurredAt: time.Now().UTC(), RunID: runID, Type: kind, Params: params})
-		}
-	})
-	if r.options.Progress == nil { // a front end that shows no progress still shows notices
-		shell.Warn = func(text string) { r.Notice(state.Say("%v", redact.Text(text))) }
-	}
-	return shell
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
-	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -107,7 +106,7 @@ func (a *landAttempt) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	builder.Judge = &verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(a.looks[len(a.looks)-1].Task)}
+	builder.Judge = foregroundJudge(a.Runner, a.looks[len(a.looks)-1].Task, settings)
 
 	checks, err := builder.Check(ctx)
 	a.result.Checks = state.OrEmpty(checks)

@@ -86,7 +86,7 @@ func (r *Runner) Consult(ctx context.Context, settings *config.Config, model, qu
 	job := supervisor.AgentJob(name, program, model, "")
 	job.Prompt = question
 	job.Dir = scratch.Dir
-	shell := r.shell(&state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: scratch.Dir, Baseline: start.Baseline})
+	shell := foregroundShell(r, &state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: scratch.Dir, Baseline: start.Baseline})
 	return supervisor.Consult(ctx, program.Protocol, job, *shell, time.Duration(settings.TaskTimeout))
 }
 
@@ -119,7 +119,7 @@ func (r *Runner) Combine(ctx context.Context, sprint *state.Sprint, tasks []*sta
 		return nil, err
 	}
 	standIn := &state.Task{ID: state.NewTaskID(sprint.Number, 0), Brief: state.Brief{Title: sprint.ID}, Baseline: sprint.Baseline, Port: port}
-	judge := verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: sprint.Settings, Shell: r.shell(standIn)}
+	judge := foregroundJudge(r, standIn, sprint.Settings)
 	checked, err := judge.Check(ctx, verdict.Subject{Commit: combined.Commit, Base: sprint.Baseline, Home: sprint.Home, Root: sprint.Root, Source: sprint.Home})
 	if err != nil {
 		return nil, err

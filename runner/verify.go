@@ -23,12 +23,14 @@ func (r *Runner) Verify(ctx context.Context, id state.TaskID) (*state.Task, erro
 		if err != nil {
 			return nil, err
 		}
-		return r.judgeAgain(ctx, look, verdict.Judge{Repo: r.Repo, Store: r.Store, Settings: settings, Shell: r.shell(task), Fresh: true})
+		judge := foregroundJudge(r, task, settings)
+		judge.Fresh = true
+		return r.judgeAgain(ctx, look, judge)
 	})
 }
 
 // judgeAgain records a new verdict for a finished task, whose lock the caller holds.
-func (r *Runner) judgeAgain(ctx context.Context, look *review.Look, judge verdict.Judge) (*state.Task, error) {
+func (r *Runner) judgeAgain(ctx context.Context, look *review.Look, judge *verdict.Judge) (*state.Task, error) {
 	judgement, err := judge.Task(ctx, look, look.Task.LastRun())
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
-	"github.com/git-deckent/git-deckent/runner/internal/proc"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/runner/plugin"
 	"github.com/git-deckent/git-deckent/state"
@@ -86,13 +86,13 @@ func (c Call) runCopy(ctx context.Context, folder string) error {
 	if c.Emit != nil {
 		shell.Emit = c.Emit
 	}
-	defer shell.Family.End(step.Grace)
+	defer shell.Launcher.EndAll()
 	return run(ctx, shell, dir, manifest.Hooks[c.Hook], input, c.Settings)
 }
 
 // newShell returns a shell whose processes can be ended apart from all others.
 func newShell(env []string) *step.Shell {
-	return &step.Shell{Family: proc.NewFamily("DECKENT_HOOK_ID=" + rand.Text()), Env: env, Emit: func(state.EventType, state.EventParams) {}}
+	return &step.Shell{Launcher: launch.New("DECKENT_HOOK_ID=" + rand.Text()), Env: env, Emit: func(state.EventType, state.EventParams) {}}
 }
 
 // run runs a command with the input as a line of JSON. Its error reads on from
@@ -103,7 +103,7 @@ func run(ctx context.Context, shell *step.Shell, dir, command string, input any,
 		return fmt.Errorf("did not run: %w", err)
 	}
 	shell.Stdin = bytes.NewReader(append(data, '\n'))
-	outcome, err := shell.Run(ctx, dir, command, "hook", time.Duration(settings.HookTimeout))
+	outcome, err := shell.Run(ctx, launch.Hook, dir, command, time.Duration(settings.HookTimeout))
 	switch output := strings.TrimSpace(outcome.Output); {
 	case err != nil:
 		return fmt.Errorf("was stopped: %w", err)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -98,7 +97,7 @@ func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem
 			return nil, nil, err
 		}
 		defer scratch.Release()
-		defer b.Judge.Shell.Family.End(step.Grace)
+		defer b.Judge.Shell.Launcher.EndAll()
 		if err := b.prepare(ctx, scratch); err != nil {
 			return nil, nil, err
 		}

@@ -60,7 +60,7 @@ func TestInteractiveLeavesInterruptsToTheProgram(t *testing.T) {
 	spec := roleSpec(t, "interactive", `trap 'exit 9' INT; cat; kill -INT 0`)
 	spec.Stdin = strings.NewReader("typed\n")
 	spec.Stdout = &out
-	exit, err := newFamily(t).Run(t.Context(), spec)
+	exit, err := run(t.Context(), newFamily(t), spec)
 	require.NoError(t, err)
 	assert.True(t, exit.OK())
 	assert.Equal(t, "typed\nexit status 9 <nil>\n", out.String())

@@ -1,17 +1,13 @@
 package proc
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"sync"
 	"time"
 )
 
-const (
-	runGrace    = 2 * time.Second
-	sessionPoll = time.Second
-)
+const sessionPoll = time.Second
 
 // Family is all the processes of one run. It is safe for concurrent use.
 type Family struct {
@@ -60,25 +56,6 @@ func (f *Family) watchSession(p *Process) {
 	delete(f.sessions, p.id)
 	f.mu.Unlock()
 	releaseSession(p.id.PID)
-}
-
-// Run starts a program and waits for it. If ctx ends first, Run stops the
-// program and returns the context's cause. A failing program is not an error.
-func (f *Family) Run(ctx context.Context, spec Spec) (Exit, error) {
-	if ctx.Err() != nil {
-		return Exit{Code: -1}, context.Cause(ctx)
-	}
-	p, err := f.Start(spec)
-	if err != nil {
-		return Exit{Code: -1}, err
-	}
-	select {
-	case <-p.Done():
-		return p.Wait(), nil
-	case <-ctx.Done():
-		p.Stop(runGrace)
-		return p.Wait(), context.Cause(ctx)
-	}
 }
 
 // Adopt is for a process that has only this family. On Linux it makes orphans

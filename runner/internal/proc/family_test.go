@@ -41,7 +41,7 @@ func TestEndFindsEveryKindOfMember(t *testing.T) {
 	assert.Equal(t, "SIGKILL", wait(own).Signal)
 
 	assert.Zero(t, f.End(patience))
-	exit, err := f.Run(t.Context(), shell("true"))
+	exit, err := run(t.Context(), f, shell("true"))
 	require.NoError(t, err)
 	assert.True(t, exit.OK())
 }
@@ -93,7 +93,7 @@ func TestEndOrphans(t *testing.T) {
 		spec := roleSpec(t, "end-orphans", f.marker)
 		spec.Argv = append(ShellArgv(`sleep 600 & "$0" "$1"; echo survived`), spec.Argv...)
 		spec.Stdout = &out
-		_, err := f.Run(t.Context(), spec)
+		_, err := run(t.Context(), f, spec)
 		require.NoError(t, err)
 		assert.Equal(t, "1\nsurvived\n", out.String())
 	})

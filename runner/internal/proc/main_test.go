@@ -4,6 +4,7 @@ package proc
 
 import (
 	"bufio"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -111,4 +112,13 @@ func identify(t *testing.T, text string) ID {
 func running(id ID) bool {
 	now, err := Identify(id.PID)
 	return err == nil && now == id
+}
+
+// run starts a program and waits for it.
+func run(ctx context.Context, f *Family, spec Spec) (Exit, error) {
+	p, err := f.Start(spec)
+	if err != nil {
+		return Exit{Code: -1}, err
+	}
+	return p.WaitOrStop(ctx, patience)
 }

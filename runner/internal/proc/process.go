@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"context"
 	"os/exec"
 	"slices"
 	"sync/atomic"
@@ -61,6 +62,17 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 func (p *Process) Wait() Exit {
 	<-p.done
 	return p.exit
+}
+
+// WaitOrStop is Wait, unless ctx ends first. Then it stops the process, and returns the context's cause.
+func (p *Process) WaitOrStop(ctx context.Context, grace time.Duration) (Exit, error) {
+	select {
+	case <-p.Done():
+		return p.Wait(), nil
+	case <-ctx.Done():
+		p.Stop(grace)
+		return p.Wait(), context.Cause(ctx)
+	}
 }
 
 // Stop sends SIGTERM to the process's group, and SIGKILL to what is left of it

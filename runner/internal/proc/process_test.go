@@ -28,7 +28,7 @@ func TestRunReportsTheExit(t *testing.T) {
 		"exit 3":     "exit status 3",
 		"kill -9 $$": "killed by SIGKILL",
 	} {
-		exit, err := newFamily(t).Run(t.Context(), shell(script))
+		exit, err := run(t.Context(), newFamily(t), shell(script))
 		require.NoError(t, err)
 		assert.Equal(t, want, exit.String())
 		assert.Equal(t, script == "true", exit.OK())
@@ -40,18 +40,18 @@ func TestStartPassesDirectoryEnvironmentAndStreams(t *testing.T) {
 	require.NoError(t, os.Symlink("/usr/bin/env", filepath.Join(dir, "env")))
 	f := newFamily(t)
 	var out, errs bytes.Buffer
-	_, err := f.Run(t.Context(), Spec{Argv: []string{"./env"}, Dir: dir, Env: []string{"A=1", "PWD=/"}, Stdout: &out})
+	_, err := run(t.Context(), f, Spec{Argv: []string{"./env"}, Dir: dir, Env: []string{"A=1", "PWD=/"}, Stdout: &out})
 	require.NoError(t, err)
 	assert.Equal(t, "A=1\nPWD="+dir+"\n"+f.marker+"\n", out.String())
 
 	out.Reset()
-	_, err = f.Run(t.Context(), Spec{Argv: ShellArgv("cat; echo b >&2"), Stdin: strings.NewReader("a"), Stdout: &out, Stderr: &errs})
+	_, err = run(t.Context(), f, Spec{Argv: ShellArgv("cat; echo b >&2"), Stdin: strings.NewReader("a"), Stdout: &out, Stderr: &errs})
 	require.NoError(t, err)
 	assert.Equal(t, "a", out.String())
 	assert.Equal(t, "b\n", errs.String())
 
 	out.Reset()
-	_, err = f.Run(t.Context(), Spec{Argv: ShellArgv("echo a; echo b >&2; echo c"), Stdout: &out, Stderr: &out})
+	_, err = run(t.Context(), f, Spec{Argv: ShellArgv("echo a; echo b >&2; echo c"), Stdout: &out, Stderr: &out})
 	require.NoError(t, err)
 	assert.Equal(t, "a\nb\nc\n", out.String())
 }
@@ -70,7 +70,7 @@ func TestWaitIgnoresUnreadInput(t *testing.T) {
 	silent, w := io.Pipe()
 	defer w.Close()
 	for _, stdin := range []io.Reader{silent, bytes.NewReader(make([]byte, 4<<20))} {
-		exit, err := newFamily(t).Run(t.Context(), Spec{Argv: ShellArgv("exec 3<&0; sleep 600 <&3 & exit 4"), Stdin: stdin})
+		exit, err := run(t.Context(), newFamily(t), Spec{Argv: ShellArgv("exec 3<&0; sleep 600 <&3 & exit 4"), Stdin: stdin})
 		require.NoError(t, err)
 		assert.Equal(t, 4, exit.Code)
 	}
@@ -84,7 +84,7 @@ func TestSlowWriterLosesNothingWhileThePipeIsHeld(t *testing.T) {
 		return len(p), nil
 	})
 	f := newFamily(t)
-	_, err := f.Run(t.Context(), Spec{Argv: ShellArgv("sleep 600 & head -c 300000 /dev/zero"), Stdout: slow, Stderr: slow})
+	_, err := run(t.Context(), f, Spec{Argv: ShellArgv("sleep 600 & head -c 300000 /dev/zero"), Stdout: slow, Stderr: slow})
 	require.NoError(t, err)
 	assert.Equal(t, 300000, total)
 	assert.Equal(t, 1, f.End(patience))
@@ -93,7 +93,7 @@ func TestSlowWriterLosesNothingWhileThePipeIsHeld(t *testing.T) {
 func TestWaitIgnoresAChattyBackgroundProcess(t *testing.T) {
 	var out bytes.Buffer
 	f := newFamily(t)
-	_, err := f.Run(t.Context(), Spec{Argv: ShellArgv("yes & echo last"), Stdout: &out})
+	_, err := run(t.Context(), f, Spec{Argv: ShellArgv("yes & echo last"), Stdout: &out})
 	require.NoError(t, err)
 	assert.Contains(t, out.String(), "last\n")
 	assert.Equal(t, 1, f.End(patience))
@@ -101,7 +101,7 @@ func TestWaitIgnoresAChattyBackgroundProcess(t *testing.T) {
 
 func TestFailingWriterDoesNotHurtTheChild(t *testing.T) {
 	broken := writerFunc(func([]byte) (int, error) { return 0, io.ErrClosedPipe })
-	exit, err := newFamily(t).Run(t.Context(), Spec{Argv: ShellArgv("head -c 300000 /dev/zero"), Stdout: broken})
+	exit, err := run(t.Context(), newFamily(t), Spec{Argv: ShellArgv("head -c 300000 /dev/zero"), Stdout: broken})
 	require.NoError(t, err)
 	assert.True(t, exit.OK())
 }
@@ -127,7 +127,7 @@ func TestStop(t *testing.T) {
 	})
 }
 
-func TestRunStopsWithItsContext(t *testing.T) {
+func TestWaitOrStopStopsWithItsContext(t *testing.T) {
 	cause := errors.New("time is up")
 	ctx, cancel := context.WithCancelCause(t.Context())
 	onOutput := writerFunc(func(p []byte) (int, error) {
@@ -135,12 +135,7 @@ func TestRunStopsWithItsContext(t *testing.T) {
 		return len(p), nil
 	})
 	f := newFamily(t)
-	exit, err := f.Run(ctx, Spec{Argv: ShellArgv("echo; exec sleep 600"), Stdout: onOutput})
+	exit, err := run(ctx, f, Spec{Argv: ShellArgv("echo; exec sleep 600"), Stdout: onOutput})
 	require.ErrorIs(t, err, cause)
 	assert.Equal(t, "SIGTERM", exit.Signal)
-
-	dir := t.TempDir()
-	_, err = f.Run(ctx, Spec{Argv: []string{"touch", "ran"}, Dir: dir})
-	require.ErrorIs(t, err, cause)
-	assert.NoFileExists(t, filepath.Join(dir, "ran"))
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"time"
 
@@ -15,43 +14,17 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// RunVariable holds the id of the run that a process belongs to.
-const RunVariable = "DECKENT_RUN_ID"
-
-// Grace is how long a process has between being asked to end and being made to.
-const Grace = 2 * time.Second
-
-// Marker is the environment entry that every process of a run carries.
-func Marker(runID string) string { return RunVariable + "=" + runID }
-
-// Environ returns the environment of any program that works for a task.
-func Environ(task *state.Task) []string {
-	env := append(gitops.Environ(),
-		"DECKENT_TASK_ID="+string(task.ID),
-		"DECKENT_TASK_TITLE="+task.Title,
-		"DECKENT_BASELINE="+task.Baseline,
-		"DECKENT_PORT="+strconv.Itoa(task.Port))
-	if task.Path == "" {
-		return env
-	}
-	// Should the worktree lose its .git file, git must not find the user's checkout above it.
-	ceiling := task.Root
-	if inherited := os.Getenv("GIT_CEILING_DIRECTORIES"); inherited != "" {
-		ceiling += string(os.PathListSeparator) + inherited
-	}
-	return append(env, "GIT_CEILING_DIRECTORIES="+ceiling)
-}
-
 // Shell runs commands as part of one run.
 type Shell struct {
-	Family *proc.Family
-	Env    []string
-	Emit   journal.Emit
+	Launcher *launch.Launcher
+	Env      []string
+	Emit     journal.Emit
 	// Stdin, if set, is the input of the next command.
 	Stdin io.Reader
 	// Warn tells the user of what a command has changed outside its checkout.
@@ -64,12 +37,12 @@ type Shell struct {
 // NewShell returns the shell for a run of the task.
 func NewShell(repo *gitops.Repo, task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
 	return &Shell{
-		Family: proc.NewFamily(Marker(runID)),
-		Env:    append(Environ(task), "DECKENT_ATTEMPT="+strconv.Itoa(attempt), "DECKENT_RESULT_FILE="+resultFile),
-		Emit:   emit,
-		Warn:   func(text string) { emit(state.EventWarning, state.EventParams{Text: redact.Text(text)}) },
-		repo:   repo,
-		home:   cmp.Or(task.Home, repo.MainDir),
+		Launcher: launch.New(Marker(runID)),
+		Env:      append(Environ(task), "DECKENT_ATTEMPT="+strconv.Itoa(attempt), "DECKENT_RESULT_FILE="+resultFile),
+		Emit:     emit,
+		Warn:     func(text string) { emit(state.EventWarning, state.EventParams{Text: redact.Text(text)}) },
+		repo:     repo,
+		home:     cmp.Or(task.Home, repo.MainDir),
 	}
 }
 
@@ -81,14 +54,17 @@ type Outcome struct {
 	Took   time.Duration
 }
 
-// Run runs a command in dir, with its output as the named stream. The error is
-// nil unless ctx ended.
-func (s *Shell) Run(ctx context.Context, dir, command, stream string, limit time.Duration) (Outcome, error) {
+// Run runs a command in dir, and logs its output under the purpose's name. The
+// error is nil unless ctx ended.
+func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command string, limit time.Duration) (Outcome, error) {
 	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
 	defer cancel()
-	output := journal.NewStream(stream, s.Emit)
+	output := journal.NewStream(string(purpose), s.Emit)
 	started := time.Now()
-	exit, err := s.Family.Run(limited, proc.Spec{Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env, Stdin: s.Stdin, Stdout: output, Stderr: output})
+	exit, err := s.Launcher.Run(limited, launch.Request{
+		Purpose: purpose, Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env,
+		Stdin: s.Stdin, Stdout: output, Stderr: output,
+	})
 	outcome := Outcome{Output: output.Flush(), Took: time.Since(started)}
 	switch {
 	case ctx.Err() != nil:
@@ -110,7 +86,7 @@ func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit 
 	defer report()
 	for _, command := range commands {
 		s.Emit(state.EventCommand, state.EventParams{Name: "setup", Command: command, Status: state.StepStarted})
-		outcome, err := s.Run(ctx, dir, command, "setup", limit)
+		outcome, err := s.Run(ctx, launch.Setup, dir, command, limit)
 		if err != nil {
 			return err
 		}

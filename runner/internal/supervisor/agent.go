@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
-	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -46,24 +46,23 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 		}
 	}
 	s.starter = starter{
-		name: job.Name, dir: job.Dir, shell: s.shell,
+		purpose: launch.Worker, name: job.Name, dir: job.Dir, shell: s.shell,
 		started: func(id proc.ID) { _ = s.record(func(run *state.Run) { run.Worker = state.Process(id) }) },
-		env:     s.shell.Env,
 		ended:   func(exit proc.Exit) { s.note(func(run *state.Run) { run.ExitCode = &exit.Code }) },
 	}
 	job.Writable = s.writable()
 	if job.Confined {
-		release, err := s.confine(slices.Concat(job.Writable, adapter.StatePaths(job)))
+		s.confinement, err = launch.Confine(slices.Concat([]string{job.Dir + separator}, job.Writable, adapter.StatePaths(job)))
 		if err != nil {
 			return err
 		}
-		defer release()
+		defer func() { _ = s.confinement.Release() }()
 	}
-	return runAdapter(ctx, adapter, job, s, s.shell.Family)
+	return runAdapter(ctx, adapter, job, s, s.shell.Launcher)
 }
 
 // runAdapter does not depend on the adapter to end a run that must end.
-func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, family *proc.Family) error {
+func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, launcher *launch.Launcher) error {
 	var err error
 	ended := make(chan struct{})
 	go func() {
@@ -80,7 +79,7 @@ func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host 
 		case <-ended:
 			return context.Cause(ctx)
 		case <-time.After(stopPatience):
-			family.End(step.Grace)
+			launcher.EndAll()
 		}
 	}
 	return context.Cause(ctx)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
@@ -38,12 +39,12 @@ func Consult(ctx context.Context, protocol string, job agent.Job, shell step.She
 	c := &consultation{show: shell.Emit}
 	shell.Emit = c.Emit
 	job.ReadOnly = true
-	c.starter = starter{name: job.Name, dir: job.Dir, shell: &shell, env: shell.Env, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
+	c.starter = starter{purpose: launch.Consult, name: job.Name, dir: job.Dir, shell: &shell, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
 
 	ctx, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("%s timed out after %s", job.Name, limit), nil)
 	defer cancel()
-	err = runAdapter(ctx, adapter, job, c, shell.Family)
-	shell.Family.End(step.Grace)
+	err = runAdapter(ctx, adapter, job, c, shell.Launcher)
+	shell.Launcher.EndAll()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if protocol == "command" {

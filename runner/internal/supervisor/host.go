@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
@@ -13,27 +14,27 @@ import (
 
 // starter starts an agent's programs, as [agent.Host] asks.
 type starter struct {
+	purpose   launch.Purpose
 	name, dir string
 	shell     *step.Shell
-	env       []string
-	// wrapper, if set, goes before each program's arguments.
-	wrapper []string
-	started func(proc.ID)
-	ended   func(proc.Exit)
+	// confinement may be nil.
+	confinement *launch.Confinement
+	started     func(proc.ID)
+	ended       func(proc.Exit)
 }
 
 // Start implements [agent.Host].
 func (s *starter) Start(program agent.Program) (agent.Process, error) {
 	stdout := journal.NewStream("stdout", s.shell.Emit)
 	stderr := journal.NewStream("stderr", s.shell.Emit)
-	spec := proc.Spec{
-		Argv: slices.Concat(s.wrapper, program.Argv), Dir: s.dir, Env: slices.Concat(s.env, program.Env),
+	request := launch.Request{
+		Purpose: s.purpose, Argv: program.Argv, Dir: s.dir, Env: slices.Concat(s.shell.Env, program.Env), Confinement: s.confinement,
 		Stdin: program.Stdin, Stdout: program.Stdout, Stderr: stderr,
 	}
-	if spec.Stdout == nil {
-		spec.Stdout = stdout
+	if request.Stdout == nil {
+		request.Stdout = stdout
 	}
-	started, err := s.shell.Family.Start(spec)
+	started, err := s.shell.Launcher.Start(request)
 	if err != nil {
 		return nil, &state.Failure{Kind: state.FailureWorker, Message: fmt.Sprintf("%s could not be started: %v", s.name, err)}
 	}
@@ -67,4 +68,4 @@ func (p *process) Err() error {
 	return p.err
 }
 
-func (p *process) Stop() { p.started.Stop(step.Grace) }
+func (p *process) Stop() { p.started.Stop(launch.Grace) }

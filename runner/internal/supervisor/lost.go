@@ -3,6 +3,7 @@ package supervisor
 import (
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
@@ -13,7 +14,7 @@ import (
 // so. The caller holds the task's lock.
 func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 	run := *task.LastRun()
-	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Worker)}, step.Grace)
+	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Worker)}, launch.Grace)
 
 	run.EndedAt = time.Now().UTC()
 	run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the run was lost: its supervisor died"}
@@ -30,5 +31,5 @@ func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 
 // Force ends a supervisor that does not answer, with all of its run.
 func Force(run *state.Run) {
-	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Supervisor), proc.ID(run.Worker)}, step.Grace)
+	proc.EndOrphans(step.Marker(run.ID), []proc.ID{proc.ID(run.Supervisor), proc.ID(run.Worker)}, launch.Grace)
 }

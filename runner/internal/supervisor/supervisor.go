@@ -134,7 +134,7 @@ func (s *supervisor) begin() (err error) {
 	}
 	s.shell = step.NewShell(s.repo, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
 	s.shell.Warn = s.warn
-	s.shell.Family.Adopt()
+	s.shell.Launcher.AdoptOrphans()
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
 	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
 	return nil
@@ -172,7 +172,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
 		}
 		if err != nil {
-			s.shell.Family.End(step.Grace)
+			s.shell.Launcher.EndAll()
 			return step.AsFailure(err, state.FailureSetup)
 		}
 	}
@@ -188,7 +188,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 		err = context.Cause(limited)
 	}
 	cancel()
-	s.shell.Family.End(step.Grace)
+	s.shell.Launcher.EndAll()
 	s.warnOfChanges(before, s.lookOutside(context.WithoutCancel(ctx)))
 	reportGit()
 	return step.AsFailure(err, state.FailureWorker)
@@ -221,7 +221,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 		if ctx.Err() != nil || s.pauses(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
-			judge := verdict.Judge{Repo: s.repo, Store: s.store, Settings: s.job.Settings, Shell: s.shell}
+			judge := verdict.NewJudge(s.repo, s.store, s.job.Settings, s.shell)
 			judgement, err = judge.Task(ctx, look, &run)
 		}
 	}

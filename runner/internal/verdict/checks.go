@@ -8,22 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 	"github.com/git-deckent/git-deckent/worktree"
 )
-
-// Judge runs checks, and judges tasks by them.
-type Judge struct {
-	Repo     *gitops.Repo
-	Store    *state.Store
-	Settings *config.Config
-	Shell    *step.Shell
-	// Fresh runs checks even on a tree that has passed them before.
-	Fresh bool
-}
 
 // Subject is a commit to check, and where to do so.
 type Subject struct {
@@ -124,7 +114,7 @@ func (j *Judge) recall(tree string, checks []config.Check) (Checked, bool) {
 }
 
 func (j *Judge) runAll(ctx context.Context, scratch *worktree.Scratch, subject Subject, commit string, checks []config.Check) (Checked, error) {
-	defer j.Shell.Family.End(step.Grace)
+	defer j.Shell.Launcher.EndAll()
 	limit := time.Duration(j.Settings.CheckTimeout)
 	err := scratch.Load(ctx, commit, subject.Home, subject.Source, j.Settings, func() error {
 		return j.Shell.Setup(ctx, scratch.Dir, j.Settings.Worktree.Setup, limit)
@@ -156,7 +146,7 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 	result := state.CheckResult{Name: check.Name, Command: check.Command}
 	for try := 0; try <= j.Settings.CheckRetries && !result.Passed; try++ {
 		j.Shell.Emit(state.EventCheck, state.EventParams{Name: check.Name, Command: check.Command, Status: state.StepStarted})
-		outcome, err := j.Shell.Run(ctx, dir, check.Command, "check", time.Duration(j.Settings.CheckTimeout))
+		outcome, err := j.Shell.Run(ctx, launch.Check, dir, check.Command, time.Duration(j.Settings.CheckTimeout))
 		if err != nil {
 			return result, err
 		}

@@ -3,7 +3,6 @@ package supervisor
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -28,21 +27,4 @@ func (s *supervisor) writable() []string {
 		paths = append(paths, path)
 	}
 	return paths
-}
-
-// confine has the agent's programs started through this binary, which gives up
-// all other writes before it becomes them.
-func (s *supervisor) confine(writable []string) (release func(), err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	// The shared temporary folder is closed if the repository lies in it.
-	temp, err := os.MkdirTemp("", "deckent-")
-	if err != nil {
-		return nil, err
-	}
-	s.env = append(slices.Clone(s.env), "TMPDIR="+temp)
-	s.wrapper = slices.Concat([]string{self, "internal", "confine", s.task.Dir() + separator, temp + separator}, writable, []string{"--"})
-	return func() { _ = os.RemoveAll(temp) }, nil
 }

@@ -1,0 +1,36 @@
+package runner
+
+import (
+	"os"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// foregroundJudge returns the judge for checks that run in this process, with no supervisor.
+func foregroundJudge(r *Runner, task *state.Task, settings *config.Config) *verdict.Judge {
+	return verdict.NewJudge(r.Repo, r.Store, settings, foregroundShell(r, task))
+}
+
+// foregroundShell returns the shell for commands that run in this process, with no supervisor.
+func foregroundShell(r *Runner, task *state.Task) *step.Shell {
+	runID := state.NewRunID(task.ID)
+	_ = r.Store.MakeDir("runs", runID) // by which OutsideRun knows the id for ours
+	attempt := 1
+	if run := task.LastRun(); run != nil {
+		attempt = run.Attempt
+	}
+	shell := step.NewShell(r.Repo, task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
+		if r.options.Progress != nil {
+			r.options.Progress(state.Event{OccurredAt: time.Now().UTC(), RunID: runID, Type: kind, Params: params})
+		}
+	})
+	if r.options.Progress == nil { // a front end that shows no progress still shows notices
+		shell.Warn = func(text string) { r.Notice(state.Say("%v", redact.Text(text))) }
+	}
+	return shell
+}

@@ -1,0 +1,87 @@
+// Package launch starts every program that works for a task: workers, set-up,
+// checks, hooks and an agent that is consulted. How and where those run is
+// therefore decided in [Launcher.Start] alone.
+package launch
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
+)
+
+// Grace is how long a process has between being asked to end and being made to.
+const Grace = 2 * time.Second
+
+// Purpose says why a program is started.
+type Purpose string
+
+// The purposes. Those of shell commands also name their output in a run's log.
+const (
+	Worker  Purpose = "worker"
+	Consult Purpose = "consult" // an agent that is asked a question
+	Version Purpose = "version" // an agent that is asked for its version
+	Setup   Purpose = "setup"
+	Check   Purpose = "check"
+	Hook    Purpose = "hook" // a plugin's hook, or the notify command
+)
+
+// Request is a program to start.
+type Request struct {
+	Purpose Purpose
+	Argv    []string
+	Dir     string
+	// Env is the program's whole environment.
+	Env []string
+	// Confinement is nil for a program that may write wherever the user may.
+	Confinement *Confinement
+
+	// A nil stream is the null device.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Launcher starts the programs of one run, and can end all that they started.
+// It is safe for concurrent use.
+type Launcher struct {
+	family *proc.Family
+}
+
+// New returns a launcher. The marker is an environment entry that no other run
+// has, such as "DECKENT_RUN_ID=abc". Each program gets it, and is found again by it.
+func New(marker string) *Launcher {
+	return &Launcher{family: proc.NewFamily(marker)}
+}
+
+// Start starts a program.
+func (l *Launcher) Start(request Request) (*proc.Process, error) {
+	spec := proc.Spec{
+		Argv: request.Argv, Dir: request.Dir, Env: request.Env,
+		Stdin: request.Stdin, Stdout: request.Stdout, Stderr: request.Stderr,
+	}
+	if request.Confinement != nil {
+		spec = request.Confinement.apply(spec)
+	}
+	return l.family.Start(spec)
+}
+
+// Run is [Launcher.Start] for a caller that waits. If ctx ends first, Run stops the
+// program and returns the context's cause. A failing program is not an error.
+func (l *Launcher) Run(ctx context.Context, request Request) (proc.Exit, error) {
+	if ctx.Err() != nil {
+		return proc.Exit{Code: -1}, context.Cause(ctx)
+	}
+	process, err := l.Start(request)
+	if err != nil {
+		return proc.Exit{Code: -1}, err
+	}
+	return process.WaitOrStop(ctx, Grace)
+}
+
+// AdoptOrphans lets EndAll find even a daemon that has cleared its environment.
+// It is for the one launcher of a supervisor: see [proc.Family.Adopt].
+func (l *Launcher) AdoptOrphans() { l.family.Adopt() }
+
+// EndAll ends the programs, and whatever they have left running. More can be started afterwards.
+func (l *Launcher) EndAll() { l.family.End(Grace) }
