@@ -60,8 +60,9 @@ func (r *Runner) Comments(ctx context.Context, id state.TaskID) ([]state.Comment
 func commentsOf(task *state.Task) []state.Comment {
 	comments := slices.Clone(task.Comments)
 	for i, comment := range comments {
-		if slices.ContainsFunc(task.Runs, func(run state.Run) bool { return run.ID == comment.RunID && unheard(run) }) {
-			comments[i].SentAt, comments[i].RunID = time.Time{}, ""
+		if slices.ContainsFunc(task.Runs, func(run state.Run) bool { return run.ID == comment.RunID && neverReachedModel(run) }) {
+			comments[i].SentAt = time.Time{}
+			comments[i].RunID = ""
 		}
 	}
 	return state.OrEmpty(comments)
@@ -104,7 +105,8 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 	return r.Store.EditTask(id, func(t *state.Task) {
 		for i, comment := range t.Comments {
 			if slices.ContainsFunc(sending, func(c state.Comment) bool { return c.ID == comment.ID }) {
-				t.Comments[i].SentAt, t.Comments[i].RunID = time.Now().UTC(), job.RunID
+				t.Comments[i].SentAt = time.Now().UTC()
+				t.Comments[i].RunID = job.RunID
 			}
 		}
 	})

@@ -64,11 +64,11 @@ func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison,
 	if err != nil {
 		return nil, err
 	}
-	glance := &glance{runner: r}
+	viewer := &viewer{runner: r}
 	result := &Comparison{}
-	for _, view := range glance.views(ctx, tasks) {
+	for _, view := range viewer.views(ctx, tasks) {
 		contender := newContender(view)
-		if look, err := glance.look(ctx, view.Task); err == nil {
+		if look, err := viewer.look(ctx, view.Task); err == nil {
 			if err := r.measure(ctx, contender, look); err != nil {
 				return nil, err
 			}

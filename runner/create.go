@@ -98,8 +98,8 @@ func (r *Runner) createAt(ctx context.Context, root string, start *worktree.Star
 	return then(task)
 }
 
-// plan stores a TODO task outside any sprint.
-func (r *Runner) plan(ctx context.Context, task *state.Task) (*state.Task, error) {
+// storeTodo stores a TODO task outside any sprint.
+func (r *Runner) storeTodo(ctx context.Context, task *state.Task) (*state.Task, error) {
 	settings, err := config.Load(task.Home)
 	if err != nil {
 		return nil, err

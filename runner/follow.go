@@ -29,7 +29,7 @@ func (r *Runner) Logs(ctx context.Context, id state.TaskID, options LogOptions, 
 		if err != nil {
 			return nil, err
 		}
-		for ; current < len(task.Runs); current, offset = current+1, 0 {
+		for current < len(task.Runs) {
 			offset, err = r.Store.ReadEvents(task.Runs[current].ID, offset, visit)
 			if err != nil {
 				return task, err
@@ -37,6 +37,8 @@ func (r *Runner) Logs(ctx context.Context, id state.TaskID, options LogOptions, 
 			if current == len(task.Runs)-1 {
 				break
 			}
+			current++
+			offset = 0
 		}
 		if !options.Follow || !r.underWay(task) {
 			return task, nil

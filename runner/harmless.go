@@ -40,7 +40,8 @@ func (r *Runner) SetHarmless(values map[string]json.RawMessage) (*config.Config,
 func flatten(typed map[string]string, prefix string, values map[string]json.RawMessage) {
 	for name, value := range values {
 		var inner map[string]json.RawMessage
-		if json.Unmarshal(value, &inner) == nil && inner != nil {
+		err := json.Unmarshal(value, &inner)
+		if err == nil && inner != nil {
 			flatten(typed, prefix+name+".", inner)
 			continue
 		}

@@ -18,7 +18,7 @@ func (r *Runner) runHere(ctx context.Context, brief state.Brief, origin Origin, 
 	if _, err := r.HomeCheckout(); err != nil {
 		return nil, err
 	}
-	planned, err := r.plan(ctx, &state.Task{Brief: brief, State: state.Todo, Home: r.Home, Here: true})
+	planned, err := r.storeTodo(ctx, &state.Task{Brief: brief, State: state.Todo, Home: r.Home, Here: true})
 	if err != nil {
 		return nil, err
 	}
@@ -29,9 +29,9 @@ func (r *Runner) runHere(ctx context.Context, brief state.Brief, origin Origin, 
 	return task, nil
 }
 
-// settleHere gives a task that works in the user's checkout its baseline: a
+// setBaselineHere gives a task that works in the user's checkout its baseline: a
 // snapshot, so that their own edits are not reviewed.
-func (r *Runner) settleHere(ctx context.Context, task *state.Task, settings *config.Config) (*state.Task, error) {
+func (r *Runner) setBaselineHere(ctx context.Context, task *state.Task, settings *config.Config) (*state.Task, error) {
 	root, err := r.worktrees.Root(settings, task.Home) // for the checks
 	if err != nil {
 		return nil, err

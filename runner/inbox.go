@@ -84,7 +84,8 @@ func (r *Runner) Respond(ctx context.Context, request state.Request, reply state
 		if err != nil {
 			break
 		}
-		switch request = *task.Request(request.ID); request.Status {
+		request = *task.Request(request.ID)
+		switch request.Status {
 		case state.RequestDelivered:
 			return request, nil
 		case state.RequestReplied:

@@ -12,8 +12,8 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// supervisorPatience is how long a supervisor has to end its run when asked.
-const supervisorPatience = 20 * time.Second
+// supervisorStopLimit is how long a supervisor has to end its run when asked.
+const supervisorStopLimit = 20 * time.Second
 
 // ErrNotRunning reports that there was nothing to stop.
 var ErrNotRunning = errors.New("not running")
@@ -45,7 +45,7 @@ func (r *Runner) Kill(ctx context.Context, id state.TaskID) (*state.Task, error)
 			}
 			if asked.IsZero() {
 				asked = time.Now()
-			} else if time.Since(asked) > supervisorPatience {
+			} else if time.Since(asked) > supervisorStopLimit {
 				supervisor.Force(task.LastRun())
 			}
 		case task.State.Waiting() || task.State.Active():

@@ -99,7 +99,7 @@ func (r *Runner) Land(ctx context.Context, names []string, options LandOptions) 
 		defer end()
 	}
 	for i := range tasks {
-		task, unlock, err := r.hold(ctx, tasks[i].ID)
+		task, unlock, err := r.lockTask(ctx, tasks[i].ID)
 		if err != nil {
 			return nil, err
 		}
@@ -128,8 +128,8 @@ type landAttempt struct {
 	// looks has the tasks that were fit to land, and problems what is wrong so far.
 	looks    []*review.Look
 	problems []land.Problem
-	// foreseen is what a dry run has to say about submodules.
-	foreseen []state.Message
+	// submoduleNotices is what a dry run has to say about submodules.
+	submoduleNotices []state.Message
 }
 
 // plan works out the steps, or refuses with every problem that shows without running the checks.

@@ -12,7 +12,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// lockLanding takes the one lock for landing, once any earlier landing is settled.
+// lockLanding takes the one lock for landing, and repairs any earlier landing that was interrupted.
 func (r *Runner) lockLanding(ctx context.Context) (release func(), err error) {
 	if err := r.OutsideRun("land"); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (r *Runner) tasksToLand(ctx context.Context, names []string, result *Landin
 func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options LandOptions, result *Landing) (string, error) {
 	for _, task := range tasks {
 		if task.Here || task.Path == "" {
-			_, err := land.Settled(ctx, r.Reviewer, task)
+			_, err := land.LookIfMovable(ctx, r.Reviewer, task)
 			return "", err
 		}
 		if task.Target != tasks[0].Target {

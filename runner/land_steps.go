@@ -27,7 +27,7 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 		return err
 	}
 	if result.DryRun {
-		a.Notice(a.foreseen...)
+		a.Notice(a.submoduleNotices...)
 		return land.CheckReviewed(ctx, a.Repo, a.planner.Tip, result.Tree, a.looks)
 	}
 
@@ -86,7 +86,11 @@ func (a *landAttempt) askAboutUnread(ctx context.Context) error {
 			a.Notice(state.Say("task %s has changed since you read it, in %s", unread.ID, land.Names(unread.Paths)))
 		}
 	}
-	if len(a.result.Unread) == 0 || a.result.DryRun || a.options.ConfirmUnread == nil || a.options.ConfirmUnread() {
+	if len(a.result.Unread) == 0 || a.result.DryRun || a.options.ConfirmUnread == nil {
+		return nil
+	}
+	confirmed := a.options.ConfirmUnread()
+	if confirmed {
 		return nil
 	}
 	first := a.result.Unread[0]
@@ -118,7 +122,8 @@ func (a *landAttempt) check(ctx context.Context) error {
 		why := state.Refuse("task %s breaks these checks: %v", failed.Task, failed).
 			WithHint("work on it with 'git deckent update %s && git deckent verify %[1]s'", failed.Task)
 		a.problems = append(a.problems, land.Problem{Task: failed.Task, Why: why})
-		if err = a.planRest(ctx); err == nil && !a.idle() {
+		err = a.planRest(ctx)
+		if err == nil && !a.idle() {
 			_, err = builder.Check(ctx)
 		}
 	}

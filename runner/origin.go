@@ -26,8 +26,8 @@ type Origin struct {
 	Here bool
 }
 
-// Resolve works out where new work starts. Looking for what the user should be
-// told about that goes on meanwhile; warn waits for it, and tells them.
+// Resolve works out where new work starts. A search for uncommitted changes goes on
+// in the background. Calling warn waits for it, and gives the user the notices.
 func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Origin) (start *worktree.Start, warn func(), err error) {
 	home, err := r.HomeCheckout()
 	if err != nil {

@@ -23,5 +23,5 @@ func (r *Runner) Queue(ctx context.Context, brief state.Brief, here bool) (*stat
 	if err != nil {
 		return nil, err
 	}
-	return r.plan(ctx, &state.Task{Brief: brief, State: state.Todo, Home: r.Home, Here: here})
+	return r.storeTodo(ctx, &state.Task{Brief: brief, State: state.Todo, Home: r.Home, Here: here})
 }

@@ -7,17 +7,17 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// criterion is one ground for ranking. A lower penalty is better.
+// criterion is one measure by which tasks are ranked. A lower penalty is better.
 type criterion struct {
 	name    string
 	penalty func(*Contender) float64
 }
 
-// criteria lists the grounds, weightiest first.
+// criteria lists the measures, the most important first.
 func criteria(all []*Contender) []criterion {
 	return []criterion{
 		{"work", func(c *Contender) float64 { return penaltyIf(c.Task.Size.Files == 0) }},
-		{"checks", standing},
+		{"checks", verdictPenalty},
 		{"checks", func(c *Contender) float64 { return float64(c.ChecksFailed) }},
 		{"checks", func(c *Contender) float64 { return -float64(c.ChecksPassed) }},
 		{"scope", func(c *Contender) float64 { return float64(len(c.OutOfScope)) }},
@@ -30,8 +30,8 @@ func criteria(all []*Contender) []criterion {
 	}
 }
 
-// standing puts a pass first, then a tree that nothing is known of, then a failure.
-func standing(c *Contender) float64 {
+// verdictPenalty puts a pass first, then a tree that nothing is known of, then a failure.
+func verdictPenalty(c *Contender) float64 {
 	switch task := c.Task; {
 	case task.Edited || task.State.Active():
 		return 1
@@ -61,11 +61,11 @@ func ifAllHave(all []*Contender, measure func(*Contender) float64) func(*Contend
 
 // rank sorts the contenders, and says of each why it stands where it does.
 func rank(all []*Contender) {
-	grounds := criteria(all)
-	decide := func(a, b *Contender) (order int, ground string) {
-		for _, g := range grounds {
-			if order := cmp.Compare(g.penalty(a), g.penalty(b)); order != 0 {
-				return order, g.name
+	ordered := criteria(all)
+	decide := func(a, b *Contender) (order int, decidedBy string) {
+		for _, criterion := range ordered {
+			if order := cmp.Compare(criterion.penalty(a), criterion.penalty(b)); order != 0 {
+				return order, criterion.name
 			}
 		}
 		return 0, ""

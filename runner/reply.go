@@ -24,15 +24,15 @@ func (r *Runner) Reply(ctx context.Context, id state.TaskID, text string, option
 	return r.continueTask(ctx, id, options, func(*state.Task) (*state.Job, error) { return &state.Job{Prompt: text}, nil })
 }
 
-// continueTask starts another run of a finished task, on the job that order
+// continueTask starts another run of a finished task, on the job that makeJob
 // makes while the task's lock is held.
-func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunOptions, order func(*state.Task) (*state.Job, error)) (*state.Task, error) {
+func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunOptions, makeJob func(*state.Task) (*state.Job, error)) (*state.Task, error) {
 	var job *state.Job
 	task, err := r.withTask(ctx, id, func(task *state.Task) (_ *state.Task, err error) {
 		if err := r.reopen(ctx, task, &options); err != nil {
 			return nil, err
 		}
-		job, err = order(task)
+		job, err = makeJob(task)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 	}
 	job.Attempt = cmp.Or(job.Attempt, attempt)
 	if job.Session == "" && !job.Told && (program.Protocol != "command" || job.Attempt > attempt) {
-		// The worker remembers nothing, so it is told the task again.
+		// The worker remembers nothing, so it gets the whole task again.
 		background, err := r.promptContext(task)
 		if err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 		job.Prompt = prompt.FollowUp(task, background, job.Prompt)
 		job.Told = true
 	}
-	return r.launch(task, options, job)
+	return r.startSupervisor(task, options, job)
 }
 
 // reopen makes sure that a worker can go back into a finished task.
@@ -71,7 +71,7 @@ func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptio
 	if task.State == state.Todo || task.State == state.Draft {
 		return state.Refuse("task %s has not run yet", task.ID).WithHint("start it with 'git deckent spawn %s'", task.ID)
 	}
-	if err := r.settle(options, r.homeOf(task)); err != nil {
+	if err := r.completeOptions(options, r.homeOf(task)); err != nil {
 		return err
 	}
 	if task.Here {
@@ -84,16 +84,16 @@ func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptio
 // sessionOf returns the agent's last conversation about the task, if any.
 func sessionOf(task *state.Task, agent string) string {
 	for _, run := range slices.Backward(task.Runs) {
-		if run.Agent == agent && run.Session != "" && !unheard(run) {
+		if run.Agent == agent && run.Session != "" && !neverReachedModel(run) {
 			return run.Session
 		}
 	}
 	return ""
 }
 
-// unheard reports whether a run's prompt never reached a model. Its agent has
+// neverReachedModel reports whether a run's prompt never reached a model. Its agent has
 // then saved nothing to resume.
-func unheard(run state.Run) bool {
+func neverReachedModel(run state.Run) bool {
 	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || run.Failure.Kind == state.FailureSetup)
 }
 
@@ -148,7 +148,7 @@ func (r *Runner) Retry(ctx context.Context, id state.TaskID) (*state.Task, error
 		task.Onto = old.Baseline
 		task.Lineage.Inherited = old.Lineage.Inherited
 	}
-	return r.plan(ctx, task)
+	return r.storeTodo(ctx, task)
 }
 
 // Remedy says what to do about a task whose last run failed for a reason

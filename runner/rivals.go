@@ -24,7 +24,7 @@ func (r *Runner) RunRivals(ctx context.Context, brief state.Brief, agents []stri
 	case attempts < 1 || attempts > maxRivals/len(agents):
 		return nil, state.Refuse("there can be 1 to %d rivals", maxRivals).WithHint("ask for fewer attempts or agents")
 	}
-	if err := r.settle(&options, r.Home); err != nil {
+	if err := r.completeOptions(&options, r.Home); err != nil {
 		return nil, err
 	}
 	var briefs []state.Brief
@@ -42,7 +42,7 @@ func (r *Runner) RunRivals(ctx context.Context, brief state.Brief, agents []stri
 		return tasks, err
 	}
 	for i, task := range tasks {
-		started, startErr := r.first(task, options)
+		started, startErr := r.startFirstRun(task, options)
 		tasks[i] = cmp.Or(started, task)
 		err = errors.Join(err, startErr)
 	}

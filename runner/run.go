@@ -46,7 +46,7 @@ type RunOptions struct {
 // Run makes a task and starts its worker under a supervisor that outlives this
 // process. It returns once the task is RUNNING.
 func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, options RunOptions) (*state.Task, error) {
-	if err := r.settle(&options, r.Home); err != nil {
+	if err := r.completeOptions(&options, r.Home); err != nil {
 		return nil, err
 	}
 	brief, err := assign(options.Settings, brief)
@@ -60,7 +60,7 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 	if err != nil {
 		return nil, err
 	}
-	return r.first(task, options)
+	return r.startFirstRun(task, options)
 }
 
 // assign fills in a brief's agent and model, and refuses a brief that cannot run.
@@ -84,14 +84,14 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 			return nil, state.Refuse("task %s is %s, and only a TODO or PAUSED task can be spawned", id, task.State).
 				WithHint("see where the tasks stand with 'git deckent list'")
 		}
-		if err := r.settle(&options, r.homeOf(task)); err != nil {
+		if err := r.completeOptions(&options, r.homeOf(task)); err != nil {
 			return nil, err
 		}
 		if _, _, err := workerOf(options.Settings, task.Brief); err != nil || task.Path != "" {
 			return task, err
 		}
 		if task.Here {
-			return r.settleHere(ctx, task, options.Settings)
+			return r.setBaselineHere(ctx, task, options.Settings)
 		}
 		return r.giveWorktree(ctx, task, options.Settings)
 	})
@@ -101,11 +101,11 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 	if len(task.Runs) > 0 {
 		return r.Continue(ctx, id, options)
 	}
-	return r.first(task, options)
+	return r.startFirstRun(task, options)
 }
 
-// settle completes the options, and refuses a run that could not be as asked.
-func (r *Runner) settle(options *RunOptions, home string) (err error) {
+// completeOptions completes the options, and refuses a run that could not be as asked.
+func (r *Runner) completeOptions(options *RunOptions, home string) (err error) {
 	if options.Settings == nil {
 		options.Settings, err = r.TrustedSettings(home)
 	}
@@ -204,17 +204,17 @@ func (r *Runner) block(task *state.Task, by []state.TaskID, why string) error {
 		WithHint("see why with 'git deckent review %s'", by[0])
 }
 
-// first starts a task on its brief.
-func (r *Runner) first(task *state.Task, options RunOptions) (*state.Task, error) {
+// startFirstRun starts a task on its brief.
+func (r *Runner) startFirstRun(task *state.Task, options RunOptions) (*state.Task, error) {
 	background, err := r.promptContext(task)
 	if err != nil {
 		return nil, err
 	}
-	return r.launch(task, options, &state.Job{Attempt: 1, Told: true, Prompt: prompt.Worker(task, background)})
+	return r.startSupervisor(task, options, &state.Job{Attempt: 1, Told: true, Prompt: prompt.Worker(task, background)})
 }
 
-// launch completes the job, and hands it to a new supervisor.
-func (r *Runner) launch(task *state.Task, options RunOptions, job *state.Job) (_ *state.Task, err error) {
+// startSupervisor completes the job, and hands it to a new supervisor.
+func (r *Runner) startSupervisor(task *state.Task, options RunOptions, job *state.Job) (_ *state.Task, err error) {
 	settings := options.Settings
 	job.Agent, job.Program, err = workerOf(settings, task.Brief)
 	if err != nil {

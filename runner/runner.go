@@ -49,7 +49,7 @@ type Runner struct {
 }
 
 // Open opens the repository that holds dir, or the current one if dir is empty.
-// It first mends the records of any process that has died.
+// It first repairs the records of any process that has died.
 func Open(ctx context.Context, dir string, options Options) (*Runner, error) {
 	repo, err := gitops.Open(ctx, dir)
 	if errors.Is(err, gitops.ErrNotRepository) {
@@ -135,9 +135,9 @@ func (r *Runner) OutsideRun(command string) error {
 	return nil
 }
 
-// withTask runs change while holding the task's lock, on a record that is true.
+// withTask runs change while holding the task's lock, on a record that has been repaired if need be.
 func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*state.Task) (*state.Task, error)) (*state.Task, error) {
-	task, release, err := r.hold(ctx, id)
+	task, release, err := r.lockTask(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +145,8 @@ func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*sta
 	return change(task)
 }
 
-// hold takes the lock of a task that is not running.
-func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
+// lockTask takes the lock of a task that is not running.
+func (r *Runner) lockTask(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
 	task, err = r.Task(ctx, id)
 	if err != nil {
 		return nil, nil, err
@@ -159,7 +159,7 @@ func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, r
 	if err != nil {
 		return nil, nil, err
 	}
-	task, err = r.mend(ctx, id)
+	task, err = r.repairLocked(ctx, id)
 	if err != nil {
 		lock.Release()
 		return nil, nil, err

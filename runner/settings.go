@@ -11,15 +11,15 @@ import (
 // Settings reads the configuration of the user's working tree.
 func (r *Runner) Settings() (*config.Config, error) { return r.loadSettings(r.Home) }
 
-// loadSettings reads the configuration of a home, and warns once of each slip in it.
+// loadSettings reads the configuration of a home, and warns once of each misplaced setting in it.
 func (r *Runner) loadSettings(home string) (*config.Config, error) {
 	settings, err := config.Load(home)
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range misplaced.Warnings(settings) {
-		_, told := r.warned.LoadOrStore(warning.String(), true)
-		if !told {
+		_, repeated := r.warned.LoadOrStore(warning.String(), true)
+		if !repeated {
 			r.Notice(warning)
 		}
 	}
@@ -70,7 +70,7 @@ func (r *Runner) SetSetting(key, value string) (config.Setting, error) {
 }
 
 // Trust says which of the project's commands there are to accept, and accepts
-// them if told to.
+// them if accept is set.
 func (r *Runner) Trust(accept bool) (*config.Trust, error) {
 	settings, err := r.Settings()
 	if err != nil {
@@ -102,7 +102,11 @@ func (r *Runner) RequireTrust(settings *config.Config, home string) error {
 	if err != nil {
 		return err
 	}
-	if !trust.Accepted && r.options.ConfirmTrust != nil && r.OutsideRun("trust") == nil && r.options.ConfirmTrust(trust.Items) {
+	confirmed := false
+	if !trust.Accepted && r.options.ConfirmTrust != nil && r.OutsideRun("trust") == nil {
+		confirmed = r.options.ConfirmTrust(trust.Items)
+	}
+	if confirmed {
 		if err := trust.Accept(); err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ func ModelMatters(settings *config.Config, brief state.Brief, one, other string)
 }
 
 // Consult asks the configured agent a question about the user's HEAD. The agent
-// is told to change nothing, and runs in a scratch checkout in case it does.
+// is asked to change nothing, and runs in a scratch checkout in case it does.
 func (r *Runner) Consult(ctx context.Context, settings *config.Config, model, question string) (answer string, usage state.Usage, err error) {
 	name, program, err := workerOf(settings, state.Brief{})
 	if err != nil {

@@ -17,7 +17,7 @@ func (a *landAttempt) checkGitlinks(ctx context.Context) (problem *land.Problem,
 		gitlinks.Looks = append(gitlinks.Looks, step.Look)
 	}
 	a.builder.Gitlinks = gitlinks
-	a.foreseen, problem, err = gitlinks.Check(ctx, a.builder.Steps)
+	a.submoduleNotices, problem, err = gitlinks.Check(ctx, a.builder.Steps)
 	return problem, err
 }
 

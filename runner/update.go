@@ -38,7 +38,7 @@ type UpdateOptions struct {
 }
 
 // Update replays a task's own work on the new state of its target and its
-// dependencies. On a conflict it changes nothing, unless told to leave markers.
+// dependencies. On a conflict it changes nothing, unless leaveMarkers is set.
 func (r *Runner) Update(ctx context.Context, id state.TaskID, leaveMarkers bool) (updated Updated, err error) {
 	return r.UpdateWith(ctx, id, UpdateOptions{Resolve: leaveMarkers})
 }
@@ -46,7 +46,7 @@ func (r *Runner) Update(ctx context.Context, id state.TaskID, leaveMarkers bool)
 // UpdateWith is [Runner.Update] with all of its options.
 func (r *Runner) UpdateWith(ctx context.Context, id state.TaskID, options UpdateOptions) (updated Updated, err error) {
 	updated.Task, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
-		look, err := land.Settled(ctx, r.Reviewer, task)
+		look, err := land.LookIfMovable(ctx, r.Reviewer, task)
 		if err == nil {
 			updated, err = r.update(ctx, look, options)
 		}
@@ -128,7 +128,7 @@ Resolve each so that both changes keep their purpose, and remove the markers. No
 // from the top of the worktree, for the task's side or for the target's.
 func (r *Runner) Choose(ctx context.Context, id state.TaskID, keepTask, keepTarget []string) (*state.Task, error) {
 	choose := func(task *state.Task) (*state.Task, error) {
-		look, err := land.Settled(ctx, r.Reviewer, task)
+		look, err := land.LookIfMovable(ctx, r.Reviewer, task)
 		if err != nil {
 			return nil, err
 		}
@@ -152,7 +152,7 @@ func (r *Runner) UndoUpdate(ctx context.Context, id state.TaskID) (*state.Task, 
 		if task.Lineage.Update == nil {
 			return nil, state.Refuse("task %s has had no update to take back", id).WithHint("see its work with 'git deckent review %s'", id)
 		}
-		look, err := land.Settled(ctx, r.Reviewer, task)
+		look, err := land.LookIfMovable(ctx, r.Reviewer, task)
 		if err != nil {
 			return nil, err
 		}
@@ -164,7 +164,7 @@ func (r *Runner) UndoUpdate(ctx context.Context, id state.TaskID) (*state.Task, 
 // those who merge by hand. It refuses while inherited work has not landed.
 func (r *Runner) Commit(ctx context.Context, id state.TaskID) (*state.Task, error) {
 	return r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
-		look, err := land.Settled(ctx, r.Reviewer, task)
+		look, err := land.LookIfMovable(ctx, r.Reviewer, task)
 		if err != nil {
 			return nil, err
 		}

@@ -60,16 +60,16 @@ func (r *Runner) View(ctx context.Context, task *state.Task) *View { return r.Vi
 // Views looks at the tasks' worktrees, side by side. One that cannot be read
 // is shown as broken.
 func (r *Runner) Views(ctx context.Context, tasks ...*state.Task) []*View {
-	return (&glance{runner: r}).views(ctx, tasks)
+	return (&viewer{runner: r}).views(ctx, tasks)
 }
 
-func (g *glance) views(ctx context.Context, tasks []*state.Task) []*View {
+func (v *viewer) views(ctx context.Context, tasks []*state.Task) []*View {
 	views := make([]*View, len(tasks))
 	var all errgroup.Group
 	all.SetLimit(2 * runtime.NumCPU())
 	for i, task := range tasks {
 		all.Go(func() error {
-			views[i] = g.view(ctx, task)
+			views[i] = v.view(ctx, task)
 			return nil
 		})
 	}
@@ -77,8 +77,8 @@ func (g *glance) views(ctx context.Context, tasks []*state.Task) []*View {
 	return views
 }
 
-// glance looks at each worktree and target once, however many tasks depend on it.
-type glance struct {
+// viewer looks at each worktree and target once, however many tasks depend on it.
+type viewer struct {
 	runner      *Runner
 	looks, tips sync.Map
 }
@@ -89,32 +89,32 @@ func once[K comparable, V any](answers *sync.Map, key K, work func() (V, error))
 	return answer.(func() (V, error))()
 }
 
-func (g *glance) look(ctx context.Context, task *state.Task) (*review.Look, error) {
-	return once(&g.looks, task.ID, func() (*review.Look, error) { return g.runner.Reviewer.Look(ctx, task) })
+func (v *viewer) look(ctx context.Context, task *state.Task) (*review.Look, error) {
+	return once(&v.looks, task.ID, func() (*review.Look, error) { return v.runner.Reviewer.Look(ctx, task) })
 }
 
-func (g *glance) landed(ctx context.Context, look *review.Look) (bool, error) {
-	reviewer := g.runner.Reviewer
+func (v *viewer) landed(ctx context.Context, look *review.Look) (bool, error) {
+	reviewer := v.runner.Reviewer
 	target := look.Task.Target
-	tips, err := once(&g.tips, target, func() ([]string, error) { return reviewer.TargetTips(ctx, target) })
+	tips, err := once(&v.tips, target, func() ([]string, error) { return reviewer.TargetTips(ctx, target) })
 	if err != nil {
 		return false, err
 	}
 	return reviewer.LandedAt(ctx, look, tips)
 }
 
-func (g *glance) view(ctx context.Context, task *state.Task) *View {
-	task = g.runner.unlessLost(task)
+func (v *viewer) view(ctx context.Context, task *state.Task) *View {
+	task = v.runner.failedIfDied(task)
 	view := Recorded(task)
 	if task.Baseline == "" || task.State == state.CreatingWorktree || task.State == state.Cleaned && task.Lineage.Saved.Snapshot == "" {
 		return view
 	}
-	look, err := g.look(ctx, task)
+	look, err := v.look(ctx, task)
 	if err == nil {
-		view.Size, err = g.runner.Reviewer.Size(ctx, look)
+		view.Size, err = v.runner.Reviewer.Size(ctx, look)
 	}
 	if err == nil && view.Size.Files > 0 {
-		view.Landed, err = g.landed(ctx, look)
+		view.Landed, err = v.landed(ctx, look)
 	}
 	if err != nil {
 		view.Broken = err.Error()
@@ -125,11 +125,11 @@ func (g *glance) view(ctx context.Context, task *state.Task) *View {
 	view.Dirty = look.Dirty()
 	view.Edited = task.Evidence != nil && task.Evidence.Work.Tree != look.Tree
 	for _, inherited := range task.Lineage.Inherited {
-		dependency, err := g.runner.Store.Task(inherited.Task)
+		dependency, err := v.runner.Store.Task(inherited.Task)
 		if err != nil || view.Landed || task.State == state.Cleaned {
 			continue
 		}
-		if now, err := g.look(ctx, dependency); err == nil && now.Tree != inherited.Tree {
+		if now, err := v.look(ctx, dependency); err == nil && now.Tree != inherited.Tree {
 			view.StaleOn = append(view.StaleOn, dependency.ID)
 		}
 	}
@@ -152,15 +152,15 @@ type ReviewOptions struct {
 	FromBaseline bool
 	// SinceLast leaves out what was there at the last [Runner.MarkSeen].
 	SinceLast bool
-	// Ends, if set, is told the two ends of the diff as soon as they are known,
+	// Ends, if set, is called with the two ends of the diff as soon as they are known,
 	// so that the patch can be made while the rest is worked out.
 	Ends func(base, tree string)
 }
 
 // Review shows a task's work: all of it, and nothing else.
 func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOptions) (*Review, error) {
-	glance := &glance{runner: r}
-	look, err := glance.look(ctx, task)
+	viewer := &viewer{runner: r}
+	look, err := viewer.look(ctx, task)
 	if err != nil {
 		return nil, err
 	}
@@ -170,20 +170,23 @@ func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOpt
 		result.Checks = task.Evidence.Checks
 	}
 	var viewing sync.WaitGroup
-	viewing.Go(func() { result.Task = glance.view(ctx, task) })
-	tell := options.Ends
-	from := look.Base
-	if tell == nil {
-		tell = func(_, _ string) {}
+	viewing.Go(func() { result.Task = viewer.view(ctx, task) })
+	announceEnds := options.Ends
+	if announceEnds == nil {
+		announceEnds = func(_, _ string) {}
 	}
+	from := look.Base
 	if options.FromBaseline {
 		from = task.Baseline
 	}
-	if !options.SinceLast {
-		tell(from, look.Tree)
+	if options.SinceLast {
+		result.Report, err = r.Reviewer.SinceSeen(ctx, look)
+		if err == nil {
+			announceEnds(result.Base, look.Tree)
+		}
+	} else {
+		announceEnds(from, look.Tree)
 		result.Report, err = r.Reviewer.Report(ctx, look, from)
-	} else if result.Report, err = r.Reviewer.SinceSeen(ctx, look); err == nil {
-		tell(result.Base, look.Tree)
 	}
 	viewing.Wait()
 	return result, err

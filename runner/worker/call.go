@@ -60,9 +60,10 @@ func (w *Worker) call(ctx context.Context, call supervisor.Call) (answer supervi
 		return answer, err
 	}
 	if liveRun(task) == "" {
-		return supervisor.Serve(w.Store, task, call, func(change func(*state.Heartbeat)) error { return w.pulse(task, change) })
+		return supervisor.Serve(w.Store, task, call, func(change func(*state.Heartbeat)) error { return w.writeHeartbeat(task, change) })
 	}
-	switch answer, err = w.relay(ctx, task, call); {
+	answer, err = w.relay(ctx, task, call)
+	switch {
 	case answer.Holder != nil:
 		err = &state.LockError{Holder: *answer.Holder}
 	case answer.Hint != "":
@@ -99,7 +100,7 @@ func (w *Worker) relay(ctx context.Context, task *state.Task, call supervisor.Ca
 	return answer, ctx.Err()
 }
 
-func (w *Worker) pulse(task *state.Task, change func(*state.Heartbeat)) error {
+func (w *Worker) writeHeartbeat(task *state.Task, change func(*state.Heartbeat)) error {
 	beat, err := w.Store.Heartbeat(task.ID)
 	if err != nil {
 		beat = &state.Heartbeat{Status: state.AgentExecuting}

@@ -28,8 +28,8 @@ func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
 	return run(ctx, job, host, handshakeTimeout)
 }
 
-func run(ctx context.Context, job agent.Job, host agent.Host, patience time.Duration) error {
-	starting, started := context.WithTimeout(ctx, patience)
+func run(ctx context.Context, job agent.Job, host agent.Host, startLimit time.Duration) error {
+	starting, started := context.WithTimeout(ctx, startLimit)
 	defer started()
 	c, err := connect(starting, job, host)
 	if err == nil {
@@ -47,7 +47,7 @@ func run(ctx context.Context, job agent.Job, host agent.Host, patience time.Dura
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case starting.Err() == context.DeadlineExceeded:
-		return failed("%s did not open a session within %s; check that its command starts it as an ACP agent", job.Name, patience)
+		return failed("%s did not open a session within %s; check that its command starts it as an ACP agent", job.Name, startLimit)
 	}
 	return err
 }

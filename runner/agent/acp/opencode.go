@@ -83,7 +83,7 @@ func readRules(data json.RawMessage) rules {
 	for first == json.Delim('{') && decoder.More() {
 		key, _ := decoder.Token()
 		var value json.RawMessage
-		if decoder.Decode(&value) != nil {
+		if err := decoder.Decode(&value); err != nil {
 			break
 		}
 		list = append(list, rule{fmt.Sprint(key), value})

@@ -70,7 +70,7 @@ func (c *client) cancelRequest(params json.RawMessage) {
 }
 
 // describe says what a request asks for. A command or paths may be approved
-// with no human looking, so it gives them only when they are the whole truth.
+// with no human looking, so it gives them only when they are all that is asked for.
 func (a *activity) describe(call toolCall) state.Ask {
 	a.mu.Lock()
 	defer a.mu.Unlock()

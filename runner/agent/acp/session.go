@@ -94,7 +94,7 @@ func (c *client) chooseModel(ctx context.Context, session opened) (current strin
 	switch {
 	case wanted == "" || wanted == current:
 		return current, nil
-	case c.vendor == gemini: // it was told by a flag
+	case c.vendor == gemini: // a flag has set it
 	case model != nil:
 		err = c.set(ctx, session, model, wanted)
 	case session.Models != nil:

@@ -60,7 +60,8 @@ func (call toolCall) result() (output string, unsuccessful bool) {
 		Error    string
 	}
 	var results []result
-	if json.Unmarshal(call.Output, &results) != nil && results == nil {
+	err := json.Unmarshal(call.Output, &results)
+	if err != nil && results == nil {
 		results = make([]result, 1)
 		_ = json.Unmarshal(call.Output, &results[0])
 	}

@@ -70,9 +70,12 @@ type block struct {
 
 // output returns a tool's result, which is either a string or more blocks.
 func (b block) output() (text string) {
-	var parts []block
-	if json.Unmarshal(b.Content, &text) == nil || json.Unmarshal(b.Content, &parts) != nil {
+	if err := json.Unmarshal(b.Content, &text); err == nil {
 		return text
+	}
+	var parts []block
+	if err := json.Unmarshal(b.Content, &parts); err != nil {
+		return ""
 	}
 	texts := make([]string, len(parts))
 	for i, part := range parts {

@@ -34,7 +34,8 @@ func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
 		return err
 	}
 	s := newServer(conn, job, host)
-	if err = s.open(ctx); err == nil {
+	err = s.open(ctx)
+	if err == nil {
 		defer s.close()
 		return s.converse(ctx)
 	}

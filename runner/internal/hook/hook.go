@@ -46,7 +46,11 @@ func (c Call) Run(ctx context.Context) {
 			continue // not worth a copy
 		}
 		name := filepath.Base(folder)
-		if ctx.Err() != nil || c.Claim != nil && !c.Claim(name) {
+		due := ctx.Err() == nil
+		if due && c.Claim != nil {
+			due = c.Claim(name)
+		}
+		if !due {
 			continue
 		}
 		if err := c.runCopy(ctx, folder); err != nil {

@@ -3,6 +3,7 @@ package journal
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
@@ -25,11 +26,15 @@ const (
 // tells how the run went. It is as safe for concurrent use as its arguments.
 func Guard(emit Emit, logSize func() int64) Emit {
 	var full atomic.Bool
+	var announceFull sync.Once
 	var warnings atomic.Int64
 	return func(kind state.EventType, params state.EventParams) {
-		if !full.Load() && logSize() >= MaxLog && full.CompareAndSwap(false, true) {
-			emit(state.EventWarning, state.EventParams{
-				Text: fmt.Sprintf("the log has reached %d MiB: the run goes on, but its further output is not kept", MaxLog>>20),
+		if !full.Load() && logSize() >= MaxLog {
+			full.Store(true)
+			announceFull.Do(func() {
+				emit(state.EventWarning, state.EventParams{
+					Text: fmt.Sprintf("the log has reached %d MiB: the run goes on, but its further output is not kept", MaxLog>>20),
+				})
 			})
 		}
 		if full.Load() {
@@ -37,7 +42,8 @@ func Guard(emit Emit, logSize func() int64) Emit {
 			case state.EventOutput, state.EventMessage, state.EventCommand, state.EventFile, state.EventTool:
 				return
 			case state.EventWarning:
-				if warnings.Add(1) > lateWarnings {
+				count := warnings.Add(1)
+				if count > lateWarnings {
 					return
 				}
 			}

@@ -37,7 +37,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 	if err != nil {
 		return state.Message{}, err
 	}
-	if err := m.settleCheckout(ctx, last, now.ID); err != nil {
+	if err := m.repairCheckout(ctx, last, now.ID); err != nil {
 		return state.Message{}, err
 	}
 	return m.closeRecords(landings, landed)
@@ -51,8 +51,8 @@ func (m Mover) holds(ctx context.Context, now string, l state.Landing) (bool, er
 	return m.Repo.IsAncestor(ctx, l.After, now)
 }
 
-// settleCheckout brings the branch's checkout in step with the commit now.
-func (m Mover) settleCheckout(ctx context.Context, l state.Landing, now string) error {
+// repairCheckout brings the branch's checkout in step with the commit now.
+func (m Mover) repairCheckout(ctx context.Context, l state.Landing, now string) error {
 	from, to := ends(l)
 	if from == "" || to == "" {
 		return nil

@@ -113,7 +113,7 @@ type bump struct {
 	// true if the landing changes that.
 	url      string
 	isNewURL bool
-	// pushTo is how "git push" is told of that place.
+	// pushTo is the name of that place for "git push".
 	pushTo string
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Settled looks at a task whose work can be moved: one that has a worktree of
+// LookIfMovable looks at a task whose work can be moved: one that has a worktree of
 // its own, with nothing half done in it.
-func Settled(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (*review.Look, error) {
+func LookIfMovable(ctx context.Context, reviewer *review.Reviewer, task *state.Task) (*review.Look, error) {
 	if task.Here {
 		return nil, state.Refuse("task %s worked in your own checkout, so its work is there already", task.ID).
 			WithHint("commit it with 'git commit'")

@@ -78,7 +78,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 		fixed[change.Path] = change.New
 	}
 	problem := &Problem{Task: task.ID, Squash: commit.Like != "" || commit.Merges != ""}
-	problem.Mended, err = b.keepFix(ctx, step, commit.Tree, fixed)
+	problem.FixKept, err = b.keepFix(ctx, step, commit.Tree, fixed)
 	if err != nil {
 		return "", nil, err
 	}
@@ -86,7 +86,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 	if rejection != nil {
 		problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and then rejected it: %v", Names(paths), task.ID, rejection)
 	}
-	if problem.Mended {
+	if problem.FixKept {
 		problem.Why.Next = state.Say("the hook's fix is now in task %s; read it with 'git deckent review %[1]s', or drop it with 'git deckent update %[1]s --undo'", task.ID)
 	} else {
 		problem.Why.Next = state.Say("let the hook change the task itself with 'git deckent update %s && git deckent ready %[1]s --commit', then land again", task.ID)

@@ -71,7 +71,7 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 		if err != nil {
 			return nil, nil, err
 		}
-		if why := p.objection(id, merged, question); why != nil {
+		if why := p.whyRefused(id, merged, question); why != nil {
 			out = append(out, id)
 			problems = append(problems, Problem{Task: id, Why: why})
 			continue
@@ -89,8 +89,8 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 	return steps, problems, nil
 }
 
-// objection says why a merge may not land, or returns nil.
-func (p Planner) objection(id state.TaskID, merged landed.Merged, question *state.Refusal) *state.Refusal {
+// whyRefused says why a merge may not land, or returns nil.
+func (p Planner) whyRefused(id state.TaskID, merged landed.Merged, question *state.Refusal) *state.Refusal {
 	if question != nil {
 		onlyNew := p.Request
 		again := p.Request

@@ -13,11 +13,11 @@ import (
 // Problem is why one task cannot land.
 type Problem struct {
 	Task state.TaskID
-	// Why has a hint that says how to mend it.
+	// Why has a hint that says how to fix it.
 	Why *state.Refusal
-	// Mended is true if a hook's fix has been put into the task. Squash then
+	// FixKept is true if a hook's fix has been put into the task. Squash then
 	// says that its commits would fail again, since the fix is in none of them.
-	Mended, Squash bool
+	FixKept, Squash bool
 }
 
 // Refuse makes one refusal of all the problems, with the command that lands
@@ -34,7 +34,7 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 	}
 	refusal.Kind = problems[0].Why.Kind
 
-	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.Mended }) {
+	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.FixKept }) {
 		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })
 		return refusal.WithHint("%v\nthen land again with '%s'\nif the hook changes something every time, first commit with 'git deckent update %s && git deckent ready %[3]s --commit'",
 			errors.Join(hints...), r.Command(Rest(tasks, nil)...), problems[0].Task)

@@ -11,7 +11,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Updater replays a task's own work on new ground. Its caller holds the task's lock.
+// Updater replays a task's own work on a new base. Its caller holds the task's lock.
 type Updater struct {
 	*review.Reviewer
 	Repeat
@@ -31,12 +31,12 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 	if err != nil {
 		return nil, err
 	}
-	ground := ground{Updater: u, merger: merger, tip: tip, commit: tip, added: map[state.TaskID]*state.Work{}}
-	inherited, err := ground.add(ctx, look.Task.Lineage.Inherited)
+	base := newBase{Updater: u, merger: merger, tip: tip, commit: tip, added: map[state.TaskID]*state.Work{}}
+	inherited, err := base.add(ctx, look.Task.Lineage.Inherited)
 	if err != nil {
 		return nil, err
 	}
-	trees, err := u.Repo.Trees(ctx, ground.commit, look.Base)
+	trees, err := u.Repo.Trees(ctx, base.commit, look.Base)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 		contains && trees[0] == trees[1] && slices.Equal(inherited, look.Task.Lineage.Inherited) {
 		return nil, err
 	}
-	merged, question, err := u.merge(ctx, u.finder(), merger, look, ground.commit, tip)
+	merged, question, err := u.merge(ctx, u.finder(), merger, look, base.commit, tip)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 	if merged.Clean() && merged.Tree == trees[0] && look.Tree != trees[1] {
 		return nil, nil // all has landed, and its review is to go on showing it
 	}
-	after := &state.Standing{Anchor: ground.commit, Inherited: inherited, Conflicted: merged.Paths()}
+	after := &state.Standing{Anchor: base.commit, Inherited: inherited, Conflicted: merged.Paths()}
 	after.Tree, after.Choices, err = leaveChoices(ctx, u.finder().Objects(), merged.Result)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (u Updater) Plan(ctx context.Context, look *review.Look, tip string) (*stat
 	if err != nil {
 		return nil, err
 	}
-	after.Head, err = u.replayCommits(ctx, merger, look, merged.Step, ground.commit, trees[0])
+	after.Head, err = u.replayCommits(ctx, merger, look, merged.Step, base.commit, trees[0])
 	if err != nil {
 		return nil, err
 	}

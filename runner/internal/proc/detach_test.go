@@ -32,7 +32,7 @@ func TestDetachedChildAcknowledgesAndLivesOn(t *testing.T) {
 	require.Eventually(t, func() bool {
 		_, err := lookup(child.PID)
 		return err != nil
-	}, patience, tick, "the child is reaped")
+	}, waitLimit, tick, "the child is reaped")
 	info, err := os.Stat(log)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
@@ -51,7 +51,7 @@ func TestAcknowledgeSurvivesACallerThatLeft(t *testing.T) {
 	require.Eventually(t, func() bool {
 		data, _ := os.ReadFile(log)
 		return strings.HasPrefix(string(data), "earlier\nstill here\n")
-	}, patience, tick)
+	}, waitLimit, tick)
 }
 
 func TestInteractiveLeavesInterruptsToTheProgram(t *testing.T) {

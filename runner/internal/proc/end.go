@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// killPatience bounds the wait for a process stuck in the kernel.
-	killPatience = 5 * time.Second
-	maxEndPoll   = 50 * time.Millisecond
+	// killWaitLimit bounds the wait for a process stuck in the kernel.
+	killWaitLimit = 5 * time.Second
+	maxEndPoll    = 50 * time.Millisecond
 )
 
 // end signals what find returns until it returns nothing, and counts the processes signalled.
@@ -30,7 +30,7 @@ func end(find func(table) []entry, grace time.Duration) int {
 		first := len(signalled) == 0
 		force := !first && !now.Before(forceAt)
 		if force && giveUpAt.IsZero() {
-			giveUpAt = now.Add(killPatience)
+			giveUpAt = now.Add(killWaitLimit)
 		}
 		alive := map[int]bool{}
 		for _, e := range members {

@@ -32,7 +32,7 @@ func TestEndFindsEveryKindOfMember(t *testing.T) {
 	own.Env = append(os.Environ(), f.marker)
 	require.NoError(t, own.Start())
 
-	assert.Equal(t, 5, f.End(patience))
+	assert.Equal(t, 5, f.End(waitLimit))
 	for _, id := range []ID{inSession, marked, parent.ID(), descendant, stopped} {
 		assert.False(t, running(id), "%+v", id)
 	}
@@ -40,7 +40,7 @@ func TestEndFindsEveryKindOfMember(t *testing.T) {
 	require.NoError(t, own.Process.Kill())
 	assert.Equal(t, "SIGKILL", wait(own).Signal)
 
-	assert.Zero(t, f.End(patience))
+	assert.Zero(t, f.End(waitLimit))
 	exit, err := run(t.Context(), f, shell("true"))
 	require.NoError(t, err)
 	assert.True(t, exit.OK())
@@ -77,7 +77,7 @@ func TestEndOrphans(t *testing.T) {
 		leader.Wait()
 		recorded, child := startAndRead(t, newFamily(t), shell(`(sleep 600 & echo $!); exec sleep 600`))
 
-		assert.GreaterOrEqual(t, EndOrphans(f.marker, []ID{recorded.ID()}, patience), 3)
+		assert.GreaterOrEqual(t, EndOrphans(f.marker, []ID{recorded.ID()}, waitLimit), 3)
 		for _, id := range []ID{marked, recorded.ID(), child} {
 			assert.False(t, running(id), "%+v", id)
 		}
@@ -124,10 +124,10 @@ func TestAdopt(t *testing.T) {
 	require.NoError(t, unwaited.Start())
 	dying := orphan()
 	require.NoError(t, syscall.Kill(dying.PID, syscall.SIGKILL))
-	require.Eventually(t, func() bool { return reaped(dying) }, patience, tick)
+	require.Eventually(t, func() bool { return reaped(dying) }, waitLimit, tick)
 
 	daemon := orphan()
-	assert.Equal(t, 1, f.End(patience))
+	assert.Equal(t, 1, f.End(waitLimit))
 	assert.True(t, reaped(daemon))
 	assert.Equal(t, Exit{Code: 5}, wait(unwaited))
 

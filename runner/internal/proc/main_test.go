@@ -21,9 +21,9 @@ import (
 
 const (
 	roleVar = "PROC_TEST_ROLE"
-	// patience only keeps a broken test from hanging.
-	patience = time.Minute
-	tick     = 5 * time.Millisecond
+	// waitLimit only keeps a broken test from hanging.
+	waitLimit = time.Minute
+	tick      = 5 * time.Millisecond
 )
 
 // TestMain lets the test binary play the programs that a shell cannot.
@@ -47,7 +47,7 @@ func TestMain(m *testing.M) {
 			_ = cmd.Wait()
 		}
 	case "end-orphans":
-		fmt.Println(EndOrphans(os.Args[1], nil, patience))
+		fmt.Println(EndOrphans(os.Args[1], nil, waitLimit))
 	case "acknowledge":
 		awaitFile(os.Args[1])
 		Acknowledge(strconv.Itoa(os.Getpid()))
@@ -61,7 +61,7 @@ func TestMain(m *testing.M) {
 }
 
 func awaitFile(path string) {
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(tick) {
+	for start := time.Now(); time.Since(start) < waitLimit; time.Sleep(tick) {
 		if _, err := os.Stat(path); err == nil {
 			return
 		}
@@ -120,5 +120,5 @@ func run(ctx context.Context, f *Family, spec Spec) (Exit, error) {
 	if err != nil {
 		return Exit{Code: -1}, err
 	}
-	return p.WaitOrStop(ctx, patience)
+	return p.WaitOrStop(ctx, waitLimit)
 }

@@ -87,7 +87,7 @@ func TestSlowWriterLosesNothingWhileThePipeIsHeld(t *testing.T) {
 	_, err := run(t.Context(), f, Spec{Argv: ShellArgv("sleep 600 & head -c 300000 /dev/zero"), Stdout: slow, Stderr: slow})
 	require.NoError(t, err)
 	assert.Equal(t, 300000, total)
-	assert.Equal(t, 1, f.End(patience))
+	assert.Equal(t, 1, f.End(waitLimit))
 }
 
 func TestWaitIgnoresAChattyBackgroundProcess(t *testing.T) {
@@ -96,7 +96,7 @@ func TestWaitIgnoresAChattyBackgroundProcess(t *testing.T) {
 	_, err := run(t.Context(), f, Spec{Argv: ShellArgv("yes & echo last"), Stdout: &out})
 	require.NoError(t, err)
 	assert.Contains(t, out.String(), "last\n")
-	assert.Equal(t, 1, f.End(patience))
+	assert.Equal(t, 1, f.End(waitLimit))
 }
 
 func TestFailingWriterDoesNotHurtTheChild(t *testing.T) {
@@ -109,9 +109,9 @@ func TestFailingWriterDoesNotHurtTheChild(t *testing.T) {
 func TestStop(t *testing.T) {
 	t.Run("is polite first", func(t *testing.T) {
 		p, _ := startAndRead(t, newFamily(t), shell(`trap 'sleep 0.1 && exit 7' TERM; echo $$; while :; do :; done`))
-		p.Stop(patience)
+		p.Stop(waitLimit)
 		assert.Equal(t, Exit{Code: 7}, p.Wait())
-		p.Stop(patience)
+		p.Stop(waitLimit)
 		assert.Equal(t, Exit{Code: 7}, p.Wait())
 	})
 	t.Run("then uses force", func(t *testing.T) {

@@ -6,9 +6,9 @@ const (
 	keyBegins = "-----BEGIN "
 	keyEnds   = "-----END "
 	keyLabel  = "PRIVATE KEY"
-	// keyPatience is how many lines in a row may look unlike a key before it is
+	// maxOddLines is how many lines in a row may look unlike a key before it is
 	// taken to be over: output that only mentions the marker must stay readable.
-	keyPatience = 5
+	maxOddLines = 5
 	keyRun      = 32
 )
 
@@ -40,21 +40,21 @@ func keyLine(s string, i int) span {
 
 // privateKey follows a PEM block from line to line.
 type privateKey struct {
-	patience int // above 0 within a block
+	oddLinesLeft int // above 0 within a block
 }
 
 // dropBody removes the lines of a private key that follow its first.
 func (k *privateKey) dropBody(s string) string {
-	if k.patience == 0 && !strings.Contains(s, keyLabel) {
+	if k.oddLinesLeft == 0 && !strings.Contains(s, keyLabel) {
 		return s
 	}
 	var out strings.Builder
 	for line := range strings.Lines(s) {
-		if k.patience > 0 {
+		if k.oddLinesLeft > 0 {
 			line = k.within(line)
 		}
 		if at := strings.LastIndex(line, keyBegins); at >= 0 && marker(line[at:], keyBegins) > 0 && !strings.Contains(line[at:], keyEnds) {
-			k.patience = keyPatience
+			k.oddLinesLeft = maxOddLines
 		}
 		out.WriteString(line)
 	}
@@ -65,7 +65,7 @@ func (k *privateKey) dropBody(s string) string {
 // prefix, as it does in a diff or a log.
 func (k *privateKey) within(line string) string {
 	if at := strings.Index(line, keyEnds); at >= 0 {
-		k.patience = 0
+		k.oddLinesLeft = 0
 		if rest := line[at+marker(line[at:], keyEnds):]; strings.TrimSpace(rest) != "" {
 			return rest
 		}
@@ -75,12 +75,12 @@ func (k *privateKey) within(line string) string {
 		start := i
 		i = skip(line, i, keyRun, isBase64)
 		if i-start == keyRun {
-			k.patience = keyPatience
+			k.oddLinesLeft = maxOddLines
 			return ""
 		}
 	}
-	follows := k.patience == keyPatience
-	k.patience--
+	follows := k.oddLinesLeft == maxOddLines
+	k.oddLinesLeft--
 	text := strings.TrimSuffix(strings.Trim(line, " \t\r\n\"',+"), `\n`)
 	last := skipBack(text, len(text), keyRun, isBase64)
 	if last == 0 || follows && last < len(text) && (len(text)-last)%4 == 0 {

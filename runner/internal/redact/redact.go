@@ -50,7 +50,7 @@ func (l *Lines) Text(s string) string {
 // parting a character or a credential. It is 0 if a credential fills the line
 // up to there. The line should go on well past limit.
 func Cut(line string, limit int) int {
-	near := max(0, limit-glance)
+	near := max(0, limit-lookahead)
 	if space := strings.LastIndexByte(line[near:limit], ' '); space >= 0 {
 		limit = near + space + 1
 	}

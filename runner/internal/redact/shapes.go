@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// glance is how far a rule may read before it decides. With that bound, and by
+// lookahead is how far a rule may read before it decides. With that bound, and by
 // going on after whatever was found, the search takes linear time.
-const glance = 256
+const lookahead = 256
 
 // shape is a kind of token that its issuer marks with a prefix.
 type shape struct {
@@ -62,7 +62,7 @@ func token(s string, i int) span {
 			continue
 		}
 		rest := start + len(sh.prefix)
-		seen := s[rest:skip(s, rest, glance, isWord)]
+		seen := s[rest:skip(s, rest, lookahead, isWord)]
 		if len(seen) < sh.least || sh.common && (!startsWord(s, start) || !random(seen)) {
 			continue
 		}
@@ -87,7 +87,7 @@ func webToken(s string, i int) span {
 	if start < 0 || s[start:i] != "ey" || !startsWord(s, start) {
 		return span{}
 	}
-	dot := skip(s, i, 8*glance, isWord)
+	dot := skip(s, i, 8*lookahead, isWord)
 	if dot-start < 10 || !strings.HasPrefix(s[dot:], ".") || skip(s, dot+1, 8, isWord) < dot+9 {
 		return span{}
 	}

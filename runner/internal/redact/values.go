@@ -32,7 +32,7 @@ func assignment(s string, i int) span {
 	if found, ok := quoted(s, lead, start); ok {
 		return found
 	}
-	value := s[start:skip(s, start, glance, isBare)]
+	value := s[start:skip(s, start, lookahead, isBare)]
 	if after > i+1 || harmless(value) {
 		return span{}
 	}
@@ -75,7 +75,7 @@ func flag(s string, i int) span {
 	if found, ok := quoted(s, i, start); ok {
 		return found
 	}
-	if value := s[start:skip(s, start, glance, isBare)]; harmless(value) || value[0] == '-' || strings.EqualFold(value, name) {
+	if value := s[start:skip(s, start, lookahead, isBare)]; harmless(value) || value[0] == '-' || strings.EqualFold(value, name) {
 		return span{}
 	}
 	return span{i, start, skip(s, start, len(s), isBare)}
@@ -120,7 +120,7 @@ func harmless(value string) bool {
 	if word == "" || reference(value) || strings.IndexByte("{[(|&", value[0]) >= 0 {
 		return true
 	}
-	if end := skip(value, 0, glance, isName); end < len(value) && strings.IndexByte("([{<", value[end]) >= 0 && !hasDigit(value[:end]) {
+	if end := skip(value, 0, lookahead, isName); end < len(value) && strings.IndexByte("([{<", value[end]) >= 0 && !hasDigit(value[:end]) {
 		return true
 	}
 	return slices.ContainsFunc(keywords, func(keyword string) bool { return strings.EqualFold(word, keyword) })
@@ -129,7 +129,7 @@ func harmless(value string) bool {
 // code reports whether a bare value reads as a variable or a field.
 func code(name, value string) bool {
 	word := strings.TrimRight(value, ",;)}")
-	if hasDigit(word) || skip(word, 0, glance, isName) < len(word) {
+	if hasDigit(word) || skip(word, 0, lookahead, isName) < len(word) {
 		return false
 	}
 	return word != value || strings.Contains(word, ".") || strings.EqualFold(word, name)

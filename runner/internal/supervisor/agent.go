@@ -14,8 +14,8 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// stopPatience is how long an adapter has to stop its agent in its own way.
-const stopPatience = 8 * time.Second
+// adapterStopLimit is how long an adapter has to stop its agent in its own way.
+const adapterStopLimit = 8 * time.Second
 
 // AgentJob says in an agent's own terms which model and effort are asked for.
 // A tier that the agent has no model for leaves the choice to the agent.
@@ -47,8 +47,8 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 	}
 	s.starter = starter{
 		purpose: launch.Worker, name: job.Name, dir: job.Dir, shell: s.shell,
-		started: func(id proc.ID) { _ = s.record(func(run *state.Run) { run.Worker = state.Process(id) }) },
-		ended:   func(exit proc.Exit) { s.note(func(run *state.Run) { run.ExitCode = &exit.Code }) },
+		started: func(id proc.ID) { _ = s.saveRun(func(run *state.Run) { run.Worker = state.Process(id) }) },
+		ended:   func(exit proc.Exit) { s.changeRun(func(run *state.Run) { run.ExitCode = &exit.Code }) },
 	}
 	job.Writable = s.writable()
 	if job.Confined {
@@ -78,7 +78,7 @@ func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host 
 		select {
 		case <-ended:
 			return context.Cause(ctx)
-		case <-time.After(stopPatience):
+		case <-time.After(adapterStopLimit):
 			launcher.EndAll()
 		}
 	}
@@ -94,14 +94,14 @@ func (s *supervisor) write(kind state.EventType, params state.EventParams) {
 	_ = s.log.Append(kind, params)
 	switch kind {
 	case state.EventSession:
-		_ = s.record(func(run *state.Run) {
+		_ = s.saveRun(func(run *state.Run) {
 			run.Session = cmp.Or(params.Session, run.Session)
 			run.Version = cmp.Or(params.Version, run.Version)
 			run.Model = cmp.Or(params.Model, run.Model)
 		})
 	case state.EventUsage:
 		if params.Usage != nil {
-			_ = s.record(func(run *state.Run) { run.Usage = *params.Usage })
+			_ = s.saveRun(func(run *state.Run) { run.Usage = *params.Usage })
 		}
 	case state.EventCommand, state.EventCheck:
 		if params.Status == state.StepStarted {

@@ -9,7 +9,7 @@ import (
 )
 
 func (s *supervisor) finish(judgement verdict.Judgement) error {
-	run := s.note(func(run *state.Run) {
+	run := s.changeRun(func(run *state.Run) {
 		run.Verdict = judgement.Verdict
 		run.EndedAt = time.Now().UTC()
 	})
@@ -40,7 +40,10 @@ func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run sta
 	heartbeatErr := store.RemoveHeartbeat(task.ID)
 	_, _ = releaseLocks(store, task.ID) // any that is left can be taken over
 	task, err := store.EditTask(task.ID, func(t *state.Task) {
-		t.State, t.Problem, t.Activity, *t.LastRun() = next, problem, "", run
+		t.State = next
+		t.Problem = problem
+		t.Activity = ""
+		*t.LastRun() = run
 		judgement.Record(t)
 		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
 			dropRequests(store, t, state.RequestFailed)

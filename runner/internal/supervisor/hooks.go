@@ -20,7 +20,7 @@ func (s *supervisor) beforeTask(ctx context.Context) {
 // afterTask shows the task as it is about to be recorded. It comes first so that
 // whoever sees the run ended also finds the hooks done, and their warnings.
 func (s *supervisor) afterTask(ctx context.Context, judgement verdict.Judgement) {
-	run := s.note(func(run *state.Run) { run.Verdict = judgement.Verdict })
+	run := s.changeRun(func(run *state.Run) { run.Verdict = judgement.Verdict })
 	if s.pauses(run.Failure) {
 		return
 	}
@@ -28,7 +28,9 @@ func (s *supervisor) afterTask(ctx context.Context, judgement verdict.Judgement)
 		ctx = context.WithoutCancel(ctx) // a cancelled task may have something to tear down
 	}
 	s.runHooks(ctx, plugin.AfterTask, func(t *state.Task) {
-		t.State, t.Activity, *t.LastRun() = stateAfter(run.Failure, t), "", run
+		t.State = stateAfter(run.Failure, t)
+		t.Activity = ""
+		*t.LastRun() = run
 		if run.Failure != nil {
 			t.Problem = run.Failure.Message
 		}

@@ -55,7 +55,9 @@ func (s *supervisor) warnOfChanges(before, after outside) {
 	}
 	for _, ref := range differing(before.refs, after.refs) {
 		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-		switch was, now := before.refs[ref], after.refs[ref]; {
+		was := before.refs[ref]
+		now := after.refs[ref]
+		switch {
 		case !isBranch:
 			s.warn("the stash, which all worktrees share, changed during the run")
 		case was == "":

@@ -50,30 +50,30 @@ func ResultFile(store *state.Store, runID string) string {
 	return store.RunPath(runID, filepath.Join("worker", "result.json"))
 }
 
-// Serve carries out a call for a task. A heartbeat is added to the last one by pulse.
-func Serve(store *state.Store, task *state.Task, call Call, pulse func(change func(*state.Heartbeat)) error) (answer Answer, err error) {
+// Serve carries out a call for a task. A heartbeat is added to the last one by updateHeartbeat.
+func Serve(store *state.Store, task *state.Task, call Call, updateHeartbeat func(change func(*state.Heartbeat)) error) (answer Answer, err error) {
 	switch {
 	case call.Heartbeat != nil:
-		told := call.Heartbeat
-		if !knownStatus(told.Status) {
-			return answer, state.Refuse("%q is not a status that a worker can have", redact.Text(string(told.Status))).
+		given := call.Heartbeat
+		if !knownStatus(given.Status) {
+			return answer, state.Refuse("%q is not a status that a worker can have", redact.Text(string(given.Status))).
 				WithHint("give one such as PLANNING, CODING, TESTING or DOCUMENTING")
 		}
-		err = pulse(func(beat *state.Heartbeat) {
-			beat.Status = cmp.Or(told.Status, beat.Status)
-			beat.CurrentAction = cmp.Or(redact.Text(told.CurrentAction), beat.CurrentAction)
-			beat.CurrentFile = cmp.Or(redact.Text(told.CurrentFile), beat.CurrentFile)
-			beat.FilesChangedCount = cmp.Or(max(told.FilesChangedCount, 0), beat.FilesChangedCount)
+		err = updateHeartbeat(func(beat *state.Heartbeat) {
+			beat.Status = cmp.Or(given.Status, beat.Status)
+			beat.CurrentAction = cmp.Or(redact.Text(given.CurrentAction), beat.CurrentAction)
+			beat.CurrentFile = cmp.Or(redact.Text(given.CurrentFile), beat.CurrentFile)
+			beat.FilesChangedCount = cmp.Or(max(given.FilesChangedCount, 0), beat.FilesChangedCount)
 		})
 		if beat, readErr := store.Heartbeat(task.ID); readErr == nil {
 			answer.Heartbeat = *beat
 		}
 	case call.Plan != nil:
-		told := call.Plan
+		given := call.Plan
 		answer.Plan = state.TaskPlan{
-			TaskID: task.ID, WorkerID: task.WorkerID(), EstimatedDurationMin: max(told.EstimatedDurationMin, 0),
-			FilesToCreate: redactAll(told.FilesToCreate), FilesToModify: redactAll(told.FilesToModify), ExecutionSteps: redactAll(told.ExecutionSteps),
-			TestStrategy: redact.Text(told.TestStrategy), DocumentationPlan: redact.Text(told.DocumentationPlan),
+			TaskID: task.ID, WorkerID: task.WorkerID(), EstimatedDurationMin: max(given.EstimatedDurationMin, 0),
+			FilesToCreate: redactAll(given.FilesToCreate), FilesToModify: redactAll(given.FilesToModify), ExecutionSteps: redactAll(given.ExecutionSteps),
+			TestStrategy: redact.Text(given.TestStrategy), DocumentationPlan: redact.Text(given.DocumentationPlan),
 		}
 		err = store.WritePlan(answer.Plan)
 	case len(call.Lock) > 0:
@@ -118,7 +118,7 @@ func (s *supervisor) relay() {
 	names, _ := fs.Glob(folder.FS(), "*"+CallSuffix)
 	for _, name := range names {
 		call, err := readCall(folder, name)
-		if folder.Remove(name) != nil {
+		if removeErr := folder.Remove(name); removeErr != nil {
 			continue // two relays may overlap, and the one that removes a call serves it
 		}
 		var answer Answer

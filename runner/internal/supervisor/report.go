@@ -60,6 +60,6 @@ func readReport(path string) (report state.Report, err error) {
 
 func (s *supervisor) warn(text string) {
 	text = redact.Text(text)
-	s.note(func(run *state.Run) { run.Warnings = append(run.Warnings, text) })
+	s.changeRun(func(run *state.Run) { run.Warnings = append(run.Warnings, text) })
 	s.Emit(state.EventWarning, state.EventParams{Text: text})
 }

@@ -68,7 +68,7 @@ func (s *supervisor) askHuman(ctx context.Context, request state.Request, delive
 		return err
 	}
 	s.Emit(state.EventRequest, state.EventParams{Request: &request})
-	s.doing(state.AgentPaused, "waiting for a human")
+	s.setActivity(state.AgentPaused, "waiting for a human")
 	s.notifier.Request(request)
 
 	for {
@@ -101,7 +101,7 @@ func (s *supervisor) closeRequest(id string, change func(*state.Request)) {
 	}
 	s.Emit(state.EventRequest, state.EventParams{Request: task.Request(id)})
 	if task.State == state.Running {
-		s.doing(state.AgentCoding, "working")
+		s.setActivity(state.AgentCoding, "working")
 	}
 }
 

@@ -143,16 +143,16 @@ func (s *supervisor) begin() (err error) {
 // watch writes heartbeats, and cancels the run when asked to or signalled.
 func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cancel context.CancelCauseFunc) {
 	poll := time.NewTicker(pollInterval)
-	pulse := time.NewTicker(state.HeartbeatInterval)
+	heartbeats := time.NewTicker(state.HeartbeatInterval)
 	defer poll.Stop()
-	defer pulse.Stop()
+	defer heartbeats.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-signalled:
 			cancel(errCancelled)
-		case <-pulse.C:
+		case <-heartbeats.C:
 			s.heartbeat(func(*state.Heartbeat) {})
 		case <-poll.C:
 			s.relay()
@@ -166,7 +166,7 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 // work runs the set-up and the worker, and ends whatever they left running.
 func (s *supervisor) work(ctx context.Context) *state.Failure {
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
-		s.doing(state.AgentExecuting, "setting up")
+		s.setActivity(state.AgentExecuting, "setting up")
 		err := s.shell.SetupTask(ctx, s.task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		if err == nil {
 			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
@@ -177,7 +177,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 		}
 	}
 
-	s.doing(state.AgentCoding, "working")
+	s.setActivity(state.AgentCoding, "working")
 	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
 	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, func() bool { return s.waiting.Load() > 0 })
 	defer cancel()
@@ -203,7 +203,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	if failure != nil {
 		failure = new(journal.RedactFailure(*failure))
 	}
-	s.note(func(run *state.Run) {
+	s.changeRun(func(run *state.Run) {
 		run.Failure = failure
 		run.Report = report
 		run.EndedAt = time.Now().UTC()
@@ -212,12 +212,12 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 		return verdict.Judgement{}
 	}
 
-	s.doing(state.AgentTesting, "checking the result")
+	s.setActivity(state.AgentTesting, "checking the result")
 	reviewer := &review.Reviewer{Repo: s.repo, Store: s.store}
 	look, err := reviewer.Look(context.WithoutCancel(ctx), s.task)
 	var judgement verdict.Judgement
 	if err == nil {
-		run := s.note(func(run *state.Run) { run.Tree = look.Tree })
+		run := s.changeRun(func(run *state.Run) { run.Tree = look.Tree })
 		if ctx.Err() != nil || s.pauses(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
@@ -227,9 +227,9 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	}
 	switch {
 	case ctx.Err() != nil && judgement.Verdict == "":
-		s.note(func(run *state.Run) { run.Failure = errCancelled })
+		s.changeRun(func(run *state.Run) { run.Failure = errCancelled })
 	case err != nil:
-		s.note(func(run *state.Run) {
+		s.changeRun(func(run *state.Run) {
 			run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the work could not be judged: " + err.Error()}
 		})
 		return verdict.Judgement{}
@@ -237,22 +237,22 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	return judgement
 }
 
-// note changes the run as this process knows it, and returns a copy.
-func (s *supervisor) note(change func(*state.Run)) state.Run {
+// changeRun changes the run as this process knows it, and returns a copy.
+func (s *supervisor) changeRun(change func(*state.Run)) state.Run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.run)
 	return s.run
 }
 
-// record changes the run in the task's record too.
-func (s *supervisor) record(change func(*state.Run)) error {
-	s.note(change)
+// saveRun changes the run in the task's record too.
+func (s *supervisor) saveRun(change func(*state.Run)) error {
+	s.changeRun(change)
 	_, err := s.store.EditTask(s.task.ID, func(t *state.Task) { change(t.LastRun()) })
 	return err
 }
 
-func (s *supervisor) doing(status state.AgentStatus, action string) {
+func (s *supervisor) setActivity(status state.AgentStatus, action string) {
 	s.heartbeat(func(beat *state.Heartbeat) {
 		beat.Status = status
 		beat.CurrentAction = action

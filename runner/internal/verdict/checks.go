@@ -57,7 +57,7 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	if checked, ok := j.recall(tree, checks); ok && !j.Fresh {
+	if checked, ok := j.cachedPasses(tree, checks); ok && !j.Fresh {
 		return checked, nil
 	}
 
@@ -84,7 +84,7 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 		j.Store.Cache(j.cacheName(tree, result.Command), remembered)
 	}
 	if !checked.Passed() && subject.Base != "" {
-		return checked, j.blameBase(ctx, scratch, subject, checks, checked.Results)
+		return checked, j.markBaseFailures(ctx, scratch, subject, checks, checked.Results)
 	}
 	return checked, nil
 }
@@ -94,9 +94,9 @@ func (j *Judge) cacheName(tree, command string) string {
 	return fmt.Sprintf("checks/%x", sha256.Sum256([]byte(key)))
 }
 
-// recall answers only if every check has passed on the tree, since one check
+// cachedPasses answers only if every check has passed on the tree, since one check
 // may need what another wrote.
-func (j *Judge) recall(tree string, checks []config.Check) (Checked, bool) {
+func (j *Judge) cachedPasses(tree string, checks []config.Check) (Checked, bool) {
 	var checked Checked
 	for _, check := range checks {
 		earlier := state.Cached[pass](j.Store, j.cacheName(tree, check.Command))
@@ -165,9 +165,9 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 	return result, nil
 }
 
-// blameBase marks the failures that the base has too. It keeps quiet, so that
+// markBaseFailures marks the failures that the base has too. It keeps quiet, so that
 // the log shows the checks of one tree only.
-func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subject Subject, checks []config.Check, results []state.CheckResult) error {
+func (j *Judge) markBaseFailures(ctx context.Context, scratch *worktree.Scratch, subject Subject, checks []config.Check, results []state.CheckResult) error {
 	for len(results) == len(checks) && results[len(results)-1].Passed {
 		results = results[:len(results)-1]
 		checks = checks[:len(checks)-1]
@@ -176,7 +176,7 @@ func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subjec
 	if err != nil {
 		return err
 	}
-	if _, passed := j.recall(tree, checks); passed && !j.Fresh {
+	if _, passed := j.cachedPasses(tree, checks); passed && !j.Fresh {
 		return nil
 	}
 

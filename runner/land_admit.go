@@ -33,7 +33,7 @@ func (a *landAttempt) admitAll(ctx context.Context) error {
 
 // admit looks at a task that is fit to land after those named before it.
 func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []state.TaskID) (*review.Look, error) {
-	look, err := land.Settled(ctx, a.Reviewer, task)
+	look, err := land.LookIfMovable(ctx, a.Reviewer, task)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// ground is the target with the present work of a task's dependencies on top.
-type ground struct {
+// newBase is the target with the present work of a task's dependencies on top.
+type newBase struct {
 	Updater
 	merger      *merge.Merger
 	tip, commit string
@@ -16,15 +16,15 @@ type ground struct {
 }
 
 // add returns the present form of those of the works that have not landed.
-func (g *ground) add(ctx context.Context, works []state.Work) (unlanded []state.Work, err error) {
+func (b *newBase) add(ctx context.Context, works []state.Work) (unlanded []state.Work, err error) {
 	for _, work := range works {
-		now, seen := g.added[work.Task]
+		now, seen := b.added[work.Task]
 		if !seen {
-			now, err = g.addOne(ctx, work)
+			now, err = b.addOne(ctx, work)
 			if err != nil {
 				return nil, err
 			}
-			g.added[work.Task] = now
+			b.added[work.Task] = now
 		}
 		if now != nil {
 			unlanded = append(unlanded, *now)
@@ -33,37 +33,37 @@ func (g *ground) add(ctx context.Context, works []state.Work) (unlanded []state.
 	return unlanded, nil
 }
 
-func (g *ground) addOne(ctx context.Context, work state.Work) (*state.Work, error) {
+func (b *newBase) addOne(ctx context.Context, work state.Work) (*state.Work, error) {
 	from := work.Base
 	owner := "your own uncommitted changes"
 	if work.Task == "" {
-		if landed, err := g.LandedOn(ctx, work, g.tip); err != nil || landed {
+		if landed, err := b.LandedOn(ctx, work, b.tip); err != nil || landed {
 			return nil, err
 		}
 	} else {
-		task, err := g.Store.Task(work.Task)
+		task, err := b.Store.Task(work.Task)
 		if err != nil {
 			return nil, err
 		} else if task.State.Active() {
 			return nil, state.Refuse("its dependency %s is still running", task.ID).WithHint("wait for it with 'git deckent wait %s'", task.ID)
 		}
-		look, err := g.Look(ctx, task)
+		look, err := b.Look(ctx, task)
 		if err != nil {
 			return nil, err
 		}
-		below, err := g.add(ctx, task.Lineage.Inherited)
+		below, err := b.add(ctx, task.Lineage.Inherited)
 		if err != nil {
 			return nil, err
 		}
-		pending, err := g.Pending(ctx, look, g.tip)
+		pending, err := b.Pending(ctx, look, b.tip)
 		if err != nil || pending.From == look.Tree && len(below) == 0 {
 			return nil, err
 		}
-		work, err = g.Save(ctx, look)
+		work, err = b.Save(ctx, look)
 		if err != nil {
 			return nil, err
 		}
-		byRule, err := g.finder().Merge(ctx, g.merger, workOf(look), g.commit, g.tip)
+		byRule, err := b.finder().Merge(ctx, b.merger, workOf(look), b.commit, b.tip)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (g *ground) addOne(ctx context.Context, work state.Work) (*state.Work, erro
 		owner = "task " + string(task.ID)
 	}
 
-	merged, err := g.merger.Trees(ctx, from, g.commit, work.Tree)
+	merged, err := b.merger.Trees(ctx, from, b.commit, work.Tree)
 	if err != nil {
 		return nil, err
 	} else if !merged.Clean() {
@@ -81,6 +81,6 @@ func (g *ground) addOne(ctx context.Context, work state.Work) (*state.Work, erro
 		}
 		return nil, refusal.WithHint("update that one first, with 'git deckent update %s --resolve'", work.Task)
 	}
-	g.commit, err = g.Repo.CommitTree(ctx, merged.Tree, "Add the work of "+owner, g.commit)
+	b.commit, err = b.Repo.CommitTree(ctx, merged.Tree, "Add the work of "+owner, b.commit)
 	return &work, err
 }

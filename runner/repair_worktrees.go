@@ -14,10 +14,10 @@ import (
 // was made, so that [Runner.Mend] is due.
 func (r *Runner) Moved(task *state.Task) bool { return r.worktrees.Moved(task) }
 
-// Mend puts right what can be put right about the tasks without losing anything:
+// Mend repairs what can be repaired about the tasks without losing anything:
 // the paths of a repository that has moved, a worktree that has lost its link
 // to git, and a clean or restore that was cut short. It says what it did, and
-// goes on past a task that it cannot mend.
+// goes on past a task that it cannot repair.
 func (r *Runner) Mend(ctx context.Context) ([]string, error) {
 	if err := r.OutsideRun("doctor --fix"); err != nil {
 		return nil, err
@@ -28,24 +28,26 @@ func (r *Runner) Mend(ctx context.Context) ([]string, error) {
 		if !r.Moved(task) && task.State != state.CleanupFailed && (task.State == state.Cleaned || !gitops.Unlinked(task.Path)) {
 			continue
 		}
-		_, mendErr := r.withTask(ctx, task.ID, func(task *state.Task) (*state.Task, error) {
-			did, err := r.mendOne(ctx, task)
+		_, repairErr := r.withTask(ctx, task.ID, func(task *state.Task) (*state.Task, error) {
+			did, err := r.repairWorktree(ctx, task)
 			done = append(done, did...)
 			return task, err
 		})
-		if mendErr != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", task.ID, mendErr))
+		if repairErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", task.ID, repairErr))
 		}
 	}
 	return done, err
 }
 
-func (r *Runner) mendOne(ctx context.Context, task *state.Task) (did []string, err error) {
-	if mended, err := r.worktrees.Mend(ctx, task); err != nil {
+func (r *Runner) repairWorktree(ctx context.Context, task *state.Task) (did []string, err error) {
+	relinked, err := r.worktrees.Mend(ctx, task)
+	if err != nil {
 		return nil, err
-	} else if r.Moved(task) {
+	}
+	if r.Moved(task) {
 		did = append(did, fmt.Sprintf("%s: has followed the repository to its new place", task.ID))
-	} else if mended {
+	} else if relinked {
 		did = append(did, fmt.Sprintf("%s: its worktree is linked to git again", task.ID))
 	}
 	task, err = r.Store.Task(task.ID)

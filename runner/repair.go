@@ -11,31 +11,33 @@ import (
 	"github.com/git-deckent/git-deckent/worktree"
 )
 
-// Recover makes true every record that says some process is at work when none is.
+// Recover repairs every record that says some process is at work when none is.
 func (r *Runner) Recover(ctx context.Context) error {
 	if err := r.worktrees.Recover(ctx); err != nil {
 		r.Notice(state.Say("a worktree was left half made, and could not be removed: %v", err))
 	}
 	if land.Unfinished(r.Store) && !r.Store.Held(state.LandLock) {
-		r.settleLanding(ctx)
+		r.repairLanding(ctx)
 	}
 	tasks, err := r.Store.LiveTasks()
 	for _, task := range tasks {
-		if _, mendErr := r.truthOf(ctx, task); mendErr != nil {
+		if _, repairErr := r.repairIfInterrupted(ctx, task); repairErr != nil {
 			// One task's trouble must not keep the user from the others.
-			r.Notice(state.Say("task %s was interrupted, and its record could not be repaired: %v", task.ID, mendErr))
+			r.Notice(state.Say("task %s was interrupted, and its record could not be repaired: %v", task.ID, repairErr))
 		}
 	}
 	return err
 }
 
-func (r *Runner) settleLanding(ctx context.Context) {
+// repairLanding finishes or takes back a landing whose process has died.
+func (r *Runner) repairLanding(ctx context.Context) {
 	lock, err := r.Store.TryLock(state.LandLock, 200*time.Millisecond)
 	if err != nil {
 		return
 	}
 	defer lock.Release()
-	if outcome, err := (land.Mover{Repo: r.Repo, Store: r.Store}).Finish(ctx); err != nil {
+	outcome, err := land.Mover{Repo: r.Repo, Store: r.Store}.Finish(ctx)
+	if err != nil {
 		r.Notice(state.Say("a 'land' was interrupted: %v", err))
 		if refusal := new(state.Refusal); errors.As(err, &refusal) {
 			r.Notice(state.Say("%s", refusal.Hint()))
@@ -45,16 +47,17 @@ func (r *Runner) settleLanding(ctx context.Context) {
 	}
 }
 
-// Task reads a task, and mends its record first if its process has died.
+// Task reads a task, and repairs its record first if its process has died.
 func (r *Runner) Task(ctx context.Context, id state.TaskID) (*state.Task, error) {
 	task, err := r.Store.Task(id)
 	if err != nil {
 		return nil, err
 	}
-	return r.truthOf(ctx, task)
+	return r.repairIfInterrupted(ctx, task)
 }
 
-func (r *Runner) truthOf(ctx context.Context, task *state.Task) (*state.Task, error) {
+// repairIfInterrupted returns the task as it is, unless it was left half way by a process that has died.
+func (r *Runner) repairIfInterrupted(ctx context.Context, task *state.Task) (*state.Task, error) {
 	if !task.State.Active() && !worktree.Interrupted(task) && !land.Updating(task) || r.Store.Held(task.ID.Name()) {
 		return task, nil
 	}
@@ -65,12 +68,12 @@ func (r *Runner) truthOf(ctx context.Context, task *state.Task) (*state.Task, er
 		return nil, err
 	}
 	defer lock.Release()
-	return r.mend(ctx, task.ID)
+	return r.repairLocked(ctx, task.ID)
 }
 
-// unlessLost returns the task, or a failed copy if its process has died and its
-// record has not been mended, as on a full disk.
-func (r *Runner) unlessLost(task *state.Task) *state.Task {
+// failedIfDied returns the task, or a failed copy if its process has died and its
+// record has not been repaired, as on a full disk.
+func (r *Runner) failedIfDied(task *state.Task) *state.Task {
 	if !task.State.Active() || r.Store.Held(task.ID.Name()) {
 		return task
 	}
@@ -88,9 +91,9 @@ func (r *Runner) unlessLost(task *state.Task) *state.Task {
 	return now
 }
 
-// mend reads a task whose lock the caller holds. Whatever the record says is
-// under way is therefore not.
-func (r *Runner) mend(ctx context.Context, id state.TaskID) (*state.Task, error) {
+// repairLocked reads and repairs a task whose lock the caller holds. No other process
+// can be at work on it, so whatever the record shows as under way was interrupted.
+func (r *Runner) repairLocked(ctx context.Context, id state.TaskID) (*state.Task, error) {
 	task, err := r.Store.Task(id)
 	switch {
 	case err != nil:
