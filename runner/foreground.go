@@ -19,7 +19,6 @@ func foregroundJudge(r *Runner, task *state.Task, settings *config.Config) *verd
 // foregroundShell returns the shell for commands that run in this process, with no supervisor.
 func foregroundShell(r *Runner, task *state.Task) *step.Shell {
 	runID := state.NewRunID(task.ID)
-	_ = r.Store.MakeDir("runs", runID) // by which OutsideRun knows the id for ours
 	attempt := 1
 	if run := task.LastRun(); run != nil {
 		attempt = run.Attempt
@@ -29,6 +28,7 @@ func foregroundShell(r *Runner, task *state.Task) *step.Shell {
 			r.options.Progress(state.Event{OccurredAt: time.Now().UTC(), RunID: runID, Type: kind, Params: params})
 		}
 	})
+	shell.Env = append(shell.Env, step.StoreMarker(r.Store))
 	if r.options.Progress == nil { // a front end that shows no progress still shows notices
 		shell.Warn = func(text string) { r.Notice(state.Say("%v", redact.Text(text))) }
 	}

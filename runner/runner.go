@@ -123,12 +123,7 @@ func (r *Runner) Notice(messages ...state.Message) {
 // OutsideRun refuses a command that is the user's to give when this process
 // belongs to a run in the same repository. It guards against accidents only.
 func (r *Runner) OutsideRun(command string) error {
-	runID := os.Getenv(step.RunVariable)
-	id, ok := state.RunTask(runID)
-	if !ok {
-		return nil
-	}
-	if _, err := os.Stat(r.Store.Path("runs", runID)); err == nil {
+	if _, id := step.OwnRun(r.Store); id != "" {
 		return state.Refuse("'%s' is for the user, and this process belongs to a run of task %s", command, id).
 			WithHint("type it in your own terminal")
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
+	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -30,7 +31,7 @@ func (e *ClaimError) Unwrap() error {
 // the name is empty. Of any number of processes one wins, and the others get a
 // [ClaimError]. A run has its own task already, and claiming that changes nothing.
 func Claim(store *state.Store, id state.TaskID, workerID string) (*state.Task, error) {
-	if runID, _ := ownRun(store); runID != "" {
+	if runID, _ := step.OwnRun(store); runID != "" {
 		return (&Worker{Store: store, Task: id}).read()
 	}
 	return store.UpdateTask(id, func(t *state.Task) error {

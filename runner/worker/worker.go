@@ -32,7 +32,7 @@ type Worker struct {
 // this process's run, else DECKENT_TASK_ID, else fallback. A run is refused any
 // task but its own.
 func Find(store *state.Store, name string, fallback state.TaskID) (*Worker, error) {
-	_, own := ownRun(store)
+	_, own := step.OwnRun(store)
 	inherited := os.Getenv("DECKENT_TASK_ID")
 	if own == "" && os.Getenv(step.RunVariable) != "" {
 		inherited = "" // it names a task of another repository
@@ -48,19 +48,8 @@ func Find(store *state.Store, name string, fallback state.TaskID) (*Worker, erro
 	return &Worker{Store: store, Task: task.ID}, checkOwn(store, task)
 }
 
-// ownRun returns the run of this store that the process belongs to, if any.
-func ownRun(store *state.Store) (runID string, task state.TaskID) {
-	runID = os.Getenv(step.RunVariable)
-	if task, ok := state.RunTask(runID); ok {
-		if _, err := os.Stat(store.Path("runs", runID)); err == nil {
-			return runID, task
-		}
-	}
-	return "", ""
-}
-
 func checkOwn(store *state.Store, task *state.Task) error {
-	switch runID, own := ownRun(store); {
+	switch runID, own := step.OwnRun(store); {
 	case own == "":
 		return nil
 	case own != task.ID:
