@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -128,6 +129,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree.Consent, spares int, dryRun bool) (cleaned CleanedTask, err error) {
 	_, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
 		removal, err := r.worktrees.Guard(ctx, task, consent)
+		slog.Debug("clean guard", "task", id, "allowed", err == nil, "reason", err)
 		if err != nil {
 			return nil, err
 		}

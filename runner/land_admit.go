@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/review"
@@ -19,6 +20,7 @@ func (a *landAttempt) admitAll(ctx context.Context) error {
 	var named []state.TaskID
 	for _, task := range a.tasks {
 		look, err := a.admit(ctx, task, named)
+		slog.Debug("landing admission", "task", task.ID, "admitted", err == nil, "reason", err)
 		named = append(named, task.ID)
 		if refusal := new(state.Refusal); errors.As(err, &refusal) && len(a.tasks) > 1 {
 			a.problems = append(a.problems, land.Problem{Task: task.ID, Why: refusal})

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/land"
@@ -99,13 +100,17 @@ func (r *Runner) repairLocked(ctx context.Context, id state.TaskID) (*state.Task
 	case err != nil:
 		return nil, err
 	case worktree.Interrupted(task):
+		slog.Debug("repair", "interrupted", "clean or restore", "task", id)
 		return r.worktrees.Reconcile(ctx, task)
 	case land.Updating(task):
+		slog.Debug("repair", "interrupted", "update", "task", id)
 		r.Notice(state.Say("finishing the interrupted update of task %s", id))
 		return land.Updater{Reviewer: r.Reviewer}.Finish(ctx, task)
 	case task.State == state.CreatingWorktree:
+		slog.Debug("repair", "interrupted", "worktree creation", "task", id)
 		return r.worktrees.ReconcileCreation(ctx, task)
 	case task.State.Active():
+		slog.Debug("repair", "interrupted", "run", "task", id)
 		task, err = supervisor.CloseLost(r.Store, task)
 		if err != nil || !task.Here {
 			return task, err

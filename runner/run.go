@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
 	"github.com/git-deckent/git-deckent/runner/prompt"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -232,7 +233,7 @@ func (r *Runner) startSupervisor(task *state.Task, options RunOptions, job *stat
 	if err := r.Store.WriteJob(job); err != nil {
 		return nil, err
 	}
-	if err := r.Detach(r.homeOf(task), r.Store.RunPath(job.RunID, "supervisor.log"), "supervise", job.RunID); err != nil {
+	if err := r.Detach(r.homeOf(task), supervisor.LogFile(r.Store, job.RunID), "supervise", job.RunID); err != nil {
 		return nil, fmt.Errorf("start the supervisor of task %s: %w", task.ID, err)
 	}
 	return r.Store.Task(task.ID)

@@ -3,7 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
-	"os"
+	"log/slog"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
@@ -58,9 +58,12 @@ func (r *Runner) deleteWasteLater() {
 		return
 	}
 	argv := []string{r.options.Program, "internal", "delete-waste"}
-	if answer, err := proc.Detach(argv, cmp.Or(r.Home, r.Repo.CommonDir), gitops.Environ(), os.DevNull); err == nil {
+	answer, err := proc.Detach(argv, cmp.Or(r.Home, r.Repo.CommonDir), gitops.Environ(), r.Store.Path("delete-waste.log"))
+	if err == nil {
 		_ = answer.Close()
-	} else {
-		_ = r.DeleteWaste()
+		return
+	}
+	if err := r.DeleteWaste(); err != nil {
+		slog.Error("a write failed", "write", "delete what cleaned tasks gave up", "error", err) // the next clean tries again
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -183,7 +184,11 @@ func (c *Command) Stream(ctx context.Context, stdout io.Writer) error {
 		cmd.WaitDelay = 5 * time.Second
 	}
 
+	started := time.Now()
 	err := cmd.Run()
+	// The status is -1 if git did not start, or was killed.
+	slog.Debug("git", "args", strings.Join(c.args, " "), "dir", c.dir, "status", cmd.ProcessState.ExitCode(),
+		"took", time.Since(started).Round(10*time.Microsecond), "options", strings.Join(c.global, " "))
 	var exit *exec.ExitError
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):

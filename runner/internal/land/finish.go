@@ -3,6 +3,7 @@ package land
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/internal/git/advance"
@@ -23,6 +24,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 		return state.Message{}, err
 	}
 	last := landings[len(landings)-1]
+	slog.Debug("repair", "interrupted", "landing", "branch", last.Branch, "step", last.Doing)
 	if last.Doing == preparing {
 		if err := dropHookBranch(ctx, m.Repo, m.Store); err != nil {
 			return state.Message{}, err

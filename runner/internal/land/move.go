@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -101,8 +102,12 @@ func (m Mover) Begin(branch string) (end func(), err error) {
 		return nil, err
 	}
 	return func() {
-		if now, _ := m.Store.Landings(); len(now) > 0 && now[len(now)-1].Doing == preparing {
-			_ = m.Store.WriteLandings(earlier) // or else the next command does
+		now, _ := m.Store.Landings()
+		if len(now) == 0 || now[len(now)-1].Doing != preparing {
+			return
+		}
+		if err := m.Store.WriteLandings(earlier); err != nil {
+			slog.Error("a write failed", "write", "take back a landing", "error", err) // the next command repairs it
 		}
 	}, m.Store.WriteLandings(append(earlier, state.Landing{Branch: branch, Doing: preparing, At: time.Now().UTC()}))
 }

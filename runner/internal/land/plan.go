@@ -4,6 +4,7 @@ package land
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -64,6 +65,7 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 	for _, look := range looks {
 		id := look.Task.ID
 		if builtOnAny(look.Task, out) {
+			slog.Debug("landing plan", "task", id, "leftOut", "it is built on a task that is left out")
 			out = append(out, id)
 			continue
 		}
@@ -72,6 +74,7 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 			return nil, nil, err
 		}
 		if why := p.whyRefused(id, merged, question); why != nil {
+			slog.Debug("landing plan", "task", id, "leftOut", why)
 			out = append(out, id)
 			problems = append(problems, Problem{Task: id, Why: why})
 			continue
@@ -80,6 +83,7 @@ func (p Planner) Plan(ctx context.Context, looks []*review.Look) (steps []Step, 
 		if err != nil {
 			return nil, nil, err
 		}
+		slog.Debug("landing plan", "task", id, "onto", p.Onto, "method", step.Method, "tree", step.Tree)
 		steps = append(steps, step)
 		if step.Method != Skip {
 			p.tree = step.Tree

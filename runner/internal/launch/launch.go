@@ -6,8 +6,12 @@ package launch
 import (
 	"context"
 	"io"
+	"log/slog"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/internal/debuglog"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 )
 
@@ -57,13 +61,25 @@ func New(marker string) *Launcher {
 // Start starts a program.
 func (l *Launcher) Start(request Request) (*proc.Process, error) {
 	spec := proc.Spec{
-		Argv: request.Argv, Dir: request.Dir, Env: request.Env,
+		Argv: request.Argv, Dir: request.Dir, Env: withoutDebugLog(request.Env),
 		Stdin: request.Stdin, Stdout: request.Stdout, Stderr: request.Stderr,
 	}
 	if request.Confinement != nil {
 		spec = request.Confinement.apply(spec)
 	}
-	return l.family.Start(spec)
+	process, err := l.family.Start(spec)
+	if err != nil {
+		return nil, err
+	}
+	// The arguments are left out, since a prompt or a command may hold a secret.
+	slog.Debug("launch", "purpose", request.Purpose, "program", request.Argv[0], "dir", request.Dir,
+		"confined", request.Confinement != nil, "pid", process.ID().PID)
+	return process, nil
+}
+
+// withoutDebugLog keeps our debug lines out of what an agent or a check reads when it calls us.
+func withoutDebugLog(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, debuglog.Variable+"=") })
 }
 
 // Run is [Launcher.Start] for a caller that waits. If ctx ends first, Run stops the

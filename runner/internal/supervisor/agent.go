@@ -47,7 +47,7 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 	}
 	s.starter = starter{
 		purpose: launch.Worker, name: job.Name, dir: job.Dir, shell: s.shell,
-		started: func(id proc.ID) { _ = s.saveRun(func(run *state.Run) { run.Worker = state.Process(id) }) },
+		started: func(id proc.ID) { s.saveRun(func(run *state.Run) { run.Worker = state.Process(id) }) },
 		ended:   func(exit proc.Exit) { s.changeRun(func(run *state.Run) { run.ExitCode = &exit.Code }) },
 	}
 	job.Writable = s.writable()
@@ -56,7 +56,7 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		defer func() { _ = s.confinement.Release() }()
+		defer func() { s.writes.check("delete the temporary folder", s.confinement.Release()) }()
 	}
 	return runAdapter(ctx, adapter, job, s, s.shell.Launcher)
 }
@@ -91,17 +91,17 @@ func (s *supervisor) Emit(kind state.EventType, params state.EventParams) { s.em
 // write adds to the log, and keeps the record and the heartbeat in step with
 // it. A log that cannot be written stops no work.
 func (s *supervisor) write(kind state.EventType, params state.EventParams) {
-	_ = s.log.Append(kind, params)
+	s.writes.check("add an event", s.log.Append(kind, params))
 	switch kind {
 	case state.EventSession:
-		_ = s.saveRun(func(run *state.Run) {
+		s.saveRun(func(run *state.Run) {
 			run.Session = cmp.Or(params.Session, run.Session)
 			run.Version = cmp.Or(params.Version, run.Version)
 			run.Model = cmp.Or(params.Model, run.Model)
 		})
 	case state.EventUsage:
 		if params.Usage != nil {
-			_ = s.saveRun(func(run *state.Run) { run.Usage = *params.Usage })
+			s.saveRun(func(run *state.Run) { run.Usage = *params.Usage })
 		}
 	case state.EventCommand, state.EventCheck:
 		if params.Status == state.StepStarted {

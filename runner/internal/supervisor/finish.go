@@ -9,6 +9,9 @@ import (
 )
 
 func (s *supervisor) finish(judgement verdict.Judgement) error {
+	if s.writes.happened() {
+		s.warn("some records of this run could not be written; see " + LogFile(s.store, s.job.RunID))
+	}
 	run := s.changeRun(func(run *state.Run) {
 		run.Verdict = judgement.Verdict
 		run.EndedAt = time.Now().UTC()
@@ -29,17 +32,21 @@ func (s *supervisor) pauses(failure *state.Failure) bool {
 // closeRun writes the end of a run. The record comes last, so that whoever
 // sees the run ended also finds its log complete.
 func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run state.Run, next state.State, judgement verdict.Judgement) (*state.Task, error) {
+	var writes failedWrites
 	problem := ""
 	if failure := run.Failure; failure != nil {
 		problem = failure.Message
 		if failure.Kind != state.FailureCancelled {
-			_ = log.Append(state.EventError, state.EventParams{Name: string(failure.Kind), Text: failure.Message})
+			err := log.Append(state.EventError, state.EventParams{Name: string(failure.Kind), Text: failure.Message})
+			writes.check("add the run's error", err)
 		}
 	}
-	_ = log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
+	err := log.Append(state.EventFinished, state.EventParams{Status: string(next), Verdict: judgement.Verdict})
+	writes.check("add the run's end", err)
 	heartbeatErr := store.RemoveHeartbeat(task.ID)
-	_, _ = releaseLocks(store, task.ID) // any that is left can be taken over
-	task, err := store.EditTask(task.ID, func(t *state.Task) {
+	_, err = releaseLocks(store, task.ID) // any that is left can be taken over
+	writes.check("release the file locks", err)
+	task, err = store.EditTask(task.ID, func(t *state.Task) {
 		t.State = next
 		t.Problem = problem
 		t.Activity = ""

@@ -136,7 +136,9 @@ func (s *supervisor) relay() {
 		} else if err != nil {
 			answer.Problem = err.Error()
 		}
-		_ = Post(folder, strings.TrimSuffix(name, CallSuffix)+AnswerSuffix, answer) // the caller's wait ends with the run
+		// With no answer, the caller's wait ends with the run.
+		err = Post(folder, strings.TrimSuffix(name, CallSuffix)+AnswerSuffix, answer)
+		s.writes.check("answer the worker", err)
 	}
 }
 

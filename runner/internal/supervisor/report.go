@@ -27,7 +27,8 @@ func (s *supervisor) resultFile() string {
 // readReport returns what the worker said of its own work, if anything.
 func (s *supervisor) readReport() state.Report {
 	report, err := readReport(s.resultFile())
-	_ = os.RemoveAll(filepath.Dir(s.resultFile())) // nothing in it has been redacted
+	removeErr := os.RemoveAll(filepath.Dir(s.resultFile())) // nothing in it has been redacted
+	s.writes.check("delete the worker's folder", removeErr)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.warn("the worker's result file was not understood: " + err.Error())
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/consent"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -32,6 +34,7 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 	} else if s.job.AutoApprove && ask.Kind == state.Approval {
 		request.By = "auto-approve"
 	}
+	slog.Debug("approval", "task", s.task.ID, "request", redact.Text(ask.Summary), "decidedBy", cmp.Or(request.By, "user"))
 	if request.By == "" {
 		return s.askHuman(ctx, request, deliver)
 	}
@@ -96,6 +99,7 @@ func (s *supervisor) closeRequest(id string, change func(*state.Request)) {
 		}
 		t.ResumeIfAnswered()
 	})
+	s.writes.check("close a request", err)
 	if err != nil || !task.State.Active() {
 		return
 	}

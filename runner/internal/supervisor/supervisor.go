@@ -43,6 +43,7 @@ type supervisor struct {
 	// waiting counts the requests that wait for a human.
 	waiting  atomic.Int32
 	notifier *hook.Notifier
+	writes   failedWrites
 
 	mu     sync.Mutex
 	run    state.Run
@@ -246,10 +247,10 @@ func (s *supervisor) changeRun(change func(*state.Run)) state.Run {
 }
 
 // saveRun changes the run in the task's record too.
-func (s *supervisor) saveRun(change func(*state.Run)) error {
+func (s *supervisor) saveRun(change func(*state.Run)) {
 	s.changeRun(change)
 	_, err := s.store.EditTask(s.task.ID, func(t *state.Task) { change(t.LastRun()) })
-	return err
+	s.writes.check("save the run", err)
 }
 
 func (s *supervisor) setActivity(status state.AgentStatus, action string) {
@@ -265,5 +266,6 @@ func (s *supervisor) heartbeat(change func(*state.Heartbeat)) {
 	change(&s.beat)
 	s.beat.Sequence++
 	s.beat.Timestamp = time.Now().UTC()
-	_ = s.store.WriteHeartbeat(s.beat) // a missed beat is for the auditor to notice
+	err := s.store.WriteHeartbeat(s.beat)
+	s.writes.check("save the heartbeat", err)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -58,6 +59,7 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 		return Checked{}, err
 	}
 	if checked, ok := j.cachedPasses(tree, checks); ok && !j.Fresh {
+		slog.Debug("cached checks used", "tree", tree)
 		return checked, nil
 	}
 
@@ -177,6 +179,7 @@ func (j *Judge) markBaseFailures(ctx context.Context, scratch *worktree.Scratch,
 		return err
 	}
 	if _, passed := j.cachedPasses(tree, checks); passed && !j.Fresh {
+		slog.Debug("cached checks used", "tree", tree)
 		return nil
 	}
 

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -80,6 +81,7 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 	}
 
 	verdict, reasons := Decide(facts)
+	slog.Debug("verdict", "task", task.ID, "tree", work.Tree, "verdict", verdict, "reasons", reasons)
 	evidence := &state.Evidence{
 		Work: work, Checks: state.OrEmpty(facts.Checks), Reasons: reasons, OutOfScope: facts.OutOfScope,
 		Coverage: facts.Coverage, Size: review.SizeOf(changes), JudgedAt: time.Now().UTC(),
