@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/ownfiles"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -67,8 +67,9 @@ func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Or
 	var looking sync.WaitGroup
 	if !origin.WithChanges && origin.Base == "" && origin.From == "" {
 		looking.Go(func() {
-			if left := uncommitted(ctx, home); left > 0 {
-				notices = append(notices, state.Say("%d uncommitted change(s) in your checkout were left out; commit them, or use --with-changes", left))
+			left, _ := ownfiles.UserChanges(ctx, home) // a notice is no reason to fail
+			if len(left) > 0 {
+				notices = append(notices, state.Say("%d uncommitted change(s) in your checkout were left out; commit them, or use --with-changes", len(left)))
 			}
 		})
 	}
@@ -108,14 +109,4 @@ func (r *Runner) currentWork(ctx context.Context, id state.TaskID) (state.Work, 
 		return state.Work{}, err
 	}
 	return r.Reviewer.Save(ctx, look)
-}
-
-// uncommitted counts the user's changes, other than to the files that are read
-// from their checkout anyway.
-func uncommitted(ctx context.Context, home *gitops.Checkout) int {
-	paths, _ := home.ChangedPaths(ctx)
-	return len(slices.DeleteFunc(paths, func(path string) bool {
-		top, _, _ := strings.Cut(path, "/")
-		return slices.Contains([]string{"DIRECTIVES.md", "DECKENT.md", "deckent.toml", ".deckent", ".brain", ".worktreeinclude"}, top)
-	}))
 }
