@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
@@ -71,13 +72,19 @@ func (a *landAttempt) acceptKnownFailures(task *state.Task) {
 
 // checkVerdict refuses work that is NO_GO as it is now, whatever it was when it was judged.
 func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error {
-	changes, err := a.Repo.Diff(ctx, look.Base, look.Tree)
-	if err != nil {
-		return err
-	}
 	task := look.Task
+	stale := verdict.IsStale(task, look)
+	hasScope := len(task.Scope.Directories) > 0 || len(task.Scope.FilesWrite) > 0
+	var changes []gitops.FileChange
+	if stale || hasScope {
+		var err error
+		changes, err = a.Repo.Diff(ctx, look.Base, look.Tree)
+		if err != nil {
+			return err
+		}
+	}
 	// A task that has taken back all that it landed shows no changes, and yet has something to land.
-	stale := verdictIsStale(look) && len(changes) > 0
+	stale = stale && len(changes) > 0
 	if stale && !a.result.DryRun {
 		settings, err := a.TrustedSettings(a.homeOf(task))
 		if err != nil {
@@ -110,16 +117,6 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 		return noGo(task.ID, reasons)
 	}
 	return nil
-}
-
-func verdictIsStale(look *review.Look) bool {
-	task := look.Task
-	if task.Evidence == nil {
-		return false
-	}
-	// Choosing the side of a conflict that the worktree already holds changes no file.
-	chosenSince := task.Lineage.ChosenAt.After(task.Evidence.JudgedAt)
-	return task.Evidence.Work.Tree != look.Tree || task.Evidence.Work.Base != look.Base || chosenSince
 }
 
 func noGo(id state.TaskID, reasons []string) error {

@@ -76,7 +76,7 @@ func (r *Runner) mark(ctx context.Context, id state.TaskID, next state.State) (*
 			return nil, err
 		case next == state.MergeReady && task.Verdict == state.VerdictNoGo:
 			r.Notice(state.Say("the verdict of task %s is NO_GO; 'git deckent verify %[1]s' judges it again", id))
-		case next == state.MergeReady && task.Evidence != nil && task.Evidence.Work.Tree != look.Tree:
+		case next == state.MergeReady && verdict.IsStale(task, look):
 			r.Notice(state.Say("task %s has changed since its verdict; 'git deckent verify %[1]s' judges it again", id))
 		}
 		return r.Store.EditTask(id, func(t *state.Task) { t.State = next })

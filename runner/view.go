@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -18,7 +19,7 @@ type View struct {
 	Path string `json:"path"`
 	// Stale is true if the task was Edited, or is StaleOn a dependency.
 	Stale bool `json:"stale"`
-	// Edited is true if the tree is no longer the one that the verdict is about.
+	// Edited is true if the work is no longer what the verdict is about.
 	Edited bool `json:"edited,omitempty"`
 	// StaleOn lists the dependencies that have changed since the task took their work.
 	StaleOn []state.TaskID `json:"staleOn,omitempty"`
@@ -123,7 +124,7 @@ func (v *viewer) view(ctx context.Context, task *state.Task) *View {
 
 	view.Task = look.Task
 	view.Dirty = look.Dirty()
-	view.Edited = task.Evidence != nil && task.Evidence.Work.Tree != look.Tree
+	view.Edited = verdict.IsStale(task, look)
 	for _, inherited := range task.Lineage.Inherited {
 		dependency, err := v.runner.Store.Task(inherited.Task)
 		if err != nil || view.Landed || task.State == state.Cleaned {

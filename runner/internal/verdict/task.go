@@ -24,6 +24,17 @@ func (j Judgement) Record(task *state.Task) {
 	task.Verified = j.Evidence != nil && len(j.Evidence.Checks) > 0
 }
 
+// IsStale reports whether the task has a verdict that is not about the work that the look shows.
+func IsStale(task *state.Task, look *review.Look) bool {
+	evidence := task.Evidence
+	if evidence == nil {
+		return false
+	}
+	// Choosing the side of a conflict that the worktree already holds changes no file.
+	chosenSince := task.Lineage.ChosenAt.After(evidence.JudgedAt)
+	return evidence.Work.Tree != look.Tree || evidence.Work.Base != look.Base || chosenSince
+}
+
 // Task judges the work that the look shows, and writes the task's result file.
 // How the run went, which may be nil, counts only if it left this very tree.
 func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Judgement, error) {
