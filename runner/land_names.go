@@ -54,14 +54,13 @@ func (r *Runner) tasksToLand(ctx context.Context, names []string, result *Landin
 		}
 		for _, id := range sprint.TaskIDs {
 			task, err := r.Task(ctx, id)
-			switch {
-			case err != nil:
+			if err != nil {
 				return nil, err
-			case task.Passed() && task.State != state.Cleaned:
+			}
+			if why := land.WhySkipped(task); why != "" {
+				result.Skipped = append(result.Skipped, KeptTask{ID: id, Reason: why})
+			} else {
 				add(task)
-			default:
-				why := slices.Concat([]string{strings.TrimSpace(string(task.State) + " " + string(task.Verdict))}, task.Reasons())
-				result.Skipped = append(result.Skipped, KeptTask{ID: id, Reason: strings.Join(why, "; ")})
 			}
 		}
 	}

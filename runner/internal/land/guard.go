@@ -101,30 +101,3 @@ func hasArrived(ctx context.Context, reviewer *review.Reviewer, work state.Work,
 	}
 	return reviewer.WorkLanded(ctx, dependency.Lineage, state.Work{Base: look.Base, Tree: look.Tree, Head: look.Head}, tips...)
 }
-
-// InOrder puts each task after those that it is built on, and otherwise keeps the order.
-func InOrder(tasks []*state.Task) []*state.Task {
-	var ordered []*state.Task
-	seen := map[state.TaskID]bool{}
-	var place func(*state.Task)
-	place = func(task *state.Task) {
-		if seen[task.ID] {
-			return
-		}
-		seen[task.ID] = true
-		for _, other := range tasks {
-			if builtOn(task, other.ID) {
-				place(other)
-			}
-		}
-		ordered = append(ordered, task)
-	}
-	for _, task := range tasks {
-		place(task)
-	}
-	return ordered
-}
-
-func builtOn(task *state.Task, id state.TaskID) bool {
-	return slices.ContainsFunc(task.Lineage.Inherited, func(work state.Work) bool { return work.Task == id })
-}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/advance"
+	"github.com/git-deckent/git-deckent/internal/git/operation"
 	"github.com/git-deckent/git-deckent/internal/git/spelling"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -48,15 +49,15 @@ func (m Mover) checkoutOf(ctx context.Context, branch string) (*gitops.Checkout,
 				WithHint("fix it with 'git worktree repair', or forget it with 'git worktree prune'")
 		case openErr != nil || candidate.Branch == "" && checkout.BusyWith() != branch:
 		default:
-			operation, err := checkout.Operation(ctx)
+			underWay, err := checkout.Operation(ctx)
 			if err != nil {
 				return nil, err
 			}
-			if strings.HasSuffix(operation, "index.lock") && !advance.Blocked(checkout) {
-				operation = ""
+			if underWay == operation.IndexLocked && !advance.Blocked(checkout) {
+				underWay = ""
 			}
-			if operation != "" {
-				return nil, state.Refuse("a git %s is in progress on %s, in %s", operation, branch, checkout.Dir).WithHint("%s", checkout.WayOut(operation))
+			if underWay != "" {
+				return nil, state.Refuse("a git %s is in progress on %s, in %s", underWay, branch, checkout.Dir).WithHint("%s", checkout.WayOut(underWay))
 			}
 			if found != nil {
 				return nil, state.Refuse("%s is checked out in both %s and %s, and only one could follow it", branch, found.Dir, checkout.Dir).

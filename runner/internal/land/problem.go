@@ -46,26 +46,6 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 	return refusal.WithHint("land the rest with '%s'; then:\n%v", r.Command(rest...), errors.Join(hints...))
 }
 
-// Rest returns the ids of the ordered tasks, less those that have a problem and all that are built on one.
-func Rest(ordered []*state.Task, problems []Problem) []state.TaskID {
-	var out, rest []state.TaskID
-	for _, problem := range problems {
-		out = append(out, problem.Task)
-	}
-	for _, task := range ordered {
-		if slices.Contains(out, task.ID) || builtOnAny(task, out) {
-			out = append(out, task.ID)
-		} else {
-			rest = append(rest, task.ID)
-		}
-	}
-	return rest
-}
-
-func builtOnAny(task *state.Task, ids []state.TaskID) bool {
-	return slices.ContainsFunc(ids, func(id state.TaskID) bool { return builtOn(task, id) })
-}
-
 // Names lists paths on one line. One that could start a line of its own is quoted.
 func Names(paths []string) string {
 	names := slices.Clone(paths)
