@@ -19,8 +19,8 @@ func TestWhatIsLogged(t *testing.T) {
 		log.SetOutput(os.Stderr)
 	})
 	for _, test := range []struct {
-		value                 string
-		detached              bool
+		value                  string
+		detached               bool
 		wantsDebug, wantsError bool
 	}{
 		{"", false, false, false},
@@ -42,12 +42,12 @@ func TestWhatIsLogged(t *testing.T) {
 
 func TestSecretsInURLsAreMasked(t *testing.T) {
 	for text, want := range map[string]string{
-		"clone https://me:secret@host/a.git dir": "clone https://***@host/a.git dir",
-		"https://secret@host/a ssh://b:c@d/e":    "https://***@host/a ssh://***@d/e",
-		"https://me:se@c/ret@host/a":             "https://***@host/a",
-		"https://host/a?token=secret next":       "https://host/a?*** next",
-		"https://me:secret@host/a?token=secret":  "https://***@host/a?***",
-		"https://me:sec?ret@host/a":              "https://***",
+		"clone https://me:secret@host/a.git dir":  "clone https://***@host/a.git dir",
+		"https://secret@host/a ssh://b:c@d/e":     "https://***@host/a ssh://***@d/e",
+		"https://me:se@c/ret@host/a":              "https://***@host/a",
+		"https://host/a?token=secret next":        "https://host/a?*** next",
+		"https://me:secret@host/a?token=secret":   "https://***@host/a?***",
+		"https://me:sec?ret@host/a":               "https://***",
 		"https://host/a me@example.test HEAD@{1}": "https://host/a me@example.test HEAD@{1}",
 	} {
 		assert.Equal(t, want, maskURLs(nil, slog.String("args", text)).Value.String())
