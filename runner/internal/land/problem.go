@@ -13,11 +13,11 @@ import (
 // Problem is why one task cannot land.
 type Problem struct {
 	Task state.TaskID
-	// Why has a hint that says how to mend it.
+	// Why has a hint that says how to fix it.
 	Why *state.Refusal
-	// Mended is true if a hook's fix has been put into the task. Squash then
+	// FixKept is true if a hook's fix has been put into the task. Squash then
 	// says that its commits would fail again, since the fix is in none of them.
-	Mended, Squash bool
+	FixKept, Squash bool
 }
 
 // Refuse makes one refusal of all the problems, with the command that lands
@@ -34,7 +34,7 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 	}
 	refusal.Kind = problems[0].Why.Kind
 
-	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.Mended }) {
+	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.FixKept }) {
 		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })
 		return refusal.WithHint("%v\nthen land again with '%s'\nif the hook changes something every time, first commit with 'git deckent update %s && git deckent ready %[3]s --commit'",
 			errors.Join(hints...), r.Command(Rest(tasks, nil)...), problems[0].Task)
@@ -44,26 +44,6 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem) error {
 		return refusal.WithHint("%v", errors.Join(hints...))
 	}
 	return refusal.WithHint("land the rest with '%s'; then:\n%v", r.Command(rest...), errors.Join(hints...))
-}
-
-// Rest returns the ids of the ordered tasks, less those that have a problem and all that are built on one.
-func Rest(ordered []*state.Task, problems []Problem) []state.TaskID {
-	var out, rest []state.TaskID
-	for _, problem := range problems {
-		out = append(out, problem.Task)
-	}
-	for _, task := range ordered {
-		if slices.Contains(out, task.ID) || builtOnAny(task, out) {
-			out = append(out, task.ID)
-		} else {
-			rest = append(rest, task.ID)
-		}
-	}
-	return rest
-}
-
-func builtOnAny(task *state.Task, ids []state.TaskID) bool {
-	return slices.ContainsFunc(ids, func(id state.TaskID) bool { return builtOn(task, id) })
 }
 
 // Names lists paths on one line. One that could start a line of its own is quoted.

@@ -5,25 +5,16 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
-	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 	"github.com/git-deckent/git-deckent/worktree"
 )
-
-// Judge runs checks, and judges tasks by them.
-type Judge struct {
-	Repo     *gitops.Repo
-	Store    *state.Store
-	Settings *config.Config
-	Shell    *step.Shell
-	// Fresh runs checks even on a tree that has passed them before.
-	Fresh bool
-}
 
 // Subject is a commit to check, and where to do so.
 type Subject struct {
@@ -67,7 +58,8 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	if checked, ok := j.recall(tree, checks); ok && !j.Fresh {
+	if checked, ok := j.cachedPasses(tree, checks); ok && !j.Fresh {
+		slog.Debug("cached checks used", "tree", tree)
 		return checked, nil
 	}
 
@@ -94,7 +86,7 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 		j.Store.Cache(j.cacheName(tree, result.Command), remembered)
 	}
 	if !checked.Passed() && subject.Base != "" {
-		return checked, j.blameBase(ctx, scratch, subject, checks, checked.Results)
+		return checked, j.markBaseFailures(ctx, scratch, subject, checks, checked.Results)
 	}
 	return checked, nil
 }
@@ -104,9 +96,9 @@ func (j *Judge) cacheName(tree, command string) string {
 	return fmt.Sprintf("checks/%x", sha256.Sum256([]byte(key)))
 }
 
-// recall answers only if every check has passed on the tree, since one check
+// cachedPasses answers only if every check has passed on the tree, since one check
 // may need what another wrote.
-func (j *Judge) recall(tree string, checks []config.Check) (Checked, bool) {
+func (j *Judge) cachedPasses(tree string, checks []config.Check) (Checked, bool) {
 	var checked Checked
 	for _, check := range checks {
 		earlier := state.Cached[pass](j.Store, j.cacheName(tree, check.Command))
@@ -124,7 +116,7 @@ func (j *Judge) recall(tree string, checks []config.Check) (Checked, bool) {
 }
 
 func (j *Judge) runAll(ctx context.Context, scratch *worktree.Scratch, subject Subject, commit string, checks []config.Check) (Checked, error) {
-	defer j.Shell.Family.End(step.Grace)
+	defer j.Shell.Launcher.EndAll()
 	limit := time.Duration(j.Settings.CheckTimeout)
 	err := scratch.Load(ctx, commit, subject.Home, subject.Source, j.Settings, func() error {
 		return j.Shell.Setup(ctx, scratch.Dir, j.Settings.Worktree.Setup, limit)
@@ -156,7 +148,7 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 	result := state.CheckResult{Name: check.Name, Command: check.Command}
 	for try := 0; try <= j.Settings.CheckRetries && !result.Passed; try++ {
 		j.Shell.Emit(state.EventCheck, state.EventParams{Name: check.Name, Command: check.Command, Status: state.StepStarted})
-		outcome, err := j.Shell.Run(ctx, dir, check.Command, "check", time.Duration(j.Settings.CheckTimeout))
+		outcome, err := j.Shell.Run(ctx, launch.Check, dir, check.Command, time.Duration(j.Settings.CheckTimeout))
 		if err != nil {
 			return result, err
 		}
@@ -175,9 +167,9 @@ func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (sta
 	return result, nil
 }
 
-// blameBase marks the failures that the base has too. It keeps quiet, so that
+// markBaseFailures marks the failures that the base has too. It keeps quiet, so that
 // the log shows the checks of one tree only.
-func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subject Subject, checks []config.Check, results []state.CheckResult) error {
+func (j *Judge) markBaseFailures(ctx context.Context, scratch *worktree.Scratch, subject Subject, checks []config.Check, results []state.CheckResult) error {
 	for len(results) == len(checks) && results[len(results)-1].Passed {
 		results = results[:len(results)-1]
 		checks = checks[:len(checks)-1]
@@ -186,7 +178,8 @@ func (j *Judge) blameBase(ctx context.Context, scratch *worktree.Scratch, subjec
 	if err != nil {
 		return err
 	}
-	if _, passed := j.recall(tree, checks); passed && !j.Fresh {
+	if _, passed := j.cachedPasses(tree, checks); passed && !j.Fresh {
+		slog.Debug("cached checks used", "tree", tree)
 		return nil
 	}
 

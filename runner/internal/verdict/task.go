@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -21,6 +22,17 @@ func (j Judgement) Record(task *state.Task) {
 	task.Verdict = j.Verdict
 	task.Evidence = j.Evidence
 	task.Verified = j.Evidence != nil && len(j.Evidence.Checks) > 0
+}
+
+// IsStale reports whether the task has a verdict that is not about the work that the look shows.
+func IsStale(task *state.Task, look *review.Look) bool {
+	evidence := task.Evidence
+	if evidence == nil {
+		return false
+	}
+	// Choosing the side of a conflict that the worktree already holds changes no file.
+	chosenSince := task.Lineage.ChosenAt.After(evidence.JudgedAt)
+	return evidence.Work.Tree != look.Tree || evidence.Work.Base != look.Base || chosenSince
 }
 
 // Task judges the work that the look shows, and writes the task's result file.
@@ -80,6 +92,7 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 	}
 
 	verdict, reasons := Decide(facts)
+	slog.Debug("verdict", "task", task.ID, "tree", work.Tree, "verdict", verdict, "reasons", reasons)
 	evidence := &state.Evidence{
 		Work: work, Checks: state.OrEmpty(facts.Checks), Reasons: reasons, OutOfScope: facts.OutOfScope,
 		Coverage: facts.Coverage, Size: review.SizeOf(changes), JudgedAt: time.Now().UTC(),

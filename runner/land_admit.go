@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
@@ -19,6 +21,7 @@ func (a *landAttempt) admitAll(ctx context.Context) error {
 	var named []state.TaskID
 	for _, task := range a.tasks {
 		look, err := a.admit(ctx, task, named)
+		slog.Debug("landing admission", "task", task.ID, "admitted", err == nil, "reason", err)
 		named = append(named, task.ID)
 		if refusal := new(state.Refusal); errors.As(err, &refusal) && len(a.tasks) > 1 {
 			a.problems = append(a.problems, land.Problem{Task: task.ID, Why: refusal})
@@ -33,7 +36,7 @@ func (a *landAttempt) admitAll(ctx context.Context) error {
 
 // admit looks at a task that is fit to land after those named before it.
 func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []state.TaskID) (*review.Look, error) {
-	look, err := land.Settled(ctx, a.Reviewer, task)
+	look, err := land.LookIfMovable(ctx, a.Reviewer, task)
 	if err != nil {
 		return nil, err
 	}
@@ -69,20 +72,26 @@ func (a *landAttempt) acceptKnownFailures(task *state.Task) {
 
 // checkVerdict refuses work that is NO_GO as it is now, whatever it was when it was judged.
 func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error {
-	changes, err := a.Repo.Diff(ctx, look.Base, look.Tree)
-	if err != nil {
-		return err
-	}
 	task := look.Task
+	stale := verdict.IsStale(task, look)
+	hasScope := len(task.Scope.Directories) > 0 || len(task.Scope.FilesWrite) > 0
+	var changes []gitops.FileChange
+	if stale || hasScope {
+		var err error
+		changes, err = a.Repo.Diff(ctx, look.Base, look.Tree)
+		if err != nil {
+			return err
+		}
+	}
 	// A task that has taken back all that it landed shows no changes, and yet has something to land.
-	stale := verdictIsStale(look) && len(changes) > 0
+	stale = stale && len(changes) > 0
 	if stale && !a.result.DryRun {
 		settings, err := a.TrustedSettings(a.homeOf(task))
 		if err != nil {
 			return err
 		}
 		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
-		task, err = a.judgeAgain(ctx, look, verdict.Judge{Repo: a.Repo, Store: a.Store, Settings: settings, Shell: a.shell(task)})
+		task, err = a.judgeAgain(ctx, look, foregroundJudge(a.Runner, task, settings))
 		if err != nil {
 			return err
 		}
@@ -108,16 +117,6 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 		return noGo(task.ID, reasons)
 	}
 	return nil
-}
-
-func verdictIsStale(look *review.Look) bool {
-	task := look.Task
-	if task.Evidence == nil {
-		return false
-	}
-	// Choosing the side of a conflict that the worktree already holds changes no file.
-	chosenSince := task.Lineage.ChosenAt.After(task.Evidence.JudgedAt)
-	return task.Evidence.Work.Tree != look.Tree || task.Evidence.Work.Base != look.Base || chosenSince
 }
 
 func noGo(id state.TaskID, reasons []string) error {
