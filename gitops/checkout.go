@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	operations "github.com/git-deckent/git-deckent/internal/git/operation"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -107,9 +108,6 @@ func (c *Checkout) ChangedPaths(ctx context.Context) ([]string, error) {
 	return paths, err
 }
 
-// indexLocked is the [Checkout.Operation] of a checkout whose index is locked.
-const indexLocked = "command holding index.lock"
-
 // Operation names the git operation that is in progress here, or returns "".
 func (c *Checkout) Operation(ctx context.Context) (string, error) {
 	for _, op := range []struct{ file, name string }{
@@ -120,7 +118,7 @@ func (c *Checkout) Operation(ctx context.Context) (string, error) {
 		{"REVERT_HEAD", "revert"},
 		{"sequencer", "cherry-pick"},
 		{"BISECT_LOG", "bisect"},
-		{"index.lock", indexLocked},
+		{"index.lock", operations.IndexLocked},
 	} {
 		if _, err := os.Lstat(filepath.Join(c.GitDir, op.file)); err == nil {
 			return op.name, nil
@@ -141,7 +139,7 @@ func (c *Checkout) Operation(ctx context.Context) (string, error) {
 
 // WayOut tells the user how to end the [Checkout.Operation].
 func (c *Checkout) WayOut(operation string) string {
-	if operation == indexLocked {
+	if operation == operations.IndexLocked {
 		return "wait for it; if no git is running, remove " + filepath.Join(c.GitDir, "index.lock")
 	}
 	return "finish or abort it in " + c.Dir

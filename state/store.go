@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -170,5 +171,7 @@ func Cached[T any](s *Store, name string) T {
 
 // Cache keeps an answer that could be worked out again, so it cannot fail.
 func (s *Store) Cache(name string, answer any) {
-	_ = s.writeJSON(filepath.Join("cache", name+".json"), answer, false)
+	if err := s.writeJSON(filepath.Join("cache", name+".json"), answer, false); err != nil {
+		slog.Warn("an answer could not be cached", "error", err)
+	}
 }

@@ -27,7 +27,7 @@ var wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+`)
 func releasedNames(t *testing.T) *regexp.Regexp {
 	list, err := os.ReadFile("testdata/frozen/go.txt")
 	require.NoError(t, err)
-	names := []string{"^$"}
+	names := []string{`json:"patient`} // a field of a stored record
 	for _, name := range regexp.MustCompile(`\b[A-Z]\w+`).FindAllString(string(list), -1) {
 		if adviceOn(name) != "" {
 			names = append(names, name)

@@ -192,7 +192,7 @@ func (h holdings) restored(t *testing.T) {
 		assert.Empty(t, processes(h.dir, ""), "processes")
 		assert.Subset(t, h.descriptors, descriptors())
 	}, time.Minute, 100*time.Millisecond)
-	settle(t, h.goroutines)
+	awaitIdle(t, h.goroutines)
 	t.Logf("left: %d descriptors of %d before, %d goroutines", len(descriptors()), len(h.descriptors), runtime.NumGoroutine())
 }
 

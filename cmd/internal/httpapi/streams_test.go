@@ -67,7 +67,7 @@ func TestAListenerHearsOfADeadSupervisor(t *testing.T) {
 
 	changes := s.listen("/api/changes")
 	require.NoError(t, supervisor.Kill())
-	for !strings.Contains(record(), `"state": "WORKTREE_FAILED"`) { // no request is made that could mend it
+	for !strings.Contains(record(), `"state": "WORKTREE_FAILED"`) { // no request is made that could repair it
 		changes()
 	}
 }
@@ -204,14 +204,14 @@ func TestNothingOutlivesAClientOrTheServer(t *testing.T) {
 	for _, path := range []string{"/api/changes", "/api/events"} {
 		require.NoError(t, listen(path).Close())
 	}
-	settle(t, withOneClient)
+	awaitIdle(t, withOneClient)
 	stop()
 	require.NoError(t, staying.Close())
-	settle(t, withoutServer)
+	awaitIdle(t, withoutServer)
 }
 
-// settle waits until no goroutine is left but the known ones.
-func settle(t *testing.T, known goleak.Option) {
+// awaitIdle waits until no goroutine is left but the known ones.
+func awaitIdle(t *testing.T, known goleak.Option) {
 	t.Helper()
 	err := goleak.Find(known)
 	for end := time.Now().Add(time.Minute); err != nil && time.Now().Before(end); {

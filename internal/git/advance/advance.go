@@ -43,7 +43,7 @@ type Move struct {
 }
 
 // Run makes the move, and keeps the user's edits to other files. After an error,
-// [Move.Settle] brings the checkout in step with wherever the branch is.
+// [Move.Repair] brings the checkout in step with wherever the branch is.
 func (m Move) Run(ctx context.Context, reason string) error {
 	if err := takeLock(m.Checkout); err != nil {
 		return err

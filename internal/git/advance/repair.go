@@ -19,9 +19,9 @@ type EditedError struct {
 
 func (e *EditedError) Error() string { return strings.Join(e.Paths, ", ") }
 
-// Settle finishes a move that was cut short, or takes it back, according to the
+// Repair finishes a move that was cut short, or takes it back, according to the
 // commit at which the branch now stands. It may be run any number of times.
-func (m Move) Settle(ctx context.Context, now string) error {
+func (m Move) Repair(ctx context.Context, now string) error {
 	_, err := os.Lstat(m.path(underwayFile))
 	underway := err == nil
 	switch {

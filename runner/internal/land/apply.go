@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
@@ -75,7 +74,7 @@ func checkOverwrites(ctx context.Context, look *review.Look, tree string) error 
 	if err != nil {
 		return err
 	}
-	store := objects.Store{CommonDir: look.Checkout.Repo.CommonDir}
+	store := objectsOf(look.Checkout.Repo)
 	obstacles, err = private.WithoutCopies(ctx, store, look.Checkout.Dir, look.Checkout.GitDir, tree, obstacles)
 	if err != nil || len(obstacles) == 0 {
 		return err

@@ -64,7 +64,7 @@ func (m Mover) repairCheckout(ctx context.Context, l state.Landing, now string) 
 		return nil // git is at work there, so no lock of ours is in its way
 	}
 	if checkout != nil {
-		err = advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Settle(ctx, now)
+		err = advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Repair(ctx, now)
 	}
 	if err == nil || now != to {
 		return err

@@ -97,7 +97,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 // hookChanges lists how the commit that was made differs from the tree. If none was
 // made, it lists the tree's files that have changed on disk. New ones may be a hook's logs.
 func (b *Builder) hookChanges(ctx context.Context, checkout *gitops.Checkout, tree, made string) ([]objects.Change, error) {
-	store := objects.Store{CommonDir: b.Judge.Repo.CommonDir}
+	store := objectsOf(b.Judge.Repo)
 	if made != "" {
 		return store.Changes(ctx, tree, made)
 	}
@@ -120,7 +120,7 @@ func (b *Builder) hookChanges(ctx context.Context, checkout *gitops.Checkout, tr
 func (b *Builder) keepFix(ctx context.Context, step Step, tree string, fixed map[string]objects.Entry) (bool, error) {
 	look := step.Look
 	repo := b.Judge.Repo
-	fixedTree, err := objects.Store{CommonDir: repo.CommonDir}.With(ctx, tree, fixed)
+	fixedTree, err := objectsOf(repo).With(ctx, tree, fixed)
 	if err != nil {
 		return false, err
 	}

@@ -16,7 +16,7 @@ import (
 // CheckReviewed refuses to take a branch from tip to result if a path would change
 // that is in no task's review, nor in the last landing of one.
 func CheckReviewed(ctx context.Context, repo *gitops.Repo, tip, result string, looks []*review.Look) error {
-	store := objects.Store{CommonDir: repo.CommonDir}
+	store := objectsOf(repo)
 	strangers, err := changedPaths(ctx, store, tip, result)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func CheckReviewed(ctx context.Context, repo *gitops.Repo, tip, result string, l
 }
 
 func reviewedPaths(ctx context.Context, repo *gitops.Repo, _ string, look *review.Look) ([]string, error) {
-	return changedPaths(ctx, objects.Store{CommonDir: repo.CommonDir}, look.Base, look.Tree)
+	return changedPaths(ctx, objectsOf(repo), look.Base, look.Tree)
 }
 
 // lastLandedPaths lists what the task had changed when it last landed, by our record or by a merge of the user's.
@@ -77,7 +77,7 @@ func lastLandedPaths(ctx context.Context, repo *gitops.Repo, tip string, look *r
 
 	var paths []string
 	for _, landing := range landings {
-		changed, err := changedPaths(ctx, objects.Store{CommonDir: repo.CommonDir}, landing.Base, landing.Tree)
+		changed, err := changedPaths(ctx, objectsOf(repo), landing.Base, landing.Tree)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +108,7 @@ func renamedPaths(ctx context.Context, repo *gitops.Repo, tip string, look *revi
 	}
 	var paths []string
 	for _, start := range starts {
-		changes, err := objects.Store{CommonDir: repo.CommonDir}.ChangesWithRenames(ctx, start, tip)
+		changes, err := objectsOf(repo).ChangesWithRenames(ctx, start, tip)
 		if err != nil {
 			return nil, err
 		}
@@ -130,3 +130,5 @@ func changedPaths(ctx context.Context, store objects.Store, from, to string) ([]
 	}
 	return paths, err
 }
+
+func objectsOf(repo *gitops.Repo) objects.Store { return objects.Store{CommonDir: repo.CommonDir} }
