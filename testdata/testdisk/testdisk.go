@@ -22,7 +22,7 @@ func Fold(t testing.TB, dir string) (unmount func()) {
 		return func() {}
 	}
 	if os.Getenv("TESTS_CANNOT_MOUNT") != "" {
-		t.Skip("this user may not mount a file system; .ci/other-ground runs the test as root")
+		t.Skip("this user may not mount a file system; .ci/newest-git runs the test as root")
 	}
 	unmount, err := mount(dir)
 	testrepo.SkipWithout(t, err)

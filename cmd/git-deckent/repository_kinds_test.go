@@ -11,22 +11,22 @@ import (
 	"github.com/git-deckent/git-deckent/testdata/testdisk"
 )
 
-// TestGround runs one script in every kind of repository that it can lay out.
-func TestGround(t *testing.T) {
-	for _, ground := range []string{"shallow", "partial", "sparse", "sparse-index", "split-index", "bare", "sha256", "reftable", "submodule", "separate-git-dir", "folding"} {
-		t.Run(ground, func(t *testing.T) {
+// TestRepositoryKinds runs one script in every kind of repository that it can lay out.
+func TestRepositoryKinds(t *testing.T) {
+	for _, kind := range []string{"shallow", "partial", "sparse", "sparse-index", "split-index", "bare", "sha256", "reftable", "submodule", "separate-git-dir", "folding"} {
+		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			params := scriptParams(t, "")
-			params.Files = []string{filepath.Join("..", "..", "testdata", "script", "ground", "life.txtar")}
+			params.Files = []string{filepath.Join("..", "..", "testdata", "script", "repository_kinds", "life.txtar")}
 			setup := params.Setup
 			params.Setup = func(env *testscript.Env) error {
-				env.Setenv("GROUND", ground)
-				if ground == "folding" {
+				env.Setenv("KIND", kind)
+				if kind == "folding" {
 					env.Defer(testdisk.Fold(env.T().(testing.TB), filepath.Join(env.WorkDir, "repo")))
 				}
 				return setup(env)
 			}
-			if ground == "reftable" && !hasReftable(t) {
+			if kind == "reftable" && !hasReftable(t) {
 				t.Skip("this git has no reftable")
 			}
 			testscript.Run(t, params)
