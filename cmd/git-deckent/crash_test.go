@@ -50,6 +50,8 @@ var mishaps = map[string]mishap{
 // TestCrashes breaks each command of testdata/crash, whose README explains the
 // scenarios: at the steps that the scenario names, and then at random ones.
 func TestCrashes(t *testing.T) {
+	testrepo.SkipIfShort(t)
+	t.Parallel()
 	scenarios, err := filepath.Glob(filepath.Join("..", "..", "testdata", "crash", "*.sh"))
 	require.NoError(t, err)
 	require.NotEmpty(t, scenarios)

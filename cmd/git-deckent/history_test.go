@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 var (
@@ -50,6 +52,7 @@ func (c *tally) add(end ending) {
 //
 // history_draw_test.go draws the steps, and history_judge_test.go has the rules.
 func TestLandingsAgreeWithGitMerge(t *testing.T) {
+	testrepo.SkipIfShort(t)
 	path := pathWithBinary(t)
 	total := &tally{counts: map[ending]int{}}
 

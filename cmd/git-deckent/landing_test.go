@@ -25,6 +25,7 @@ type landable struct{ ID, Path string }
 
 // TestAnyTasksLandAndComeBack takes -rapid.checks and -rapid.seed for a longer search.
 func TestAnyTasksLandAndComeBack(t *testing.T) {
+	testrepo.SkipIfShort(t)
 	testrepo.Seed(t, 5)
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	rapid.Check(t, func(rt *rapid.T) {

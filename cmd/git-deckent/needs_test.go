@@ -85,6 +85,9 @@ func provideMan(ts *testscript.TestScript) {
 	}
 }
 
+// skipWithout skips the script if an optional program is missing, and always with -short.
 func skipWithout(ts *testscript.TestScript, missing error) {
-	testrepo.SkipWithout(ts.Value(testKey{}).(testing.TB), missing)
+	t := ts.Value(testKey{}).(testing.TB)
+	testrepo.SkipIfShort(t)
+	testrepo.SkipWithout(t, missing)
 }

@@ -48,6 +48,7 @@ advance() { echo "$1" >>"$REPO/theirs"; git -C "$REPO" commit -qam Theirs; }
 `
 
 func TestAnyWorkIsReviewedAndRestored(t *testing.T) {
+	testrepo.SkipIfShort(t)
 	testrepo.Seed(t, 12)
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	names := rapid.SampledFrom([]string{"a", "b c", "dir", "dir/d", "dir/é", "new", "new/n"})

@@ -32,6 +32,8 @@ type landingRace struct {
 //
 //	go test ./cmd/git-deckent -run RaceWithCommits -v -racing.landings 200
 func TestLandingsRaceWithCommits(t *testing.T) {
+	testrepo.SkipIfShort(t)
+	t.Parallel()
 	r := &landingRace{playground: newPlayground(t, pathWithBinary(t)), theirs: "no task"}
 	r.user = &committer{playground: r.playground}
 	r.git("init", "-q")

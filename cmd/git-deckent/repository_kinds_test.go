@@ -9,15 +9,17 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/git-deckent/git-deckent/testdata/testdisk"
+	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
 // TestRepositoryKinds runs one script in every kind of repository that it can lay out.
 func TestRepositoryKinds(t *testing.T) {
+	testrepo.SkipIfShort(t)
+	t.Parallel()
 	for _, kind := range []string{"shallow", "partial", "sparse", "sparse-index", "split-index", "bare", "sha256", "reftable", "submodule", "separate-git-dir", "folding"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			params := scriptParams(t, "")
-			params.Files = []string{filepath.Join("..", "..", "testdata", "script", "repository_kinds", "life.txtar")}
+			params := scriptParams(t, filepath.Join("..", "..", "testdata", "script", "repository_kinds", "life.txtar"))
 			setup := params.Setup
 			params.Setup = func(env *testscript.Env) error {
 				env.Setenv("KIND", kind)

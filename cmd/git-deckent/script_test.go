@@ -12,13 +12,10 @@ import (
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
-// TestMain puts this program on PATH, where git finds it as "git deckent".
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"git-deckent": main, "deckent-mcp": main})
-}
-
 // TestScript runs each folder of testdata/script, whose README explains the commands.
+// With -short, it runs only the first script of each folder.
 func TestScript(t *testing.T) {
+	t.Parallel()
 	top := filepath.Join("..", "..", "testdata", "script")
 	folders, err := os.ReadDir(top)
 	require.NoError(t, err)
@@ -26,17 +23,23 @@ func TestScript(t *testing.T) {
 		if folder.IsDir() {
 			t.Run(folder.Name(), func(t *testing.T) {
 				t.Parallel()
-				testscript.Run(t, scriptParams(t, filepath.Join(top, folder.Name())))
+				scripts, err := filepath.Glob(filepath.Join(top, folder.Name(), "*.txtar"))
+				require.NoError(t, err)
+				require.NotEmpty(t, scripts)
+				if testing.Short() {
+					scripts = scripts[:1]
+				}
+				testscript.Run(t, scriptParams(t, scripts...))
 			})
 		}
 	}
 }
 
-func scriptParams(t *testing.T, dir string) testscript.Params {
+func scriptParams(t *testing.T, scripts ...string) testscript.Params {
 	t.Helper()
 	path := testrepo.BarePath(t.TempDir())
 	return testscript.Params{
-		Dir: dir, Cmds: scriptCommands(), RequireExplicitExec: true, RequireUniqueNames: true,
+		Files: scripts, Cmds: scriptCommands(), RequireExplicitExec: true, RequireUniqueNames: true,
 		Condition: gitAbility(t),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")

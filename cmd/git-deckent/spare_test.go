@@ -52,6 +52,7 @@ git for-each-ref refs/worktree refs/bisect
 ls "$(git rev-parse --git-dir)" | grep -v -e '^deckent-' -e '^ORIG_HEAD$'`
 
 func TestRecycledCheckoutEqualsAFreshOne(t *testing.T) {
+	testrepo.SkipIfShort(t)
 	testrepo.Seed(t, 5)
 	path := testrepo.PathWithoutAgents(t.TempDir())
 	files := []string{"dir/a.txt", "dir/sub/b.txt", "other/c.txt"}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -24,9 +25,24 @@ type folding struct {
 func newFolding(top string) fuse.RawFileSystem {
 	options := &pathfs.PathNodeFsOptions{}
 	disk := folding{FileSystem: pathfs.NewLoopbackFileSystem(top), top: top, options: options}
-	// This caches nothing, since a file may change under another of its names.
+	// This caches nothing by itself, since a file may change under another of its names.
 	connector := nodefs.NewFileSystemConnector(pathfs.NewPathNodeFs(disk, options).Root(), &nodefs.Options{LookupKnownChildren: true})
-	return linking{RawFileSystem: connector.RawFS(), options: options}
+	return remembering{linking{RawFileSystem: connector.RawFS(), options: options}}
+}
+
+// remembering lets the kernel cache the way through the folders that git and
+// git-deckent make for themselves, which only ever go by one name. Most requests
+// would otherwise be for those.
+type remembering struct{ fuse.RawFileSystem }
+
+var ownFolder = regexp.MustCompile(`^(\.git|objects|refs|heads|logs|info|worktrees|\.agentdeck|deckent|tasks|runs|task-\d+-\d+)$`)
+
+func (r remembering) Lookup(cancel <-chan struct{}, request *fuse.InHeader, name string, entry *fuse.EntryOut) fuse.Status {
+	status := r.RawFileSystem.Lookup(cancel, request, name, entry)
+	if status.Ok() && entry.IsDir() && ownFolder.MatchString(name) {
+		entry.SetEntryTimeout(time.Hour)
+	}
+	return status
 }
 
 // linking allows hard links. The library refuses them without ClientInodes, and

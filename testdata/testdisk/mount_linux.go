@@ -44,7 +44,8 @@ func mount(dir string) (unmount func(), err error) {
 		return nil, err
 	}
 	server := exec.Command(self)
-	server.Env = append(os.Environ(), serverVariable+"="+dir)
+	// It takes one request at a time, and more threads would only wake each other.
+	server.Env = append(os.Environ(), serverVariable+"="+dir, "GOMAXPROCS=1")
 	// So that it outlives a Ctrl-C for long enough to unmount.
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	input, err := server.StdinPipe()

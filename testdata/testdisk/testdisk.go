@@ -17,6 +17,7 @@ import (
 // It skips the test where that cannot be done.
 func Fold(t testing.TB, dir string) (unmount func()) {
 	t.Helper()
+	testrepo.SkipIfShort(t)
 	require.NoError(t, os.MkdirAll(dir, 0o777))
 	if foldsAlready(t, dir) {
 		return func() {}

@@ -18,6 +18,9 @@ import (
 //go:embed base_programs.txt
 var basePrograms string
 
+// packageFolder is noted before any test changes into another.
+var packageFolder, _ = os.Getwd()
+
 // BarePath links the base programs and our own into dir, and returns it as a PATH.
 func BarePath(dir string) string {
 	for _, name := range append(strings.Fields(basePrograms), "git-deckent", "deckent-mcp") {
@@ -29,17 +32,27 @@ func BarePath(dir string) string {
 	return dir
 }
 
-// Need returns the path of an optional program, and skips the test without it.
+// Need returns the path of an optional program, and skips the test without
+// it, or with -short.
 func Need(t testing.TB, name string) string {
 	t.Helper()
+	SkipIfShort(t)
 	program, err := exec.LookPath(name)
 	SkipWithout(t, err)
 	return program
 }
 
+// SkipIfShort leaves a test that takes several seconds out of "go test -short".
+func SkipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("left out by -short")
+	}
+}
+
 // SkipWithout skips the test if something is missing, but fails it in CI.
-// The test's name goes into the file $SKIPPED_TESTS, if that is set, so that
-// .ci/bare-path can run it again.
+// The test's name and folder go into the file $SKIPPED_TESTS, if that is set, so
+// that .ci/bare-path can run it again.
 func SkipWithout(t testing.TB, missing error) {
 	t.Helper()
 	if missing == nil {
@@ -52,7 +65,7 @@ func SkipWithout(t testing.TB, missing error) {
 		file, err := os.OpenFile(list, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 		require.NoError(t, err)
 		defer file.Close()
-		_, err = fmt.Fprintln(file, t.Name())
+		_, err = fmt.Fprintln(file, t.Name(), packageFolder)
 		require.NoError(t, err)
 	}
 	t.Skip(missing)

@@ -48,16 +48,29 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
-// Install builds git-deckent and puts it on PATH, for a package's tests whose
-// runs it must supervise. It goes before Main, which hides Go's caches.
-func Install() {
+// Install builds git-deckent with the flags and puts it on PATH, also as
+// deckent-mcp. It goes before Main, which hides Go's caches.
+func Install(flags ...string) {
 	self, err := os.Executable()
 	must(err)
 	bin := filepath.Dir(self) // "go test" removes it
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "github.com/git-deckent/git-deckent/cmd/git-deckent").CombinedOutput(); err != nil {
+	// Leaving out the data for debuggers makes linking quicker.
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", bin)
+	build.Args = append(build.Args, flags...)
+	build.Args = append(build.Args, "github.com/git-deckent/git-deckent/cmd/git-deckent")
+	if slices.Contains(flags, "-race=true") {
+		build.Env = append(os.Environ(), "CGO_ENABLED=1") // the detector needs it
+	}
+	if out, err := build.CombinedOutput(); err != nil {
 		panic(string(out))
 	}
 	must(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
+
+	program, err := exec.LookPath("git-deckent")
+	must(err)
+	second := filepath.Join(bin, "deckent-mcp"+filepath.Ext(program))
+	_ = os.Remove(second) // a test binary that was kept may have run before
+	must(os.Link(program, second))
 }
 
 func must(err error) {
