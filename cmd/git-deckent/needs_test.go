@@ -29,7 +29,7 @@ type (
 func needs(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
 		switch name {
-		case "husky", "lefthook", "commitlint":
+		case "husky", "lefthook", "commitlint", "prettier":
 			provideHookTool(ts, name)
 		case "cargo":
 			provideCargo(ts)
