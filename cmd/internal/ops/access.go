@@ -60,9 +60,13 @@ func (c *Caller) checkAutoApprove(autoApprove bool) error {
 // program that the user named once: a shell would take it for commands. An
 // agent may not send a worker into the user's own checkout either.
 func (c *Caller) checkMayReply(task *state.Task) error {
-	if c.role != Terminal && len(task.Command) > 0 || c.role == MCP && task.Here {
+	if c.role == MCP && (len(task.Command) > 0 || task.Here) {
 		return state.Refuse("task %s runs in the user's own checkout, or runs their own command", task.ID).Because(errcode.Forbidden).
 			WithHint("the user can continue it with 'git deckent reply %s'", task.ID)
+	}
+	if c.role != Terminal && len(task.Command) > 0 {
+		return state.Refuse("task %s runs your own command, so only a terminal can continue it", task.ID).Because(errcode.Forbidden).
+			WithHint("type 'git deckent reply %s TEXT'; --comments sends the review's comments too", task.ID)
 	}
 	return nil
 }

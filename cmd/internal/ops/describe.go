@@ -20,6 +20,8 @@ type Task struct {
 	Needs NeedKind `json:"needs,omitempty"`
 	// Actions lists what this caller can do to the task now.
 	Actions []Action `json:"actions"`
+	// Withheld says why an action that would apply is missing from Actions.
+	Withheld []Withheld `json:"withheld,omitempty"`
 	// Next has the commands that are worth typing, the most useful first.
 	Next []Step `json:"next"`
 	// Advice says what to do about a run that failed for a reason outside the work.
@@ -115,6 +117,7 @@ func (c *Caller) taskFrom(facts taskFacts) *Task {
 			task.Actions = append(task.Actions, action)
 		}
 	}
+	task.Withheld = c.withheldFromTask(task)
 	return task
 }
 

@@ -18,6 +18,8 @@ type Sprint struct {
 	Counts Counts  `json:"counts"`
 	// Actions lists what this caller can do to the sprint now.
 	Actions []Action `json:"actions"`
+	// Withheld says why an action that would apply is missing from Actions.
+	Withheld []Withheld `json:"withheld,omitempty"`
 	// Next has the commands that are worth typing, the most useful first.
 	Next []Step `json:"next"`
 }
@@ -75,6 +77,7 @@ func (c *Caller) describeSprint(ctx context.Context, view *brain.Sprint, err err
 	return &Sprint{
 		Sprint: view, SprintStanding: sprintStandingOf(facts.record), Tasks: tasks, Counts: countsOf(tasks),
 		Actions: c.sprintActions(facts), Next: addSteps(state.OrEmpty(sprintSteps(facts)), stepsToRead(facts)...),
+		Withheld: c.withheldFromSprint(facts),
 	}, err
 }
 

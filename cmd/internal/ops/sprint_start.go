@@ -62,8 +62,10 @@ func Plan(ctx context.Context, c *Caller, options PlanOptions) (*Sprint, error) 
 // forgetActions is for a plan that was not stored: nothing can be done to it, or to its tasks.
 func (s *Sprint) forgetActions() {
 	s.Actions = []Action{}
+	s.Withheld = nil
 	for _, task := range s.Tasks {
 		task.Actions = []Action{}
+		task.Withheld = nil
 	}
 }
 
