@@ -33,6 +33,15 @@ func (p *page) waitState(want state.State) {
 	p.waitFor(fmt.Sprintf(".page-header [data-state=%s]", want))
 }
 
+// waitStanding waits for the heading to show a standing, with a reason that contains the texts.
+func (p *page) waitStanding(standing string, texts ...string) {
+	p.t.Helper()
+	p.waitFor(".page-header [data-standing="+quote(standing)+"]", append(texts, standing)...)
+}
+
+// comeBack is the user's return from another window, on which the page asks git again.
+func (p *page) comeBack() { eval[bool](p, "dispatchEvent(new Event('focus'))") }
+
 // shownTask returns the record of the task whose page is open.
 func (p *page) shownTask() (task state.Task) {
 	steps := strings.Split(eval[string](p, "location.hash"), "/")
@@ -115,8 +124,8 @@ func TestAcceptance(t *testing.T) {
 	p.restart()
 	p = s.openTab(p.ctx)
 	p.visit(board)
-	p.waitFor(".task-card", "Take your time", "Cancelled")
-	p.waitFor(".task-card", "Take your time", "To do")
+	p.waitFor(".task-card", "Take your time", "stopped")
+	p.waitFor(".task-card", "Take your time", "waiting not started")
 	p.visit(greeting)
 	p.waitFor(".step", "I added a greeting.")
 
@@ -133,12 +142,15 @@ func TestAcceptance(t *testing.T) {
 	p.waitFor(".facts", baseline[:12])
 	p.click("button", "Mark merge ready")
 	p.waitState(state.MergeReady)
-	p.expectErrors("409")
-	p.click("button", "Clean worktree")
-	p.waitFor("[role=alert]", "uncommitted")
+	p.click("button", "Discard and clean")
+	p.waitFor("dialog", "uncommitted")
+	p.screenshot("task-discard")
+	p.click("dialog button", "Keep")
+	p.waitGone("dialog")
+	p.waitGone("button", "Clean worktree")
 	assert.FileExists(t, filepath.Join(isolated.Path, "CHANGELOG.md"))
-	p.screenshot("task-refused")
 	require.NoError(t, os.Remove(filepath.Join(isolated.Path, "CHANGELOG.md")))
+	p.comeBack()
 	p.click("button", "Clean worktree")
 	p.waitState(state.Cleaned)
 	assert.NoDirExists(t, isolated.Path)
@@ -149,6 +161,8 @@ func TestAcceptance(t *testing.T) {
 	p.waitFor(".request", "/approved")
 	p.screenshot("task-asking")
 	p.restart()
+	p.waitFor(".request .note", lacksToken, openTheLink)
+	p.waitGone("button", "Approve")
 	p = s.openTab(p.ctx) // the new server's link holds a new token
 	p.waitFor(".request", "/approved")
 	p.click("button", "Approve")
@@ -168,6 +182,7 @@ func TestAcceptance(t *testing.T) {
 	p.waitState(state.WorktreeFailed)
 	p.waitFor("li", "/lost", "Failed: no reply was delivered")
 	p.waitFor("button", "Retry task")
+	p.waitFor(panel("Next"), "start afresh with 'git deckent retry")
 	p.screenshot("task-lost")
 	assert.FileExists(t, outside+"/approved")
 	assert.NoFileExists(t, outside+"/rejected")

@@ -166,6 +166,11 @@ func (p *page) fill(selector, text string) {
 	p.until("(e => e && (e.focus(), e.select(), document.execCommand('insertText', false, " + quote(text) + ")))(" + element(selector) + ")")
 }
 
+// stallReads keeps the page behind: from now on, none of its reads is answered.
+func (p *page) stallReads() {
+	p.until(`window.fetch = (request => (url, options) => options.method === "POST" ? request(url, options) : new Promise(() => {}))(fetch)`)
+}
+
 // press types as a keyboard does. chromedp.KeyEvent sends a key's text apart
 // from its going down, so a shortcut would also be typed into the field it opens.
 func (p *page) press(keys string) {

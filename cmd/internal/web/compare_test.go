@@ -25,6 +25,7 @@ func TestCompareRivals(t *testing.T) {
 	p.click("a", "Compare attempts")
 	p.waitFor(".cp-attempt[data-best=true]", "000-003", "1 of 1 passed", "git deckent land 000-003")
 	assert.Equal(t, []string{"000-003", "000-002", "000-001"}, p.texts(".cp-attempt h2 a"))
+	p.waitGone(".command", "land 000-002")
 	p.waitFor(".cp-attempt", "Behind 000-003: a larger change")
 	p.waitFor(".cp-attempt", "Behind 000-002: its checks", "0 of 1 passed")
 

@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+
+	"github.com/git-deckent/git-deckent/state"
 )
 
 func TestReviewShowsTheWork(t *testing.T) {
@@ -49,9 +51,10 @@ func TestReviewShowsTheWork(t *testing.T) {
 	p.waitFor(".meta", "Some work is uncommitted")
 	p.screenshot("review-commits")
 	p.click(".tabs a", "Checks")
-	p.waitFor(".rv-checks li", "Passed", "grep -q minute")
+	p.waitFor(panel("Verdict")+"[data-passed=true]", "grep -q minute")
 	p.click("button", "Mark merge ready")
-	p.waitFor("[data-state=MERGE_READY]")
+	p.waitState(state.MergeReady)
+	p.waitStanding("passed", "marked ready")
 }
 
 func TestReviewWarnsOfWhatItLacks(t *testing.T) {
@@ -65,14 +68,16 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 	p.waitFor(".rv-warning", "hidden by a new ignore rule", "src/secret.txt")
 	p.waitFor(fileCard("stray.txt")+"header", "Outside the scope")
 	p.waitGone(fileCard("src/a.txt")+"header", "Outside the scope")
+	p.waitGone(".command", "land")
 	p.screenshot("review-warnings")
 	p.click(".tabs a", "1 failed")
-	p.waitFor(".rv-checks [data-passed=false] pre", "expected <b>2</b>")
+	p.waitFor(panel("Verdict")+"[data-passed=false] pre", "expected <b>2</b>")
 	p.screenshot("review-checks")
 
 	s.repo.At(s.deckent("path", "000-001")).Write("src/a.txt", "c\n")
 	p.do(chromedp.Reload())
 	p.waitFor(".rv-warning", "changed since it was judged")
+	p.waitFor(".command", "git deckent verify 000-001")
 }
 
 func TestReviewOfOddFiles(t *testing.T) {
@@ -164,8 +169,8 @@ func TestViewedMarksAndTheLastLook(t *testing.T) {
 	p.waitFor(fileCard("b.txt"), "Changed since viewed", "first", "second")
 	p.waitFor(fileCard("a.txt") + ":checked")
 
-	// What the page has not shown cannot count as looked at. Its reads are stalled, to keep it behind.
-	p.until(`window.fetch = (request => (url, options) => options ? request(url, options) : new Promise(() => {}))(fetch)`)
+	// What the page has not shown cannot count as looked at.
+	p.stallReads()
 	s.repo.At(s.deckent("path", "000-001")).Write("a.txt", "unread\n")
 	p.click("button", "Done looking")
 	p.waitFor("[role=alert]", "no look was recorded")

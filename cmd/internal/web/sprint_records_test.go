@@ -51,6 +51,7 @@ func TestHistoryCharts(t *testing.T) {
 	p := s.browseTo("/history")
 	p.waitFor(".sp-figures", "25 tasks", "80%", "20 tasks passed")
 	p.waitFor("tbody tr:first-child", "sprint-004", markup)
+	p.waitFor("tbody tr", "sprint-003", "9m 30s")
 	p.waitGone("tbody a") // these sprints ran in another clone
 	heights := eval[[]float64](p, "[...document.querySelectorAll("+quote(panel("Duration")+".bar")+")].map(e => e.getBBox().height)")
 	assert.InEpsilonSlice(t, []float64{12, 24, 9.5, 18}, []float64{
@@ -84,11 +85,12 @@ func TestMemoryAndDebt(t *testing.T) {
 	p.waitFor(".empty", "No line matches")
 
 	p.visit(s.board() + "/debt")
-	p.waitFor(panel("Open")+"li:first-child", "Critical", markup, "Open for 3 sprints")
+	p.waitFor(panel("Open")+"tbody tr:first-child", "Critical", markup, "Open for 3 sprints")
 	p.waitFor(panel("Resolved"), "No test for refunds", "Paid in sprint-003")
+	assert.Equal(t, []string{"Priority", "Debt", "Left by"}, p.texts(panel("Open")+"th"))
 	p.screenshot("debt")
 	s.repo.Write(".brain/DEBT.md", header+"| debt-1 | Spoiled | 001-002 | sprint-001 | NORMAL | many | perhaps | - | - |\n")
-	eval[bool](p, "dispatchEvent(new Event('focus'))")
+	p.comeBack()
 	p.waitFor("[role=alert]", "could not be read")
 	p.waitGone(".empty")
 }

@@ -62,7 +62,7 @@ Add an invoices table and its queries.
 func TestSprintFromDirectivesToLanding(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "deckent.toml", "human_checkpoints = ['plan', 'fix']\n"+crewConfig)
-	s.repo.At(s.home).Write("002.sh", `if [ "$DECKENT_ATTEMPT" = 1 ]; then echo broken; else echo mended; fi >002.txt`)
+	s.repo.At(s.home).Write("002.sh", `if [ "$DECKENT_ATTEMPT" = 1 ]; then echo broken; else echo fixed; fi >002.txt`)
 	release := s.holdWorker("003")
 	p := s.browseTo("/sprint")
 	p.click(".empty a", "Write the directives")
@@ -74,7 +74,8 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 
 	p.click("input[name=asDraft]")
 	p.click("button", "Plan")
-	p.waitFor("[data-task='001-004']", "Draft", "after 001-001, 001-003")
+	p.waitFor("[data-task='001-004']", "waiting a draft", "after 001-001, 001-003")
+	assert.Equal(t, []string{"ID", "Task", "State", "Changes"}, p.texts(panel("Tasks")+"th"))
 	assert.ElementsMatch(t, []string{"001-001 001-003", "001-002 001-003", "001-001 001-004", "001-003 001-004"},
 		eval[[]string](p, "[...document.querySelectorAll('[data-edge]')].map(e => e.dataset.edge)"))
 	left := eval[[]int](p, "[...document.querySelectorAll('.sp-node')].map(e => e.offsetLeft)")
@@ -82,7 +83,7 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 	assert.IsIncreasing(t, left[1:], "a task stands to the right of what it waits for")
 	p.screenshot("sprint-planned")
 	p.click("button", "Confirm the plan")
-	p.waitFor("[data-task='001-004']", "To do")
+	p.waitFor("[data-task='001-004']", "waiting waits for 001-001, 001-003")
 
 	p.click("button", "Start the sprint")
 	p.waitFor("dialog", "4 tasks")
@@ -92,7 +93,7 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 	p.waitFor(".note", "Paused", "its plan checkpoint was rejected")
 	assert.Zero(t, eval[int](p, "document.querySelectorAll('.sp-bar').length"))
 	p.click("button", "Resume")
-	p.waitFor("[data-status]", "Waiting for you")
+	p.waitStanding("needs you", "it waits at its plan checkpoint")
 	p.click("button", "Approve")
 	p.waitFor(panel("Checkpoint"), "Approve fixing what failed?")
 	p.waitFor("[data-track='001-001'] .sp-bar.good")
@@ -105,12 +106,13 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 	p.screenshot("sprint-paused")
 	release()
 	p.waitFor("[data-track='001-003'] .sp-bar.good")
-	p.waitFor("[data-task='001-004']", "To do")
+	p.waitFor("[data-task='001-004'] [data-state=TODO]", "waiting")
 	p.click("button", "Resume")
 
-	p.waitFor("[data-status=COMPLETE]")
-	p.waitFor(panel("Landing"), "4 passing tasks", "tests: passed together", "git deckent land sprint-001")
-	p.waitFor(".sp-figures", "4 of 4", "1 to fix a failure")
+	p.waitStanding("passed")
+	p.waitFor(panel("Landing"), "4 passing tasks", "tests: passed together")
+	p.waitFor(panel("Next"), "git deckent land sprint-001")
+	p.waitFor(".sp-figures", "4 of 4", "4 passed", "1 to fix a failure")
 	p.waitFor("[data-track='001-002'] .sp-bar.bad + .sp-bar.good")
 	p.waitFor("[data-track=Checkpoints] [aria-label='fix: approved']")
 	p.waitFor(panel("Alerts")+"li", "001-004", "outside its scope")
@@ -127,7 +129,8 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 	p.press("gs")
 	p.waitFor(panel("Landing"))
 	s.deckent("land", "sprint-001")
-	p.waitFor(panel("Landing"), "has landed")
+	p.waitFor(panel("Landing"), "4 of 4 tasks landed")
+	p.waitGone(".command", "land")
 }
 
 func TestSprintShowsConflictsAndKeepsItsAddress(t *testing.T) {
@@ -138,11 +141,12 @@ func TestSprintShowsConflictsAndKeepsItsAddress(t *testing.T) {
 	require.EqualError(t, s.command("start").Run(), "exit status 1")
 	p := s.browseTo("/sprint")
 	p.waitFor("h1", markup)
-	p.waitFor("[data-status]", "Complete, with failures")
+	p.waitStanding("failed", "its tasks do not pass together")
 	p.waitFor(".sp-node", markup)
 	p.waitFor("[data-task='001-001'] .meta", "crew")
 	p.waitFor(panel("Conflicts"), "001-001 conflicts with 001-002", "shared.txt")
 	p.waitFor(panel("Landing") + "[role=alert]")
+	p.waitGone(".command", "land sprint-001")
 	p.waitGone("#injected")
 	p.screenshot("sprint-conflict")
 
@@ -150,7 +154,8 @@ func TestSprintShowsConflictsAndKeepsItsAddress(t *testing.T) {
 	s.deckent("plan")
 	p.waitFor("h1", "Try again")
 	p.click(".tabs a", "All sprints")
-	p.waitFor("li", "sprint-001", markup, "2 of 3 tasks passed")
+	p.waitFor("tr", "sprint-001", markup, "3 tasks", "failed its tasks do not pass together")
+	assert.Equal(t, []string{"ID", "Sprint", "State", "Started"}, p.texts("th"))
 	p.screenshot("sprints")
 	p.press("jj" + kb.Enter)
 	p.waitFor("h1", markup)
@@ -161,7 +166,7 @@ func TestSprintShowsConflictsAndKeepsItsAddress(t *testing.T) {
 	s.repo.Write("DIRECTIVES.md", "## Task 1: Something else\n")
 	p.press("gs")
 	p.waitFor(".note", "The directives have changed")
-	p.waitFor("button:disabled", "Start the sprint")
+	p.waitGone("button", "Start the sprint")
 	p.visit(s.board() + "/sprints/sprint-009")
 	p.waitFor(".empty", "There is no sprint-009")
 }
@@ -173,7 +178,7 @@ func TestSprintSaysWhyItCannotStart(t *testing.T) {
 	s.deckent("start", "--detach")
 	s.deckent("start", "--abandon")
 	p := s.browseTo("/sprint")
-	p.waitFor("[data-status]", "Abandoned")
+	p.waitStanding("stopped", "abandoned")
 	p.click("a", "Plan the next sprint")
 	p.fill("textarea", "## Task 1: Twice\n")
 	p.click("button", "Save and plan")
@@ -185,7 +190,7 @@ func TestSprintSaysWhyItCannotStart(t *testing.T) {
 	p.waitFor("dialog [role=alert]", "gone")
 	p.press(kb.Escape)
 	p.waitGone("dialog")
-	p.waitFor("[data-status=PLANNING]")
+	p.waitStanding("waiting", "planned")
 }
 
 func TestDirectivesEditorLosesNothing(t *testing.T) {

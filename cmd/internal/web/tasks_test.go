@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
@@ -44,17 +45,19 @@ func TestNeedsOfAllProjectsAreCountedAndAnnounced(t *testing.T) {
 		document.hasFocus = () => false, true`)
 
 	s.work(other, "Round invoices to the cent", "echo no such table >&2; exit 3")
-	p.waitFor("[aria-label=Failed] li", "Round invoices", "billing")
+	p.waitFor("[aria-label=Failed] li", "Round invoices", "billing", "failed sh failed: exit status 3")
 	p.until(`document.title === "(2) AgentDeck Focus"`)
 	assert.Equal(t, []string{"A task failed: billing: Round invoices to the cent"}, eval[[]string](p, "notes.map(note => note.text)"))
 
 	s.work(s.repo, "Explain the retry policy in the manual", "seq 12 >retry.md")
 	s.deckent("ready", "0-2")
 	s.deckent("run", "--detach", "--title", "Move sessions from cookies to signed tokens", "--", "sleep", "600")
-	p.waitFor("[aria-label=Running] li", "Move sessions")
+	p.waitFor("[aria-label=Working] li", "Move sessions", "working")
 	p.screenshot("inbox")
 	p.visit(s.board())
-	p.waitFor("[aria-label=Closed] li", "Explain the retry policy")
+	p.waitFor("[aria-label=Closed] li", "Explain the retry policy", "passed marked ready")
+	p.waitFor("[aria-label='Needs you'] li", "Rate-limit the login endpoint", "passed")
+	assert.Equal(t, []string{"working", "passed", "passed"}, p.texts(".task-card .badge"), "one state to a card")
 	p.screenshot("board")
 	p.visit("#/projects")
 	p.waitFor("li", "billing", "1 for you")
@@ -98,7 +101,7 @@ func TestProjectsAreAddedAndRemoved(t *testing.T) {
 	p.waitFor(".empty", "There is nothing at this address")
 }
 
-func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
+func TestATaskIsJudgedFixedCleanedAndRestored(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "deckent.toml", shellAgent+"[checks]\nvet = 'true'\ntest = 'grep 42 answer.txt || { echo want 42, got $(cat answer.txt); false; }'\n")
 	p := s.browse()
@@ -116,26 +119,30 @@ func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
 	assert.Equal(t, "Work out the answer", p.text("h1"))
 	p.screenshot("task-todo")
 	p.click("button", "Start")
-	p.waitFor("[data-verdict=NO_GO]")
+	p.waitStanding("failed", "test")
+	p.waitFor(panel("Next"), "git deckent review 000-001")
+	p.waitGone(".command", "land")
 	p.waitFor("[aria-label=Verdict] pre", "want 42, got 41")
 	p.screenshot("task-no-go")
 
 	p.fill("[name=text]", "do: echo 42 >answer.txt")
 	p.click("button", "Send reply")
-	p.waitFor("[data-verdict=DONE]", "Checks passed")
+	p.waitStanding("passed")
 	p.waitFor("select", "Run 2 of 2")
 	p.waitFor(".command", "git deckent land 000-001")
 	p.screenshot("task-passed")
 
 	worktree := s.repo.At(p.shownTask().Path)
 	worktree.Write("answer.txt", "42, by hand\n")
-	eval[bool](p, "dispatchEvent(new Event('focus'))")
-	p.waitFor("[data-verdict]", "stale")
+	p.comeBack()
+	p.waitStanding("needs you", "it has changed since its verdict")
+	p.waitFor(panel("Next"), "git deckent verify 000-001")
+	p.waitGone(".command", "land")
 	p.click("button", "Run checks")
-	p.waitGone("[data-verdict]", "stale")
+	p.waitStanding("passed")
 
-	p.expectErrors("409", "404")
-	p.click("button", "Clean worktree")
+	p.expectErrors("404")
+	p.click("button", "Discard and clean")
 	p.click("button", "Set the changes aside")
 	p.waitState(state.Cleaned)
 	assert.NoDirExists(t, worktree.Dir)
@@ -148,6 +155,33 @@ func TestATaskIsJudgedMendedCleanedAndRestored(t *testing.T) {
 
 	p.visit(s.board() + "/tasks/000-009")
 	p.waitFor(".empty", "There is no task 000-009")
+}
+
+func TestCleanAsksAboutWorkThatThePageHasNotSeen(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "README.md", "A project.\n")
+	s.deckent("new", "By hand")
+	p := s.browseTo("/tasks/000-001")
+	p.waitStanding("open")
+	p.until("performance.getEntriesByType('resource').some(entry => entry.name.includes('/api/tasks/000-001'))")
+	p.stallReads()
+	worktree := s.repo.At(s.deckent("path", "000-001"))
+	worktree.Write("late.txt", "Not committed.\n")
+
+	p.expectErrors("409")
+	p.click("button", "Clean worktree")
+	p.waitFor("dialog .prose", "uncommitted")
+	assert.FileExists(t, filepath.Join(worktree.Dir, "late.txt"))
+	p.click("dialog button", "Set the changes aside")
+	require.Eventually(t, func() bool { return p.shownTask().State == state.Cleaned }, patience, patience/1000)
+	assert.NoDirExists(t, worktree.Dir)
+}
+
+func TestDurationsReadAlike(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).browse()
+	assert.Equal(t, []string{"0s", "85ms", "45s", "59s", "1m", "3m 30s", "1h", "2h 5m"},
+		eval[[]string](p, "import('./lib/format.js').then(({duration}) => [0, 85, 45e3, 59_900, 60e3, 210e3, 3600e3, 7530e3].map(duration))"))
 }
 
 func TestOutputIsFollowedPausedAndCopied(t *testing.T) {

@@ -1,7 +1,8 @@
-import { takeToken, useResource } from "./lib/api.js";
+import { useResource } from "./lib/api.js";
 import { changed, watchChanges } from "./lib/changes.js";
 import { Empty, ErrorNote, Loading } from "./lib/parts.js";
 import { Signal, useSignal } from "./lib/signal.js";
+import { takeToken } from "./lib/token.js";
 import { html, render, useEffect, useErrorBoundary, useState } from "./lib/view.js";
 import { match } from "./routes.js";
 import { Frame } from "./views/frame.js";
@@ -13,7 +14,8 @@ watchChanges();
 
 const hash = new Signal(location.hash);
 addEventListener("hashchange", () => {
-  takeToken();
+  // What the server offers depends on the token.
+  if (takeToken()) changed.set("");
   hash.set(location.hash);
 });
 

@@ -1,3 +1,5 @@
+import { decode } from "./lib/links.js";
+
 /**
  * The views by address. A ":name" step becomes a property of the view, and so
  * does the query. Each is loaded when it is first opened.
@@ -33,8 +35,7 @@ export function match(hash) {
   for (const [pattern, load] of routes) {
     const wanted = pattern.split("/").filter(Boolean);
     if (wanted.length !== steps.length || wanted.some((step, i) => step[0] !== ":" && step !== steps[i])) continue;
-    // Unlike decodeURIComponent, this takes a mistyped escape without throwing.
-    const named = new URLSearchParams(wanted.flatMap((step, i) => (step[0] === ":" ? `${step.slice(1)}=${steps[i]}` : [])).join("&"));
+    const named = wanted.flatMap((step, i) => (step[0] === ":" ? [[step.slice(1), decode(steps[i])]] : []));
     /** @type {Record<string, string>} */
     const params = { ...Object.fromEntries(new URLSearchParams(query)), ...Object.fromEntries(named) };
     return { path, load, params };

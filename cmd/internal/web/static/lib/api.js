@@ -1,54 +1,53 @@
 import { changed } from "./changes.js";
+import { decode } from "./links.js";
+import { addNotices, forgetDismissed } from "./notices.js";
+import { tokenHeader } from "./token.js";
 import { useEffect, useRef, useState } from "./view.js";
 
-const tokenKey = "agentdeck.token";
-
-/** Moves the token out of the address, where it would be bookmarked and shared. */
-export function takeToken() {
-  const token = /^#token=(.+)/.exec(location.hash)?.[1];
-  if (token) {
-    localStorage.setItem(tokenKey, decodeURIComponent(token));
-    history.replaceState(null, "", "#/");
-  }
-}
-
-/** What went wrong, and what to do about it. A status of 0 means no answer. */
+/** What went wrong, and what to do about it. The code is the server's, or "no_answer". */
 export class ApiError extends Error {
-  /** @param {string} message @param {number} status @param {string} [hint] */
-  constructor(message, status, hint) {
+  /** @param {string} message @param {string} code @param {string} [hint] */
+  constructor(message, code, hint) {
     super(message);
-    this.status = status;
+    this.code = code;
     this.hint = hint;
   }
 }
+
+/** The server's own words for this are meant for a script. */
+export const needsToken = new ApiError("this page lacks the server's token", "needs_token", "open the link that 'git deckent web' printed, which holds it");
+
+/** @param {import("./types.js").Failure} failure */
+export const failureOf = ({ error, code, hint }) => (code === needsToken.code ? needsToken : new ApiError(error, code, hint));
+
+/** The frame already says when the server does not answer. @param {ApiError} [error] */
+export const unlessOffline = (error) => (error?.code === "no_answer" ? undefined : error);
 
 /** @param {string} path @param {string} [projectId] */
 export function address(path, projectId) {
   return projectId ? `${path}${path.includes("?") ? "&" : "?"}projectId=${encodeURIComponent(projectId)}` : path;
 }
 
-/** @param {string} url @param {RequestInit} [options] */
-async function call(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new ApiError("the server does not answer", 0, "start it again with 'git deckent web'");
+/** A GET, unless the options say otherwise. @param {string} path such as "/api/tasks" @param {string} [projectId] @param {RequestInit} [options] */
+export async function call(path, projectId, options) {
+  const headers = { ...tokenHeader(), ...options?.headers };
+  const response = await fetch(address(path, projectId), { ...options, headers }).catch(() => {
+    throw new ApiError("the server does not answer", "no_answer", "start it again with 'git deckent web'");
   });
   const body = await response.json().catch(() => undefined);
-  if (response.ok && body !== undefined) return body;
-  const hint = response.status === 401 ? "open the link that 'git deckent web' printed, which holds the token" : body?.hint;
-  throw new ApiError(body?.error ?? `the server's answer (${response.status}) could not be read`, response.status, hint);
-}
-
-/** @param {string} path such as "/api/tasks" @param {string} [projectId] */
-export function get(path, projectId) {
-  return call(address(path, projectId));
+  // An object holds its own notices. A list has them in headers, and the overview in each project.
+  addNotices(body?.notices, projectId);
+  addNotices(response.headers.get("Deckent-Notice")?.split(", ").map(decode), projectId);
+  if (Array.isArray(body)) body.forEach((project) => addNotices(project.notices, project.id));
+  if (body === undefined) throw new ApiError(`the server's answer (${response.status}) could not be read`, "internal");
+  if (!response.ok) throw failureOf(body);
+  return body;
 }
 
 /** @param {string} path @param {string} [projectId] @param {object} [body] */
 export async function post(path, projectId, body = {}) {
-  const headers = new Headers({ "Content-Type": "application/json" });
-  const token = localStorage.getItem(tokenKey);
-  if (token) headers.set("Authorization", `Bearer ${token}`);
-  const reply = await call(address(path, projectId), { method: "POST", headers, body: JSON.stringify(body) });
+  forgetDismissed();
+  const reply = await call(path, projectId, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
   changed.set(projectId ?? "");
   return reply;
 }
@@ -73,21 +72,22 @@ export function useResource(path, projectId, { live = true } = {}) {
   const reload = useRef(() => {});
 
   useEffect(() => {
-    if (!url) return;
-    let wanted = true;
+    if (!url || !path) return;
     let busy = false;
+    let again = false;
     // A slow answer that nobody wants would hold one of the browser's six connections.
     const leaving = new AbortController();
-    let again = false;
+    const { signal } = leaving;
     // One fetch at a time: a burst of changes costs one more, and none overtakes another.
     reload.current = async () => {
       again = true;
       if (busy) return;
-      for (busy = true; again && wanted; ) {
+      busy = true;
+      while (again && !signal.aborted) {
         again = false;
-        await call(url, { signal: leaving.signal }).then(
-          (data) => wanted && setResult({ url, data }),
-          (error) => wanted && setResult((last) => ({ url, data: last.url === url ? last.data : undefined, error })),
+        await call(path, projectId, { signal }).then(
+          (data) => !signal.aborted && setResult({ url, data }),
+          (error) => !signal.aborted && setResult((last) => ({ url, data: last.url === url ? last.data : undefined, error })),
         );
       }
       busy = false;
@@ -96,17 +96,25 @@ export function useResource(path, projectId, { live = true } = {}) {
     const unsubscribe = changed.subscribe((id) => live && (!id || !projectId || id === projectId) && reload.current());
     // Edits in a worktree change no record, and are made in another window.
     const refresh = () => live && reload.current();
-    addEventListener("focus", refresh);
+    addEventListener("focus", refresh, { signal });
     return () => {
-      wanted = false;
       leaving.abort();
       unsubscribe();
-      removeEventListener("focus", refresh);
     };
   }, [url, live]);
 
   return { ...(result.url === url ? result : {}), reload: () => reload.current() };
 }
+
+/**
+ * A form's submit handler, which is given the form's fields and the form.
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => void} handle
+ */
+export const submit = (handle) => (/** @type {SubmitEvent & {submitter: HTMLButtonElement | null}} */ event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.currentTarget);
+  handle(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, event.submitter))), form);
+};
 
 /**
  * Tracks something that the user set off: run(work) sets busy, and keeps the error.

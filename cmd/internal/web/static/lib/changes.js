@@ -1,18 +1,19 @@
 // A browser opens only six connections to a server, so one tab holds the stream
 // of changes and passes it on to the others.
 import { Signal } from "./signal.js";
+import { followStream } from "./stream.js";
+
+/** @typedef {{connection: "open" | "lost" | "needs token", projectId?: string}} News */
 
 /** The project whose records changed last, or "" if any may have. */
 export const changed = new Signal("");
-export const online = new Signal(true);
+export const connection = new Signal(/** @type {News["connection"]} */ ("open"));
 
 const tabs = new BroadcastChannel("agentdeck-changes");
 
-/** @typedef {{online: boolean, projectId?: string}} News */
-
 /** @param {News} news */
 function take(news) {
-  online.set(news.online);
+  connection.set(news.connection);
   if (news.projectId !== undefined) changed.set(news.projectId);
 }
 
@@ -22,19 +23,12 @@ function share(news) {
   tabs.postMessage(news);
 }
 
-function listen() {
-  const stream = new EventSource("/api/changes");
-  stream.onopen = () => share({ online: true, projectId: "" });
-  stream.onmessage = (event) => share({ online: true, projectId: JSON.parse(event.data).projectId ?? "" });
-  stream.onerror = () => {
-    stream.close();
-    share({ online: false });
-    setTimeout(listen, 1000);
-  };
-}
-
 export function watchChanges() {
   tabs.onmessage = (event) => take(event.data);
-  // The lock is never released, so it passes on when this tab closes.
-  void navigator.locks.request("agentdeck-changes", () => new Promise(listen));
+  // This stream never ends, so the lock passes on only when this tab closes.
+  void navigator.locks.request("agentdeck-changes", () => followStream("/api/changes", {
+    onOpen: () => share({ connection: "open", projectId: "" }),
+    onData: ({ projectId = "" }) => share({ connection: "open", projectId }),
+    onBreak: (status) => share({ connection: status === 401 ? "needs token" : "lost" }),
+  }));
 }

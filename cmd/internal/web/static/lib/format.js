@@ -8,21 +8,21 @@ export function sentence(text) {
   return text.replace(/^[a-z]+(?= |$)/, (word) => word[0].toUpperCase() + word.slice(1));
 }
 
-/** @param {number} ms */
+/** Reads as "85ms", "45s", "3m 30s" or "2h 5m". @param {number} ms */
 export function duration(ms) {
-  const seconds = Math.round(ms / 1000);
-  if (ms < 1000) return `${Math.max(Math.round(ms), 0)} ms`;
-  if (seconds < 60) return `${seconds} s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
+  if (ms >= 1 && ms < 1000) return `${Math.floor(ms)}ms`;
+  const seconds = Math.max(Math.floor(ms / 1000), 0);
+  const minutes = Math.floor(seconds / 60);
+  const parts = minutes < 60 ? [[minutes, "m"], [seconds % 60, "s"]] : [[Math.floor(minutes / 60), "h"], [minutes % 60, "m"]];
+  return parts.flatMap(([count, unit]) => (count ? `${count}${unit}` : [])).join(" ") || "0s";
 }
 
 /** @param {string} time @param {number} now */
 export function ago(time, now) {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);
   if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  if (minutes < 1440) return `${Math.floor(minutes / 60)} h ago`;
+  if (minutes < 60) return `${minutes}m ago`;
+  if (minutes < 1440) return `${Math.floor(minutes / 60)}h ago`;
   return `${plural(Math.floor(minutes / 1440), "day")} ago`;
 }
 

@@ -1,8 +1,11 @@
-import { useLayoutEffect, useRef } from "./view.js";
+import { useWindowEvent } from "./signal.js";
 
 // The key that is down, after "g " if that came just before it.
 let chord = "";
-addEventListener("keydown", (event) => (chord = typing(event) ? "" : chord === "g" ? `g ${event.key}` : event.key), true);
+addEventListener("keydown", (event) => {
+  const prefix = chord === "g" ? "g " : "";
+  chord = typing(event) ? "" : prefix + event.key;
+}, true);
 
 /** @param {KeyboardEvent} event */
 function typing({ target, ctrlKey, metaKey, altKey }) {
@@ -15,19 +18,11 @@ function typing({ target, ctrlKey, metaKey, altKey }) {
  * @param {Record<string, () => void>} shortcuts
  */
 export function useKeys(shortcuts) {
-  const latest = useRef(shortcuts);
-  latest.current = shortcuts;
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    const press = (event) => {
-      const action = latest.current[chord];
-      if (!action) return;
-      event.preventDefault();
-      action();
-    };
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
-  }, []);
+  useWindowEvent("keydown", (event) => {
+    if (!shortcuts[chord]) return;
+    event.preventDefault();
+    shortcuts[chord]();
+  });
 }
 
 /** Makes Ctrl-Enter or Cmd-Enter in a form submit it. @param {KeyboardEvent & {currentTarget: HTMLFormElement}} event */

@@ -5,43 +5,7 @@ import { Signal, useSignal } from "./signal.js";
 import { html, useEffect, useState } from "./view.js";
 
 /** @import { Children } from "./view.js" */
-/** @import { Size, Task } from "./types.js" */
-
-/** @type {Record<string, [label: string, tone: string]>} */
-const states = {
-  DRAFT: ["Draft", ""],
-  TODO: ["To do", ""],
-  OPEN: ["Hand work", "accent"],
-  CREATING_WORKTREE: ["Preparing", "accent live"],
-  RUNNING: ["Running", "accent live"],
-  AWAITING_INPUT: ["Waiting for you", "warn"],
-  PAUSED: ["Paused", "warn"],
-  REVIEW: ["In review", "accent"],
-  MERGE_READY: ["Merge ready", "good"],
-  DONE: ["Done", "good"],
-  FAILED: ["Failed", "bad"],
-  CANCELLED: ["Cancelled", ""],
-  WORKTREE_FAILED: ["Worktree failed", "bad"],
-  CLEANUP_FAILED: ["Cleanup failed", "bad"],
-  CLEANED: ["Cleaned", ""],
-};
-
-/** @param {string} state */
-export const stateLabel = (state) => states[state]?.[0] ?? state;
-
-/** @param {{state: string}} props */
-export function StateBadge({ state }) {
-  return html`<span class="badge ${states[state]?.[1] ?? ""}" data-state=${state} title=${state}>${stateLabel(state)}</span>`;
-}
-
-/** @param {{task: Pick<Task, "verdict" | "verified" | "stale">}} props */
-export function VerdictBadge({ task: { verdict, verified, stale } }) {
-  if (!verdict) return null;
-  let [label, tone] = verified ? ["Checks passed", "good"] : ["Unverified", ""];
-  if (verdict === "NO_GO") [label, tone] = ["No go", "bad"];
-  if (verdict === "GO_WITH_TECH_DEBT") [label, tone] = [verified ? "Go with debt" : "Unverified, with debt", "warn"];
-  return html`<span class="badge ${stale ? "warn" : tone}" data-verdict=${verdict} title=${verdict}>${label}${stale && " · stale"}</span>`;
-}
+/** @import { Size } from "./types.js" */
 
 /** @param {{size: Size}} props */
 export function DiffSize({ size }) {
@@ -73,12 +37,28 @@ export function Empty({ icon = "inbox", title, children }) {
   return html`<div class="empty"><${Icon} name=${icon} /><h2>${title}</h2>${children}</div>`;
 }
 
-/** @param {{error?: {message: string, hint?: string}, children?: Children}} props */
-export function ErrorNote({ error, children }) {
+/** @param {{error?: {message: string, hint?: string}, tone?: string, children?: Children}} props */
+export function ErrorNote({ error, tone = "bad", children }) {
   if (!error) return null;
-  return html`<div class="note bad" role="alert">
+  return html`<div class="note ${tone}" role=${tone === "bad" ? "alert" : "status"}>
     <strong>${sentence(error.message)}</strong>${error.hint && html`<p>${sentence(error.hint)}</p>`}${children}
   </div>`;
+}
+
+/** A card with a heading. @param {{title: string, count?: number, tools?: Children, children: Children}} props */
+export function Panel({ title, count, tools, children }) {
+  return html`<section class="card flush" aria-label=${title}>
+    <header class="card-header"><h2>${title}</h2>${count && html`<span class="badge">${count}</span>`}<span class="grow" />${tools}</header>
+    ${children}
+  </section>`;
+}
+
+/** Its children are the rows. @param {{headings: string[], kind?: string, children: Children}} props */
+export function Table({ headings, kind = "rows", children }) {
+  return html`<table class="table ${kind}">
+    <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+    <tbody>${children}</tbody>
+  </table>`;
 }
 
 /** Stands in for a resource that has no data yet. @param {{error?: Error}} props */

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "./view.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
 
 /**
  * A value that several views show.
@@ -40,4 +40,15 @@ export function useSignal(signal) {
     return signal.subscribe(show);
   }, [signal]);
   return signal.value;
+}
+
+/** Listens to the window while the view is shown, always with the latest handler. @param {string} type @param {(event: any) => void} handle */
+export function useWindowEvent(type, handle) {
+  const latest = useRef(handle);
+  latest.current = handle;
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    addEventListener(type, (event) => latest.current(event), { signal: listening.signal });
+    return () => listening.abort();
+  }, [type]);
 }

@@ -1,14 +1,19 @@
 // The server's replies, as far as the page reads them.
 
+/** @typedef {{error: string, code: string, hint?: string}} Failure */
+/** @typedef {Failure & {actions: string[]}} Withheld */
+/** @typedef {{command: string, why: string}} Step */
+/** @typedef {{standing: string, why?: string}} Standing */
+/** @typedef {{actions: string[], withheld?: Withheld[], next: Step[]}} Offer */
+/** @typedef {TaskRecord & Standing & Offer & {needs?: string, advice?: string}} Task */
+
 /**
- * @typedef {object} Task
+ * @typedef {object} TaskRecord
  * @property {string} id
  * @property {string} title
  * @property {string} description
  * @property {string} state
  * @property {string} status
- * @property {string} verdict
- * @property {boolean} verified
  * @property {Evidence} [evidence]
  * @property {string} [problem]
  * @property {string} [broken]
@@ -27,7 +32,6 @@
  * @property {string} target
  * @property {boolean} stale
  * @property {boolean} dirty
- * @property {boolean} landed
  * @property {Size} size
  * @property {Run[]} [runs]
  * @property {Request[]} [requests]
@@ -88,7 +92,6 @@
  */
 
 /** @typedef {{id: string, name: string, path: string, current: boolean, problem?: string}} Project */
-/** @typedef {Project & {tasks: Task[], requests: Request[], checkpoint?: {sprintId: string, phase: string}}} ProjectOverview */
+/** @typedef {{kind: string, key: string, taskId?: string, requestId?: string, sprintId?: string}} Need */
+/** @typedef {Project & {tasks: Task[], requests: Request[], needs: Need[], checkpoint?: {phase: string}}} ProjectOverview */
 /** @typedef {{name: string, available: boolean, default: boolean, version?: string}} Agent */
-
-export {};

@@ -32,7 +32,8 @@ export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
     const same = first?.variant === second?.variant;
     /** @param {number} i */
     const column = (i) => {
-      const [change, { base, tree }] = [file.changes[i], ranking[i]];
+      const change = file.changes[i];
+      const { base, tree } = ranking[i];
       return html`<div key=${ids[i]} data-task=${ids[i]}>
         <p class="cp-side">
           <span class="grow">${same ? sides.map((side) => ids[side]).join(" and ") : ids[i]}</span>

@@ -1,15 +1,15 @@
 import { useResource } from "../lib/api.js";
-import { duration, plural } from "../lib/format.js";
+import { duration, plural, sentence } from "../lib/format.js";
 import { link } from "../lib/links.js";
-import { Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../lib/parts.js";
+import { DiffSize, Empty, ErrorNote, Loading, PageHeader } from "../lib/parts.js";
+import { NextSteps, StandingBadge } from "../lib/standing.js";
 import { html } from "../lib/view.js";
 import { ComparedFiles } from "./compare-files.js";
-import { Land } from "./review/evidence.js";
 
 /** @import { Comparison, Contender } from "./review/types.js" */
 
 /** @type {Record<string, string>} */
-const grounds = {
+const whyBehind = {
   work: "it changed nothing",
   checks: "its checks went less well",
   scope: "more files outside the scope",
@@ -25,21 +25,22 @@ function cost({ costUsd, inputTokens, outputTokens }) {
   return inputTokens + outputTokens ? plural(inputTokens + outputTokens, "token") : "Not reported";
 }
 
-/** @param {{projectId: string, contender: Contender, before?: Contender, best: boolean}} props */
-function Attempt({ projectId, contender, before, best }) {
+/** @param {{projectId: string, contender: Contender, before?: Contender, best: boolean, next: Comparison["next"]}} props */
+function Attempt({ projectId, contender, before, best, next }) {
   const { rank, task, behind, sameAs, checksPassed, checksFailed, outOfScope, usage, durationMs } = contender;
   const checks = checksPassed + checksFailed;
-  let standing = "Ranked first by the evidence";
-  if (before) standing = behind ? `Behind ${before.task.id}: ${grounds[behind] ?? behind}` : `Level with ${before.task.id}`;
+  let place = "Ranked first by the evidence";
+  if (before) place = behind ? `Behind ${before.task.id}: ${whyBehind[behind] ?? behind}` : `Level with ${before.task.id}`;
   return html`<article class="card cp-attempt" data-task=${task.id} data-best=${best}>
     <header class="row">
       <span class="cp-rank" title="Rank">${rank}</span>
       <h2 class="grow"><a href=${link(projectId, "tasks", task.id)}>${task.id}</a> <span class="muted">${[task.agent, task.model].filter(Boolean).join(" · ")}</span></h2>
       <a class="button small" href=${link(projectId, "tasks", task.id, "review")}>Review</a>
     </header>
-    <div class="row"><${StateBadge} state=${task.state} /><${VerdictBadge} task=${task} /></div>
-    <p class="muted">${standing}.${sameAs && ` The same work as ${sameAs}.`}</p>
+    <${StandingBadge} of=${task} />
+    <p class="muted">${place}.${sameAs && ` The same work as ${sameAs}.`}</p>
     <${ErrorNote} error=${task.broken && { message: task.broken }} />
+    <${NextSteps} steps=${next} />
     <dl>
       <dt>Checks</dt><dd class=${checksFailed ? "removed" : ""}>${checks ? `${checksPassed} of ${checks} passed` : "None ran"}</dd>
       <dt>Change</dt><dd>${task.size.files ? html`<${DiffSize} size=${task.size} />` : "None"}</dd>
@@ -47,7 +48,6 @@ function Attempt({ projectId, contender, before, best }) {
       <dt>Cost</dt><dd>${cost(usage)}</dd>
       <dt>Time</dt><dd>${durationMs ? duration(durationMs) : "Not known"}</dd>
     </dl>
-    <${Land} task=${task} />
   </article>`;
 }
 
@@ -57,23 +57,23 @@ export function ComparePage({ projectId, taskId }) {
   const { data, error } = useResource(`/api/tasks/${encodeURIComponent(taskId)}/compare`, projectId);
   if (!data) {
     return html`<div class="page narrow">
-      ${error?.status === 409
+      ${error?.code === "refused"
         ? html`<${Empty} icon="board" title="This task has no rival">
-            <p>Retry it, or start several attempts at one prompt. They are ranked here by their checks, scope, size and cost.</p>
-            <${Command} text="git deckent run --attempts 3 PROMPT" />
+            <p>Retries, and other attempts at one prompt, are ranked here by their checks, scope, size and cost.</p>
+            <p>${sentence(error.hint ?? "")}</p>
             <a href=${link(projectId, "tasks", taskId)}>Back to the task</a>
           <//>`
         : html`<${Loading} error=${error} />`}
     </div>`;
   }
   const { ranking } = data;
-  const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ranking[0].task.verdict !== "NO_GO";
+  const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ["passed", "landed"].includes(ranking[0].task.standing);
   return html`<div class="page wide rv-page">
     <${PageHeader} title=${ranking[0].task.title || "Rival attempts"} detail="${plural(ranking.length, "attempt")}, ranked by checks, scope, size, cost and time" />
     <${ErrorNote} error=${error} />
     <div class="cp-attempts">
       ${ranking.map((contender, i) => html`<${Attempt} key=${contender.task.id} projectId=${projectId} contender=${contender}
-        before=${ranking[i - 1]} best=${best && i === 0} />`)}
+        before=${ranking[i - 1]} best=${best && i === 0} next=${i === 0 ? data.next : []} />`)}
     </div>
     <${ComparedFiles} projectId=${projectId} comparison=${data} />
   </div>`;

@@ -1,9 +1,12 @@
 // The navigation around every view.
-import { online } from "../lib/changes.js";
+import { needsToken } from "../lib/api.js";
+import { connection } from "../lib/changes.js";
 import { Dialog } from "../lib/dialog.js";
 import { Icon } from "../lib/icons.js";
 import { useKeys } from "../lib/keys.js";
 import { link } from "../lib/links.js";
+import { Notices } from "../lib/notices.js";
+import { ErrorNote } from "../lib/parts.js";
 import { useSignal } from "../lib/signal.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
 import { needsOf, useAttention } from "./tasks/needs.js";
@@ -40,7 +43,8 @@ function ThemeButton() {
   const cycle = () => {
     const next = theme === "dark" ? "light" : theme === "light" ? "" : "dark";
     localStorage.setItem(themeKey, next);
-    setTheme((document.documentElement.dataset.theme = next));
+    document.documentElement.dataset.theme = next;
+    setTheme(next);
   };
   return html`<button class="button quiet" onClick=${cycle}><${Icon} name="theme" /><span>Theme: ${theme || "system"}</span></button>`;
 }
@@ -56,14 +60,14 @@ function Shortcuts({ onClose }) {
 }
 
 /** @param {string} hash */
-const go = (hash) => () => void (location.hash = hash);
+const go = (hash) => () => location.assign(hash);
 
 /** @param {{path: string, projectId?: string, projects?: ProjectOverview[], children: import("../lib/view.js").Children}} props */
 export function Frame({ path, projectId, projects: loaded, children }) {
   const projects = loaded ?? [];
   const needs = useMemo(() => loaded && needsOf(loaded), [loaded]);
   useAttention(needs);
-  const connected = useSignal(online);
+  const stream = useSignal(connection);
   const [help, setHelp] = useState(false);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
 
@@ -73,15 +77,13 @@ export function Frame({ path, projectId, projects: loaded, children }) {
   const project = projects.find(({ id }) => id === lastId.current) ?? projects.find(({ current }) => current) ?? projects.at(0);
   const [, first = "", , third = ""] = path.split("/");
   const section = projectId && ({ tasks: "", new: "", sprints: "sprint" }[third] ?? third);
-  /** @param {string} id @param {string} [step] */
-  const sectionLink = (id, step) => (step ? link(id, step) : link(id));
 
   useKeys({
     "?": () => setHelp(true),
     "g i": go("#/"),
     "g p": go("#/projects"),
     ...(project && { n: go(link(project.id, "new")) }),
-    ...(project && Object.fromEntries(sections.map(([step, , , key]) => [`g ${key}`, go(sectionLink(project.id, step))]))),
+    ...(project && Object.fromEntries(sections.map(([step, , , key]) => [`g ${key}`, go(link(project.id, step))]))),
   });
   useLayoutEffect(() => {
     main.current?.focus({ preventScroll: true });
@@ -100,11 +102,11 @@ export function Frame({ path, projectId, projects: loaded, children }) {
       </nav>
       ${project && html`<nav class="project" aria-label="This project">
         <select class="input" aria-label="Project" value=${project.id}
-          onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => go(sectionLink(target.value, section))()}>
+          onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => go(link(target.value, section ?? ""))()}>
           ${projects.map(({ id, name }) => html`<option key=${id} value=${id}>${name}</option>`)}
         </select>
         ${sections.map(([step, label, icon]) => html`
-          <a href=${sectionLink(project.id, step)} aria-current=${step === section ? "page" : null}><${Icon} name=${icon} />${label}</a>`)}
+          <a href=${link(project.id, step)} aria-current=${step === section ? "page" : null}><${Icon} name=${icon} />${label}</a>`)}
       </nav>`}
       <footer>
         <${ThemeButton} />
@@ -112,10 +114,14 @@ export function Frame({ path, projectId, projects: loaded, children }) {
       </footer>
     </header></div>
     <main ref=${main} tabindex="-1">${children}</main>
-    ${!connected && html`<div class="note warn offline" role="status">
-      <strong>The server does not answer</strong>
-      <p>Running tasks carry on. Start it again with <code>git deckent web</code>, and this page will catch up.</p>
-    </div>`}
+    <div class="messages">
+      <${Notices} projects=${projects} onDismiss=${() => main.current?.focus({ preventScroll: true })} />
+      <${ErrorNote} error=${loaded && stream === "needs token" && needsToken} />
+      ${stream === "lost" && html`<div class="note warn offline" role="status">
+        <strong>The server does not answer</strong>
+        <p>Running tasks carry on. Start it again with <code>git deckent web</code>, and this page will catch up.</p>
+      </div>`}
+    </div>
     ${help && html`<${Shortcuts} onClose=${() => setHelp(false)} />`}
   </div>`;
 }

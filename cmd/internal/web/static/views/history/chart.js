@@ -3,7 +3,8 @@
 import { html } from "../../lib/view.js";
 import { stepFor } from "../sprint/shared.js";
 
-const [top, bottom] = [8, 158];
+const top = 8;
+const bottom = 158;
 
 /**
  * @typedef {object} Point

@@ -2,10 +2,9 @@
 import { useResource } from "../../lib/api.js";
 import { duration, plural } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
-import { Empty, Loading, PageHeader } from "../../lib/parts.js";
+import { Empty, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { Figures, Legend, shortTime, timeSteps } from "../sprint/shared.js";
-import { Panel } from "../tasks/shared.js";
+import { Figures, Legend, timeSteps } from "../sprint/shared.js";
 import { Chart } from "./chart.js";
 
 /** @import { Resource } from "../../lib/api.js" */
@@ -38,9 +37,9 @@ function Charts({ logs }) {
   });
   const share = { line: true, max: 100, steps: [25], format: percent };
   return html`<div class="sp-pair">
-    <${Panel} title="Tasks" tools=${html`<${Legend} entries=${[["good", "Passed"], ["warn", "With debt"], ["bad", "No go"]]} />`}>
+    <${Panel} title="Tasks" tools=${html`<${Legend} entries=${[["good", "Passed"], ["warn", "With debt"], ["bad", "Failed"]]} />`}>
       <${Chart} title="Tasks by outcome" steps=${[1, 2, 5, 10, 20, 50, 100, 250]} format=${String} points=${points(({ completedTasks, techDebtTasks, noGoTasks }) => [
-        `${completedTasks} passed, ${techDebtTasks} of them with debt; ${noGoTasks} no go`,
+        `${completedTasks} passed, ${techDebtTasks} of them with debt; ${noGoTasks} failed`,
         ["good", completedTasks - techDebtTasks], ["warn", techDebtTasks], ["bad", noGoTasks],
       ])} />
     <//>
@@ -48,7 +47,7 @@ function Charts({ logs }) {
       <${Chart} title="Pass rate" ...${share} points=${points((log) => [percent(passRate(log)), ["accent", passRate(log)]])} />
     <//>
     <${Panel} title="Duration">
-      <${Chart} title="Duration" steps=${timeSteps} format=${shortTime} points=${points(({ durationMs }) => [duration(durationMs), ["accent", durationMs]])} />
+      <${Chart} title="Duration" steps=${timeSteps} format=${duration} points=${points(({ durationMs }) => [duration(durationMs), ["accent", durationMs]])} />
     <//>
     <${Panel} title="Coverage">
       ${logs.slice(-charted).some((log) => log.coveragePercent !== null)
@@ -73,17 +72,16 @@ function History({ projectId, logs }) {
       ["Mean duration", duration(sum("durationMs") / logs.length), `${duration(sum("durationMs"))} in all`],
     ]} />
     <${Charts} logs=${logs} />
-    <div class="card flush"><div class="scroll" tabindex="0" role="region" aria-label="The numbers"><table class="table sp-numbers">
-      <thead><tr>${["Sprint", "Tasks", "Passed", "With debt", "No go", "Coverage", "Duration"].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-      <tbody>${[...logs].reverse().map((log) => html`<tr>
+    <div class="card flush"><div class="scroll" tabindex="0" role="region" aria-label="The numbers">
+      <${Table} kind="sp-numbers" headings=${["Sprint", "Tasks", "Passed", "With debt", "Failed", "Coverage", "Duration"]}>${[...logs].reverse().map((log) => html`<tr>
         <td>
           ${sprints?.some(({ id }) => id === log.id) ? html`<a class="mono" href=${link(projectId, "sprints", log.id)}>${log.id}</a>` : html`<span class="mono muted">${log.id}</span>`}
           <span>${log.title}</span>
         </td>
         ${[log.totalTasks, log.completedTasks, log.techDebtTasks, log.noGoTasks].map((count) => html`<td class=${count ? "" : "muted"}>${count}</td>`)}
         <td>${log.coveragePercent === null ? "–" : percent(log.coveragePercent)}</td><td>${duration(log.durationMs)}</td>
-      </tr>`)}</tbody>
-    </table></div></div>`;
+      </tr>`)}<//>
+    </div></div>`;
 }
 
 /** @param {{projectId: string}} props */

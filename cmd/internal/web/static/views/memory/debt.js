@@ -2,9 +2,8 @@
 import { useResource } from "../../lib/api.js";
 import { plural, sentence } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
-import { Empty, Loading, PageHeader } from "../../lib/parts.js";
+import { Empty, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { Panel } from "../tasks/shared.js";
 
 /**
  * @typedef {object} Debt
@@ -23,20 +22,20 @@ const priorities = ["CRITICAL", "HIGH", "NORMAL", "LOW"];
 /** @param {{projectId: string, title: string, items: Debt[], known: Set<string>}} props */
 function Rows({ projectId, title, items, known }) {
   if (items.length === 0) return null;
-  return html`<${Panel} title=${title} count=${items.length}><ul class="list">
-    ${items.map((debt) => html`<li class="sp-row">
-      <span>${debt.resolved ? html`<span class="badge good">Resolved</span>` : html`<span class="badge ${["bad", "warn"][priorities.indexOf(debt.priority)] ?? ""}">${sentence(debt.priority.toLowerCase())}</span>`}</span>
-      <div>
+  return html`<${Panel} title=${title} count=${items.length}><${Table} headings=${["Priority", "Debt", "Left by"]}>
+    ${items.map((debt) => html`<tr>
+      <td>${debt.resolved ? html`<span class="badge good">Resolved</span>` : html`<span class="badge ${["bad", "warn"][priorities.indexOf(debt.priority)] ?? ""}">${sentence(debt.priority.toLowerCase())}</span>`}</td>
+      <td>
         <p class="prose">${sentence(debt.description)}</p>
         <div class="meta">
           <span class="mono">${debt.id}</span>
           ${debt.originSprintId && html`<span>From ${debt.originSprintId}</span>`}
           ${debt.resolved ? debt.resolvedInSprintId && html`<span>Paid in ${debt.resolvedInSprintId}</span>` : debt.sprintsOpen > 0 && html`<span>Open for ${plural(debt.sprintsOpen, "sprint")}</span>`}
         </div>
-      </div>
-      <div class="row">${known.has(debt.originTaskId) && html`<a class="button small" href=${link(projectId, "tasks", debt.originTaskId)}>Task ${debt.originTaskId}</a>`}</div>
-    </li>`)}
-  </ul><//>`;
+      </td>
+      <td>${known.has(debt.originTaskId) && html`<a class="button small" href=${link(projectId, "tasks", debt.originTaskId)}>Task ${debt.originTaskId}</a>`}</td>
+    </tr>`)}
+  <//><//>`;
 }
 
 /** @param {{projectId: string}} props */
@@ -46,7 +45,7 @@ export function DebtPage({ projectId }) {
   /** @type {import("../../lib/api.js").Resource<{taskIds: string[]}[]>} */
   const { data: sprints = [] } = useResource("/api/sprints", projectId);
   const known = new Set(sprints.flatMap(({ taskIds }) => taskIds));
-  const debt = error?.status === 404 ? { content: "", items: [] } : data;
+  const debt = error?.code === "not_found" ? { content: "", items: [] } : data;
   const open = debt?.items.filter(({ resolved }) => !resolved).sort((a, b) => priorities.indexOf(a.priority) - priorities.indexOf(b.priority)) ?? [];
   // A table has two lines before its rows.
   const unreadable = debt?.items.length === 0 && (debt.content.match(/^\s*\|/gm)?.length ?? 0) > 2;
@@ -55,7 +54,7 @@ export function DebtPage({ projectId }) {
     <${PageHeader} title="Debt" detail=${html`<span>What tasks were let through with. Critical debt becomes the next sprint's first tasks.</span>`} />
     ${!debt && html`<${Loading} error=${error} />`}
     ${unreadable && html`<div class="note warn" role="alert">
-      <strong>The table in .brain/DEBT.md could not be read</strong><p>Type <code>git deckent archive-debt</code> to be told which line is wrong.</p>
+      <strong>The table in .brain/DEBT.md could not be read</strong><p>Type <code>git deckent archive-debt</code> to see which line is wrong.</p>
     </div><pre class="code whole">${debt.content}</pre>`}
     ${debt && !unreadable && open.length === 0 && html`<${Empty} icon="check" title="No open debt">
       <p>A task that passes with a shortcoming, such as low coverage or an edit outside its scope, leaves a row here.</p>

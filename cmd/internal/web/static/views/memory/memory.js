@@ -1,10 +1,9 @@
 // MEMORY.md, a card for each section. Only headings, lists and code are styled.
 import { useResource } from "../../lib/api.js";
+import { useFilter } from "../../lib/filter.js";
 import { link } from "../../lib/links.js";
-import { Empty, Loading, PageHeader } from "../../lib/parts.js";
+import { Empty, Loading, PageHeader, Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { useFilter } from "../sprint/filter.js";
-import { Panel } from "../tasks/shared.js";
 
 /** @param {string} text */
 function sectionsOf(text) {
@@ -34,7 +33,7 @@ export function MemoryPage({ projectId }) {
   const { data, error } = useResource("/api/memory", projectId);
   const { field, matches } = useFilter("Filter the memory");
   /** @type {ReturnType<typeof sectionsOf> | undefined} */
-  const all = error?.status === 404 ? [] : data && sectionsOf(data.content);
+  const all = error?.code === "not_found" ? [] : data && sectionsOf(data.content);
   const shown = all?.map((section) => ({ ...section, lines: section.lines.filter(({ text }) => matches(`${section.title} ${text}`)) })).filter(({ lines }) => lines.length);
 
   return html`<div class="page narrow">

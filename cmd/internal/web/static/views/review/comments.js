@@ -1,6 +1,7 @@
 // Comments are kept by the server. A draft is kept by the browser until it is added.
-import { post, useAction, useResource } from "../../lib/api.js";
+import { post, submit, useAction, useResource } from "../../lib/api.js";
 import { Icon } from "../../lib/icons.js";
+import { submitOnEnter } from "../../lib/keys.js";
 import { Ago, ErrorNote } from "../../lib/parts.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../../lib/view.js";
 import { visible } from "./code.js";
@@ -43,7 +44,11 @@ export function useComments(projectId, taskId) {
           store(key, text ?? opening);
         },
         /** True once after open, so that a draft that scrolls back into sight takes no focus. */
-        takeFocus: () => toFocus.current === key && !(toFocus.current = ""),
+        takeFocus() {
+          if (toFocus.current !== key) return false;
+          toFocus.current = "";
+          return true;
+        },
         write: (/** @type {string} */ typed) => store(key, typed),
         drop: () => store(key),
         add: () => post(route, projectId, { path, line, text }),
@@ -58,7 +63,8 @@ function Editor({ draft, line }) {
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const opener = useRef(/** @type {Element | null} */ (null));
   useLayoutEffect(() => {
-    if (!draft.takeFocus()) return;
+    const opened = draft.takeFocus();
+    if (!opened) return;
     opener.current = document.activeElement;
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
@@ -68,20 +74,12 @@ function Editor({ draft, line }) {
     draft.drop();
   };
   const empty = !draft.text?.trim();
-  /** @param {Event} event */
-  const submit = (event) => {
-    event.preventDefault();
-    if (!empty) action.run(() => draft.add().then(close));
-  };
-  /** @param {KeyboardEvent} event */
-  const keys = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(event);
-    if (event.key === "Escape" && empty) close();
-  };
+  const add = submit(() => !empty && action.run(() => draft.add().then(close)));
+  const closeOnEscape = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && empty && close();
   const subject = line ? `line ${line}` : "this file";
-  return html`<form class="rv-comment rv-editor" onSubmit=${submit}>
+  return html`<form class="rv-comment rv-editor" onSubmit=${add} onKeyDown=${submitOnEnter}>
     <textarea class="input" rows="3" ref=${field} aria-label=${`Comment on ${subject}`} placeholder=${`What should change in ${subject}?`}
-      value=${draft.text} onInput=${() => draft.write(field.current?.value ?? "")} onKeyDown=${keys} />
+      value=${draft.text} onInput=${() => draft.write(field.current?.value ?? "")} onKeyDown=${closeOnEscape} />
     <${ErrorNote} error=${action.error} />
     <div class="row">
       <small class="grow">Kept until you send the comments.</small>

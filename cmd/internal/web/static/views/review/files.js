@@ -1,6 +1,7 @@
 import { useKeys } from "../../lib/keys.js";
 import { Empty } from "../../lib/parts.js";
-import { html, useEffect, useMemo, useRef, useState } from "../../lib/view.js";
+import { useWindowEvent } from "../../lib/signal.js";
+import { html, useMemo, useRef, useState } from "../../lib/view.js";
 import { Choice } from "./choice.js";
 import { cardHeight, FileCard } from "./file.js";
 import { Near, runs } from "./near.js";
@@ -15,23 +16,16 @@ const mostToSearch = 300; // files
 
 /** Tells whether the window has room for two sides. */
 function useRoom() {
-  const query = useMemo(() => matchMedia("(min-width: 761px)"), []);
-  const [room, setRoom] = useState(query.matches);
-  useEffect(() => {
-    query.onchange = () => setRoom(query.matches);
-    return () => void (query.onchange = null);
-  }, []);
+  const isWide = () => matchMedia("(min-width: 761px)").matches;
+  const [room, setRoom] = useState(isWide);
+  useWindowEvent("resize", () => setRoom(isWide()));
   return room;
 }
 
 /** Turns true when the user starts the browser's own search, which finds only what is drawn. */
 function useSearching() {
   const [searching, setSearching] = useState(false);
-  useEffect(() => {
-    const listen = (/** @type {KeyboardEvent} */ event) => event.key === "f" && (event.ctrlKey || event.metaKey) && setSearching(true);
-    addEventListener("keydown", listen);
-    return () => removeEventListener("keydown", listen);
-  }, []);
+  useWindowEvent("keydown", (event) => event.key === "f" && (event.ctrlKey || event.metaKey) && setSearching(true));
   return searching;
 }
 

@@ -1,4 +1,4 @@
-import { get } from "../../lib/api.js";
+import { call } from "../../lib/api.js";
 import { useLayoutEffect, useState } from "../../lib/view.js";
 import { highlighterFor } from "./syntax.js";
 
@@ -26,7 +26,7 @@ export function useDiff({ projectId, taskId, base, tree }, { id, path, oldPath }
     let wanted = true;
     const query = new URLSearchParams({ base, tree, path, context: String(context), ...(oldPath && { oldPath }) });
     // Code without colours is still worth reading.
-    Promise.all([get(`/api/tasks/${encodeURIComponent(taskId)}/diff?${query}`, projectId), highlighterFor(path).catch(() => undefined)]).then(
+    Promise.all([call(`/api/tasks/${encodeURIComponent(taskId)}/diff?${query}`, projectId), highlighterFor(path).catch(() => undefined)]).then(
       ([plain, highlight]) => {
         const diff = { ...plain, highlight };
         cache.set(key, diff);
@@ -35,7 +35,9 @@ export function useDiff({ projectId, taskId, base, tree }, { id, path, oldPath }
       },
       (error) => wanted && setLast({ error }),
     );
-    return () => void (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [key, attempt]);
 
   return { diff: cache.get(key) ?? last.diff, error: last.error, retry: () => setAttempt(attempt + 1) };

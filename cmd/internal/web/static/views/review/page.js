@@ -1,16 +1,36 @@
-import { ApiError, post, useAction, useResource } from "../../lib/api.js";
+import { ApiError, useAction, useResource } from "../../lib/api.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
-import { DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { DiffSize, Empty, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
+import { atWork, NextSteps, StandingBadge, WithheldNotes } from "../../lib/standing.js";
 import { html, useRef } from "../../lib/view.js";
+import { useTaskActions } from "../tasks/actions.js";
+import { Verdict } from "../tasks/verdict.js";
 import { Choice } from "./choice.js";
 import { CommentCard, useComments } from "./comments.js";
-import { Checks, Commits, Land, shortRef, Warnings } from "./evidence.js";
+import { Commits, Warnings } from "./evidence.js";
 import { Files } from "./files.js";
-import { atWork, markSeen, placeOf, Send } from "./send.js";
+import { markSeen, placeOf, Send } from "./send.js";
 
-/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { ProjectOverview, Task } from "../../lib/types.js" */
 /** @import { Review } from "./types.js" */
+
+/** The page lands nothing itself: it shows the server's next step. @param {{projectId: string, task: Task, retried?: boolean}} props */
+function Header({ projectId, task, retried }) {
+  const { buttons, outcome } = useTaskActions(projectId, task, ["ready", "restore"]);
+  const taskLink = link(projectId, "tasks", task.id);
+  return html`<${PageHeader} title=${task.title || task.id} detail=${html`
+      <a class="mono" href=${taskLink} title="The task and its activity">${task.id}</a>
+      <${StandingBadge} of=${task} /><${DiffSize} size=${task.size} />
+      ${task.agent && html`<span>by ${task.agent}</span>`}
+      ${task.target && !task.here && html`<span>for <code>${task.target.replace(/^refs\/(heads|remotes)\//, "")}</code></span>`}`}>
+      ${(task.rivalry || task.retryOf || retried) && html`<a class="button" href="${taskLink}/compare">Compare attempts</a>`}
+      ${buttons}
+      <${NextSteps} steps=${task.next.filter(({ command }) => command !== `git deckent review ${task.id}`)} />
+    <//>
+    ${outcome}
+    <${WithheldNotes} withheld=${task.withheld?.filter(({ code }) => code !== "forbidden")} />`;
+}
 
 /** @param {{projectId: string, taskId: string, projects: ProjectOverview[], tab?: string, since?: string, file?: string}} props */
 export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", since, file }) {
@@ -19,7 +39,8 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
   const { data, error } = useResource(`${route}/review${since ? "?since=last" : ""}`, projectId);
   // The page stays up while the other range loads.
   const last = useRef(data);
-  const review = (last.current = data ?? last.current);
+  last.current = data ?? last.current;
+  const review = last.current;
   const comments = useComments(projectId, taskId);
   const action = useAction();
   const taskLink = link(projectId, "tasks", taskId);
@@ -41,14 +62,14 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
   const seen = () =>
     action.run(async () => {
       if (!(await markSeen(projectId, review)).seen) {
-        throw new ApiError("the work changed while you were reading, so no look was recorded", 409, "read it as it is now, and try again");
+        throw new ApiError("the work changed while you were reading, so no look was recorded", "refused", "read it as it is now, and try again");
       }
       location.hash = address({ since: "last" });
     });
   const diffs = () => html`<${Files} projectId=${projectId} review=${review} comments=${comments} start=${file}
     onPick=${(/** @type {string} */ path) => history.replaceState(null, "", address({ file: path }))}
     range=${html`<${Choice} label="Range" value=${since ? "last" : ""} options=${{ "": "All changes", last: "Since last look" }}
-      onChange=${(/** @type {string} */ value) => (location.hash = address({ since: value }))} />`}
+      onChange=${(/** @type {string} */ value) => location.assign(address({ since: value }))} />`}
     actions=${html`${files.length > 0 && html`<button class="button small" title="From now on, “Since last look” starts here" onClick=${seen}>
       <${Icon} name="check" />Done looking
     </button>`}${send}`}
@@ -71,24 +92,19 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
             where=${html`<a href=${address({ file: comment.path })}>${placeOf(comment)}</a>`} />`)}
         </div>`;
 
+  const verdict = () => html`<${Verdict} projectId=${projectId} task=${task}
+    empty=${html`<${Empty} icon="check" title="No checks have run"><p>They are set under <code>[checks]</code> in <code>deckent.toml</code>.</p><//>`} />`;
+
   const tabs = [
     { tab: "", label: "Files", count: files.length, draw: diffs },
     { tab: "commits", label: "Commits", count: commits.length, draw: () => html`<${Commits} review=${review} />` },
-    { tab: "checks", label: "Checks", count: failed ? `${failed} failed` : checks.length, tone: failed && "bad", draw: () => html`<${Checks} review=${review} />` },
+    { tab: "checks", label: "Checks", count: failed ? `${failed} failed` : checks.length, tone: failed && "bad", draw: verdict },
     { tab: "comments", label: "Comments", count: comments.all.length, draw: commentList },
   ];
   const shown = tabs.find(({ tab }) => tab === wanted) ?? tabs[0];
 
   return html`<div class="page wide rv-page">
-    <${PageHeader} title=${task.title || task.id} detail=${html`
-      <a class="mono" href=${taskLink} title="The task and its activity">${task.id}</a>
-      <${StateBadge} state=${task.state} /><${VerdictBadge} task=${task} /><${DiffSize} size=${task.size} />
-      ${task.agent && html`<span>by ${task.agent}</span>`}
-      ${task.target && !task.here && html`<span>for <code>${shortRef(task.target)}</code></span>`}`}>
-      ${(task.rivalry || task.retryOf || retried) && html`<a class="button" href="${taskLink}/compare">Compare attempts</a>`}
-      ${task.state === "REVIEW" && html`<button class="button" onClick=${() => action.run(() => post(`${route}/merge-ready`, projectId))}>Mark merge ready</button>`}
-      <${Land} task=${task} />
-    <//>
+    <${Header} projectId=${projectId} task=${task} retried=${retried} />
     <${ErrorNote} error=${action.error ?? error} />
     <${Warnings} projectId=${projectId} review=${review} />
     <nav class="tabs" aria-label="Review">

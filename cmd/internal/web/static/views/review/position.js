@@ -18,7 +18,10 @@ export function usePosition(start) {
     if (list.current) resizes.observe(list.current);
     const listening = new AbortController();
     const options = { passive: true, capture: true, signal: listening.signal };
-    for (const type of ["wheel", "touchmove", "pointerdown", "keydown", "focusin"]) addEventListener(type, () => (held.current = undefined), options);
+    const release = () => {
+      held.current = undefined;
+    };
+    for (const type of ["wheel", "touchmove", "pointerdown", "keydown", "focusin"]) addEventListener(type, release, options);
     // After a long jump the cards in sight have yet to be drawn, so it looks again when they are.
     const drawing = new MutationObserver(() => follow());
     const follow = () => {

@@ -17,10 +17,15 @@ function cellsOf({ lines, newStart }, deleted, highlight) {
   // A removed line has no number any more, so its comments go to the line that took its place.
   let anchor = lines.findLast((line) => line.new)?.new ?? newStart;
   /** @type {Cell[]} */
-  const cells = lines.toReversed().map((line) => ({ ...line, anchor: (anchor = (deleted ? line.old : line.new) ?? anchor) })).reverse();
+  const cells = lines.toReversed().map((line) => {
+    anchor = (deleted ? line.old : line.new) ?? anchor;
+    return { ...line, anchor };
+  }).reverse();
+  if (!highlight) return cells;
   for (const other of ["added", "removed"]) {
     const side = cells.filter((cell) => cell.kind !== other);
-    if (highlight) tokenize(side.map((cell) => cell.text), highlight).forEach((tokens, i) => side[i] && (side[i].tokens = tokens));
+    const tokens = tokenize(side.map((cell) => cell.text), highlight);
+    for (const [i, cell] of side.entries()) cell.tokens = tokens[i] ?? cell.tokens;
   }
   return cells;
 }
@@ -34,10 +39,15 @@ function paired(cells) {
   const rows = [];
   let unpaired = 0;
   for (const cell of cells) {
-    if (cell.kind === "removed") rows.push({ cells: [cell, undefined] });
-    else if (cell.kind === "context") unpaired = rows.push({ cells: [cell, cell] });
-    else if (unpaired < rows.length) rows[unpaired++].cells[1] = cell;
-    else unpaired = rows.push({ cells: [undefined, cell] });
+    if (cell.kind === "removed") {
+      rows.push({ cells: [cell, undefined] });
+    } else if (cell.kind === "added" && unpaired < rows.length) {
+      rows[unpaired].cells[1] = cell;
+      unpaired++;
+    } else {
+      rows.push({ cells: [cell.kind === "context" ? cell : undefined, cell] });
+      unpaired = rows.length;
+    }
   }
   return rows;
 }

@@ -1,14 +1,12 @@
-import { post, useAction } from "../../lib/api.js";
+import { post, submit, useAction } from "../../lib/api.js";
 import { plural } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { ErrorNote } from "../../lib/parts.js";
+import { withheldFor, WithheldNotes } from "../../lib/standing.js";
 import { html, useRef, useState } from "../../lib/view.js";
 import { visible } from "./code.js";
 
 /** @import { Comment, Review } from "./types.js" */
-
-/** @param {{state: string}} task */
-export const atWork = ({ state }) => ["CREATING_WORKTREE", "RUNNING", "AWAITING_INPUT"].includes(state);
 
 /** @param {Comment} comment */
 export const placeOf = ({ path, line }) => visible(line ? `${path}:${line}` : path);
@@ -22,19 +20,17 @@ export function Send({ projectId, review, unsent }) {
   const [text, setText] = useState("");
   const action = useAction();
   const { task } = review;
+  const canReply = task.actions.includes("reply");
+  const withheld = withheldFor(task, "reply");
   if (unsent.length === 0) return null;
 
-  /** @param {Event} event */
-  const send = (event) => {
-    event.preventDefault();
-    action.run(async () => {
-      // The look comes first, or it could take in the agent's answer.
-      await markSeen(projectId, review);
-      await post(`/api/tasks/${task.id}/reply`, projectId, { text, comments: true });
-      setText("");
-      dialog.current?.close();
-    });
-  };
+  const send = submit(() => action.run(async () => {
+    // The look comes first, or it could take in the agent's answer.
+    await markSeen(projectId, review);
+    await post(`/api/tasks/${task.id}/reply`, projectId, { text, comments: true });
+    setText("");
+    dialog.current?.close();
+  }));
   return html`<button class="button small primary" onClick=${() => dialog.current?.showModal()}>
       <${Icon} name="message" />Send ${plural(unsent.length, "comment")}
     </button>
@@ -49,12 +45,13 @@ export function Send({ projectId, review, unsent }) {
           <textarea class="input" rows="3" placeholder="Optional" autofocus value=${text}
             onInput=${(/** @type {{target: HTMLTextAreaElement}} */ event) => setText(event.target.value)} />
         </label>
-        ${atWork(task) && html`<p class="note warn">The agent is still at work. The comments are kept, and can be sent when it has finished.</p>`}
+        <${WithheldNotes} withheld=${withheld} />
+        ${!canReply && withheld.length === 0 && html`<p class="note warn">The comments are kept, and can be sent once an agent has finished a run of this task.</p>`}
         <${ErrorNote} error=${action.error} />
         <div class="row">
           <span class="grow" />
           <button type="button" class="button" onClick=${() => dialog.current?.close()}>Not yet</button>
-          <button class="button primary" disabled=${action.busy || atWork(task)}>Send to the agent</button>
+          <button class="button primary" disabled=${action.busy || !canReply}>Send to the agent</button>
         </div>
       </form>
     </dialog>`;

@@ -1,5 +1,6 @@
 // What the browser remembers of reviews.
-import { useEffect, useState } from "../../lib/view.js";
+import { useWindowEvent } from "../../lib/signal.js";
+import { useState } from "../../lib/view.js";
 
 /** @import { File } from "./types.js" */
 
@@ -15,11 +16,7 @@ export function useStored(name) {
   /** @type {() => Map<string, string>} */
   const read = () => new Map(JSON.parse(localStorage.getItem(item) ?? "[]"));
   const [entries, setEntries] = useState(read);
-  useEffect(() => {
-    const follow = (/** @type {StorageEvent} */ event) => event.key === item && setEntries(read());
-    addEventListener("storage", follow);
-    return () => removeEventListener("storage", follow);
-  }, []);
+  useWindowEvent("storage", (event) => event.key === item && setEntries(read()));
 
   return [
     entries,

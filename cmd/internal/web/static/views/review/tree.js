@@ -33,7 +33,8 @@ export function treeOf(files) {
     for (let [name, child] of folder.folders) {
       while (child.files.length === 0 && child.folders.size === 1) {
         const [[inner, only]] = child.folders;
-        [name, child] = [`${name}/${inner}`, only];
+        name = `${name}/${inner}`;
+        child = only;
       }
       entries.push({ path: `${prefix}${name}/`, name, depth });
       walk(child, `${prefix}${name}/`, depth + 1);

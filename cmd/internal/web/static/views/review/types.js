@@ -1,6 +1,6 @@
 // The server's replies about reviews, as far as the page reads them.
 
-/** @import { Check, Task } from "../../lib/types.js" */
+/** @import { Check, Step, Task } from "../../lib/types.js" */
 
 /** @typedef {{path: string, oldPath: string, status: string, added: number, removed: number, binary: boolean}} Change */
 /** @typedef {Change & {id: string, inScope: boolean}} File */
@@ -43,6 +43,4 @@
  */
 
 /** @typedef {{path: string, changes: (Change & {variant: number} | null)[]}} ComparedFile */
-/** @typedef {{ranking: Contender[], files: ComparedFile[]}} Comparison */
-
-export {};
+/** @typedef {{ranking: Contender[], files: ComparedFile[], next: Step[]}} Comparison */

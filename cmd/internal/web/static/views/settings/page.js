@@ -1,10 +1,9 @@
 // Every setting with its source. The harmless ones can be changed.
-import { post, useAction, useResource } from "../../lib/api.js";
+import { post, submit, unlessOffline, useAction, useResource } from "../../lib/api.js";
+import { useFilter } from "../../lib/filter.js";
 import { visible } from "../../lib/format.js";
-import { Empty, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
+import { Empty, ErrorNote, Loading, PageHeader, Panel } from "../../lib/parts.js";
 import { html, useId, useRef, useState } from "../../lib/view.js";
-import { useFilter } from "../sprint/filter.js";
-import { Panel, submit } from "../tasks/shared.js";
 import { describe, mainGroups } from "./keys.js";
 
 /** @typedef {{key: string, value: unknown, source: string, editable: boolean}} Setting */
@@ -62,7 +61,7 @@ function Row({ projectId, setting: { key, value, source, editable } }) {
       <small class="added" role="status">${saved && "Saved"}</small>
       <span class="badge ${source === "default" ? "" : "accent"}" title="Where the value comes from">${source}</span>
     </div>
-    <${ErrorNote} error=${error?.status === 400 ? { message: error.message } : error} />
+    <${ErrorNote} error=${error?.code === "invalid" ? { message: error.message } : error} />
   </form></li>`;
 }
 
@@ -85,7 +84,7 @@ export function SettingsPage({ projectId }) {
       Changes go to <code>${ownFile}</code>, and do not reach a sprint that has started.
       Commands, paths and guards are changed in a terminal, with <code>git deckent config set</code>.
     </span>`}>${data && field}<//>
-    ${data ? html`<${ErrorNote} error=${error?.status ? error : undefined} />` : html`<${Loading} error=${error} />`}
+    ${data ? html`<${ErrorNote} error=${unlessOffline(error)} />` : html`<${Loading} error=${error} />`}
     ${data && shown.length === 0 && html`<${Empty} icon="sliders" title="No setting matches" />`}
     ${groups.map(({ title, settings }) => mainGroups.includes(title) && html`<${Panel} key=${title} title=${title}>${rows(settings)}<//>`)}
     ${folded.length > 0 && html`<${Panel} title="Modes and agents">

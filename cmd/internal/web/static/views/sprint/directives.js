@@ -1,11 +1,10 @@
 // The editor of DIRECTIVES.md, beside what planning would make of it.
-import { get, post, useAction, useResource } from "../../lib/api.js";
+import { call, post, submit, useAction, useResource } from "../../lib/api.js";
 import { sentence } from "../../lib/format.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
-import { ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
+import { ErrorNote, Loading, PageHeader, Panel } from "../../lib/parts.js";
 import { html, useRef, useState } from "../../lib/view.js";
-import { Panel, submit } from "../tasks/shared.js";
 import { SprintTabs } from "./shared.js";
 
 /** @import { OutlineItem } from "./types.js" */
@@ -72,7 +71,7 @@ function Editor({ projectId, saved, reload }) {
   // The user may have typed on while this page was saving.
   const expected = (/** @type {string} */ content) => content === draft?.base || content === read.content;
   const overtaken = dirty && !expected(saved);
-  // Problems stay listed while the user mends them, but their lines may move.
+  // Problems stay listed while the user fixes them, but their lines may move.
   const outline = dirty || read.text === text ? read.outline : [];
   const marks = new Map(read.text === text ? outline.flatMap(({ kind, line }) => (kind === "task" ? [] : [[line, tones[kind]]])) : []);
   const lines = text.split("\n");
@@ -94,7 +93,7 @@ function Editor({ projectId, saved, reload }) {
     setPlanning(!saveOnly);
     if (dirty) {
       // No event tells of an edit that was made in another program.
-      if (!expected((await get("/api/directives", projectId)).content)) return reload();
+      if (!expected((await call("/api/directives", projectId)).content)) return reload();
       const content = saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
       const written = await post("/api/set-directives", projectId, { content });
       setRead({ text, content, outline: written.outline });

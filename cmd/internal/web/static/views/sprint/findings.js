@@ -2,10 +2,8 @@
 import { plain, plural, sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
-import { Ago, Command, ErrorNote, Loading } from "../../lib/parts.js";
+import { Ago, ErrorNote, Loading, Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { Panel } from "../tasks/shared.js";
-import { passed } from "./shared.js";
 
 /** @import { Alert, Conflict, Sprint } from "./types.js" */
 
@@ -41,20 +39,14 @@ export function Conflicts({ projectId, taskIds, conflicts: { data, error } }) {
 }
 
 /** @param {{sprint: Sprint}} props */
-export function Landing({ sprint: { id, tasks, target, combined } }) {
-  const good = tasks.filter(passed);
-  const left = good.filter((task) => !task.landed && task.state !== "CLEANED");
+export function Landing({ sprint: { counts, target, combined } }) {
   const checks = combined?.checks ?? [];
-  const say = () => {
-    if (left.length) return `${plural(left.length, "passing task")} can go to ${target}. Landing runs the checks once more, and moves the branch only if they pass.`;
-    return good.length ? "Every task that passed has landed, or been cleaned." : "No task passed, so there is nothing to land.";
-  };
+  const problem = counts.passed > 0 && combined?.problem;
   return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">
-      ${combined?.problem && left.length ? html`
-        <${ErrorNote} error=${{ message: combined.problem, hint: "that was when the sprint ended; fix it first, or name only the tasks that go together" }} />
-        ${checks.map((check) => !check.passed && check.output && html`<pre class="code" tabindex="0">${plain(check.output)}</pre>`)}` : html`<p class="muted">${say()}</p>`}
-      ${left.length > 0 && html`<${Command} text="git deckent land ${id}" />`}
+      <p class="muted">${counts.landed} of ${plural(counts.total, "task")} landed on ${target}. ${counts.passed > 0 && `${plural(counts.passed, "passing task")} not landed yet.`}</p>
+      <${ErrorNote} error=${problem && { message: problem, hint: "that was when the sprint ended" }} />
+      ${problem && checks.map((check) => !check.passed && check.output && html`<pre class="code" tabindex="0">${plain(check.output)}</pre>`)}
     </div>
   <//>`;
 }

@@ -1,13 +1,16 @@
 // The dependency graph: each task stands to the right of all that it waits for.
 import { link } from "../../lib/links.js";
-import { StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { Panel } from "../../lib/parts.js";
+import { StandingBadge, toneOf } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { Panel } from "../tasks/shared.js";
-import { Legend, toneOf, working } from "./shared.js";
+import { Legend } from "./shared.js";
 
 /** @import { SprintTask } from "./types.js" */
 
-const [width, height, across, down] = [216, 80, 48, 14];
+const width = 216;
+const height = 80;
+const across = 48;
+const down = 14;
 
 /** @typedef {{task?: SprintTask, from: Slot[], column: number, x: number, y: number, height: number}} Slot a task, or a lane for an edge that passes by */
 
@@ -86,8 +89,8 @@ export function Graph({ projectId, tasks }) {
       ${all.map(({ task, x, y }) => task && html`<a key=${task.id} class="sp-node ${toneOf(task)}" href=${link(projectId, "tasks", task.id)} title=${task.title}
         style=${{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
         onPointerEnter=${() => point(task.id)} onPointerLeave=${() => point("")} onFocus=${() => point(task.id)} onBlur=${() => point("")}>
-        <span><span class="mono muted">${task.id}</span>${task.verdict && !working(task) ? html`<${VerdictBadge} task=${task} />` : html`<${StateBadge} state=${task.state} />`}</span>
-        <strong class="clamp">${task.title}</strong>
+        <strong class="clamp"><span class="mono muted">${task.id}</span> ${task.title}</strong>
+        <${StandingBadge} of=${task} />
       </a>`)}
     </div></div>
   <//>`;

@@ -1,13 +1,14 @@
 // One sprint: the latest, or the one that the address names.
-import { useResource } from "../../lib/api.js";
-import { duration, plural, sentence } from "../../lib/format.js";
+import { unlessOffline, useResource } from "../../lib/api.js";
+import { duration, plural } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
-import { Ago, Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { Ago, Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
+import { NextSteps, StandingBadge } from "../../lib/standing.js";
 import { html, useEffect, useState } from "../../lib/view.js";
-import { Panel, useItemKeys, useLook } from "../tasks/shared.js";
+import { useItemKeys, useLook } from "../tasks/shared.js";
 import { Alerts, Conflicts, Landing } from "./findings.js";
 import { Graph } from "./graph.js";
-import { Figures, passed, running, SprintBadge, SprintTabs, working } from "./shared.js";
+import { Figures, SprintTabs } from "./shared.js";
 import { Steering } from "./steer.js";
 import { Timeline } from "./timeline.js";
 
@@ -26,14 +27,13 @@ function useNow(ticking) {
 }
 
 /** @param {{sprint: Sprint, end: number}} props */
-function Summary({ sprint: { tasks, runs, startedAt, completedAt, metrics }, end }) {
-  /** @param {(task: SprintTask) => boolean} test @param {string} label */
-  const count = (test, label) => (tasks.some(test) ? `${tasks.filter(test).length} ${label}` : []);
-  const others = [count(working, "running"), count((task) => task.state === "AWAITING_INPUT", "asking you"), count((task) => task.verdict === "NO_GO" && !working(task), "no go"), count((task) => task.state === "TODO", "to do")];
+function Summary({ sprint: { counts, runs, startedAt, completedAt, metrics }, end }) {
+  const { total, ...byStanding } = counts;
+  const standings = Object.entries(byStanding).flatMap(([name, count]) => (count ? `${count} ${name === "needsYou" ? "needs you" : name}` : []));
   const tokens = runs.reduce((sum, { usage }) => sum + (usage ? usage.inputTokens + usage.outputTokens : 0), 0);
   const cost = runs.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0);
   return html`<${Figures} figures=${[
-    ["Passed", `${tasks.filter(passed).length} of ${tasks.length}`, others.flat().join(", ") || (tasks.every(passed) && "Every task")],
+    ["Passed or landed", `${counts.passed + counts.landed} of ${total}`, standings.join(", ")],
     ["Time", duration(completedAt && metrics ? metrics.durationMs : end - Date.parse(startedAt ?? "")), html`Started <${Ago} time=${startedAt} />`],
     ["Runs", runs.length, `${runs.filter(({ attempt }) => attempt > 1).length} to fix a failure`],
     ["Tokens", tokens ? tokens.toLocaleString("en", { notation: "compact" }) : "–", cost ? `$${cost.toFixed(2)} reported` : "No cost reported"],
@@ -42,38 +42,33 @@ function Summary({ sprint: { tasks, runs, startedAt, completedAt, metrics }, end
 
 /** @param {{projectId: string, task: SprintTask, agent?: string}} props */
 function TaskRow({ projectId, task, agent }) {
-  const problem = task.broken ?? task.problem;
   const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
-  return html`<li class="sp-row" data-task=${task.id}>
-    <span class="mono muted">${task.id}</span>
-    <div>
+  return html`<tr data-task=${task.id}>
+    <td class="mono muted">${task.id}</td>
+    <td>
       <a class="item" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
       <div class="meta">
         <span>${[agent ?? task.agent, task.model].filter(Boolean).join(" · ")}</span>
         ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
-        ${task.size.files ? html`<${DiffSize} size=${task.size} />` : scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
+        ${scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
       </div>
-      ${problem && html`<small class="clamp">${sentence(problem)}</small>`}
-    </div>
-    <div class="row">
-      ${task.landed ? html`<span class="badge good">Landed</span>` : html`<${StateBadge} state=${task.state} />`}
-      ${!working(task) && html`<${VerdictBadge} task=${task} />`}
-      ${task.size.files > 0 && task.state !== "CLEANED" && html`<a class="button small" href=${link(projectId, "tasks", task.id, "review")}>Review</a>`}
-    </div>
-  </li>`;
+    </td>
+    <td><${StandingBadge} of=${task} /></td>
+    <td>${task.size.files > 0 && html`<a href=${link(projectId, "tasks", task.id, "review")} title="Review"><${DiffSize} size=${task.size} /></a>`}</td>
+  </tr>`;
 }
 
 /** @param {{projectId: string, sprint: Sprint, latest: boolean}} props */
 function Body({ projectId, sprint, latest }) {
   const { id, tasks, runs, startedAt, completedAt } = sprint;
-  const now = useNow(running(sprint));
+  const live = !completedAt && Boolean(sprint.standing === "working" || sprint.checkpoint || sprint.counts.working);
+  const now = useNow(live);
   /** @type {Resource<Conflict[]>} */
   const conflicts = useLook("/api/conflicts", projectId, tasks);
   useItemKeys();
   const times = [startedAt, completedAt, ...runs.map((run) => run.endedAt), ...(sprint.checkpoints ?? []).map(({ at }) => at)];
-  const live = running(sprint) || (!completedAt && tasks.some(working));
   const end = live ? now : Math.max(...times.map((time) => (time ? Date.parse(time) : 0)));
-  const detail = html`<${SprintBadge} sprint=${sprint} />${sprint.title && html`<span class="mono">${id}</span>`}<span>${plural(tasks.length, "task")}</span>
+  const detail = html`<${StandingBadge} of=${sprint} />${sprint.title && html`<span class="mono">${id}</span>`}<span>${plural(tasks.length, "task")}</span>
     <span>${sprint.planningMode === "ai" ? "Planned by an agent" : "Planned as written"}</span>
     ${sprint.target && html`<span>Lands on <span class="mono">${sprint.target}</span></span>`}`;
   const header = { title: sprint.title || id, detail };
@@ -82,12 +77,13 @@ function Body({ projectId, sprint, latest }) {
     ${latest ? html`<${Steering} projectId=${projectId} sprint=${sprint} header=${header} />` : html`<${PageHeader} ...${header} />`}
     ${startedAt && html`<${Summary} sprint=${sprint} end=${end} />`}
     ${completedAt && html`<${Landing} sprint=${sprint} />`}
+    ${(completedAt || sprint.withheld) && sprint.next.length > 0 && html`<${Panel} title="Next"><div class="fields pairs padded"><${NextSteps} steps=${sprint.next} /></div><//>`}
     <${Graph} projectId=${projectId} tasks=${tasks} />
     ${startedAt && html`<${Timeline} projectId=${projectId} sprint=${sprint} end=${end} />`}
     <${Panel} title="Tasks" count=${tasks.length}>
       ${sprint.planningMode === "ai" && sprint.reasoning && html`<p class="sp-reasoning prose muted">${sprint.reasoning}</p>`}
-      <ul class="list">${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task}
-        agent=${runs.findLast(({ taskId }) => taskId === task.id)?.agent} />`)}</ul>
+      <${Table} headings=${["ID", "Task", "State", "Changes"]}>${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task}
+        agent=${runs.findLast(({ taskId }) => taskId === task.id)?.agent} />`)}<//>
     <//>
     ${startedAt && html`<div class="sp-pair">
       <${Alerts} alerts=${sprint.alerts} />
@@ -123,7 +119,7 @@ export function SprintPage({ projectId, sprintId }) {
       <//>`;
     }
     if (!detail.data) return html`<${Loading} error=${detail.error} />`;
-    return html`<${ErrorNote} error=${detail.error?.status ? detail.error : undefined} />
+    return html`<${ErrorNote} error=${unlessOffline(detail.error)} />
       <${Body} key=${record.id} projectId=${projectId} sprint=${detail.data} latest=${latest} />`;
   };
   return html`<div class="page"><${SprintTabs} projectId=${projectId} current=${latest ? "sprint" : "sprints"} />${content()}</div>`;

@@ -1,18 +1,17 @@
 // The latest sprint's heading, with all that the user can do to it.
-import { ApiError, get, post, useAction } from "../../lib/api.js";
+import { ApiError, call, post, submit, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { plural, sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote, PageHeader } from "../../lib/parts.js";
+import { WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { submit } from "../tasks/shared.js";
-import { passed, running, waitingCheckpoint, working } from "./shared.js";
 
 /** @import { Sprint } from "./types.js" */
 
 /** @type {Record<string, [question: string, effect: string]>} */
-const checkpoints = {
+const questions = {
   plan: ["Approve the plan?", "No worker starts until you do."],
   fix: ["Approve fixing what failed?", "A task has failed, and its worker would be shown the output and try again."],
   evaluate: ["Approve the results?", "Every task has been judged. Approving completes the sprint, and lands nothing."],
@@ -22,9 +21,9 @@ const checkpoints = {
 async function start(projectId, autoApprove) {
   const { jobId } = await post("/api/start", projectId, { autoApprove });
   for (;;) {
-    const job = await get(`/api/job/${jobId}`, projectId);
+    const job = await call(`/api/job/${jobId}`, projectId);
     if (job.sprintId) return;
-    if (job.error) throw new ApiError(job.error, 409);
+    if (job.error) throw new ApiError(job.error, "refused");
     await new Promise((resolve) => setTimeout(resolve, 250));
   }
 }
@@ -50,46 +49,41 @@ function StartDialog({ projectId, sprint, onClose }) {
 export function Steering({ projectId, sprint, header }) {
   const { busy, error, run } = useAction();
   const [starting, setStarting] = useState(false);
-  const planned = sprint.status === "PLANNING";
-  const paused = sprint.status === "PAUSED";
-  const complete = sprint.status === "COMPLETE";
-  // Starting an outdated plan would plan anew, and run tasks that this page does not show.
-  const { outdated } = sprint;
-  const mended = complete && !sprint.abandoned && sprint.tasks.filter(passed).length > (sprint.metrics?.completedTasks ?? Infinity);
-  const waiting = waitingCheckpoint(sprint);
+  const { outdated, checkpoint, startedAt, completedAt } = sprint;
+  const can = (/** @type {string} */ action) => sprint.actions.includes(action);
   const directives = link(projectId, "sprint", "directives");
 
   /** @param {string} verb @param {object} [body] */
   const steer = (verb, body) => () => run(() => post(`/api/sprints/${sprint.id}/${verb}`, projectId, body));
 
   return html`<${PageHeader} ...${header}>
-      ${planned && html`<a class="button" href=${directives}>Edit the directives</a>`}
-      ${planned && sprint.tasks.some(({ state }) => state === "DRAFT") && html`
-        <button class="button" disabled=${outdated} aria-disabled=${busy} onClick=${steer("confirm")}><${Icon} name="check" />Confirm the plan</button>`}
-      ${planned && html`<button class="button primary" disabled=${outdated} onClick=${() => setStarting(true)}><${Icon} name="play" />Start the sprint</button>`}
-      ${running(sprint) && html`<button class="button" aria-disabled=${busy} onClick=${steer("pause")}>Pause</button>`}
-      ${(paused || mended) && html`<button class="button primary" aria-disabled=${busy} onClick=${steer("resume")}><${Icon} name="play" />Resume</button>`}
-      ${complete && html`<a class="button" href=${directives}><${Icon} name="plus" />Plan the next sprint</a>`}
+      ${!startedAt && html`<a class="button" href=${directives}>Edit the directives</a>`}
+      ${can("confirm") && html`<button class="button" aria-disabled=${busy} onClick=${steer("confirm")}><${Icon} name="check" />Confirm the plan</button>`}
+      ${can("start") && html`<button class="button primary" onClick=${() => setStarting(true)}><${Icon} name="play" />Start the sprint</button>`}
+      ${can("pause") && html`<button class="button" aria-disabled=${busy} onClick=${steer("pause")}>Pause</button>`}
+      ${can("resume") && html`<button class="button primary" aria-disabled=${busy} onClick=${steer("resume")}><${Icon} name="play" />Resume</button>`}
+      ${completedAt && html`<a class="button" href=${directives}><${Icon} name="plus" />Plan the next sprint</a>`}
     <//>
     <${ErrorNote} error=${error} />
+    <${WithheldNotes} withheld=${sprint.withheld} />
     ${outdated && html`<div class="note warn" role="status">
       <strong>The directives have changed since this plan was made</strong><p><a href=${directives}>Plan them again</a> before you start.</p>
     </div>`}
-    ${paused && html`<div class="note warn" role="status">
+    ${sprint.status === "PAUSED" && html`<div class="note warn" role="status">
       <strong>Paused${sprint.problem && `: ${sprint.problem}`}</strong>
-      ${sprint.tasks.some(working) && html`<p>Running workers finish, and no more begin.</p>`}
+      ${sprint.counts.working > 0 && html`<p>Running workers finish, and no more begin.</p>`}
       <p>Resuming repeats no finished work. To give the sprint up and keep its work, type <code>git deckent start --abandon</code>.</p>
     </div>`}
-    ${mended && html`<div class="note accent" role="status"><strong>More tasks pass now than when the sprint ended</strong><p>Resume it to run what they blocked.</p></div>`}
-    ${waiting && html`<section class="card asking" aria-label="Checkpoint" key=${waiting.phase}>
+    ${completedAt && can("resume") && html`<div class="note accent" role="status"><strong>More tasks pass now than when the sprint ended</strong><p>Resume it to run what they blocked.</p></div>`}
+    ${checkpoint && html`<section class="card asking" aria-label="Checkpoint" key=${checkpoint.phase}>
       <div class="row">
         <span class="mark warn"><${Icon} name="flag" /></span>
         <div class="sp-question">
-          <h2>${checkpoints[waiting.phase]?.[0] ?? sentence(waiting.phase)}</h2>
-          <small>${checkpoints[waiting.phase]?.[1]} Rejecting pauses the sprint.</small>
+          <h2>${questions[checkpoint.phase]?.[0] ?? sentence(checkpoint.phase)}</h2>
+          <small>${questions[checkpoint.phase]?.[1]} Rejecting pauses the sprint.</small>
         </div>
-        <button class="button danger" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: waiting.phase, approve: false })}>Reject</button>
-        <button class="button primary" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: waiting.phase, approve: true })}>Approve</button>
+        ${can("reject") && html`<button class="button danger" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: checkpoint.phase, approve: false })}>Reject</button>`}
+        ${can("approve") && html`<button class="button primary" aria-disabled=${busy} onClick=${steer("checkpoint", { phase: checkpoint.phase, approve: true })}>Approve</button>`}
       </div>
       ${sprint.combined?.problem && html`<${ErrorNote} error=${{ message: sprint.combined.problem }} />`}
     </section>`}

@@ -1,15 +1,18 @@
 // When each worker ran, and when the sprint raised an alert or waited for the user.
 import { duration } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
+import { Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { Panel } from "../tasks/shared.js";
 import { alertTone } from "./findings.js";
-import { Legend, shortTime, stepFor, timeSteps, verdictTones } from "./shared.js";
+import { Legend, stepFor, timeSteps } from "./shared.js";
 
 /** @import { Sprint, SprintRun } from "./types.js" */
 
 /** @type {Record<string, string>} */
-const outcomes = { accent: "Running", good: "Passed", warn: "Debt", bad: "Failed" };
+const outcomes = { accent: "Working", good: "Passed", warn: "Debt", bad: "Failed" };
+
+/** @type {Record<string, string>} */
+const verdictTones = { DONE: "good", GO_WITH_TECH_DEBT: "warn", NO_GO: "bad" };
 
 /** @param {SprintRun} run */
 const runTone = (run) => (run.endedAt ? (verdictTones[run.verdict ?? ""] ?? (run.failure ? "bad" : "")) : "accent");
@@ -40,7 +43,7 @@ export function Timeline({ projectId, sprint, end }) {
 
   return html`<${Panel} title="Timeline" tools=${html`<${Legend} entries=${Object.entries(outcomes)} />`}>
     <div class="sp-timeline">
-      <span /><div class="sp-axis" aria-hidden="true">${ticks.map((tick) => html`<span style=${{ left: share(tick) }}>${shortTime(tick)}</span>`)}</div>
+      <span /><div class="sp-axis" aria-hidden="true">${ticks.map((tick) => html`<span style=${{ left: share(tick) }}>${duration(tick)}</span>`)}</div>
       ${sprint.tasks.map(({ id, title }) => html`
         <a href=${link(projectId, "tasks", id)} title=${title}><span class="mono muted">${id}</span> <span>${title}</span></a>
         <div class="sp-track" data-track=${id}>${grid}${runs.filter(({ taskId }) => taskId === id).map(bar)}</div>`)}

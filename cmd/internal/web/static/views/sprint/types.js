@@ -1,6 +1,6 @@
 // The server's replies about sprints, as far as the page reads them.
 
-/** @import { Check, Run, Task } from "../../lib/types.js" */
+/** @import { Check, Offer, Run, Standing, Task } from "../../lib/types.js" */
 
 /** @typedef {Task & {dependencies: string[] | null, stackedOn?: string[], priority: string, debtId?: string}} SprintTask */
 /** @typedef {Run & {taskId: string, attempt: number, verdict?: string}} SprintRun */
@@ -13,7 +13,7 @@
  * @property {string} id
  * @property {string} [title]
  * @property {string} status
- * @property {string} phase
+ * @property {Checkpoint} [checkpoint] the one at which it waits
  * @property {string} planningMode
  * @property {string} [reasoning]
  * @property {string} [problem]
@@ -23,12 +23,9 @@
  * @property {Checkpoint[]} [checkpoints]
  * @property {string} [startedAt]
  * @property {string} [completedAt]
- * @property {boolean} [abandoned]
  */
 
-/** @typedef {SprintFacts & {taskIds: string[]}} SprintRecord */
-/** @typedef {SprintFacts & {tasks: SprintTask[], runs: SprintRun[], alerts: Alert[], outdated?: boolean}} Sprint */
+/** @typedef {SprintFacts & Standing & {taskIds: string[]}} SprintRecord */
+/** @typedef {SprintFacts & Standing & Offer & {tasks: SprintTask[], counts: Record<string, number>, runs: SprintRun[], alerts: Alert[], outdated?: boolean}} Sprint */
 
 /** @typedef {{kind: "task" | "warning" | "error", line: number, text: string}} OutlineItem */
-
-export {};

@@ -1,61 +1,76 @@
-// What can be done to a task. The server has the last word on each.
-import { post, useAction } from "../../lib/api.js";
+// The buttons for the actions that the server offers on a task.
+import { post, submit, useAction } from "../../lib/api.js";
+import { Dialog } from "../../lib/dialog.js";
+import { sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
-import { active } from "./needs.js";
-import { submit } from "./shared.js";
 
 /** @import { Task } from "../../lib/types.js" */
-/** @typedef {{verb: string, label: string, doing: string, style?: string, icon?: import("../../lib/icons.js").IconName, when: (task: Task) => unknown}} Action */
 
-/** @param {Task} task */
-const waiting = (task) => ["DRAFT", "TODO", "PAUSED"].includes(task.state);
+/** @type {Record<string, {route: string, label: string, doing: string, style?: string, icon?: import("../../lib/icons.js").IconName}>} */
+const buttons = {
+  run: { route: "run", label: "Start", doing: "Starting…", style: "primary", icon: "play" },
+  stop: { route: "stop", label: "Stop", doing: "Stopping…", style: "danger", icon: "stop" },
+  restore: { route: "restore", label: "Restore", doing: "Restoring…", style: "primary" },
+  verify: { route: "verify", label: "Run checks", doing: "Checking…", style: "small" },
+  ready: { route: "merge-ready", label: "Mark merge ready", doing: "Marking…" },
+  done: { route: "done", label: "Mark done", doing: "Marking…" },
+  retry: { route: "retry", label: "Retry task", doing: "Copying…" },
+  clean: { route: "clean-worktree", label: "Clean worktree", doing: "Cleaning…" },
+  discard: { route: "clean-worktree", label: "Discard and clean…", doing: "Cleaning…" },
+};
 
-/** @param {Task} task */
-export const finished = (task) => !active(task) && !waiting(task) && !["CLEANED", "CLEANUP_FAILED"].includes(task.state);
-
-/** @type {Action[]} */
-const actions = [
-  { verb: "run", label: "Start", doing: "Starting…", style: "primary", icon: "play", when: (task) => waiting(task) && task.state !== "DRAFT" },
-  { verb: "stop", label: "Stop", doing: "Stopping…", style: "danger", icon: "stop", when: active },
-  { verb: "stop", label: "Cancel task", doing: "Cancelling…", when: waiting },
-  { verb: "restore", label: "Restore", doing: "Restoring…", style: "primary", when: (task) => task.state === "CLEANED" },
-  { verb: "merge-ready", label: "Mark merge ready", doing: "Marking…", when: (task) => finished(task) && task.size.files && !["MERGE_READY", "DONE"].includes(task.state) },
-  { verb: "done", label: "Mark done", doing: "Marking…", when: (task) => finished(task) && task.state !== "DONE" },
-  { verb: "retry", label: "Retry task", doing: "Copying…", when: (task) => !active(task) && !waiting(task) && (task.description || task.command) },
-  { verb: "clean-worktree", label: "Clean worktree", doing: "Cleaning…", when: (task) => finished(task) || task.state === "CLEANUP_FAILED" },
-];
+/** @param {string} action @param {Task} task */
+function labelOf(action, task) {
+  if (action === "stop" && task.standing === "waiting") return "Cancel task";
+  return action === "clean" && task.here ? "Close record" : buttons[action].label;
+}
 
 /**
- * Returns a task's buttons, and the note that says why one was refused.
- * @param {string} projectId @param {Task} task @param {() => void} reload
+ * Returns a button for each of the wanted actions that applies, and the note or dialog that pressing one brings up.
+ * @param {string} projectId @param {Task} task @param {string[]} wanted @param {() => void} [reload]
  */
-export function useTaskActions(projectId, task, reload) {
-  const { busy, error, run } = useAction();
-  const [last, setLast] = useState("");
-  /** @param {string} verb @param {object} [body] */
-  const send = (verb, body) =>
-    run(async () => {
-      setLast(verb);
-      /** @type {Task} */
-      const result = await post(`/api/tasks/${task.id}/${verb}`, projectId, body).finally(reload);
-      if (verb === "retry") location.hash = link(projectId, "tasks", result.id);
-    });
+export function useTaskActions(projectId, task, wanted, reload) {
+  const { busy, error, run, clear } = useAction();
+  const [pressed, setPressed] = useState("");
+  const [confirming, setConfirming] = useState(false);
+  /** @param {string} action */
+  const send = (action) => run(async () => {
+    setPressed(action);
+    setConfirming(false);
+    const body = action === "discard" ? { discard: true } : {};
+    const result = await post(`/api/tasks/${task.id}/${buttons[action].route}`, projectId, body).finally(reload);
+    if (action === "retry") location.hash = link(projectId, "tasks", result.id);
+  });
+  const keep = () => {
+    setConfirming(false);
+    clear();
+  };
+  /** @param {string} action */
+  const button = (action) => {
+    const { doing, style = "", icon } = buttons[action];
+    return html`<button key=${action} class="button ${style}" aria-disabled=${busy} onClick=${() => (action === "discard" ? setConfirming(true) : send(action))}>
+      ${icon && html`<${Icon} name=${icon} />`}${busy && pressed === action ? doing : labelOf(action, task)}
+    </button>`;
+  };
 
-  const buttons = actions.filter(({ when }) => when(task)).map(({ verb, label, doing, style = "", icon }) => html`
-    <button key=${label} class="button ${style}" aria-disabled=${busy} onClick=${() => send(verb)}>
-      ${icon && html`<${Icon} name=${icon} />`}${busy && last === verb ? doing : task.here && verb === "clean-worktree" ? "Close record" : label}
-    </button>`);
-  const refusal = html`<${ErrorNote} error=${error}>
-    ${last === "clean-worktree" && error?.hint?.includes("--discard") && html`<div class="row">
-      <button class="button danger" onClick=${() => send(last, { discard: true })}>Set the changes aside and clean</button>
-      <small>Restore brings them back.</small>
-    </div>`}
+  // A clean finds work that is newer than the page's last look.
+  const found = error?.code === "needs_discard" && error.message;
+  const confirmation = html`<${Dialog} title="Discard the uncommitted work of ${task.id}?" onClose=${keep}>
+    ${found && html`<p class="prose">${sentence(found)}</p>`}
+    <p class="muted">Cleaning removes the worktree and sets its uncommitted changes aside. Restore brings them back.</p>
+    <div class="row end">
+      <button class="button" onClick=${keep}>Keep</button>
+      <button class="button danger" onClick=${() => send("discard")}>Set the changes aside and clean</button>
+    </div>
   <//>`;
-  return { buttons, refusal };
+  return {
+    buttons: wanted.filter((action) => task.actions.includes(action)).map(button),
+    outcome: confirming || found ? confirmation : html`<${ErrorNote} error=${error} />`,
+  };
 }
 
 /** @param {{projectId: string, task: Task}} props */

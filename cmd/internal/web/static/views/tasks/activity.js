@@ -1,9 +1,8 @@
 // What an agent did, step by step.
 import { plain, sentence, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { stateLabel } from "../../lib/parts.js";
+import { Panel } from "../../lib/parts.js";
 import { html, useMemo, useState } from "../../lib/view.js";
-import { Panel } from "./shared.js";
 
 /** @import { RunEvent } from "../../lib/types.js" */
 /** @typedef {{icon: import("../../lib/icons.js").IconName, label?: string, text?: string, code?: string, output?: string, status?: string}} Step */
@@ -26,7 +25,7 @@ const statuses = {
 };
 
 /** @param {import("../../lib/types.js").Request} request */
-export function outcome({ status, kind, reply }) {
+export function outcomeOf({ status, kind, reply }) {
   if (status !== "delivered") return status;
   return kind === "question" ? "answered" : reply?.approved ? "approved" : "rejected";
 }
@@ -47,14 +46,14 @@ function stepOf({ type, params: { name, command, status, text, paths, request } 
     case "check":
       return { icon: status === "failed" ? "cross" : "check", label: "Check", code: name, status };
     case "request":
-      return request && { icon: "bell", label: "Asked", code: request.summary, status: outcome(request) };
+      return request && { icon: "bell", label: "Asked", code: request.summary, status: outcomeOf(request) };
     case "codex/app-server-fallback":
       return { icon: "alert", label: "Fell back to codex exec", text, status: "warning" };
     case "warning":
     case "error":
       return { icon: "alert", text: text && sentence(text), status: type };
     case "run/finished":
-      return { icon: "flag", label: `Finished: ${stateLabel(status ?? "").toLowerCase()}` };
+      return { icon: "flag", label: status === "REVIEW" ? "Finished" : `Ended: ${status?.toLowerCase().replace("_", " ")}` };
   }
 }
 
@@ -78,7 +77,8 @@ function stepsOf(events) {
 
 /** @param {{event: RunEvent, step: Step, over: boolean}} props */
 function StepItem({ event, step: { icon, label, text, code, output, status = "" }, over }) {
-  const [word, tone] = over && status === "started" ? ["cut short", ""] : over && status === "pending" ? ["unanswered", ""] : (statuses[status] ?? ["", ""]);
+  const unfinished = over && { started: "cut short", pending: "unanswered" }[status];
+  const [word, tone] = unfinished ? [unfinished, ""] : (statuses[status] ?? ["", ""]);
   return html`<li class="step">
     <span class="mark ${tone}"><${Icon} name=${icon} /></span>
     <div class="stack tight">

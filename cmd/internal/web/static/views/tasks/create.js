@@ -1,11 +1,11 @@
 // The form for a new task.
-import { post, useAction, useResource } from "../../lib/api.js";
+import { post, submit, useAction, useResource } from "../../lib/api.js";
 import { Icon } from "../../lib/icons.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
-import { projectOf, submit } from "./shared.js";
+import { projectOf } from "./shared.js";
 
 /** @import { Agent, ProjectOverview, Task } from "../../lib/types.js" */
 

@@ -1,5 +1,6 @@
 // A run's events: those so far, and then live.
 import { address } from "../../lib/api.js";
+import { followStream } from "../../lib/stream.js";
 import { useEffect, useState } from "../../lib/view.js";
 
 /** @import { RunEvent } from "../../lib/types.js" */
@@ -10,35 +11,28 @@ export function useRunEvents(projectId, runId) {
   useEffect(() => {
     /** @type {RunEvent[]} */
     const all = [];
-    /** @type {EventSource | undefined} */
-    let stream;
-    let [ended, drawing, retrying] = [false, 0, 0];
+    let reading = new AbortController();
+    let drawing = 0;
     const draw = () => {
       drawing = 0;
       setEvents([...all]);
     };
+    /** @param {RunEvent} event */
+    const onData = (event) => {
+      all.push(event);
+      drawing ||= setTimeout(draw, 50);
+    };
     // A hidden tab gives its connection back, since a browser allows only six.
     const connect = () => {
-      stream?.close();
-      clearTimeout(retrying);
-      if (ended || document.hidden) return;
-      const source = (stream = new EventSource(address(`/api/runs/${runId}/events`, projectId)));
-      source.onmessage = ({ data }) => {
-        const event = JSON.parse(data);
-        if (event.sequence > (all.at(-1)?.sequence ?? 0)) all.push(event);
-        drawing ||= setTimeout(draw, 50);
-      };
-      source.onerror = () => source.readyState === EventSource.CLOSED && (retrying = setTimeout(connect, 3000));
-      source.addEventListener("end", () => {
-        ended = true;
-        source.close();
-      });
+      reading.abort();
+      if (document.hidden) return;
+      reading = new AbortController();
+      void followStream(address(`/api/runs/${runId}/events`, projectId), { onData, signal: reading.signal, lastId: all.at(-1)?.sequence });
     };
     connect();
     document.addEventListener("visibilitychange", connect);
     return () => {
-      ended = true;
-      connect();
+      reading.abort();
       clearTimeout(drawing);
       document.removeEventListener("visibilitychange", connect);
     };

@@ -1,12 +1,13 @@
 // What needs the user, in all projects.
-import { plural, sentence } from "../../lib/format.js";
+import { plural } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
-import { Ago, DiffSize, Empty, ErrorNote, PageHeader, StateBadge, VerdictBadge } from "../../lib/parts.js";
+import { Ago, DiffSize, Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
+import { StandingBadge, toneOf } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { active, needsOf } from "./needs.js";
+import { needsOf } from "./needs.js";
 import { RequestForm } from "./request.js";
-import { Panel, useItemKeys } from "./shared.js";
+import { useItemKeys } from "./shared.js";
 
 /** @import { Need } from "./needs.js" */
 /** @import { ProjectOverview, Task } from "../../lib/types.js" */
@@ -19,15 +20,16 @@ function NotifyButton() {
   return html`<button class="button" onClick=${() => Notification.requestPermission().then(setPermission)}><${Icon} name="bell" />Notify me</button>`;
 }
 
-/** @param {{icon: IconName, tone: string, project: ProjectOverview, task?: Task, title?: string, href: string, aside?: Children, children?: Children}} props */
-function Item({ icon, tone, project, task, title = task?.title, href, aside, children }) {
+/** @param {{icon: IconName, project: ProjectOverview, task?: Task, title?: string, href: string, aside?: Children, children?: Children}} props */
+function Item({ icon, project, task, title = task?.title, href, aside, children }) {
   return html`<li class="need">
-    <span class="mark ${tone}"><${Icon} name=${icon} /></span>
+    <span class="mark ${task ? toneOf(task) : "warn"}"><${Icon} name=${icon} /></span>
     <div class="stack">
       <div class="row">
         <div class="need-title">
           <a class="item" href=${href}>${title}</a>
           <div class="meta">
+            ${task && html`<${StandingBadge} of=${task} />`}
             <span>${project.name}</span>
             ${task && html`<span class="mono">${task.id}</span><${Ago} time=${task.updatedAt} /><${DiffSize} size=${task.size} />`}
           </div>
@@ -42,33 +44,28 @@ function Item({ icon, tone, project, task, title = task?.title, href, aside, chi
 /** @param {{need: Need}} props */
 function NeedItem({ need: { kind, headline, href, project, task, request } }) {
   const about = { project, task, href };
+  if (!task) return html`<${Item} ...${about} icon="flag" title=${headline} aside=${html`<a class="button" href=${href}>Decide</a>`} />`;
   if (request) {
-    return html`<${Item} ...${about} icon=${request.kind === "approval" ? "terminal" : "message"} tone="warn" aside=${html`<span class="badge warn">${headline}</span>`}>
-      <${RequestForm} projectId=${project.id} request=${request} />
+    return html`<${Item} ...${about} icon=${request.kind === "approval" ? "terminal" : "message"}>
+      <${RequestForm} projectId=${project.id} task=${task} request=${request} />
     <//>`;
   }
-  if (!task) return html`<${Item} ...${about} icon="flag" tone="warn" title=${sentence(headline)} aside=${html`<a class="button" href=${href}>Decide</a>`} />`;
-  if (kind === "failure") {
-    return html`<${Item} ...${about} icon="alert" tone="bad" aside=${html`<${StateBadge} state=${task.state} />`}>
-      ${task.problem && html`<p class="muted clamp">${sentence(task.problem)}</p>`}
-    <//>`;
-  }
-  const review = html`<${VerdictBadge} task=${task} /><a class="button small" href=${link(project.id, "tasks", task.id, "review")}>Review</a>`;
-  return html`<${Item} ...${about} icon="file" tone="accent" aside=${review} />`;
+  if (kind === "failure") return html`<${Item} ...${about} icon="alert" />`;
+  return html`<${Item} ...${about} icon="file" aside=${html`<a class="button small" href="${href}/review">Review</a>`} />`;
 }
 
 /** @type {[title: string, kinds: Need["kind"][]][]} */
 const groups = [
   ["Waiting for you", ["request", "checkpoint"]],
   ["Failed", ["failure"]],
-  ["Ready for review", ["finished"]],
+  ["Ready for review", ["review"]],
 ];
 
 /** @param {{projects: ProjectOverview[]}} props */
 export function Inbox({ projects }) {
   useItemKeys();
   const needs = needsOf(projects);
-  const running = projects.flatMap((project) => project.tasks.filter((task) => active(task) && task.state !== "AWAITING_INPUT").map((task) => ({ project, task })));
+  const working = projects.flatMap((project) => project.tasks.filter((task) => task.standing === "working").map((task) => ({ project, task })));
   const home = projects.find((project) => project.current) ?? projects.at(0);
 
   return html`<div class="page narrow">
@@ -87,10 +84,9 @@ export function Inbox({ projects }) {
         <ul class="list">${items.map((need) => html`<${NeedItem} key=${need.key} need=${need} />`)}</ul>
       <//>`;
     })}
-    ${running.length > 0 && html`<${Panel} title="Running" count=${running.length}>
+    ${working.length > 0 && html`<${Panel} title="Working" count=${working.length}>
       <ul class="list">
-        ${running.map(({ project, task }) => html`<${Item} key=${project.id + task.id} icon="play" tone="" project=${project} task=${task}
-          href=${link(project.id, "tasks", task.id)} aside=${html`<${StateBadge} state=${task.state} />`} />`)}
+        ${working.map(({ project, task }) => html`<${Item} key=${project.id + task.id} icon="play" project=${project} task=${task} href=${link(project.id, "tasks", task.id)} />`)}
       </ul>
     <//>`}
   </div>`;

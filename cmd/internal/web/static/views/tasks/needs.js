@@ -1,52 +1,27 @@
-// What waits for the user, and how a tab in the background says so.
+// What the server says waits for the user, and how a tab in the background says so.
 import { link } from "../../lib/links.js";
 import { useEffect, useRef } from "../../lib/view.js";
 
-/** @import { ProjectOverview, Request, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @typedef {ReturnType<typeof describe>} Need */
 
-/**
- * @typedef {object} Need
- * @property {"request" | "checkpoint" | "failure" | "finished"} kind
- * @property {string} key differs for each time that the user is needed
- * @property {string} headline
- * @property {string} href
- * @property {ProjectOverview} project
- * @property {Task} [task]
- * @property {Request} [request]
- */
-
-/** @param {Task} task */
-export const failed = (task) => ["FAILED", "WORKTREE_FAILED", "CLEANUP_FAILED"].includes(task.state);
-
-/** @param {Task} task */
-export const active = (task) => ["CREATING_WORKTREE", "RUNNING", "AWAITING_INPUT"].includes(task.state);
-
-/** @param {ProjectOverview} project @returns {Generator<Need>} */
-function* needsIn(project) {
-  const { id, tasks, requests, checkpoint } = project;
-  for (const request of requests) {
-    const task = tasks.find((task) => task.id === request.taskId);
-    const headline = request.kind === "approval" ? "Approval needed" : "A question for you";
-    yield { kind: "request", key: `${id} ${request.id}`, headline, href: link(id, "tasks", request.taskId), project, task, request };
-  }
-  if (checkpoint) {
-    const { sprintId, phase } = checkpoint;
-    const headline = `${sprintId} waits at the ${phase.toLowerCase()} checkpoint`;
-    yield { kind: "checkpoint", key: `${id} ${sprintId} ${phase}`, headline, href: link(id, "sprints", sprintId), project };
-  }
-  const retried = new Set(tasks.map((task) => task.retryOf));
-  for (const task of tasks) {
-    const need = { key: `${id} ${task.id} ${task.state} ${task.runs?.length}`, href: link(id, "tasks", task.id), project, task };
-    if (task.state === "REVIEW") yield { ...need, kind: "finished", headline: "Ready for review" };
-    // Whoever retried a task has dealt with its failure.
-    else if (failed(task) && !retried.has(task.id)) yield { ...need, kind: "failure", headline: "A task failed" };
-  }
+/** Joins a need to the records that it names. @param {ProjectOverview} project @param {import("../../lib/types.js").Need} need */
+function describe(project, { kind, key, taskId = "", requestId, sprintId }) {
+  const task = project.tasks.find(({ id }) => id === taskId);
+  const request = project.requests.find(({ id }) => id === requestId);
+  const headline = {
+    request: request?.kind === "approval" ? "Approval needed" : "A question for you",
+    checkpoint: `${sprintId} waits at its ${project.checkpoint?.phase} checkpoint`,
+    failure: "A task failed",
+  }[kind] ?? "Ready for review";
+  const href = sprintId ? link(project.id, "sprints", sprintId) : link(project.id, "tasks", taskId);
+  return { kind, key: `${project.id} ${key}`, headline, href, project, task, request };
 }
 
 /** @param {ProjectOverview[]} projects */
-export const needsOf = (projects) => projects.flatMap((project) => [...needsIn(project)]);
+export const needsOf = (projects) => projects.flatMap((project) => project.needs.map((need) => describe(project, need)));
 
-export const mayNotify = () => "Notification" in window && Notification.permission === "granted";
+const mayNotify = () => "Notification" in window && Notification.permission === "granted";
 
 /** @param {Need} need */
 function notify({ key, headline, href, project, task }) {

@@ -1,8 +1,7 @@
 // What a run printed. It can be read and copied, and takes no input.
 import { plain } from "../../lib/format.js";
-import { CopyButton } from "../../lib/parts.js";
+import { CopyButton, Panel } from "../../lib/parts.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/view.js";
-import { Panel } from "./shared.js";
 
 /** @import { RunEvent } from "../../lib/types.js" */
 

@@ -1,13 +1,12 @@
 // The list of repositories.
-import { post, useAction } from "../../lib/api.js";
+import { post, submit, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { plural } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
-import { Empty, ErrorNote, PageHeader } from "../../lib/parts.js";
+import { Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
-import { active, needsOf } from "./needs.js";
-import { Panel, submit, useItemKeys } from "./shared.js";
+import { useItemKeys } from "./shared.js";
 
 /** @import { ProjectOverview } from "../../lib/types.js" */
 
@@ -27,8 +26,8 @@ function Removal({ project, onClose }) {
 /** @param {{project: ProjectOverview}} props */
 function Project({ project }) {
   const [removing, setRemoving] = useState(false);
-  const needs = needsOf([project]).length;
-  const running = project.tasks.filter(active).length;
+  const needs = project.needs.length;
+  const working = project.tasks.filter(({ standing }) => standing === "working").length;
   return html`<li class="need">
     <span class="mark ${project.problem ? "bad" : "accent"}"><${Icon} name="folder" /></span>
     <div class="row">
@@ -38,7 +37,7 @@ function Project({ project }) {
         ${project.problem && html`<p class="removed prose">${project.problem}</p>`}
       </div>
       ${needs > 0 && html`<span class="badge warn">${needs} for you</span>`}
-      ${running > 0 && html`<span class="badge accent live">${running} running</span>`}
+      ${working > 0 && html`<span class="badge accent live">${working} working</span>`}
       ${project.current
         ? html`<span class="badge" title="The server was started here">Current</span>`
         : html`<button class="button small quiet" aria-label="Remove ${project.name}" onClick=${() => setRemoving(true)}>Remove</button>`}

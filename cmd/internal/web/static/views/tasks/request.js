@@ -1,12 +1,12 @@
 // An agent's request for an approval or an answer.
-import { post, useAction } from "../../lib/api.js";
+import { post, submit, useAction } from "../../lib/api.js";
 import { visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { ErrorNote } from "../../lib/parts.js";
+import { withheldFor, WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { submit } from "./shared.js";
 
-/** @import { Request } from "../../lib/types.js" */
+/** @import { Request, Task } from "../../lib/types.js" */
 
 /** @param {{field: NonNullable<Request["questions"]>[number]}} props */
 function Question({ field }) {
@@ -24,8 +24,8 @@ function Question({ field }) {
   </div>`;
 }
 
-/** @param {{projectId: string, request: Request}} props */
-export function RequestForm({ projectId, request }) {
+/** @param {{projectId: string, task: Task, request: Request}} props */
+export function RequestForm({ projectId, task, request }) {
   const { busy, error, run } = useAction();
   /** @param {string} action @param {Record<string, string>} [answers] */
   const reply = (action, answers) => run(() => post(`/api/tasks/${request.taskId}/human-input`, projectId, { requestId: request.id, action, answers }));
@@ -36,7 +36,8 @@ export function RequestForm({ projectId, request }) {
     return html`<form class="stack request" onSubmit=${submit((answers) => reply("TEXT", answers))}>
       ${request.questions?.map((field) => html`<${Question} key=${field.id} field=${field} />`)}
       <${ErrorNote} error=${error} />
-      <div class="row"><button class="button primary" aria-disabled=${busy}>Send answer</button></div>
+      <${WithheldNotes} withheld=${withheldFor(task, "answer")} />
+      <div class="row">${task.actions.includes("answer") && html`<button class="button primary" aria-disabled=${busy}>Send answer</button>`}</div>
     </form>`;
   }
   return html`<div class="stack request">
@@ -45,9 +46,10 @@ export function RequestForm({ projectId, request }) {
     ${request.dir && html`<small>In <code>${visible(request.dir)}</code></small>`}
     ${!request.command && request.paths && html`<small>The agent wants to write these files.</small>`}
     <${ErrorNote} error=${error} />
+    <${WithheldNotes} withheld=${withheldFor(task, "approve")} />
     <div class="row">
-      <button class="button primary" aria-disabled=${busy} onClick=${decide("APPROVE")}><${Icon} name="check" />Approve</button>
-      <button class="button" aria-disabled=${busy} onClick=${decide("REJECT")}><${Icon} name="cross" />Reject</button>
+      ${task.actions.includes("approve") && html`<button class="button primary" aria-disabled=${busy} onClick=${decide("APPROVE")}><${Icon} name="check" />Approve</button>`}
+      ${task.actions.includes("reject") && html`<button class="button" aria-disabled=${busy} onClick=${decide("REJECT")}><${Icon} name="cross" />Reject</button>`}
     </div>
   </div>`;
 }

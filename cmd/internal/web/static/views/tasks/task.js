@@ -1,15 +1,15 @@
 // One task: where it stands, what its agent does, and what can be done next.
 import { duration, plain, sentence } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
-import { Ago, Command, DiffSize, Empty, Loading, PageHeader, StateBadge } from "../../lib/parts.js";
+import { Ago, DiffSize, Empty, Loading, PageHeader, Panel } from "../../lib/parts.js";
+import { atWork, NextSteps, StandingBadge, WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { finished, ReplyForm, useTaskActions } from "./actions.js";
-import { Activity, outcome } from "./activity.js";
+import { ReplyForm, useTaskActions } from "./actions.js";
+import { Activity, outcomeOf } from "./activity.js";
 import { useRunEvents } from "./events.js";
-import { active, failed } from "./needs.js";
 import { Output } from "./output.js";
 import { RequestForm } from "./request.js";
-import { Panel, projectOf, useLook, withLook } from "./shared.js";
+import { projectOf, useLook, withLook } from "./shared.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { ProjectOverview, Run, Task } from "../../lib/types.js" */
@@ -56,61 +56,65 @@ function Details({ projectId, task }) {
 function Problem({ task }) {
   if (task.state === "CLEANED") return html`<p class="note">This task was cleaned. Restore brings it back as it was.</p>`;
   const problem = task.broken ?? task.problem;
-  if (!problem || task.state === "CANCELLED") return null;
+  if (!problem || task.standing === "stopped") return null;
   const output = task.problem && task.runs?.at(-1)?.failure?.output;
-  return html`<div class="note ${failed(task) || task.broken ? "bad" : "warn"}">
+  return html`<div class="note ${task.standing === "failed" || task.broken ? "bad" : "warn"}">
     <strong>${sentence(problem)}</strong>${output && html`<pre class="code" tabindex="0">${plain(output)}</pre>`}
   </div>`;
 }
 
+const headerActions = ["run", "stop", "restore", "ready", "done", "retry", "clean", "discard"];
+
 /** @param {{projectId: string, task: Task, reload: () => void}} props */
 function TaskView({ projectId, task, reload }) {
-  const { buttons, refusal } = useTaskActions(projectId, task, reload);
+  const { buttons, outcome } = useTaskActions(projectId, task, headerActions, reload);
   const [chosen, choose] = useState("");
-  const { runs = [], requests = [] } = task;
+  const { runs = [], requests = [], withheld = [] } = task;
   const run = runs.find(({ id }) => id === chosen) ?? runs.at(-1);
   const picker = runs.length > 1 && html`<select class="input compact" aria-label="Run" value=${chosen}
     onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => choose(target.value)}>
     ${runs.map(({ id }, i) => html`<option value=${i === runs.length - 1 ? "" : id}>Run ${i + 1} of ${runs.length}</option>`)}
   </select>`;
-  const settled = requests.filter(({ status }) => status !== "pending");
-  const canLand = finished(task) && task.size.files > 0 && !task.here && !task.landed;
-  const detail = html`<${StateBadge} state=${task.state} />${task.landed && html`<span class="badge good">Landed</span>`}
-    <span class="mono">${task.id}</span><${Ago} time=${task.updatedAt} /><${DiffSize} size=${task.size} />`;
+  const past = requests.filter(({ status }) => status !== "pending");
+  // A request's form, and the place of the reply, each say why they are withheld.
+  const withheldAbove = withheld.filter(({ code }) => code !== "forbidden" && task.needs !== "request");
+  const detail = html`<${StandingBadge} of=${task} /><span class="mono">${task.id}</span><${Ago} time=${task.updatedAt} /><${DiffSize} size=${task.size} />`;
 
   return html`<div class="page">
     <${PageHeader} title=${task.title} detail=${detail}>
-      ${task.size.files > 0 && html`<a class="button ${task.state === "REVIEW" ? "primary" : ""}" href=${link(projectId, "tasks", task.id, "review")}>Review changes</a>`}
+      ${task.size.files > 0 && html`<a class="button ${task.needs === "review" ? "primary" : ""}" href=${link(projectId, "tasks", task.id, "review")}>Review changes</a>`}
       ${task.rivalry && html`<a class="button" href=${link(projectId, "tasks", task.id, "compare")}>Compare</a>`}
       ${buttons}
     <//>
     <div class="task-columns">
       <div class="stack roomy">
-        ${refusal}
+        ${outcome}
+        <${WithheldNotes} withheld=${withheldAbove} />
         <${Problem} task=${task} />
         <div class="stack">${requests.filter(({ status }) => status === "pending").map((request) => html`<div class="card asking" key=${request.id}>
           <h2>${request.kind === "approval" ? "The agent asks for approval" : "The agent has a question"}</h2>
-          <${RequestForm} projectId=${projectId} request=${request} />
+          <${RequestForm} projectId=${projectId} task=${task} request=${request} />
         </div>`)}</div>
-        ${!active(task) && html`<${Verdict} projectId=${projectId} task=${task} />`}
+        ${!atWork(task) && html`<${Verdict} projectId=${projectId} task=${task} />`}
         ${run
           ? html`<${RunView} key=${run.id} projectId=${projectId} run=${run} picker=${picker}>
-              ${finished(task) && task.path && html`<${ReplyForm} projectId=${projectId} task=${task} />`}
+              ${task.actions.includes("reply") && html`<${ReplyForm} projectId=${projectId} task=${task} />`}
+              <${WithheldNotes} withheld=${withheld.filter(({ code }) => code === "forbidden")} />
             <//>`
           : html`<${Empty} icon="terminal" title="No agent has run yet"><p>Once one starts, each of its steps shows here as it happens.</p><//>`}
       </div>
       <div class="stack roomy">
+        ${(task.advice || task.next.length > 0) && html`<${Panel} title="Next">
+          <div class="stack padded">${task.advice && html`<p class="prose">${sentence(task.advice)}</p>`}<${NextSteps} steps=${task.next} /></div>
+        <//>`}
         ${(task.description || task.command) && html`<${Panel} title=${task.description ? "Prompt" : "Command"}>
           <p class="prose padded brief" tabindex="0">${task.description || task.command?.join(" ")}</p>
         <//>`}
         <${Details} projectId=${projectId} task=${task} />
-        ${canLand && html`<${Panel} title="Land it">
-          <div class="stack padded"><small>Nothing merges until you type this.</small><${Command} text="git deckent land ${task.id}" /></div>
-        <//>`}
-        ${settled.length > 0 && html`<${Panel} title="Past requests" count=${settled.length}>
-          <ul class="list brief" tabindex="0">${settled.map((request) => html`<li key=${request.id}>
+        ${past.length > 0 && html`<${Panel} title="Past requests" count=${past.length}>
+          <ul class="list brief" tabindex="0">${past.map((request) => html`<li key=${request.id}>
             <code class="clamp">${request.summary}</code>
-            <small>${request.status === "failed" ? "Failed: no reply was delivered" : sentence(outcome(request))}${request.status === "delivered" && request.by && ` by ${request.by}`}</small>
+            <small>${request.status === "failed" ? "Failed: no reply was delivered" : sentence(outcomeOf(request))}${request.status === "delivered" && request.by && ` by ${request.by}`}</small>
           </li>`)}</ul>
         <//>`}
       </div>
@@ -126,7 +130,7 @@ export function TaskPage({ projectId, taskId, projects }) {
   const { data, error, reload } = useLook(`/api/tasks/${encodeURIComponent(taskId)}`, projectId, record ? [record] : []);
   const task = record ? withLook(record, data) : data;
   if (task) return html`<${TaskView} projectId=${projectId} task=${task} reload=${reload} />`;
-  if (error?.status !== 404) return html`<${Loading} error=${error} />`;
+  if (error?.code !== "not_found") return html`<${Loading} error=${error} />`;
   return html`<div class="page narrow">
     <${Empty} icon="board" title="There is no task ${taskId}"><a class="button" href=${link(projectId)}>See the tasks</a><//>
   </div>`;

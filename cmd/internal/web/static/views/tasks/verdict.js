@@ -1,18 +1,16 @@
 // A task's verdict, and the evidence for it.
-import { post, useAction } from "../../lib/api.js";
 import { duration, plain, sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { Ago, ErrorNote, VerdictBadge } from "../../lib/parts.js";
+import { Ago, Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
-import { finished } from "./actions.js";
-import { Panel } from "./shared.js";
+import { useTaskActions } from "./actions.js";
 
 /** @import { Check, Task } from "../../lib/types.js" */
 
 /** @param {{check: Check}} props */
 function CheckItem({ check }) {
   const notes = [!check.passed && check.ending, check.flaky && "passed only on a retry", check.failsOnBase && "fails without this work too"];
-  return html`<li class="step">
+  return html`<li class="step" data-passed=${check.passed}>
     <span class="mark ${check.flaky ? "warn" : check.passed ? "good" : "bad"}" role="img" aria-label=${check.passed ? "Passed" : "Failed"}>
       <${Icon} name=${check.passed ? "check" : "cross"} />
     </span>
@@ -25,19 +23,14 @@ function CheckItem({ check }) {
   </li>`;
 }
 
-/** @param {{projectId: string, task: Task}} props */
-export function Verdict({ projectId, task }) {
-  const { busy, error, run } = useAction();
+/** @param {{projectId: string, task: Task, empty?: import("../../lib/view.js").Children}} props empty is shown while there is nothing to judge */
+export function Verdict({ projectId, task, empty }) {
+  const { buttons, outcome } = useTaskActions(projectId, task, ["verify"]);
   const { evidence } = task;
-  const canVerify = finished(task) && task.path;
-  if (!evidence && !(canVerify && task.size.files)) return null;
-
-  const verify = () => run(() => post(`/api/tasks/${task.id}/verify`, projectId));
-  const tools = html`<${VerdictBadge} task=${task} />
-    ${canVerify && html`<button class="button small" aria-disabled=${busy} onClick=${verify}>${busy ? "Checking…" : "Run checks"}</button>`}`;
-  return html`<${Panel} title="Verdict" tools=${tools}>
+  if (!evidence && !(buttons.length && task.size.files)) return empty;
+  return html`<${Panel} title="Verdict" tools=${buttons}>
     <div class="stack padded">
-      <${ErrorNote} error=${error} />
+      ${outcome}
       ${task.stale && html`<p class="note warn">The work, or what it depends on, has changed since this verdict.</p>`}
       ${evidence?.reasons?.map((reason) => html`<p class="prose">${sentence(reason)}</p>`)}
       ${evidence?.checks?.length

@@ -1,5 +1,5 @@
-import { useKeys } from "../../lib/keys.js";
-import { html, useRef, useState } from "../../lib/view.js";
+import { useKeys } from "./keys.js";
+import { html, useRef, useState } from "./view.js";
 
 /** A search field that "/" reaches, and the test of whether a text has all of its words. @param {string} label */
 export function useFilter(label) {
@@ -10,7 +10,7 @@ export function useFilter(label) {
   return {
     filtering: words.length > 0,
     matches: (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word)),
-    field: html`<input class="input sp-filter" type="search" ref=${input} aria-label=${label} placeholder="Filter" value=${filter}
+    field: html`<input class="input filter" type="search" ref=${input} aria-label=${label} placeholder="Filter" value=${filter}
       onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => setFilter(target.value)} />`,
   };
 }
