@@ -81,19 +81,21 @@ func TestFinishingTwiceCountsOnce(t *testing.T) {
 	assert.Equal(t, want, finish(t, f, o))
 }
 
-func TestRetrospectiveTellsTheTruth(t *testing.T) {
+func TestRetrospectiveNamesWhatFellShort(t *testing.T) {
 	o := outcome(3, state.VerdictNoGo, state.VerdictNoGo, state.VerdictTechDebt)
-	o.Tasks[1].Ran, o.Tasks[2].Verified, o.Problems = false, false, []string{"the combined tree fails"}
+	o.Tasks[1].Ran = false
+	o.Tasks[2].Verified = false
+	o.Problems = []string{"the combined tree fails"}
 	for _, want := range []string{
 		"003-001 failed (Work: why)", "003-002 never ran", "003-003 left debt", "unverified, as no check ran: 003-003.",
-		"| Coverage | not measured |", "- the combined tree fails",
+		"| Coverage      | not measured |", "- the combined tree fails",
 	} {
 		assert.Contains(t, retrospective(o), want)
 	}
 	o = outcome(3, state.VerdictNoGo)
 	o.Metrics.CoveredTasks = 1
 	assert.Contains(t, retrospective(o), "All 1 task(s) failed.")
-	assert.Contains(t, retrospective(o), "| Coverage | 0.0% |")
+	assert.Contains(t, retrospective(o), "| Coverage      | 0.0%  |")
 }
 
 func TestLargeSprintKeepsBudgetsAndIDs(t *testing.T) {
@@ -102,7 +104,8 @@ func TestLargeSprintKeepsBudgetsAndIDs(t *testing.T) {
 		o := outcome(1, make([]state.Verdict, size)...)
 		o.Title = "Much"
 		for i := range o.Tasks {
-			o.Tasks[i].Title, o.Tasks[i].Model = "a | b\n(c)", fmt.Sprint(i%8)
+			o.Tasks[i].Title = "a | b\n(c)"
+			o.Tasks[i].Model = fmt.Sprint(i % 8)
 			o.Problems = append(o.Problems, fmt.Sprint(i))
 			o.Violations = append(o.Violations, state.Violation{Detail: fmt.Sprint(i)})
 		}
@@ -137,7 +140,7 @@ func TestPatterns(t *testing.T) {
 	assert.False(t, record(8).Resolved)
 	assert.True(t, record(9).Resolved)
 	assert.False(t, record(10, "a").Resolved)
-	assert.Contains(t, f.Read().Patterns, `"note": "mine"`)
+	assert.Contains(t, f.Read().Patterns, `"note":"mine"`)
 
 	put(t, f, patternsFile, "[\n{oops}]")
 	require.ErrorContains(t, f.RecordPatterns(outcome(11)), "PATTERNS.md:2:")

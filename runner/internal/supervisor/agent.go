@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
-	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// stopPatience is how long an adapter has to stop its agent in its own way.
-const stopPatience = 8 * time.Second
+// adapterStopLimit is how long an adapter has to stop its agent in its own way.
+const adapterStopLimit = 8 * time.Second
 
 // AgentJob says in an agent's own terms which model and effort are asked for.
 // A tier that the agent has no model for leaves the choice to the agent.
@@ -46,24 +46,23 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 		}
 	}
 	s.starter = starter{
-		name: job.Name, dir: job.Dir, shell: s.shell,
-		started: func(id proc.ID) { _ = s.record(func(run *state.Run) { run.Worker = state.Process(id) }) },
-		env:     s.shell.Env,
-		ended:   func(exit proc.Exit) { s.note(func(run *state.Run) { run.ExitCode = &exit.Code }) },
+		purpose: launch.Worker, name: job.Name, dir: job.Dir, shell: s.shell,
+		started: func(id proc.ID) { s.saveRun(func(run *state.Run) { run.Worker = state.Process(id) }) },
+		ended:   func(exit proc.Exit) { s.changeRun(func(run *state.Run) { run.ExitCode = &exit.Code }) },
 	}
 	job.Writable = s.writable()
 	if job.Confined {
-		release, err := s.confine(slices.Concat(job.Writable, adapter.StatePaths(job)))
+		s.confinement, err = launch.Confine(slices.Concat([]string{job.Dir + separator}, job.Writable, adapter.StatePaths(job)))
 		if err != nil {
 			return err
 		}
-		defer release()
+		defer func() { s.writes.check("delete the temporary folder", s.confinement.Release()) }()
 	}
-	return runAdapter(ctx, adapter, job, s, s.shell.Family)
+	return runAdapter(ctx, adapter, job, s, s.shell.Launcher)
 }
 
 // runAdapter does not depend on the adapter to end a run that must end.
-func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, family *proc.Family) error {
+func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host agent.Host, launcher *launch.Launcher) error {
 	var err error
 	ended := make(chan struct{})
 	go func() {
@@ -79,8 +78,8 @@ func runAdapter(ctx context.Context, adapter agent.Adapter, job agent.Job, host 
 		select {
 		case <-ended:
 			return context.Cause(ctx)
-		case <-time.After(stopPatience):
-			family.End(step.Grace)
+		case <-time.After(adapterStopLimit):
+			launcher.EndAll()
 		}
 	}
 	return context.Cause(ctx)
@@ -92,17 +91,17 @@ func (s *supervisor) Emit(kind state.EventType, params state.EventParams) { s.em
 // write adds to the log, and keeps the record and the heartbeat in step with
 // it. A log that cannot be written stops no work.
 func (s *supervisor) write(kind state.EventType, params state.EventParams) {
-	_ = s.log.Append(kind, params)
+	s.writes.check("add an event", s.log.Append(kind, params))
 	switch kind {
 	case state.EventSession:
-		_ = s.record(func(run *state.Run) {
+		s.saveRun(func(run *state.Run) {
 			run.Session = cmp.Or(params.Session, run.Session)
 			run.Version = cmp.Or(params.Version, run.Version)
 			run.Model = cmp.Or(params.Model, run.Model)
 		})
 	case state.EventUsage:
 		if params.Usage != nil {
-			_ = s.record(func(run *state.Run) { run.Usage = *params.Usage })
+			s.saveRun(func(run *state.Run) { run.Usage = *params.Usage })
 		}
 	case state.EventCommand, state.EventCheck:
 		if params.Status == state.StepStarted {
