@@ -84,6 +84,8 @@ type Attention struct {
 	Requests   []state.Request `json:"requests"`
 	Checkpoint *Checkpoint     `json:"checkpoint,omitempty"`
 	Needs      []Need          `json:"needs"`
+	// MayAutoApprove is true if this caller may approve in advance all that a worker will ask.
+	MayAutoApprove bool `json:"mayAutoApprove"`
 }
 
 // GetAttention starts no git. What it has read comes with any error.
@@ -101,6 +103,7 @@ func GetAttention(ctx context.Context, c *Caller) (Attention, error) {
 		return attention, err
 	}
 	latest, err := b.Latest()
+	attention.MayAutoApprove = c.checkAutoApprove(true) == nil
 	attention.Tasks = c.recorded(tasks...)
 	attention.Requests = pendingRequests(attention.Tasks)
 	attention.Checkpoint = waitingCheckpoint(latest)
