@@ -47,6 +47,16 @@ func TestAnUntrustedProjectSaysWhyNothingStarts(t *testing.T) {
 	p.waitGone("button", "Send reply")
 	p.screenshot("task-untrusted")
 
+	// No start is tried: its refusal would be an error in the console.
+	p.press("n")
+	p.fill("[name=prompt]", "Not yet")
+	p.click("button", "Create and start")
+	p.waitStanding("waiting", "not started")
+	p.waitFor(".note", "accept this project's commands", "git deckent trust")
+	p.waitGone("button", "Start")
+	p.visit(s.board() + "/tasks/000-001")
+	p.waitFor("h1", "Finished")
+
 	s.deckent("trust")
 	p.comeBack()
 	p.waitFor("button", "Send reply")
@@ -83,6 +93,27 @@ func TestAStaleTokenWorksAsNone(t *testing.T) {
 	p.screenshot("sprint-no-token")
 	p.click("button", "Pause") // which needs none
 	p.waitStanding("needs you", "paused")
+}
+
+func TestApprovingInAdvanceIsOfferedOnlyWithTheToken(t *testing.T) {
+	t.Parallel()
+	const inAdvance = "Approve every request in advance"
+	s := newSite(t, "deckent.toml", crewConfig, "DIRECTIVES.md", "## Task 1: Once\n")
+	s.deckent("plan")
+	p := s.browseTo("/sprint")
+	p.click("button", "Start the sprint")
+	p.waitFor("dialog label", inAdvance)
+	p.visit(s.board() + "/new")
+	p.waitFor("h1", "New task")
+	p.waitFor("label", inAdvance)
+
+	p.storeToken("of an earlier server")
+	p.waitFor("button", "Create and start")
+	p.waitGone("label", inAdvance)
+	p.visit(s.board() + "/sprint")
+	p.click("button", "Start the sprint")
+	p.waitFor("dialog", "1 task")
+	p.waitGone("label", inAdvance)
 }
 
 func TestAConfiguredTokenIsNeededForEveryButton(t *testing.T) {

@@ -24,8 +24,8 @@ import (
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
-// patience is how long a test waits for what should happen at once.
-const patience = 90 * time.Second
+// waitLimit is how long a test waits for what should happen at once.
+const waitLimit = 90 * time.Second
 
 // page is a tab of a real Chromium.
 type page struct {
@@ -43,7 +43,7 @@ func (s *site) browse() *page {
 	program := testrepo.Need(s.t, "chromium")
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun, chromedp.WindowSize(1360, 900),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(waitLimit),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		// The browser's own toolbar is made of pages too, and they are slower to load than ours.
 		chromedp.Flag("disable-features", "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"),
@@ -102,7 +102,7 @@ func (p *page) expects(message string) bool {
 
 func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, waitLimit)
 	defer cancel()
 	require.NoError(p.t, chromedp.Do(ctx, steps...))
 }
@@ -110,7 +110,7 @@ func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
 // eval returns the value of a JavaScript expression, or of the promise that it gives.
 func eval[T any](p *page, expression string) T {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, waitLimit)
 	defer cancel()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	require.NoError(p.t, err, expression)
@@ -128,7 +128,7 @@ func (p *page) visit(hash string) { eval[string](p, "location.hash = "+quote(has
 // until waits for a JavaScript expression to be truthy.
 func (p *page) until(expression string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); !eval[bool](p, "(async () => Boolean("+expression+"))()"); time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !eval[bool](p, "(async () => Boolean("+expression+"))()"); time.Sleep(25 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("never true: %s\nthe page says:\n%s", expression, p.text("body"))
 		}

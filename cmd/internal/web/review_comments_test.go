@@ -76,7 +76,7 @@ func TestCommentsAreKeptWhenTheyCannotGo(t *testing.T) {
 	require.Eventually(t, func() bool {
 		_, err := os.Stat(filepath.Join(s.home, "edited"))
 		return err == nil
-	}, patience, 20*time.Millisecond)
+	}, waitLimit, 20*time.Millisecond)
 	p := s.openReview()
 	p.waitFor("[role=status]", "The agent is at work")
 	p.waitGone(".command", "land")

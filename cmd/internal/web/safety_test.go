@@ -98,7 +98,7 @@ func TestKeysAreAnsweredWhileGitIsSlow(t *testing.T) {
 	defer os.Remove(gate)
 	p.press("gt")
 	p.until("document.querySelectorAll('.task-card').length === 30")
-	require.Eventually(t, func() bool { _, err := os.Stat(gate + ".met"); return err == nil }, patience, patience/1000)
+	require.Eventually(t, func() bool { _, err := os.Stat(gate + ".met"); return err == nil }, waitLimit, waitLimit/1000)
 	for range 8 { // more visits than the browser has connections
 		p.press("jjjk" + kb.Enter)
 		p.waitFor("h1", "Task number 29.")

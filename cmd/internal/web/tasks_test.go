@@ -173,7 +173,7 @@ func TestCleanAsksAboutWorkThatThePageHasNotSeen(t *testing.T) {
 	p.waitFor("dialog .prose", "uncommitted")
 	assert.FileExists(t, filepath.Join(worktree.Dir, "late.txt"))
 	p.click("dialog button", "Set the changes aside")
-	require.Eventually(t, func() bool { return p.shownTask().State == state.Cleaned }, patience, patience/1000)
+	require.Eventually(t, func() bool { return p.shownTask().State == state.Cleaned }, waitLimit, waitLimit/1000)
 	assert.NoDirExists(t, worktree.Dir)
 }
 

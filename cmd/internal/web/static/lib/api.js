@@ -40,7 +40,8 @@ export async function call(path, projectId, options) {
   addNotices(response.headers.get("Deckent-Notice")?.split(", ").map(decode), projectId);
   if (Array.isArray(body)) body.forEach((project) => addNotices(project.notices, project.id));
   if (body === undefined) throw new ApiError(`the server's answer (${response.status}) could not be read`, "internal");
-  if (!response.ok) throw failureOf(body);
+  // Some replies of 404 have no code, because scripts compare their whole body.
+  if (!response.ok) throw failureOf({ code: response.status === 404 ? "not_found" : "internal", ...body });
   return body;
 }
 
@@ -58,8 +59,8 @@ export async function post(path, projectId, body = {}) {
  */
 
 /**
- * Fetches a path, and again whenever the project's records change, unless live
- * is false. The last data stays while a later fetch runs or fails.
+ * Fetches a path, and again when the user comes back to the window and, unless live is
+ * false, when the project's records change. The last data stays while a later fetch runs or fails.
  * @template [T=any]
  * @param {string | null} path null fetches nothing
  * @param {string} [projectId]
@@ -95,15 +96,14 @@ export function useResource(path, projectId, { live = true } = {}) {
     reload.current();
     const unsubscribe = changed.subscribe((id) => live && (!id || !projectId || id === projectId) && reload.current());
     // Edits in a worktree change no record, and are made in another window.
-    const refresh = () => live && reload.current();
-    addEventListener("focus", refresh, { signal });
+    addEventListener("focus", reload.current, { signal });
     return () => {
       leaving.abort();
       unsubscribe();
     };
   }, [url, live]);
 
-  return { ...(result.url === url ? result : {}), reload: () => reload.current() };
+  return { ...(result.url === url ? result : {}), reload: () => void reload.current() };
 }
 
 /**

@@ -1,10 +1,11 @@
+import { submit } from "./api.js";
 import { html, useId, useLayoutEffect, useRef } from "./view.js";
 
 /**
- * A modal dialog, open for as long as it is rendered. Escape closes it.
- * @param {{title: string, onClose: () => void, children: import("./view.js").Children}} props
+ * A modal form, open for as long as it is rendered. Escape closes it. The button that submits it goes beside the one that closes it.
+ * @param {{title: string, onClose: () => void, closeLabel?: string, onSubmit?: Parameters<typeof submit>[0], button?: unknown, children: unknown}} props
  */
-export function Dialog({ title, onClose, children }) {
+export function Dialog({ title, onClose, closeLabel = "Close", onSubmit = onClose, button, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   useLayoutEffect(() => {
@@ -13,6 +14,9 @@ export function Dialog({ title, onClose, children }) {
     return () => queueMicrotask(() => opener?.focus());
   }, []);
   return html`<dialog class="card" ref=${dialog} aria-labelledby=${id} onClose=${onClose}>
-    <div class="stack"><h2 id=${id}>${title}</h2>${children}</div>
+    <form class="stack" onSubmit=${submit(onSubmit)}>
+      <h2 id=${id}>${title}</h2>${children}
+      <div class="row end"><button type="button" class="button" onClick=${onClose}>${closeLabel}</button>${button}</div>
+    </form>
   </dialog>`;
 }

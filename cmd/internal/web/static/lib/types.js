@@ -80,7 +80,6 @@
  * @property {string} status
  * @property {{approved: boolean, answers?: Record<string, string>}} [reply]
  * @property {string} [by]
- * @property {string} askedAt
  */
 
 /**
@@ -93,5 +92,5 @@
 
 /** @typedef {{id: string, name: string, path: string, current: boolean, problem?: string}} Project */
 /** @typedef {{kind: string, key: string, taskId?: string, requestId?: string, sprintId?: string}} Need */
-/** @typedef {Project & {tasks: Task[], requests: Request[], needs: Need[], checkpoint?: {phase: string}}} ProjectOverview */
+/** @typedef {Project & {tasks: Task[], requests: Request[], needs: Need[], mayAutoApprove: boolean, checkpoint?: {phase: string}}} ProjectOverview */
 /** @typedef {{name: string, available: boolean, default: boolean, version?: string}} Agent */

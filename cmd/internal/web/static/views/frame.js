@@ -55,7 +55,6 @@ function Shortcuts({ onClose }) {
     <dl class="keys">
       ${shortcuts.map(([keys, meaning]) => html`<dt class="row">${keys.split(" ").map((key) => html`<kbd>${key}</kbd>`)}</dt><dd>${meaning}</dd>`)}
     </dl>
-    <div class="row end"><button class="button" onClick=${onClose}>Close</button></div>
   <//>`;
 }
 

@@ -57,7 +57,7 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
   const checks = review.checks ?? [];
   const failed = checks.filter((check) => !check.passed).length;
   const retried = projects.find(({ id }) => id === projectId)?.tasks.some((other) => other.retryOf === task.id);
-  const send = html`<${Send} projectId=${projectId} review=${review} unsent=${comments.unsent} />`;
+  const send = comments.unsent.length > 0 && html`<${Send} projectId=${projectId} review=${review} unsent=${comments.unsent} />`;
 
   const seen = () =>
     action.run(async () => {

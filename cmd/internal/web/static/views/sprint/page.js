@@ -5,7 +5,7 @@ import { link } from "../../lib/links.js";
 import { Ago, Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
 import { NextSteps, StandingBadge } from "../../lib/standing.js";
 import { html, useEffect, useState } from "../../lib/view.js";
-import { useItemKeys, useLook } from "../tasks/shared.js";
+import { projectOf, useFromGit, useItemKeys } from "../tasks/shared.js";
 import { Alerts, Conflicts, Landing } from "./findings.js";
 import { Graph } from "./graph.js";
 import { Figures, SprintTabs } from "./shared.js";
@@ -13,6 +13,7 @@ import { Steering } from "./steer.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Resource } from "../../lib/api.js" */
+/** @import { ProjectOverview } from "../../lib/types.js" */
 /** @import { Conflict, Sprint, SprintRecord, SprintTask } from "./types.js" */
 
 /** The time, which moves on each second while ticking. @param {boolean} ticking */
@@ -58,13 +59,13 @@ function TaskRow({ projectId, task, agent }) {
   </tr>`;
 }
 
-/** @param {{projectId: string, sprint: Sprint, latest: boolean}} props */
-function Body({ projectId, sprint, latest }) {
+/** @param {{projectId: string, projects: ProjectOverview[], sprint: Sprint, latest: boolean}} props */
+function Body({ projectId, projects, sprint, latest }) {
   const { id, tasks, runs, startedAt, completedAt } = sprint;
   const live = !completedAt && Boolean(sprint.standing === "working" || sprint.checkpoint || sprint.counts.working);
   const now = useNow(live);
   /** @type {Resource<Conflict[]>} */
-  const conflicts = useLook("/api/conflicts", projectId, tasks);
+  const conflicts = useFromGit("/api/conflicts", projectId, tasks);
   useItemKeys();
   const times = [startedAt, completedAt, ...runs.map((run) => run.endedAt), ...(sprint.checkpoints ?? []).map(({ at }) => at)];
   const end = live ? now : Math.max(...times.map((time) => (time ? Date.parse(time) : 0)));
@@ -74,7 +75,7 @@ function Body({ projectId, sprint, latest }) {
   const header = { title: sprint.title || id, detail };
 
   return html`
-    ${latest ? html`<${Steering} projectId=${projectId} sprint=${sprint} header=${header} />` : html`<${PageHeader} ...${header} />`}
+    ${latest ? html`<${Steering} project=${projectOf(projects, projectId)} sprint=${sprint} header=${header} />` : html`<${PageHeader} ...${header} />`}
     ${startedAt && html`<${Summary} sprint=${sprint} end=${end} />`}
     ${completedAt && html`<${Landing} sprint=${sprint} />`}
     ${(completedAt || sprint.withheld) && sprint.next.length > 0 && html`<${Panel} title="Next"><div class="fields pairs padded"><${NextSteps} steps=${sprint.next} /></div><//>`}
@@ -100,8 +101,8 @@ export function NoSprint({ projectId }) {
   <//>`;
 }
 
-/** @param {{projectId: string, sprintId?: string}} props */
-export function SprintPage({ projectId, sprintId }) {
+/** @param {{projectId: string, projects: ProjectOverview[], sprintId?: string}} props */
+export function SprintPage({ projectId, projects, sprintId }) {
   /** @type {Resource<SprintRecord[]>} */
   const { data: records, error } = useResource("/api/sprints", projectId);
   const record = sprintId ? records?.find(({ id }) => id === sprintId) : records?.[0];
@@ -120,7 +121,7 @@ export function SprintPage({ projectId, sprintId }) {
     }
     if (!detail.data) return html`<${Loading} error=${detail.error} />`;
     return html`<${ErrorNote} error=${unlessOffline(detail.error)} />
-      <${Body} key=${record.id} projectId=${projectId} sprint=${detail.data} latest=${latest} />`;
+      <${Body} key=${record.id} projectId=${projectId} projects=${projects} sprint=${detail.data} latest=${latest} />`;
   };
   return html`<div class="page"><${SprintTabs} projectId=${projectId} current=${latest ? "sprint" : "sprints"} />${content()}</div>`;
 }

@@ -1,5 +1,5 @@
 // The latest sprint's heading, with all that the user can do to it.
-import { ApiError, call, post, submit, useAction } from "../../lib/api.js";
+import { ApiError, call, post, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { plural, sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
@@ -8,6 +8,7 @@ import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
 
+/** @import { ProjectOverview } from "../../lib/types.js" */
 /** @import { Sprint } from "./types.js" */
 
 /** @type {Record<string, [question: string, effect: string]>} */
@@ -28,33 +29,29 @@ async function start(projectId, autoApprove) {
   }
 }
 
-/** @param {{projectId: string, sprint: Sprint, onClose: () => void}} props */
-function StartDialog({ projectId, sprint, onClose }) {
+/** @param {{project: ProjectOverview, sprint: Sprint, onClose: () => void}} props */
+function StartDialog({ project, sprint, onClose }) {
   const { busy, error, run } = useAction();
-  return html`<${Dialog} title="Start ${sprint.id}?" onClose=${onClose}>
-    <form class="stack" onSubmit=${submit(({ autoApprove }) => run(() => start(projectId, Boolean(autoApprove)).then(onClose)))}>
-      <p class="muted">This runs ${plural(sprint.tasks.length, "task")}, each in a worktree of its own. Nothing lands until you say so.</p>
-      <label class="choice"><input type="checkbox" name="autoApprove" />
-        <span>Approve every request in advance<small>The agents may run any command without asking.</small></span></label>
-      <${ErrorNote} error=${error} />
-      <div class="row end">
-        <button type="button" class="button" onClick=${onClose}>Close</button>
-        <button class="button primary" autofocus aria-disabled=${busy}>${busy ? "Starting…" : "Start"}</button>
-      </div>
-    </form>
+  const begin = (/** @type {Record<string, string>} */ { autoApprove }) => run(() => start(project.id, Boolean(autoApprove)).then(onClose));
+  return html`<${Dialog} title="Start ${sprint.id}?" onClose=${onClose} onSubmit=${begin}
+    button=${html`<button class="button primary" autofocus aria-disabled=${busy}>${busy ? "Starting…" : "Start"}</button>`}>
+    <p class="muted">This runs ${plural(sprint.tasks.length, "task")}, each in a worktree of its own. Nothing lands until you say so.</p>
+    ${project.mayAutoApprove && html`<label class="choice"><input type="checkbox" name="autoApprove" />
+      <span>Approve every request in advance<small>The agents may run any command without asking.</small></span></label>`}
+    <${ErrorNote} error=${error} />
   <//>`;
 }
 
-/** @param {{projectId: string, sprint: Sprint, header: object}} props */
-export function Steering({ projectId, sprint, header }) {
+/** @param {{project: ProjectOverview, sprint: Sprint, header: object}} props */
+export function Steering({ project, sprint, header }) {
   const { busy, error, run } = useAction();
   const [starting, setStarting] = useState(false);
   const { outdated, checkpoint, startedAt, completedAt } = sprint;
   const can = (/** @type {string} */ action) => sprint.actions.includes(action);
-  const directives = link(projectId, "sprint", "directives");
+  const directives = link(project.id, "sprint", "directives");
 
   /** @param {string} verb @param {object} [body] */
-  const steer = (verb, body) => () => run(() => post(`/api/sprints/${sprint.id}/${verb}`, projectId, body));
+  const steer = (verb, body) => () => run(() => post(`/api/sprints/${sprint.id}/${verb}`, project.id, body));
 
   return html`<${PageHeader} ...${header}>
       ${!startedAt && html`<a class="button" href=${directives}>Edit the directives</a>`}
@@ -87,5 +84,5 @@ export function Steering({ projectId, sprint, header }) {
       </div>
       ${sprint.combined?.problem && html`<${ErrorNote} error=${{ message: sprint.combined.problem }} />`}
     </section>`}
-    ${starting && html`<${StartDialog} projectId=${projectId} sprint=${sprint} onClose=${() => setStarting(false)} />`}`;
+    ${starting && html`<${StartDialog} project=${project} sprint=${sprint} onClose=${() => setStarting(false)} />`}`;
 }

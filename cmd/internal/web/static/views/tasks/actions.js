@@ -57,15 +57,12 @@ export function useTaskActions(projectId, task, wanted, reload) {
     </button>`;
   };
 
-  // A clean finds work that is newer than the page's last look.
+  // A clean may find uncommitted work that the page has not seen.
   const found = error?.code === "needs_discard" && error.message;
-  const confirmation = html`<${Dialog} title="Discard the uncommitted work of ${task.id}?" onClose=${keep}>
+  const confirmation = html`<${Dialog} title="Discard the uncommitted work of ${task.id}?" onClose=${keep} closeLabel="Keep"
+    onSubmit=${() => send("discard")} button=${html`<button class="button danger">Set the changes aside and clean</button>`}>
     ${found && html`<p class="prose">${sentence(found)}</p>`}
     <p class="muted">Cleaning removes the worktree and sets its uncommitted changes aside. Restore brings them back.</p>
-    <div class="row end">
-      <button class="button" onClick=${keep}>Keep</button>
-      <button class="button danger" onClick=${() => send("discard")}>Set the changes aside and clean</button>
-    </div>
   <//>`;
   return {
     buttons: wanted.filter((action) => task.actions.includes(action)).map(button),

@@ -6,7 +6,7 @@ import { link } from "../../lib/links.js";
 import { Ago, Command, DiffSize, Empty, ErrorNote, PageHeader } from "../../lib/parts.js";
 import { StandingBadge } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { projectOf, useItemKeys, useLook, withLook } from "./shared.js";
+import { preferGit, projectOf, useFromGit, useItemKeys } from "./shared.js";
 
 /** @import { ProjectOverview, Task } from "../../lib/types.js" */
 
@@ -41,12 +41,13 @@ export function Board({ projectId, projects }) {
   const { field, matches, filtering } = useFilter("Filter the tasks");
   const [all, setAll] = useState(false);
   /** @type {import("../../lib/api.js").Resource<Task[]>} */
-  const { data: looks = [], error } = useLook(all ? "/api/tasks?all=1" : "/api/tasks", projectId, project.tasks);
+  const { data: fromGit = [], error } = useFromGit(all ? "/api/tasks?all=1" : "/api/tasks", projectId, project.tasks);
   useItemKeys();
 
-  const lookOf = new Map(looks.map((task) => [task.id, task]));
+  const byId = new Map(fromGit.map((task) => [task.id, task]));
   const live = new Set(project.tasks.map((task) => task.id));
-  const tasks = [...project.tasks.map((task) => withLook(task, lookOf.get(task.id))), ...looks.filter((task) => task.state === "CLEANED" && !live.has(task.id))];
+  const cleaned = fromGit.filter((task) => task.state === "CLEANED" && !live.has(task.id));
+  const tasks = [...project.tasks.map((task) => preferGit(task, byId.get(task.id))), ...cleaned];
   const shown = tasks.filter(({ id, title, agent, standing, why }) => matches([id, title, agent, standing, why].join(" "))).reverse();
 
   return html`<div class="page wide">

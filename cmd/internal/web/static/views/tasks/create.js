@@ -27,7 +27,8 @@ export function NewTask({ projectId, projects }) {
       const task = made ?? (await post("/api/tasks", projectId, { ...brief, scope: scope.split(",").map((path) => path.trim()).filter(Boolean) }));
       setMade(task);
       sessionStorage.removeItem(draftKey);
-      if (!later) await post(`/api/tasks/${task.id}/run`, projectId, { autoApprove: Boolean(autoApprove) });
+      // The task's page says why one that may not start has not.
+      if (!later && task.actions.includes("run")) await post(`/api/tasks/${task.id}/run`, projectId, { autoApprove: Boolean(autoApprove) });
       location.hash = link(projectId, "tasks", task.id);
     }),
   );
@@ -63,8 +64,8 @@ export function NewTask({ projectId, projects }) {
           </div>
         </fieldset>
       </fieldset>
-      <label class="choice"><input type="checkbox" name="autoApprove" />
-        <span>Approve every request in advance<small>The agent may run any command without asking. Only for a task that you start now.</small></span></label>
+      ${projectOf(projects, projectId).mayAutoApprove && html`<label class="choice"><input type="checkbox" name="autoApprove" />
+        <span>Approve every request in advance<small>The agent may run any command without asking. Only for a task that you start now.</small></span></label>`}
       <${ErrorNote} error=${error}>
         ${made && html`<p>The task was created as <a href=${link(projectId, "tasks", made.id)}>${made.id}</a>, and has not started.</p>`}
       <//>

@@ -13,13 +13,11 @@ import { useItemKeys } from "./shared.js";
 /** @param {{project: ProjectOverview, onClose: () => void}} props */
 function Removal({ project, onClose }) {
   const { busy, error, run } = useAction();
-  return html`<${Dialog} title="Remove ${project.name} from the list?" onClose=${onClose}>
+  const remove = () => run(() => post(`/api/projects/${project.id}/remove`).then(onClose));
+  return html`<${Dialog} title="Remove ${project.name} from the list?" onClose=${onClose} closeLabel="Keep" onSubmit=${remove}
+    button=${html`<button class="button danger" aria-disabled=${busy}>Remove project</button>`}>
     <p class="muted">The repository, its tasks and their worktrees stay as they are. Add it again to see them here.</p>
     <${ErrorNote} error=${error} />
-    <div class="row end">
-      <button class="button" onClick=${onClose}>Keep</button>
-      <button class="button danger" aria-disabled=${busy} onClick=${() => run(() => post(`/api/projects/${project.id}/remove`).then(onClose))}>Remove project</button>
-    </div>
   <//>`;
 }
 

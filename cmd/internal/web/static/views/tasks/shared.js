@@ -1,7 +1,6 @@
 // What the views of tasks have in common.
 import { useResource } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
-import { useWindowEvent } from "../../lib/signal.js";
 import { useEffect, useRef } from "../../lib/view.js";
 
 /** @import { ProjectOverview, Task } from "../../lib/types.js" */
@@ -16,7 +15,7 @@ export const projectOf = (projects, id) => /** @type {ProjectOverview} */ (proje
  * @param {string} path @param {string} projectId @param {Task[]} records
  * @returns {import("../../lib/api.js").Resource<T>}
  */
-export function useLook(path, projectId, records) {
+export function useFromGit(path, projectId, records) {
   const resource = useResource(path, projectId, { live: false });
   const version = records.map((task) => `${task.id} ${task.updatedAt} ${task.why} ${task.actions}`).join();
   const asked = useRef(version);
@@ -24,12 +23,11 @@ export function useLook(path, projectId, records) {
     if (asked.current !== version) resource.reload();
     asked.current = version;
   }, [version]);
-  useWindowEvent("focus", resource.reload);
   return resource;
 }
 
-/** Prefers what git said of a task, unless the task has changed since. @param {Task} record @param {Task} [look] */
-export const withLook = (record, look) => (look?.updatedAt === record.updatedAt ? look : record);
+/** Prefers what git said of a task, unless the task has changed since. @param {Task} record @param {Task} [fromGit] */
+export const preferGit = (record, fromGit) => (fromGit?.updatedAt === record.updatedAt ? fromGit : record);
 
 /** Lets j and k walk the page's links of class "item". */
 export function useItemKeys() {

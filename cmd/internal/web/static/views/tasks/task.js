@@ -9,7 +9,7 @@ import { Activity, outcomeOf } from "./activity.js";
 import { useRunEvents } from "./events.js";
 import { Output } from "./output.js";
 import { RequestForm } from "./request.js";
-import { projectOf, useLook, withLook } from "./shared.js";
+import { preferGit, projectOf, useFromGit } from "./shared.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { ProjectOverview, Run, Task } from "../../lib/types.js" */
@@ -127,8 +127,8 @@ export function TaskPage({ projectId, taskId, projects }) {
   // A cleaned task has no live record.
   const record = projectOf(projects, projectId).tasks.find(({ id }) => id === taskId);
   /** @type {import("../../lib/api.js").Resource<Task>} */
-  const { data, error, reload } = useLook(`/api/tasks/${encodeURIComponent(taskId)}`, projectId, record ? [record] : []);
-  const task = record ? withLook(record, data) : data;
+  const { data, error, reload } = useFromGit(`/api/tasks/${encodeURIComponent(taskId)}`, projectId, record ? [record] : []);
+  const task = record ? preferGit(record, data) : data;
   if (task) return html`<${TaskView} projectId=${projectId} task=${task} reload=${reload} />`;
   if (error?.code !== "not_found") return html`<${Loading} error=${error} />`;
   return html`<div class="page narrow">
