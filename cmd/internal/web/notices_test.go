@@ -35,6 +35,7 @@ func TestStartingASprintWarns(t *testing.T) {
 	p.click("button", "Start the sprint")
 	p.click("dialog button", "Start")
 	p.waitFor(warnings, "of sprint-001 has not landed")
+	p.waitFor(panel("Landing")) // a sprint that still ran would write to the folder that the test removes
 }
 
 func TestAListCarriesWarningsInItsHeader(t *testing.T) {
