@@ -44,7 +44,7 @@ func readSource(t *testing.T, root fs.FS) *source {
 	t.Helper()
 	s := &source{
 		files: map[string]*ast.File{}, constants: map[[2]string]ast.Expr{}, messages: map[string]string{}, texts: map[string]string{},
-		doors: map[door]bool{{"", "Text", 0}: true, {"cmd/internal/cli", "table", 0}: true},
+		doors: map[door]bool{{"", "Text", 0}: true, {"", "Table", 1}: true},
 	}
 	var names []string
 	require.NoError(t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,28 +1,35 @@
 package cli
 
 import (
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-func (s *session) ringFor(request state.Request) {
-	s.bell.Ring(s.stderr, request.ID, s.text("task %s waits for you", request.TaskID))
+func ringForRequest(out *printer, request state.Request) {
+	out.bell.Ring(out.stderr, request.ID, out.text("task %s waits for you", request.TaskID))
 }
 
-func (s *session) ringForTasks(tasks []*state.Task) {
+func ringForTasks(out *printer, tasks []*ops.Task) {
 	for _, task := range tasks {
 		for _, request := range task.Pending() {
-			s.ringFor(request)
+			ringForRequest(out, request)
 		}
 	}
 }
 
-func (s *session) ringForSprint(status *brain.Status) {
-	s.ringForTasks(status.Tasks)
-	sprint := status.Record
-	if !sprint.Status.Running() {
-		s.bell.Ring(s.stderr, sprint.ID+string(sprint.Status), s.text("%s is %s", sprint.ID, sprint.Status))
-	} else if waiting := sprint.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending {
-		s.bell.Ring(s.stderr, sprint.ID+waiting.Phase, s.text("%s waits at its %s checkpoint", sprint.ID, waiting.Phase))
+// ringer rings for what waits, and when a sprint that was seen running, or is named here, no longer works.
+func ringer(out *printer, watchedSprint string) func(*ops.Status) {
+	return func(now *ops.Status) {
+		ringForTasks(out, now.LiveTasks)
+		sprint := now.Record
+		if sprint != nil && sprint.Status.Running() {
+			watchedSprint = sprint.ID
+		}
+		if sprint != nil && sprint.ID == watchedSprint && sprint.Standing != ops.Working {
+			colorless := show.Style{Words: out.errStyle().Words}
+			text := sprint.ID + " " + string(show.StandingAndWhy(colorless, sprint.Standing, sprint.Why))
+			out.bell.Ring(out.stderr, text, text)
+		}
 	}
 }

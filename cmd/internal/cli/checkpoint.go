@@ -1,74 +1,66 @@
 package cli
 
 import (
+	"context"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func checkpointCommand() command {
-	decide := func(name, summary string, approve bool) command {
-		return command{
-			name: name, args: "[SPRINT] [PHASE]", most: 2, summary: summary, example: "checkpoint " + name,
-			run: func(s *session) error { return s.decideCheckpoint(approve) },
-		}
-	}
 	return command{
-		name: "checkpoint", group: groupSprints,
+		name: "checkpoint", group: groupSprints, run: listCheckpoints,
 		summary: "list, approve or reject the points at which a sprint waits for you",
 		details: "The setting human_checkpoints chooses them: plan, fix and evaluate.",
 		example: "checkpoint approve",
-		run:     listCheckpoints,
 		subcommands: []command{
 			{name: "list", summary: "list the latest sprint's checkpoints", example: "checkpoint list", run: listCheckpoints},
-			decide("approve", "let the sprint go on", true),
-			decide("reject", "leave the sprint paused", false),
+			{name: "approve", args: "[SPRINT] [PHASE]", most: 2, summary: "let the sprint go on", example: "checkpoint approve", run: decideCheckpoint(true)},
+			{name: "reject", args: "[SPRINT] [PHASE]", most: 2, summary: "leave the sprint paused", example: "checkpoint reject", run: decideCheckpoint(false)},
 		},
 	}
 }
 
-func listCheckpoints(s *session) error {
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	sprint, err := b.Latest()
+func listCheckpoints(ctx context.Context, c *ops.Caller, _ *input, out *printer) error {
+	sprint, err := ops.GetSprintRecord(ctx, c, "")
 	if err != nil {
 		return err
 	} else if sprint == nil {
-		sprint = &state.Sprint{}
+		return showCheckpoints(out, "", nil)
 	}
-	return s.showCheckpoints(sprint)
+	return showCheckpoints(out, sprint.ID, sprint.Checkpoints)
 }
 
-func (s *session) decideCheckpoint(approve bool) error {
-	var id, phase string
-	for _, arg := range s.args {
-		if isSprint(arg) {
-			id = arg
-		} else {
-			phase = arg
+func decideCheckpoint(approve bool) action {
+	return func(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+		var id, phase string
+		for _, arg := range in.args {
+			if isSprint(arg) {
+				id = arg
+			} else {
+				phase = arg
+			}
 		}
+		sprint, err := ops.DecideCheckpoint(ctx, c, id, phase, approve)
+		if err != nil {
+			return err
+		}
+		if !approve || sprint.Status == state.SprintPaused {
+			out.hint("the sprint is paused; go on with 'git deckent start --resume', or give it up with 'git deckent start --abandon'")
+		}
+		return showCheckpoints(out, sprint.ID, sprint.Checkpoints)
 	}
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	sprint, err := b.Decide(id, phase, approve)
-	if err != nil {
-		return err
-	}
-	if !approve || sprint.Status == state.SprintPaused {
-		s.hint("the sprint is paused; go on with 'git deckent start --resume', or give it up with 'git deckent start --abandon'")
-	}
-	return s.showCheckpoints(sprint)
 }
 
-func (s *session) showCheckpoints(sprint *state.Sprint) error {
-	return s.result(state.OrEmpty(sprint.Checkpoints), func() {
-		if len(sprint.Checkpoints) == 0 {
-			s.progress("no checkpoint has been reached")
+func showCheckpoints(out *printer, sprintID string, checkpoints []state.Checkpoint) error {
+	return out.result(state.OrEmpty(checkpoints), func() {
+		if len(checkpoints) == 0 {
+			out.progress("no checkpoint has been reached")
 		}
-		for _, checkpoint := range sprint.Checkpoints {
-			s.say("%s %s %s", sprint.ID, checkpoint.Phase, checkpoint.Status)
+		var rows [][]string
+		for _, checkpoint := range checkpoints {
+			rows = append(rows, []string{cell(sprintID), cell(checkpoint.Phase), cell(string(checkpoint.Status))})
 		}
+		out.table([]string{"SPRINT", "CHECKPOINT", "STATE"}, rows)
 	})
 }

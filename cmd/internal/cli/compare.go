@@ -1,179 +1,172 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func compareCommand() command {
 	return command{
-		name: "compare", group: groupReview, args: "ID...", least: 1, most: many,
+		name: "compare", group: groupReview, args: "ID...", least: 1, most: many, run: runCompare,
 		summary: "rank rival tasks by their evidence, and show how they differ",
 		details: "One ID stands for that task and its rivals. They are ranked by checks, scope, size of change, cost and time.",
 		example: "compare 0-1 0-3 --diff",
 		flags:   []cli.Flag{boolFlag("diff", "show only the diff from one task to another: the two that are named, or the best two")},
-		run: func(s *session) error {
-			if err := s.exclusive("diff", "json"); err != nil {
-				return err
-			}
-			if s.on("diff") && len(s.args) > 2 {
-				return usage("--diff takes two tasks, not %d", len(s.args))
-			}
-			r, ids, err := s.taskIDs(s.args)
-			if err != nil {
-				return err
-			}
-			comparison, err := r.Compare(s.ctx, ids...)
-			switch {
-			case err != nil:
-				return err
-			case !s.on("diff"):
-				return s.result(comparison, func() { s.showComparison(comparison) })
-			case len(ids) == 2 && comparison.Ranking[0].Task.ID != ids[0]:
-				return s.showDifference(comparison.Ranking[1], comparison.Ranking[0])
-			}
-			return s.showDifference(comparison.Ranking[0], comparison.Ranking[1])
-		},
 	}
 }
 
-func (s *session) showDifference(from, to *runner.Contender) error {
-	for _, c := range []*runner.Contender{from, to} {
-		if c.Tree == "" {
-			return state.Refuse("task %s has no work that can be read", c.Task.ID).WithHint("see why with 'git deckent review %s'", c.Task.ID)
+func runCompare(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	if err := in.exclusive("diff", "json"); err != nil {
+		return err
+	}
+	if in.on("diff") && len(in.args) > 2 {
+		return usage("--diff takes two tasks, not %d", len(in.args))
+	}
+	ids, err := ops.FindTaskIDs(ctx, c, in.args)
+	if err != nil {
+		return err
+	}
+	comparison, err := ops.Compare(ctx, c, in.args)
+	switch {
+	case err != nil:
+		return err
+	case !in.on("diff"):
+		return out.result(comparison, func() { printComparison(out, comparison) })
+	case len(ids) == 2 && comparison.Ranking[0].Task.ID != ids[0]:
+		return showDifference(ctx, c, out, comparison.Ranking[1], comparison.Ranking[0])
+	}
+	return showDifference(ctx, c, out, comparison.Ranking[0], comparison.Ranking[1])
+}
+
+func showDifference(ctx context.Context, c *ops.Caller, out *printer, from, to *ops.Contender) error {
+	for _, side := range []*ops.Contender{from, to} {
+		if side.Tree == "" {
+			return state.Refuse("task %s has no work that can be read", side.Task.ID).WithHint("see where it stands with 'git deckent list --all'")
 		}
 	}
 	if from.Tree == to.Tree {
-		s.progress("tasks %s and %s hold the same files", from.Task.ID, to.Task.ID)
+		out.progress("tasks %s and %s hold the same files", from.Task.ID, to.Task.ID)
 		return nil
 	}
 	if from.Base != to.Base {
-		s.note("the two have different bases, and the diff includes what lies between those")
+		out.note("the two have different bases, and the diff includes what lies between those")
 	}
-	p := s.palette()
-	return s.paged(func(w io.Writer) error {
-		fmt.Fprint(w, p.Bold(s.text("from task %s (-) to task %s (+)", from.Task.ID, to.Task.ID)), "\n\n")
-		options := diffview.Options{Colors: s.diffColors(p)}
-		patch := s.openPatch(from.Tree, to.Tree, false)
+	style := out.style()
+	return out.paged(ctx, func(w io.Writer) error {
+		fmt.Fprint(w, style.Bold(style.Text("from task %s (-) to task %s (+)", from.Task.ID, to.Task.ID)), "\n\n")
+		patch := ops.OpenPatch(ctx, c, ops.Ends{Base: from.Tree, Tree: to.Tree}, false)
 		defer patch.Close()
-		return diffview.Render(w, patch, options)
+		return show.Diff(ctx, c, style, w, patch)
 	})
 }
 
-func (s *session) showComparison(comparison *runner.Comparison) {
-	p := s.palette()
-	ranking := comparison.Ranking
-	rows := make([][]string, len(ranking))
-	for i, c := range ranking {
-		standing := s.verdictText(p, c.Task.Task)
-		checks := "-"
-		cost := "-"
-		if c.Task.Verdict == "" || c.Task.State.Active() {
-			standing = stateText(p, c.Task.Task)
-		}
-		if all := c.ChecksPassed + c.ChecksFailed; all > 0 {
-			checks = fmt.Sprintf("%d/%d", c.ChecksPassed, all)
-		}
-		if c.Usage.CostUSD > 0 {
-			cost = fmt.Sprintf("$%.2f", c.Usage.CostUSD)
-		} else if tokens := c.Usage.InputTokens + c.Usage.OutputTokens; tokens > 0 {
-			cost = s.text("%d tokens", tokens)
-		}
-		rows[i] = []string{
-			strconv.Itoa(c.Rank), p.Bold(string(c.Task.ID)), cmp.Or(term.Safe(c.Task.Agent), "-"), standing, checks,
-			s.sizeText(p, c.Task.Size), cost, term.Duration(time.Duration(c.DurationMs) * time.Millisecond),
-		}
+func printComparison(out *printer, comparison *ops.Comparison) {
+	style := out.style()
+	var rows [][]string
+	var tasks []*ops.Task
+	for _, contender := range comparison.Ranking {
+		rows = append(rows, contenderRow(style, contender))
+		tasks = append(tasks, contender.Task)
 	}
-	s.table([]string{"#", "ID", "AGENT", "VERDICT", "CHECKS", "CHANGE", "COST", "TIME"}, -1, rows)
-	fmt.Fprintln(s.stdout)
-	for i, c := range ranking {
-		s.showStanding(p, c, ranking[max(i-1, 0)])
+	printWithReasons(out, show.Table(style, []string{"#", "ID", "AGENT", "STATE", "CHECKS", "CHANGE", "COST", "TIME", "WHY"}, rows, 8), tasks)
+	out.say("")
+	for i, contender := range comparison.Ranking {
+		explainRank(out, contender, tasks[max(i-1, 0)].ID)
 	}
-	s.showComparedFiles(p, comparison)
+	printComparedFiles(out, comparison)
 
-	switch best := ranking[0].Task; {
-	case slices.ContainsFunc(ranking, func(c *runner.Contender) bool { return c.Task.State.Active() }):
-		s.note("some are still running, so the ranking may change")
-	case best.Size.Files == 0 || !best.Verdict.Passed():
-		s.hint("none has passing work; see what happened with 'git deckent logs %s'", best.ID)
-	case !slices.ContainsFunc(ranking, func(c *runner.Contender) bool { return c.Task.Landed }):
-		s.hint("read the first with 'git deckent review %s', and take it with 'git deckent land %[1]s'", best.ID)
+	if slices.ContainsFunc(tasks, func(task *ops.Task) bool { return task.State.Active() }) {
+		out.note("some are still running, so the ranking may change")
+	} else if best := tasks[0]; best.Size.Files == 0 || !best.Verdict.Passed() {
+		out.note("none has passing work")
+	}
+	out.hintSteps(comparison.Next)
+}
+
+func contenderRow(s show.Style, contender *ops.Contender) []string {
+	checks := "-"
+	if all := contender.ChecksPassed + contender.ChecksFailed; all > 0 {
+		checks = fmt.Sprintf("%d/%d", contender.ChecksPassed, all)
+	}
+	cost := "-"
+	if contender.Usage.CostUSD > 0 {
+		cost = fmt.Sprintf("$%.2f", contender.Usage.CostUSD)
+	} else if tokens := contender.Usage.InputTokens + contender.Usage.OutputTokens; tokens > 0 {
+		cost = s.Text("%d tokens", tokens)
+	}
+	task := contender.Task
+	return []string{
+		strconv.Itoa(contender.Rank), s.Bold(string(task.ID)), cell(task.Agent), show.Standing(s, task.Standing), checks,
+		show.Size(s, task.Size), cost, term.Milliseconds(contender.DurationMs), s.Text("%v", task.Why),
 	}
 }
 
-// showStanding says why a task comes after the one before, and what the table leaves out.
-func (s *session) showStanding(p term.Palette, c, before *runner.Contender) {
-	id := c.Task.ID
-	other := before.Task.ID
-	switch c.Behind {
+// explainRank says why a task comes after the one before, and what the table leaves out.
+func explainRank(out *printer, contender *ops.Contender, before state.TaskID) {
+	id := contender.Task.ID
+	switch contender.Behind {
 	case "work":
-		s.say("%s is behind %s: it changed nothing", id, other)
+		out.say("%s is behind %s: it changed nothing", id, before)
 	case "checks":
-		s.say("%s is behind %s: less is known to pass", id, other)
+		out.say("%s is behind %s: less is known to pass", id, before)
 	case "scope":
-		s.say("%s is behind %s: it changed more outside the scope", id, other)
+		out.say("%s is behind %s: it changed more outside the scope", id, before)
 	case "verdict":
-		s.say("%s is behind %s: it left technical debt", id, other)
+		out.say("%s is behind %s: it left technical debt", id, before)
 	case "size":
-		s.say("%s is behind %s: its change is larger", id, other)
+		out.say("%s is behind %s: its change is larger", id, before)
 	case "cost":
-		s.say("%s is behind %s: it cost more", id, other)
+		out.say("%s is behind %s: it cost more", id, before)
 	case "time":
-		s.say("%s is behind %s: it took longer", id, other)
+		out.say("%s is behind %s: it took longer", id, before)
 	}
-	if c.SameAs != "" {
-		s.say("%s holds the same files as %s", id, c.SameAs)
+	if contender.SameAs != "" {
+		out.say("%s holds the same files as %s", id, contender.SameAs)
 	}
-	if len(c.OutOfScope) > 0 {
-		s.say("%s changed outside the scope: %s", id, strings.Join(c.OutOfScope, ", "))
+	if len(contender.OutOfScope) > 0 {
+		out.say("%s changed outside the scope: %s", id, strings.Join(contender.OutOfScope, ", "))
 	}
-	if c.Task.Problem != "" {
-		s.say("%s: %v", id, c.Task.Problem)
+	if contender.Task.Edited && contender.Task.Can(ops.ActionVerify) {
+		out.say("%s has changed since its verdict; run 'git deckent verify %[1]s'", id)
 	}
-	if c.Task.Edited {
-		s.say("%s has changed since its verdict; run 'git deckent verify %[1]s'", id)
-	}
-	if c.Task.Landed {
-		s.say("%s %s", id, styled(p.Green(s.text("has landed"))))
-	} else if c.Task.State == state.Cleaned {
-		s.say("%s is cleaned; 'git deckent restore %[1]s' brings it back", id)
+	if contender.Task.Standing == ops.Closed && contender.Task.Can(ops.ActionRestore) {
+		out.say("%s is cleaned; 'git deckent restore %[1]s' brings it back", id)
 	}
 }
 
-// showComparedFiles prints a row for each file, in which a letter stands for a content.
-func (s *session) showComparedFiles(p term.Palette, comparison *runner.Comparison) {
+// printComparedFiles prints a row for each file, in which a letter stands for a content.
+func printComparedFiles(out *printer, comparison *ops.Comparison) {
 	if len(comparison.Files) == 0 {
 		return
 	}
-	table := term.Table{Header: []string{s.text("FILE")}, Flex: -1}
-	for _, c := range comparison.Ranking {
-		table.Header = append(table.Header, string(c.Task.ID))
+	style := out.style()
+	table := show.Table(style, []string{"FILE"}, nil)
+	for _, contender := range comparison.Ranking {
+		table.Header = append(table.Header, string(contender.Task.ID))
 	}
 	for _, file := range comparison.Files {
 		row := []string{term.QuotePath(file.Path)}
 		for _, change := range file.Changes {
-			cell := "-"
+			text := "-"
 			if change != nil {
-				cell = fmt.Sprintf("%s %s (%s)", change.Status, s.linesText(p, change.FileChange), variantName(change.Variant))
+				text = fmt.Sprintf("%s %s (%s)", change.Status, show.Lines(style, change.FileChange), variantName(change.Variant))
 			}
-			row = append(row, cell)
+			row = append(row, text)
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	fmt.Fprintf(s.stdout, "\n%s\n", strings.Join(table.Lines(0, p), "\n"))
-	s.say("%s", styled(p.Dim(s.text("In a row, the same letter means the same content."))))
+	out.print("\n" + table.Text(0, style.Palette) + style.Dim(style.Text("In a row, the same letter means the same content.")) + "\n")
 }
 
 // variantName counts a to z, and then aa and on.

@@ -1,15 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"embed"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/state"
-	"github.com/git-deckent/git-deckent/state/config"
 )
 
 //go:embed shells
@@ -26,12 +26,12 @@ func completionCommand() command {
 			`  eval "$(git deckent completion zsh)"` + "\n" +
 			"  git deckent completion fish | source",
 		example: "completion bash",
-		run: func(s *session) error {
-			script, err := shellScripts.ReadFile("shells/deckent." + strings.ToLower(s.args[0]))
+		run: func(_ context.Context, _ *ops.Caller, in *input, out *printer) error {
+			script, err := shellScripts.ReadFile("shells/deckent." + strings.ToLower(in.args[0]))
 			if err != nil {
-				return usage("the shell is %q, and must be one of: %s", s.args[0], strings.Join(shells, ", "))
+				return usage("the shell is %q, and must be one of: %s", in.args[0], strings.Join(shells, ", "))
 			}
-			_, err = s.stdout.Write(script)
+			_, err = out.stdout.Write(script)
 			return err
 		},
 	}
@@ -40,13 +40,13 @@ func completionCommand() command {
 // completeCommand answers the shells' scripts. Given the words up to the cursor, it
 // prints a line for each candidate: the word, a tab and a description.
 func completeCommand() command {
-	return command{name: "__complete", hidden: true, takesCommand: true, run: func(s *session) error {
-		words := splitFlagValue(s.program)
+	return command{name: "__complete", hidden: true, takesCommand: true, run: func(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+		words := splitFlagValue(in.program)
 		typed := words[len(words)-1]
-		for _, c := range s.candidates(words[:len(words)-1], typed) {
+		for _, found := range candidates(ctx, c, show.Style{Words: out.errStyle().Words}, words[:len(words)-1], typed) {
 			// A shell inserts the word unquoted, and some come from a project's files.
-			if strings.HasPrefix(c.word, typed) && term.ShellQuote(c.word) == c.word {
-				s.say("%s\t%s", c.word, strings.Join(strings.Fields(c.about), " "))
+			if strings.HasPrefix(found.word, typed) && term.ShellQuote(found.word) == found.word {
+				out.say("%s\t%s", found.word, strings.Join(strings.Fields(found.about), " "))
 			}
 		}
 		return nil
@@ -81,7 +81,7 @@ func splitFlagValue(given []string) (words []string) {
 	return words
 }
 
-func (s *session) candidates(before []string, typed string) (all []candidate) {
+func candidates(ctx context.Context, c *ops.Caller, s show.Style, before []string, typed string) (all []candidate) {
 	at := command{subcommands: commands()}
 	flags := describeFlags(rootFlags())
 	var args []string
@@ -94,7 +94,7 @@ func (s *session) candidates(before []string, typed string) (all []candidate) {
 		case flag >= 0 && flags[flag].value != "":
 			i++
 			if i == len(before) {
-				return s.flagValues(at, flags[flag])
+				return valuesOf(ctx, c, s, at, cmp.Or(flagValueNames[flags[flag].names[0]], flags[flag].value))
 			}
 		case strings.HasPrefix(word, "-"):
 		case found && sub.name == "help":
@@ -107,81 +107,51 @@ func (s *session) candidates(before []string, typed string) (all []candidate) {
 	}
 	if strings.HasPrefix(typed, "-") {
 		for _, flag := range flags {
-			all = append(all, candidate{flag.names[0], s.flagText(flag)})
+			all = append(all, candidate{flag.names[0], flagText(s, flag)})
 		}
 		return all
 	}
 	if len(args) == 0 {
 		for _, d := range visible(at.subcommands) {
-			all = append(all, candidate{d.name, s.text(d.summary)})
+			all = append(all, candidate{d.name, s.Text(d.summary)})
 		}
 	}
-	return slices.DeleteFunc(append(all, s.argumentValues(at, len(args))...), func(c candidate) bool { return slices.Contains(args, c.word) })
+	all = append(all, valuesOf(ctx, c, s, at, argumentName(at, len(args)))...)
+	return slices.DeleteFunc(all, func(found candidate) bool { return slices.Contains(args, found.word) })
 }
 
-// argumentValues goes by what the command's synopsis calls its nth argument.
-func (s *session) argumentValues(d command, n int) []candidate {
+// flagValueNames stands in for the name that help gives a flag's value, where that says too little.
+var flagValueNames = map[string]string{"--color": "auto|always|never", "--agent": "AGENT"}
+
+// argumentName is what the command's synopsis calls its nth argument.
+func argumentName(d command, n int) string {
 	names := strings.Fields(strings.NewReplacer("[", "", "]", "").Replace(d.args))
 	if len(names) == 0 || n >= len(names) && !strings.HasSuffix(names[len(names)-1], "...") {
-		return nil
+		return ""
 	}
-	name := strings.TrimSuffix(names[min(n, len(names)-1)], "...")
+	return strings.TrimSuffix(names[min(n, len(names)-1)], "...")
+}
+
+// valuesOf lists what a name from a synopsis may stand for.
+func valuesOf(ctx context.Context, c *ops.Caller, s show.Style, d command, name string) (all []candidate) {
 	if strings.Contains(name, "|") && name == strings.ToLower(name) {
 		return plain(strings.Split(name, "|")...)
 	}
-	return s.namedValues(d, name)
-}
-
-func (s *session) flagValues(d command, flag flagDoc) []candidate {
-	switch flag.names[0] {
-	case "--color":
-		return plain("auto", "always", "never")
-	case "--agent":
-		return s.namedValues(d, "AGENT")
+	kinds := map[string]ops.CompletionKind{"ID": ops.CompleteTasks, "SPRINT": ops.CompleteSprints, "AGENT": ops.CompleteAgents, "KEY": ops.CompleteSettings}
+	if d.name == "restore" {
+		kinds["ID"] = ops.CompleteCleanedTasks
 	}
-	return s.namedValues(d, flag.value)
-}
-
-// namedValues only reads: it does not open the runner, which would mend records.
-func (s *session) namedValues(d command, kind string) (all []candidate) {
-	repo, err := gitops.Open(s.ctx, "")
-	if err != nil {
+	kind, known := kinds[name]
+	if !known {
 		return nil
 	}
-	store, err := state.OpenStore(repo.CommonDir)
-	if err != nil {
-		return nil
-	}
-	switch kind {
-	case "ID":
-		return taskCandidates(store, d.name)
-	case "SPRINT":
-		ids, _ := store.SprintIDs()
-		return plain(ids...)
-	case "AGENT", "KEY":
-		settings, err := config.Load(repo.MainDir)
-		if err != nil {
-			return nil
-		} else if kind == "AGENT" {
-			return plain(slices.Sorted(maps.Keys(settings.Agents))...)
+	completions, _ := ops.Complete(ctx, c, kind) // a shell has no place for an error
+	for _, found := range completions {
+		about := ""
+		if found.Standing != "" {
+			about = show.Standing(s, found.Standing) + ": " + found.Title
 		}
-		for _, setting := range settings.Settings() {
-			all = append(all, candidate{word: setting.Key})
-		}
-	}
-	return all
-}
-
-func taskCandidates(store *state.Store, command string) (all []candidate) {
-	list := store.LiveTasks
-	if command == "restore" {
-		list = store.AllTasks
-	}
-	tasks, _ := list()
-	for _, task := range tasks {
-		if (task.State == state.Cleaned) == (command == "restore") {
-			all = append(all, candidate{string(task.ID), string(task.State) + " " + task.Title})
-		}
+		all = append(all, candidate{found.Word, about})
 	}
 	return all
 }

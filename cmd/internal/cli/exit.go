@@ -1,70 +1,64 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 // status is an exit status whose reason has already been shown.
 type status int
 
-// The exit statuses.
+// The exit statuses that say how work went. Those of errors come from [ops.StatusesOf].
 const (
 	statusFailed      status = 1
-	statusUsage       status = 2
 	statusNeedsHuman  status = 3
 	statusInterrupted status = 130
 )
 
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-var errUsage = errors.New("bad usage")
-
 func usage(format string, args ...any) *state.Refusal {
-	return state.Refuse(format, args...).Because(errUsage)
+	return state.Refuse(format, args...).Because(errcode.Usage)
 }
 
-// exit reports err, and is the one place that turns it into an exit status.
-func (s *session) exit(err error) int {
+// exitStatus reports the error with which a command ended, unless that was done.
+func exitStatus(ctx context.Context, out *printer, command string, err error) int {
 	var shown status
 	switch {
 	case errors.As(err, &shown):
 		return int(shown)
 	case err == nil, term.IsClosedPipe(err):
 		return 0
-	case s.ctx.Err() != nil:
-		s.progress("interrupted")
+	case ctx.Err() != nil:
+		out.progress("interrupted")
 		return int(statusInterrupted)
 	}
 
-	s.report(err)
-	if !errors.Is(err, errUsage) {
-		return int(statusFailed)
+	shown = out.report(err)
+	if isUsage := ops.CodeOf(err) == errcode.Usage; isUsage && command == "" {
+		out.hint("see the commands with 'git deckent -h'")
+	} else if isUsage {
+		out.hint("see how with 'git deckent %s -h'", command)
 	}
-	if s.command == "" {
-		s.hint("see the commands with 'git deckent -h'")
-	} else {
-		s.hint("see how with 'git deckent %s -h'", s.command)
-	}
-	return int(statusUsage)
+	return int(shown)
 }
 
-// report prints what happened, and what to type next.
-func (s *session) report(err error) {
-	what := s.text("%v", err)
-	refusal := new(state.Refusal)
-	if errors.As(err, &refusal) && refusal.Error() == err.Error() {
-		what = s.text(refusal.What.Format, refusal.What.Args...)
+// statusOfTasks is for tasks that were run or waited for.
+func statusOfTasks(tasks ...*ops.Task) error {
+	var worst error
+	for _, task := range tasks {
+		if task.Needs == ops.NeedRequest {
+			return statusNeedsHuman
+		}
+		if task.Status == state.StatusNoGo || task.Standing == ops.Waiting {
+			worst = statusFailed
+		}
 	}
-	fmt.Fprintln(s.stderr, s.errPalette().Red(s.text("error:")), what)
-
-	var hinted interface{ Hint() string }
-	if refusal.Next.Format != "" {
-		s.hint(refusal.Next.Format, refusal.Next.Args...)
-	} else if errors.As(err, &hinted) && hinted.Hint() != "" {
-		s.hint("%v", hinted.Hint())
-	}
+	return worst
 }

@@ -1,108 +1,129 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"slices"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/internal/lang"
 )
 
+// helpColumns is the most that help uses of a wide screen.
+const helpColumns = 80
+
+// helpEntry is a name, and the text beside it.
+type helpEntry struct{ name, text string }
+
 func helpCommand() command {
 	return command{
-		name: "help", group: groupProgram, args: "[COMMAND...]", most: many,
+		name: "help", group: groupProgram, args: "[COMMAND...]", most: many, run: runHelp,
 		summary: "list the commands, or show how to use one",
 		example: "help config set",
-		run: func(s *session) error {
-			found := topic{command: command{subcommands: commands()}}
-			parent := ""
-			if len(s.args) == 0 {
-				return s.showCommands(found.subcommands)
-			}
-			for _, word := range s.args {
-				d, known := findCommand(found.subcommands, word)
-				if !known {
-					s.command = strings.TrimSpace(parent)
-					return unknownCommand(word, parent, found.subcommands)
-				}
-				found = topic{d, parent + d.name}
-				parent = parent + d.name + " "
-			}
-			return s.showHelp(found)
-		},
+		flags:   []cli.Flag{boolFlag("all", "list every command, and not only the everyday ones", "a")},
 	}
 }
 
-func (s *session) showCommands(tree []command) error {
-	s.say("usage: %s", "git deckent [COMMAND] [flags]")
-	s.paragraph(s.text("Run coding agents in worktrees, judge their work by evidence, and lose none of it. " +
+func runHelp(_ context.Context, _ *ops.Caller, in *input, out *printer) error {
+	found := topic{command: command{subcommands: commands()}}
+	parent := ""
+	for _, word := range in.args {
+		d, known := findCommand(found.subcommands, word)
+		if !known {
+			in.command = found.path
+			return unknownCommand(word, parent, found.subcommands)
+		}
+		found = topic{d, parent + d.name}
+		parent = found.path + " "
+	}
+	switch {
+	case len(in.args) > 0:
+		return showHelp(out, found)
+	case !in.on("all"):
+		return showEverydayCommands(out, found.subcommands)
+	}
+	printCommands(out, found.subcommands)
+	printParagraph(out, out.text("'git deckent COMMAND -h' shows a command's flags and an example.\nA task's ID can be short: 1-2 is 001-002."))
+	return nil
+}
+
+func showEverydayCommands(out *printer, tree []command) error {
+	printCommands(out, slices.DeleteFunc(slices.Clone(tree), func(d command) bool { return !d.everyday }))
+	printParagraph(out, out.text("'git deckent help --all' lists every command.\n'git deckent COMMAND -h' shows a command's flags and an example."))
+	return nil
+}
+
+func printCommands(out *printer, tree []command) {
+	out.say("usage: %s", "git deckent [COMMAND] [flags]")
+	printParagraph(out, out.text("Run coding agents in worktrees, judge their work by evidence, and lose none of it. "+
 		"With no command, it shows where things stand and what to do next."))
 	width := 0
 	for _, d := range visible(tree) {
 		width = max(width, len(d.name))
 	}
 	for _, group := range groups {
-		s.section(s.text(group), width, s.commandRows(inGroup(tree, group)))
+		printSection(out, group, width, commandEntries(out, inGroup(tree, group)))
 	}
-	s.paragraph(s.text("'git deckent COMMAND -h' shows a command's flags and an example.\nA task's ID can be short: 1-2 is 001-002."))
-	return nil
 }
 
-func (s *session) showHelp(t topic) error {
-	s.say("usage: %s", t.synopsis())
+func showHelp(out *printer, t topic) error {
+	style := out.style()
+	out.say("usage: %s", t.synopsis())
 	if len(t.aliases) > 0 {
-		s.say(" also: %s", strings.Join(t.aliases, ", "))
+		out.say(" also: %s", strings.Join(t.aliases, ", "))
 	}
-	s.paragraph(sentence(s.catalogue(), s.text(t.summary)))
-	s.paragraph(s.text(t.details))
-	s.section(s.text("Commands"), 0, s.commandRows(visible(t.subcommands)))
-	var rows [][2]string
+	printParagraph(out, sentence(style.Words, style.Text(t.summary)))
+	printParagraph(out, style.Text(t.details))
+	printSection(out, "Commands", 0, commandEntries(out, t.subcommands))
+	var flags []helpEntry
 	for _, flag := range describeFlags(t.allFlags()) {
-		rows = append(rows, [2]string{flag.synopsis(), s.flagText(flag)})
+		flags = append(flags, helpEntry{flag.synopsis(), flagText(style, flag)})
 	}
-	s.section(s.text("Flags"), 0, rows)
+	printSection(out, "Flags", 0, flags)
 	if t.example != "" {
-		s.section(s.text("Example"), 0, [][2]string{{"git deckent " + t.example}})
+		printSection(out, "Example", 0, []helpEntry{{name: "git deckent " + t.example}})
 	}
 	return nil
 }
 
-func (s *session) commandRows(tree []command) (rows [][2]string) {
-	for _, d := range tree {
-		rows = append(rows, [2]string{d.name, s.text(d.summary)})
+func commandEntries(out *printer, tree []command) (entries []helpEntry) {
+	for _, t := range topics("", tree) {
+		entries = append(entries, helpEntry{t.path, out.text(t.summary)})
 	}
-	return rows
+	return entries
 }
 
-// section prints names under a heading, in a column of at least that width, with a text beside each.
-func (s *session) section(heading string, width int, rows [][2]string) {
-	if len(rows) == 0 {
+// printSection prints entries under a heading, with their names in a column of at least that width.
+func printSection(out *printer, heading string, width int, entries []helpEntry) {
+	if len(entries) == 0 {
 		return
 	}
-	s.say("\n%s", styled(s.palette().Bold(heading)))
-	for _, row := range rows {
-		width = max(width, term.Width(row[0]))
+	out.print("\n" + out.style().Bold(out.text(heading)) + "\n")
+	for _, entry := range entries {
+		width = max(width, term.Width(entry.name))
 	}
-	for _, row := range rows {
-		name := row[0]
-		for _, line := range wrap(row[1], s.helpWidth()-width-4) {
-			s.say("%s", strings.TrimRight("  "+name+strings.Repeat(" ", width-term.Width(name)+2)+line, " "))
+	for _, entry := range entries {
+		name := entry.name
+		for _, line := range wrap(entry.text, helpWidth(out)-width-4) {
+			out.say("%s", strings.TrimRight("  "+name+strings.Repeat(" ", width-term.Width(name)+2)+line, " "))
 			name = ""
 		}
 	}
 }
 
-func (s *session) paragraph(text string) {
+func printParagraph(out *printer, text string) {
 	if text != "" {
-		s.say("\n%s", styled(strings.Join(wrap(text, s.helpWidth()), "\n")))
+		out.print("\n" + strings.Join(wrap(text, helpWidth(out)), "\n") + "\n")
 	}
 }
 
-func (s *session) helpWidth() int {
-	const widest = 100
-	if cols, _ := term.Size(s.stdout); term.IsTerminal(s.stdout) && cols > 0 {
-		return min(cols, widest)
-	}
-	return widest
+func helpWidth(out *printer) int {
+	cols, _ := term.Size(out.stdout)
+	return min(cmp.Or(cols, helpColumns), helpColumns)
 }
 
 // wrap breaks text between words. An indented line is code, and stays whole.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 )
 
 const tagline = "run coding agents in worktrees, judge their work by evidence, and lose none of it"
@@ -18,7 +20,8 @@ type topic struct {
 // topics lists the visible commands, each followed by its subcommands.
 func topics(parent string, tree []command) (all []topic) {
 	for _, d := range visible(tree) {
-		all = append(append(all, topic{d, parent + d.name}), topics(parent+d.name+" ", d.subcommands)...)
+		all = append(all, topic{d, parent + d.name})
+		all = append(all, topics(parent+d.name+" ", d.subcommands)...)
 	}
 	return all
 }
@@ -89,10 +92,10 @@ func (f flagDoc) synopsis() string {
 	return strings.TrimSpace(strings.Join(f.names, ", ") + " " + f.value)
 }
 
-func (s *session) flagText(f flagDoc) string {
-	text := strings.ReplaceAll(s.text(f.usage), "`", "")
+func flagText(s show.Style, f flagDoc) string {
+	text := strings.ReplaceAll(s.Text(f.usage), "`", "")
 	if f.fallback != "" {
-		return s.text("%s (default: %s)", text, f.fallback)
+		return s.Text("%s (default: %s)", text, f.fallback)
 	}
 	return text
 }

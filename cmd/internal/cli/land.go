@@ -1,19 +1,21 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 func landCommand() command {
 	return command{
-		name: "land", group: groupReview, args: "ID...", most: many,
+		name: "land", group: groupReview, everyday: true, args: "ID...", most: many, run: runLand,
 		summary: "check tasks together, and put them on their target branch",
 		details: "An ID may be a sprint, for its passing tasks. All of them land, or none. Your uncommitted edits are kept.",
 		example: "land sprint-1 --squash",
@@ -27,107 +29,95 @@ func landCommand() command {
 			boolFlag("dry-run", "print the plan", "n"),
 			boolFlag("undo", "take the last landing back"),
 		},
-		run: runLand,
 	}
 }
 
-func runLand(s *session) error {
-	for _, flag := range []string{"squash", "branch", "force", "message", "only-new", "again"} {
-		if err := s.exclusive("undo", flag); err != nil {
-			return err
-		}
-	}
-	if err := s.exclusive("only-new", "again"); err != nil {
+func runLand(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	message := strings.TrimSpace(strings.Join(in.flags.StringSlice("message"), "\n\n"))
+	switch err := cmp.Or(in.excludes("undo", "squash", "branch", "force", "message", "only-new", "again"), in.exclusive("only-new", "again")); {
+	case err != nil:
 		return err
-	}
-	message := strings.TrimSpace(strings.Join(s.flags.StringSlice("message"), "\n\n"))
-	if s.flags.IsSet("message") && message == "" {
+	case in.flags.IsSet("message") && message == "":
 		return usage("--message needs a text")
-	}
-	if s.on("undo") == (len(s.args) > 0) {
+	case in.on("undo") == (len(in.args) > 0):
 		return usage("'land' needs either the ids of tasks or --undo")
-	}
-	r, err := s.open()
-	if err != nil {
-		return err
-	}
-	if s.on("undo") {
-		undone, err := r.UndoLanding(s.ctx, s.on("dry-run"))
-		if err != nil {
-			return err
-		}
-		return s.result(undone, func() { s.showUndone(undone) })
+	case in.on("undo"):
+		return undoLanding(ctx, c, out, in.on("dry-run"))
 	}
 
-	landing, err := r.Land(s.ctx, s.args, runner.LandOptions{
-		Squash: s.on("squash"), Branch: s.flags.String("branch"), Force: s.on("force"), DryRun: s.on("dry-run"),
-		Message: message, OnlyNew: s.on("only-new"), Again: s.on("again"),
+	landing, err := ops.Land(ctx, c, in.args, ops.LandOptions{
+		Squash: in.on("squash"), Branch: in.flags.String("branch"), Force: in.on("force"), DryRun: in.on("dry-run"),
+		Message: message, OnlyNew: in.on("only-new"), Again: in.on("again"),
 	})
-	if err != nil {
-		if landing != nil {
-			s.showFailedChecks(landing.Checks)
-		}
-		return err
+	if err == nil {
+		return out.result(landing, func() { printLanding(ctx, c, out, landing) })
 	}
-	return s.result(landing, func() { s.showLanding(landing) })
-}
-
-func (s *session) showFailedChecks(checks []state.CheckResult) {
-	var plain term.Palette
-	for _, check := range checks {
-		if !check.Passed {
-			fmt.Fprintln(s.stderr, s.checkText(plain, check))
-			writeIndented(s.stderr, plain, check.Output)
+	if landing != nil {
+		for _, check := range landing.Checks {
+			if !check.Passed {
+				fmt.Fprint(out.stderr, show.Check(out.errStyle(), check))
+			}
 		}
 	}
+	return err
 }
 
-func (s *session) showLanding(landing *runner.Landing) {
-	p := s.palette()
+func printLanding(ctx context.Context, c *ops.Caller, out *printer, landing *ops.Landing) {
+	style := out.style()
 	methods := map[string]string{
-		"keep": s.text("its commits as they are"), "replay": s.text("its commits replayed"),
-		"squash": s.text("one commit"), "skip": s.text("nothing left to land"),
+		"keep": out.text("its commits as they are"), "replay": out.text("its commits replayed"),
+		"squash": out.text("one commit"), "skip": out.text("nothing left to land"),
 	}
-	rows := make([][]string, len(landing.Tasks))
-	for i, task := range landing.Tasks {
-		rows[i] = []string{p.Bold(string(task.ID)), orDash(short(task.Commit)), methods[task.Method], term.Safe(task.Title)}
+	var rows [][]string
+	for _, task := range landing.Tasks {
+		rows = append(rows, []string{style.Bold(string(task.ID)), cell(short(task.Commit)), methods[task.Method], cell(task.Title)})
 	}
-	s.table([]string{"ID", "COMMIT", "AS", "TITLE"}, 3, rows)
+	out.table([]string{"ID", "COMMIT", "AS", "TITLE"}, rows, 3)
 	for _, skipped := range landing.Skipped {
-		s.say("left out %s: %s", skipped.ID, skipped.Reason)
+		why := show.Styled(term.Safe(skipped.Reason))
+		if task, err := ops.GetRecord(ctx, c, string(skipped.ID)); err == nil {
+			why = show.StandingAndWhy(style, task.Standing, task.Why)
+		}
+		out.say("left out %s: %s", skipped.ID, why)
 	}
 	for _, check := range landing.Checks {
-		s.say("%s", styled(s.checkText(p, check)))
+		out.print(show.Check(style, check))
 	}
 
 	switch {
 	case landing.DryRun:
-		s.say("this would land on %s, if the checks pass; nothing has changed", landing.Branch)
+		out.say("this would land on %s, if the checks pass; nothing has changed", landing.Branch)
 		return
 	case landing.After == landing.Before:
-		s.say("there was nothing to land on %s", landing.Branch)
+		out.say("there was nothing to land on %s", landing.Branch)
 		return
 	case len(landing.Checks) == 0:
-		s.note("no checks are configured, so this tree is unverified")
+		out.note("no checks are configured, so this tree is unverified")
 	}
-	s.say("landed on %s, now at %s", landing.Branch, short(landing.After))
+	out.say("landed on %s, now at %s", landing.Branch, short(landing.After))
 	if landing.Before == "" {
-		s.hint("open a pull request after 'git push -u origin %s'", term.ShellQuote(landing.Branch))
+		out.hint("open a pull request after 'git push -u origin %s'", term.ShellQuote(landing.Branch))
 	}
-	s.hint("take it back with 'git deckent land --undo', or remove the worktrees with 'git deckent clean'")
+	out.hint("take it back with 'git deckent land --undo', or remove the worktrees with 'git deckent clean'")
 }
 
-func (s *session) showUndone(undone *runner.Landing) {
-	var ids []state.TaskID
+func undoLanding(ctx context.Context, c *ops.Caller, out *printer, dryRun bool) error {
+	undone, err := ops.UndoLanding(ctx, c, dryRun)
+	if err != nil {
+		return err
+	}
+	var ids []string
 	for _, task := range undone.Tasks {
-		ids = append(ids, task.ID)
+		ids = append(ids, string(task.ID))
 	}
-	switch {
-	case undone.DryRun:
-		s.say("would take %s back off %s", joinIDs(ids, ", "), undone.Branch)
-	case undone.After == "":
-		s.say("took %s back, and deleted the branch %s; it was at %s", joinIDs(ids, ", "), undone.Branch, short(undone.Before))
-	default:
-		s.say("took %s back off %s, now at %s; it was at %s", joinIDs(ids, ", "), undone.Branch, short(undone.After), short(undone.Before))
-	}
+	return out.result(undone, func() {
+		switch tasks := strings.Join(ids, ", "); {
+		case undone.DryRun:
+			out.say("would take %s back off %s", tasks, undone.Branch)
+		case undone.After == "":
+			out.say("took %s back, and deleted the branch %s; it was at %s", tasks, undone.Branch, short(undone.Before))
+		default:
+			out.say("took %s back off %s, now at %s; it was at %s", tasks, undone.Branch, short(undone.After), short(undone.Before))
+		}
+	})
 }

@@ -1,43 +1,37 @@
 package cli
 
 import (
-	"strconv"
+	"cmp"
+	"context"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain/directives"
-	"github.com/git-deckent/git-deckent/state"
-	"github.com/git-deckent/git-deckent/state/config"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 func newCommand() command {
 	return command{
-		name: "new", group: groupTasks, args: "[TITLE]", most: many,
+		name: "new", group: groupTasks, args: "[TITLE]", most: many, flags: originFlags(), run: runNew,
 		summary: "make a task with a branch and a worktree for hand work, and print its path",
 		example: `new "Try the other parser" --base origin/main`,
-		flags:   originFlags(),
-		run: func(s *session) error {
-			r, origin, scope, err := s.origin()
-			if err != nil {
-				return err
-			}
-			task, err := r.New(s.ctx, state.Brief{Title: strings.Join(s.args, " "), Scope: scope}, origin)
-			if task == nil {
-				return err
-			}
-			if printErr := s.result(runner.Recorded(task), func() {
-				if err == nil {
-					s.progress("task %s starts from %s, on the branch %s", task.ID, short(task.Baseline), task.Branch)
-					s.say("%s", task.Path)
-				}
-			}); printErr != nil {
-				return printErr
-			}
-			return err
-		},
 	}
+}
+
+func runNew(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	asked := readOrigin(in)
+	asked.Title = strings.Join(in.args, " ")
+	task, failure := ops.OpenTask(ctx, c, asked) // if only its set-up failed, there is a task too
+	if task == nil {
+		return failure
+	}
+	err := out.result(task, func() {
+		if failure == nil {
+			out.progress("task %s starts from %s, on the branch %s", task.ID, short(task.Baseline), task.Branch)
+			out.say("%s", task.Task.Path)
+		}
+	})
+	return cmp.Or(err, failure)
 }
 
 func originFlags() []cli.Flag {
@@ -55,45 +49,10 @@ func startingPointFlags() []cli.Flag {
 	}
 }
 
-// origin opens the repository, and reads the originFlags.
-func (s *session) origin() (*runner.Runner, runner.Origin, state.Scope, error) {
-	origin := runner.Origin{
-		Base: s.flags.String("base"), Target: s.flags.String("target"), From: s.flags.String("from"), WithChanges: s.on("with-changes"),
-	}
-	var scope state.Scope
-	var err error
-	scope.Directories, scope.FilesWrite, err = directives.SplitScope(s.list("scope"))
-	if err != nil {
-		return nil, origin, scope, usage("--scope: %v", err)
-	}
-	r, after, err := s.taskIDs(s.list("after"))
-	origin.After = after
-	return r, origin, scope, err
-}
-
-func warmCommand() command {
-	return command{
-		name: "warm", group: groupTasks, args: "N", least: 1, most: 1,
-		summary: "prepare spare checkouts, so that new tasks start at once",
-		details: "A new task takes a spare and writes only the files that differ. 'clean --purge' drops them.",
-		example: "warm 4",
-		run: func(s *session) error {
-			wanted, err := strconv.Atoi(s.args[0])
-			if err != nil || wanted < 1 || wanted > config.MaxSpares {
-				return usage("N is %q, and must be a number from 1 to %d", s.args[0], config.MaxSpares)
-			}
-			r, err := s.open()
-			if err != nil {
-				return err
-			}
-			var result struct {
-				Spares int `json:"spares"`
-			}
-			result.Spares, err = r.Warm(s.ctx, wanted, func(next int) { s.progress("preparing spare checkout %d of %d", next, wanted) })
-			if err != nil {
-				return err
-			}
-			return s.result(result, func() { s.say("%d spare checkout(s) are ready", result.Spares) })
-		},
+// readOrigin reads the originFlags.
+func readOrigin(in *input) ops.NewTask {
+	return ops.NewTask{
+		Base: in.flags.String("base"), Target: in.flags.String("target"), WithChanges: in.on("with-changes"),
+		After: in.list("after"), From: in.flags.String("from"), Scope: in.list("scope"),
 	}
 }

@@ -2,13 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 )
 
 func planCommand() command {
@@ -22,48 +23,45 @@ func planCommand() command {
 			boolFlag("draft", "leave the tasks as drafts, which nothing runs until they are confirmed"),
 			boolFlag("confirm", "confirm the drafts of the waiting plan"),
 		},
-		run: func(s *session) error { return runPlan(s, nil) },
+		run: runPlan,
 	}
 }
 
-func runPlan(s *session, only []int) error {
-	mode, err := s.planningMode()
-	if err = cmp.Or(err, s.exclusive("confirm", "draft"), s.exclusive("confirm", "dry-run")); err != nil {
+func runPlan(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	mode, err := readMode(in)
+	if err = cmp.Or(err, in.excludes("confirm", "draft", "dry-run")); err != nil {
 		return err
 	}
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	var sprint *brain.Sprint
-	if s.on("confirm") {
-		sprint, err = b.Confirm(s.ctx)
+	var sprint *ops.Sprint
+	if in.on("confirm") {
+		sprint, err = ops.ConfirmPlan(ctx, c, "")
 	} else {
-		sprint, err = b.Plan(s.ctx, brain.PlanOptions{File: s.optionalArg(), Mode: mode, Draft: s.on("draft"), DryRun: s.on("dry-run"), Only: only})
+		sprint, err = ops.Plan(ctx, c, ops.PlanOptions{File: in.optionalArg(), Mode: mode, Draft: in.on("draft"), DryRun: in.on("dry-run")})
 	}
 	if err != nil {
 		return err
 	}
-	return s.result(sprint, func() {
-		p := s.palette()
-		s.say("%s: %d task(s), planned in %s mode", styled(p.Bold(sprint.ID)), len(sprint.Tasks), sprint.PlanningMode)
-		rows := make([][]string, len(sprint.Tasks))
-		for i, task := range sprint.Tasks {
+	return showPlan(out, sprint)
+}
+
+func showPlan(out *printer, sprint *ops.Sprint) error {
+	return out.result(sprint, func() {
+		style := out.style()
+		out.say("%s: %d task(s), planned in %s mode", show.Styled(style.Bold(sprint.ID)), len(sprint.Tasks), sprint.PlanningMode)
+		var rows [][]string
+		for _, task := range sprint.Tasks {
+			after := show.IDs(slices.Concat(task.Dependencies, task.StackedOn), ",")
 			scope := strings.Join(slices.Concat(task.Scope.Directories, task.Scope.FilesWrite), " ")
-			rows[i] = []string{
-				p.Bold(string(task.ID)), string(task.Priority), term.Safe(task.Model), orDash(joinIDs(slices.Concat(task.Dependencies, task.StackedOn), ",")),
-				term.Safe(task.Title), orDash(term.Safe(scope)),
-			}
+			rows = append(rows, []string{style.Bold(string(task.ID)), string(task.Priority), cell(task.Model), cell(after), cell(task.Title), cell(scope)})
 		}
-		s.table([]string{"ID", "PRIORITY", "MODEL", "AFTER", "TITLE", "SCOPE"}, 5, rows)
+		out.table([]string{"ID", "PRIORITY", "MODEL", "AFTER", "TITLE", "SCOPE"}, rows, 4, 5)
 		if sprint.Reasoning != "" {
-			s.say("the planner's reasoning: %s", sprint.Reasoning)
+			out.say("the planner's reasoning: %s", sprint.Reasoning)
 		}
-		if s.on("draft") {
-			s.hint("confirm it with 'git deckent plan --confirm', or confirm and run it with 'git deckent start'")
-		} else {
-			s.hint("run it with 'git deckent start'")
+		if slices.Contains(sprint.Actions, ops.ActionConfirm) {
+			out.hint("confirm the drafts with 'git deckent plan --confirm'")
 		}
+		out.hintSteps(sprint.Next)
 	})
 }
 
@@ -71,4 +69,4 @@ func modeFlag() cli.Flag {
 	return stringFlag("mode", "plan in `MODE` structured (as written), ai (by the agent) or auto")
 }
 
-func (s *session) planningMode() (string, error) { return s.choice("mode", "structured", "ai", "auto") }
+func readMode(in *input) (string, error) { return in.choice("mode", "structured", "ai", "auto") }

@@ -1,128 +1,117 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"reflect"
+	"sync"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/internal/lang"
 )
 
-// styled is text that is already safe to print, and may be coloured.
-type styled string
+// printer writes results to stdout, and all else to stderr, in the user's language and colours.
+type printer struct {
+	stdout, stderr io.Writer
+	// caller has the notices for JSON, and once its repository is open, git's colours and pager.
+	caller *ops.Caller
+	bell   term.Bell
 
-// text formats a message in the user's language. Whatever text is put into it
-// is made safe for a terminal, so that no caller has to remember to. A sentence
-// of ours from a record is translated too, if it is printed with %v.
-func (s *session) text(format string, args ...any) string {
-	format, args = s.catalogue().Translate(format, args)
-	safe := make([]any, len(args))
-	for i, arg := range args {
-		switch value := arg.(type) {
-		case styled, nil:
-			safe[i] = value
-		case error:
-			safe[i] = term.SafeBlock(value.Error())
-		case fmt.Stringer:
-			safe[i] = term.Safe(value.String())
-		default:
-			safe[i] = arg
-			if reflect.TypeOf(arg).Kind() == reflect.String {
-				safe[i] = term.Safe(reflect.ValueOf(arg).String())
-			}
-		}
-	}
-	return fmt.Sprintf(format, safe...)
+	// These are the flags --json, --color and --language.
+	json            bool
+	color, language string
+
+	colors    sync.Map // what git said, by whether the stream is a terminal
+	languages sync.Map // the setting, by working tree
+}
+
+func (p *printer) takeFlags(in *input) {
+	p.json = in.on("json")
+	p.color = in.flags.String("color")
+	p.language = in.flags.String("language") // init is about to set it
+}
+
+// text formats a message as [show.Style.Text] does.
+func (p *printer) text(format string, args ...any) string {
+	return show.Style{Words: lang.For(p.chosenLanguage())}.Text(format, args...)
 }
 
 // say prints a line of the result.
-func (s *session) say(format string, args ...any) { fmt.Fprintln(s.stdout, s.text(format, args...)) }
+func (p *printer) say(format string, args ...any) { fmt.Fprintln(p.stdout, p.text(format, args...)) }
+
+// print prints a block of the result that is worded already.
+func (p *printer) print(block string) { fmt.Fprint(p.stdout, block) }
+
+// table prints rows under headings. On a terminal, the columns with the indexes flex are cut to fit.
+func (p *printer) table(headings []string, rows [][]string, flex ...int) {
+	style := p.style()
+	_ = show.Table(style, headings, rows, flex...).Write(p.stdout, style.Palette)
+}
 
 // progress prints a line about what is going on.
-func (s *session) progress(format string, args ...any) {
-	fmt.Fprintln(s.stderr, s.text(format, args...))
+func (p *printer) progress(format string, args ...any) {
+	fmt.Fprintln(p.stderr, p.text(format, args...))
 }
 
 // note prints something that the user should know.
-func (s *session) note(format string, args ...any) {
-	fmt.Fprintln(s.stderr, s.errPalette().Yellow(s.text("note:")), s.text(format, args...))
+func (p *printer) note(format string, args ...any) {
+	fmt.Fprintln(p.stderr, p.errStyle().Yellow(p.text("note:")), p.text(format, args...))
 }
 
 // hint prints what to type next.
-func (s *session) hint(format string, args ...any) {
-	fmt.Fprintln(s.stderr, s.errPalette().Dim(s.text("hint:")), s.text(format, args...))
+func (p *printer) hint(format string, args ...any) {
+	fmt.Fprint(p.stderr, show.Hint(p.errStyle(), format, args...))
 }
 
-// result prints the value as JSON if that was asked for, and otherwise calls show.
-func (s *session) result(value any, show func()) error {
-	if !s.on("json") {
-		show()
+func (p *printer) hintSteps(steps []ops.Step) { fmt.Fprint(p.stderr, show.Steps(p.errStyle(), steps)) }
+
+// report prints an error, and returns the exit status that goes with it.
+func (p *printer) report(err error) status {
+	fmt.Fprint(p.stderr, show.Error(p.errStyle(), err))
+	return status(ops.StatusesOf(ops.CodeOf(err)).Exit)
+}
+
+// result prints the value as JSON if that was asked for, and otherwise calls forPeople.
+func (p *printer) result(value any, forPeople func()) error {
+	if !p.json {
+		forPeople()
 		return nil
 	}
-	encoder := json.NewEncoder(s.stdout)
+	data, _, err := p.caller.Encode(value) // the notices that have no place in it are on stderr already
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(p.stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); !term.IsClosedPipe(err) {
+	if err := encoder.Encode(data); !term.IsClosedPipe(err) {
 		return err
 	}
 	return nil
 }
 
-func (s *session) palette() term.Palette {
-	return term.Palette{On: s.wantsColor(term.IsTerminal(s.stdout) || os.Getenv("GIT_PAGER_IN_USE") != "")}
-}
-
-func (s *session) errPalette() term.Palette {
-	return term.Palette{On: term.IsTerminal(s.stderr) && s.wantsColor(true)}
-}
-
-// wantsColor goes by --color, then NO_COLOR, then git's configuration.
-func (s *session) wantsColor(terminal bool) bool {
-	switch {
-	case s.flags != nil && s.flags.String("color") == "always":
-		return true
-	case s.flags != nil && s.flags.String("color") == "never", os.Getenv("NO_COLOR") != "":
-		return false
-	case s.runner == nil:
-		return terminal && os.Getenv("TERM") != "dumb"
-	}
-	wanted, known := s.colors.Load(terminal)
-	if !known {
-		wanted = s.runner.Repo.WantsColor(s.ctx, terminal)
-		s.colors.Store(terminal, wanted)
-	}
-	return wanted == true
-}
-
 // paged calls write with git's pager if stdout is a terminal, else with stdout.
-func (s *session) paged(write func(io.Writer) error) error {
-	if !term.IsTerminal(s.stdout) {
-		return write(s.stdout)
+func (p *printer) paged(ctx context.Context, write func(io.Writer) error) error {
+	if !term.IsTerminal(p.stdout) {
+		return write(p.stdout)
 	}
-	command, err := s.runner.Repo.Pager(s.ctx)
+	command, err := ops.GetPager(ctx, p.caller)
 	if err != nil {
 		return err
 	}
-	pager, err := term.StartPager(command, s.stdout, s.stderr)
+	pager, err := term.StartPager(command, p.stdout, p.stderr)
 	if err != nil {
 		return err
 	}
 	err = write(pager)
-	if closeErr := pager.Close(); closeErr != nil {
-		return closeErr
-	}
-	return err
-}
-
-// table prints rows under a header that is shown on terminals only. The column
-// with the index flex is cut to fit.
-func (s *session) table(header []string, flex int, rows [][]string) {
-	for i, name := range header {
-		header[i] = s.text(name)
-	}
-	_ = term.Table{Header: header, Rows: rows, Flex: flex}.Write(s.stdout, s.palette())
+	return cmp.Or(pager.Close(), err)
 }
 
 func short(commit string) string { return commit[:min(len(commit), 10)] }
+
+// cell makes anybody's text fit for a table.
+func cell(text string) string { return cmp.Or(term.Safe(text), "-") }

@@ -1,25 +1,20 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func runCommand() command {
 	return command{
-		name: "run", group: groupTasks, args: "PROMPT | -- COMMAND...", most: many, takesCommand: true,
-		summary: "make a task, run an agent or any program in it, and judge the result",
+		name: "run", group: groupTasks, everyday: true, args: "PROMPT | -- COMMAND...", most: many, takesCommand: true, run: runTask,
+		summary: "run an agent or any program in a new task, and judge the result",
 		details: "A PROMPT of - is read from stdin. The run outlives this terminal; Ctrl-C cancels it.",
 		example: `run "Fix the login bug" --scope src/auth`,
 		flags: slices.Concat([]cli.Flag{
@@ -30,38 +25,52 @@ func runCommand() command {
 			stringFlag("effort", "ask for low, normal or high `EFFORT`"),
 			boolFlag("here", "work in your own checkout, not in a worktree"),
 		}, runFlags(), originFlags()),
-		run: func(s *session) error {
-			if s.flags.Int("attempts") < 1 {
-				return usage("--attempts must be 1 or more")
-			}
-			brief, err := s.brief()
-			if err != nil {
-				return err
-			}
-			options, err := s.runOptions()
-			if err != nil {
-				return err
-			}
-			r, origin, scope, err := s.origin()
-			if err != nil {
-				return err
-			}
-			brief.Scope = scope
-			origin.Here = s.on("here")
-			if agents, attempts := s.list("agent"), s.flags.Int("attempts"); len(agents) > 1 || attempts > 1 {
-				tasks, err := r.RunRivals(s.ctx, brief, agents, attempts, origin, options)
-				if err != nil {
-					return s.abandonRivals(r, tasks, err)
-				}
-				return s.accompanyRivals(r, tasks)
-			}
-			task, err := r.Run(s.ctx, brief, origin, options)
-			if err != nil {
-				return err
-			}
-			return s.accompany(r, task)
-		},
 	}
+}
+
+func runTask(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	if in.flags.Int("attempts") < 1 {
+		return usage("--attempts must be 1 or more")
+	}
+	asked, err := readNewTask(in)
+	if err != nil {
+		return err
+	}
+	if len(in.list("agent")) > 1 || in.flags.Int("attempts") > 1 {
+		return runRivals(ctx, c, in, out, asked)
+	}
+	return startAndFollow(ctx, c, in, out, func(options ops.RunOptions) (*ops.Task, error) { return ops.Run(ctx, c, asked, options) })
+}
+
+func readNewTask(in *input) (asked ops.NewTask, err error) {
+	asked = readOrigin(in)
+	asked.Title = in.flags.String("title")
+	asked.Model = in.flags.String("model")
+	asked.Here = in.on("here")
+	asked.Command = in.program
+	if agents := in.list("agent"); len(agents) > 0 {
+		asked.Agent = agents[0]
+	}
+	asked.Effort, err = in.choice("effort", "low", "normal", "high")
+	if err != nil {
+		return asked, err
+	}
+	words := in.args
+	// "--" is also what keeps a prompt that starts with a dash from being taken for a flag.
+	if len(words) == 0 && len(in.program) > 0 && (asked.Agent != "" || strings.HasPrefix(in.program[0], "-")) {
+		words = in.program
+		asked.Command = nil
+	}
+	asked.Prompt, err = in.prose(words)
+	switch {
+	case err != nil:
+		return asked, err
+	case len(asked.Command) == 0 && strings.TrimSpace(asked.Prompt) == "":
+		return asked, usage("'run' needs a PROMPT, or a COMMAND after --")
+	case len(asked.Command) > 0 && asked.Agent != "":
+		return asked, usage("--agent and a COMMAND after -- do not go together")
+	}
+	return asked, nil
 }
 
 func runFlags() []cli.Flag {
@@ -77,95 +86,27 @@ func permissionFlags() []cli.Flag {
 	}
 }
 
-func (s *session) permissions() state.Permissions {
-	return state.Permissions{AutoApprove: s.on("auto-approve"), Sandbox: s.on("sandbox-mode")}
+func readPermissions(in *input) state.Permissions {
+	return state.Permissions{AutoApprove: in.on("auto-approve"), Sandbox: in.on("sandbox-mode")}
 }
 
-func (s *session) runOptions() (runner.RunOptions, error) {
-	options := runner.RunOptions{Timeout: s.flags.Duration("timeout"), Permissions: s.permissions()}
-	if s.flags.IsSet("timeout") && options.Timeout <= 0 {
+func readRunOptions(in *input) (ops.RunOptions, error) {
+	options := ops.RunOptions{Timeout: in.flags.Duration("timeout"), Permissions: readPermissions(in)}
+	if in.flags.IsSet("timeout") && options.Timeout <= 0 {
 		return options, usage("--timeout must be more than zero, as in 45m")
 	}
 	return options, nil
 }
 
-func (s *session) brief() (brief state.Brief, err error) {
-	brief = state.Brief{Title: s.flags.String("title"), Model: s.flags.String("model"), Command: s.program}
-	if agents := s.list("agent"); len(agents) > 0 {
-		brief.Agent = agents[0]
-	}
-	brief.Effort, err = s.choice("effort", "low", "normal", "high")
-	if err != nil {
-		return brief, err
-	}
-	// "--" is also how a prompt that starts with a dash is told from a flag.
-	if len(s.args) == 0 && len(s.program) > 0 && (brief.Agent != "" || strings.HasPrefix(s.program[0], "-")) {
-		s.args = s.program
-		brief.Command = nil
-	}
-	brief.Description, err = s.prompt(s.args)
-	if err != nil {
-		return brief, err
-	}
-	switch {
-	case len(brief.Command) == 0 && strings.TrimSpace(brief.Description) == "":
-		return brief, usage("'run' needs a PROMPT, or a COMMAND after --")
-	case len(brief.Command) > 0 && brief.Agent != "":
-		return brief, usage("--agent and a COMMAND after -- do not go together")
-	}
-	return brief, nil
-}
-
-// prompt joins the words, or reads stdin if they are just "-".
-func (s *session) prompt(words []string) (string, error) {
-	if !slices.Equal(words, []string{"-"}) {
-		return strings.Join(words, " "), nil
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop)), runner.MaxPrompt+1))
-	return string(text), cmp.Or(err, runner.CheckPrompt(string(text)))
-}
-
-func (s *session) attendIfAsked(r *runner.Runner, event state.Event) {
-	if request := event.Params.Request; request != nil && request.Status == state.RequestPending {
-		s.ringFor(*request)
-		s.attend(r, *request)
-	}
-}
-
-// accompany streams a run that has just started and prints its outcome, unless
-// --detach was given. Ctrl-C cancels the run.
-func (s *session) accompany(r *runner.Runner, task *state.Task) error {
-	if s.on("detach") {
-		view := runner.Recorded(task)
-		return s.result(view, func() { s.showOutcome(view) })
-	}
-	id := task.ID
-	p := s.errPalette()
-	s.progress("task %s is running in %s", id, task.Dir())
-	task, err := r.Logs(s.ctx, id, runner.LogOptions{Skip: len(task.Runs) - 1, Follow: true}, func(event state.Event) error {
-		_ = s.showEvent(s.stderr, p, event) // the run matters more than a closed stderr
-		s.attendIfAsked(r, event)
-		return nil
-	})
-
-	interrupted := s.ctx.Err() != nil
-	if interrupted {
-		s.ctx = context.WithoutCancel(s.ctx)
-		s.progress("stopping task %s", id)
-		task, err = r.Kill(s.ctx, id)
-		if errors.Is(err, runner.ErrNotRunning) {
-			err = nil
-		}
-	}
+// startAndFollow starts a run as the runFlags say, and follows it.
+func startAndFollow(ctx context.Context, c *ops.Caller, in *input, out *printer, start func(ops.RunOptions) (*ops.Task, error)) error {
+	options, err := readRunOptions(in)
 	if err != nil {
 		return err
 	}
-	view := r.View(s.ctx, task)
-	if err := s.result(view, func() { s.showOutcome(view) }); err != nil {
+	task, err := start(options)
+	if err != nil {
 		return err
 	}
-	if interrupted {
-		return statusInterrupted
-	}
-	return outcome(task)
+	return followRun(ctx, c, in, out, task)
 }

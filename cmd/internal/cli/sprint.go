@@ -1,121 +1,119 @@
 package cli
 
 import (
-	"strings"
+	"context"
+	"time"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-func (s *session) brain() (*brain.Brain, error) {
-	r, err := s.open()
+func isSprint(name string) bool {
+	_, ok := state.SprintNumber(name)
+	return ok
+}
+
+// showSprint prints how a sprint and its tasks stand, and what to type next. No id stands for the latest.
+func showSprint(ctx context.Context, c *ops.Caller, out *printer, id string) (*ops.Sprint, error) {
+	sprint, err := ops.GetSprint(ctx, c, id)
 	if err != nil {
 		return nil, err
 	}
-	return brain.New(r), nil
-}
-
-func (s *session) optionalArg() string { return strings.Join(s.args, "") }
-
-func orDash(text string) string {
-	if text == "" {
-		return "-"
-	}
-	return text
-}
-
-func (s *session) reviewSprint(id string) error {
-	b, err := s.brain()
-	if err != nil {
-		return err
-	}
-	record, err := b.Latest()
-	if id != "" {
-		record, err = b.Sprint(id)
-	}
-	if err != nil {
-		return err
-	} else if record == nil {
-		return state.Refuse("there is no sprint to review").WithHint("review a task with 'git deckent review ID'; 'git deckent list' shows the ids")
-	}
-	_, err = s.showSprint(b, record)
-	return err
-}
-
-// showSprint prints the table of a sprint's verdicts, and what to type next.
-func (s *session) showSprint(b *brain.Brain, record *state.Sprint) (*brain.Sprint, error) {
-	sprint, err := b.View(s.ctx, record)
-	if err != nil {
-		return nil, err
-	}
-	return sprint, s.result(sprint, func() {
-		p := s.palette()
-		var passed, failed []state.TaskID
+	return sprint, out.result(sprint, func() {
+		style := out.style()
+		out.print(sprintHeading(style, sprint.ID, sprint.SprintStanding, sprint.Counts, sprint.Problem))
+		printWithReasons(out, show.TaskTable(style, sprint.Tasks), sprint.Tasks)
 		for _, task := range sprint.Tasks {
-			if task.Passed() {
-				passed = append(passed, task.ID)
-			} else if task.Status == state.StatusNoGo && task.Path != "" {
-				failed = append(failed, task.ID)
-			}
-		}
-		s.say("%s is %s: %d of %d task(s) passed", styled(p.Bold(sprint.ID)), sprint.Status, len(passed), len(sprint.Tasks))
-		if sprint.Problem != "" {
-			s.say("  - %v", sprint.Problem)
-		}
-		s.taskTable(sprint.Tasks)
-		for _, task := range sprint.Tasks {
-			if why := task.Reasons(); len(why) > 0 {
-				s.say("%s: %v", task.ID, strings.Join(why, "; "))
-			}
 			if run := task.LastRun(); run != nil {
 				for _, warning := range run.Warnings {
-					s.say("%s: warning: %s", task.ID, warning)
+					out.say("%s: warning: %s", task.ID, warning)
 				}
 			}
-			if remedy := runner.Remedy(task.Task); remedy.Format != "" && task.Final {
-				s.hint(remedy.Format, remedy.Args...)
+			if task.Advice != "" && task.Final {
+				out.hint("%v", task.Advice)
 			}
 		}
-		s.showTogether(p, sprint)
-
-		switch {
-		case sprint.Status == state.SprintPlanning:
-			s.hint("run it with 'git deckent start'")
-		case sprint.Status == state.SprintPaused:
-			s.hint("running workers finish, and no more begin; go on with 'git deckent start --resume'")
-		case sprint.Status.Running():
-			s.hint("follow it with 'git deckent start --resume', or look with 'git deckent status'")
-		}
-		if len(passed) > 0 {
-			s.hint("read the work with 'git deckent review %s'", passed[0])
-		}
-		if len(failed) > 0 {
-			s.hint("see what went wrong with 'git deckent review %s' and 'git deckent logs %[1]s'", failed[0])
-		}
-		if sprint.Status == state.SprintComplete && len(passed) > 0 {
-			s.hint("land what passed with 'git deckent land %s'; then 'git deckent clean' removes the worktrees", sprint.ID)
-		}
+		printSprintFindings(out, sprint)
+		out.hintSteps(sprint.Next)
 	})
 }
 
-// showTogether prints what concerns a sprint as a whole.
-func (s *session) showTogether(p term.Palette, sprint *brain.Sprint) {
+func sprintHeading(s show.Style, id string, stands ops.SprintStanding, counts ops.Counts, problem string) string {
+	return show.Sprint(s, id, stands.Standing, counts) + "\n" + show.Bullets(s, stands.Why, problem)
+}
+
+// printSprintFindings prints what concerns a sprint as a whole.
+func printSprintFindings(out *printer, sprint *ops.Sprint) {
+	style := out.style()
 	if combined := sprint.Combined; combined != nil && combined.Problem != "" {
-		s.say("%s", styled(p.Red(s.text("%v", combined.Problem))))
+		out.print(style.Red(style.Text("%v", combined.Problem)) + "\n")
 		for _, check := range combined.Checks {
 			if !check.Passed {
-				writeIndented(s.stdout, p, check.Output)
+				out.print(show.Output(style, check.Output))
 			}
 		}
 	} else if combined != nil && len(combined.Checks) > 0 {
-		s.say("the %d passing tasks also pass together", len(combined.Tasks))
+		out.say("the %d passing tasks also pass together", len(combined.Tasks))
 	}
 	for _, failure := range sprint.Failures {
-		s.say("warning: %s", failure)
+		out.say("warning: %s", failure)
 	}
 	if sprint.Metrics != nil && sprint.Metrics.Usage != (state.Usage{}) {
-		s.say("%s", styled(p.Dim(s.usageText(sprint.Metrics.Usage))))
+		out.print(show.Usage(style, sprint.Metrics.Usage) + "\n")
 	}
+}
+
+// followSprint prints a line for each thing that happens in a sprint, above a
+// block that shows the running tasks if there is a terminal.
+func followSprint(ctx context.Context, c *ops.Caller, out *printer, id string) error {
+	live := term.NewLive(out.stderr)
+	defer live.Close()
+	style := out.errStyle()
+	ring := ringer(out, id)
+	log := onlyChanges(live.Println)
+	return ops.FollowSprint(ctx, c, id, func(now *ops.Status) {
+		ring(now)
+		var running []*ops.Task
+		for _, task := range now.SprintTasks {
+			log(string(task.ID), progressLine(style, task))
+			if task.State.Active() {
+				running = append(running, task)
+			}
+		}
+		for _, line := range alertLines(style, now) {
+			log(line, line)
+		}
+		cols, _ := term.Size(out.stderr)
+		heading := show.Sprint(style, id, now.Record.Standing, now.Counts)
+		live.Show(append([]string{heading}, liveTable(style, now, running).Lines(cols, style.Palette)...))
+	})
+}
+
+// onlyChanges passes a line on, unless it is empty or was the last one on its subject.
+func onlyChanges(printLine func(string)) func(subject, line string) {
+	last := map[string]string{}
+	return func(subject, line string) {
+		if line != "" && last[subject] != line {
+			last[subject] = line
+			printLine(line)
+		}
+	}
+}
+
+// progressLine says what has become of a task. It is empty until there is something to say.
+func progressLine(s show.Style, task *ops.Task) string {
+	line := s.Bold(string(task.ID)) + " " + string(show.StandingAndWhy(s, task.Standing, task.Why))
+	switch run := task.LastRun(); {
+	case task.Needs == ops.NeedRequest && len(task.Pending()) > 0:
+		return line + s.Text(": %s; see 'git deckent inbox'", task.Pending()[0].Summary)
+	case task.State == state.Paused && run != nil && run.Failure != nil && !run.Failure.ResetsAt.IsZero():
+		return line + s.Text(" until %s", run.Failure.ResetsAt.Local().Format(time.DateTime))
+	case task.State == state.CreatingWorktree, task.Standing == ops.Waiting && task.Problem == "":
+		return ""
+	case task.Standing == ops.Working:
+		return line + ": " + term.Safe(task.Title)
+	}
+	return line
 }

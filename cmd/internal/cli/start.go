@@ -3,19 +3,18 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/tmux"
-	"github.com/git-deckent/git-deckent/runner/brain"
-	"github.com/git-deckent/git-deckent/runner/project"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 func startCommand() command {
 	return command{
-		name: "start", group: groupSprints, args: "[FILE]", most: 1,
-		summary: "run the tasks of DIRECTIVES.md side by side, each in its own worktree",
+		name: "start", group: groupSprints, everyday: true, args: "[FILE]", most: 1, run: runStart,
+		summary: "run the tasks of DIRECTIVES.md side by side, in worktrees",
 		details: "--base also takes a sprint, to build on its passing tasks.\nThe sprint outlives this terminal. Ctrl-C pauses it: running workers finish, and no more begin.",
 		example: "start",
 		flags: append(slices.Concat(startingPointFlags(), permissionFlags()), modeFlag(),
@@ -27,95 +26,89 @@ func startCommand() command {
 			boolFlag("watch", "show the sprint in tmux, as 'watch' does"),
 			boolFlag("resume", "follow the running sprint, or revive a paused one"),
 			boolFlag("abandon", "give up the running or paused sprint")),
-		run: runStart,
 	}
 }
 
-func runStart(s *session) error {
-	if err := cmp.Or(s.exclusive("dry-run", "resume", "abandon"), s.exclusive("watch", "dry-run", "abandon"), s.exclusive("watch", "json")); err != nil {
-		return err
+func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	options, err := readStartOptions(in)
+	if err == nil && in.on("watch") {
+		_, err = tmuxSession(ctx, c, in) // refuses before anything has started
 	}
-	options, err := s.startOptions()
-	if err != nil {
-		return err
-	}
-	if s.on("dry-run") {
-		return runPlan(s, options.Only)
-	}
-	b, err := s.brain()
-	if err == nil && s.on("watch") {
-		_, err = s.tmuxSession() // refuses before anything has started
-	}
-	if err != nil {
-		return err
-	}
-	var record *state.Sprint
-	switch {
-	case s.on("abandon"):
-		record, err = b.Abandon(s.ctx)
-	case s.on("resume"):
-		record, err = b.Resume(s.ctx)
-	default:
-		record, err = b.Start(s.ctx, options)
-	}
-	if err != nil {
-		return err
-	}
-	if s.on("watch") {
-		if err := s.enterTmux(tmux.Watch); err != nil {
-			s.report(err) // the sprint runs all the same
-		}
-	}
-	if s.on("abandon") || s.on("detach") {
-		_, err := s.showSprint(b, record)
-		return err
-	}
-
-	s.progress("%s: %d task(s) from %s, up to %d at once", record.ID, len(record.TaskIDs), short(record.Baseline), record.Settings.Active().MaxWorkers)
-	id := record.ID
-	record, err = s.followSprint(b, id)
-	interrupted := s.ctx.Err() != nil
-	if interrupted {
-		s.ctx = context.WithoutCancel(s.ctx)
-		if err = b.Pause(id); err == nil {
-			record, err = b.Follow(s.ctx, id, func(*brain.Status) {})
-		}
-	}
-	if err != nil {
-		return err
-	}
-	sprint, err := s.showSprint(b, record)
+	var record *ops.SprintRecord
 	switch {
 	case err != nil:
 		return err
-	case interrupted:
-		return statusInterrupted
-	case !sprint.Passed():
-		return statusFailed
+	case in.on("dry-run"):
+		sprint, err := ops.Plan(ctx, c, ops.PlanOptions{File: options.File, Mode: options.Mode, Only: options.Only, DryRun: true})
+		if err != nil {
+			return err
+		}
+		return showPlan(out, sprint)
+	case in.on("abandon"):
+		record, err = ops.AbandonSprint(ctx, c)
+	case in.on("resume"):
+		record, err = ops.ResumeSprint(ctx, c, "")
+	default:
+		record, err = ops.StartSprint(ctx, c, ops.StartOptions{StartOptions: options, Force: in.on("force")})
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	if in.on("watch") {
+		if err := enterTmux(ctx, c, in, out, tmux.Watch); err != nil {
+			out.report(err) // the sprint runs all the same
+		}
+	}
+	if in.anyOn("abandon", "detach") {
+		_, err := showSprint(ctx, c, out, record.ID)
+		return err
+	}
+
+	out.progress("%s: %d task(s) from %s, up to %d at once", record.ID, len(record.TaskIDs), short(record.Baseline), record.Settings.Active().MaxWorkers)
+	err = followSprint(ctx, c, out, record.ID)
+	if ctx.Err() != nil {
+		return pauseSprint(context.WithoutCancel(ctx), c, out, record.ID)
+	} else if err != nil {
+		return err
+	}
+	if sprint, err := showSprint(ctx, c, out, record.ID); err != nil || sprint.Passed() {
+		return err
+	}
+	return statusFailed
 }
 
-func (s *session) startOptions() (options brain.StartOptions, err error) {
-	options = brain.StartOptions{
-		File: s.optionalArg(), Base: s.flags.String("base"), Target: s.flags.String("target"),
-		WithChanges: s.on("with-changes"), Again: s.on("again"), Permissions: s.permissions(),
+// pauseSprint is for after Ctrl-C, so it reports its own error.
+func pauseSprint(ctx context.Context, c *ops.Caller, out *printer, id string) error {
+	out.progress("pausing the sprint: running workers finish, and no more begin")
+	err := ops.PauseSprint(ctx, c, id)
+	if err == nil || errors.Is(err, ops.ErrNotRunning) {
+		err = ops.FollowSprint(ctx, c, id, func(*ops.Status) {})
 	}
-	if !s.on("force") {
-		options.Preflight = project.Preflight
+	if err == nil {
+		_, err = showSprint(ctx, c, out, id)
 	}
-	for _, word := range s.list("only") {
+	if err != nil {
+		return out.report(err)
+	}
+	return statusInterrupted
+}
+
+func readStartOptions(in *input) (options ops.SprintOptions, err error) {
+	options = ops.SprintOptions{
+		File: in.optionalArg(), Base: in.flags.String("base"), Target: in.flags.String("target"),
+		WithChanges: in.on("with-changes"), Again: in.on("again"), Permissions: readPermissions(in),
+	}
+	for _, word := range in.list("only") {
 		number, err := strconv.Atoi(word)
 		if err != nil {
 			return options, usage("--only takes the numbers of tasks, as in 1,3; %q is not one", word)
 		}
 		options.Only = append(options.Only, number)
 	}
-	for _, flag := range []string{"base", "target", "with-changes", "mode", "only", "again", "auto-approve", "sandbox-mode"} {
-		err = cmp.Or(err, s.exclusive("resume", flag)) // a sprint goes on as it began
-	}
-	if err == nil {
-		options.Mode, err = s.planningMode()
-	}
-	return options, err
+	options.Mode, err = readMode(in)
+	return options, cmp.Or(
+		in.exclusive("dry-run", "resume", "abandon"),
+		in.excludes("watch", "dry-run", "abandon", "json"),
+		in.excludes("resume", "base", "target", "with-changes", "mode", "only", "again", "auto-approve", "sandbox-mode"), // a sprint goes on as it began
+		err)
 }

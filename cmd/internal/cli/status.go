@@ -1,156 +1,136 @@
 package cli
 
 import (
-	"cmp"
-	"slices"
+	"context"
+	"fmt"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/review"
-	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func statusCommand() command {
 	return command{
-		name: "status", group: groupSprints,
-		summary: "show where the latest sprint stands, and which tasks collide",
+		name: "status", group: groupSprints, everyday: true, run: runStatus,
+		summary: "show where the sprint and the tasks stand, and which collide",
 		example: "status --json",
-		flags:   []cli.Flag{boolFlag("watch", "keep it up to date, with the tasks outside the sprint, until Ctrl-C")},
-		run: func(s *session) error {
-			if s.on("watch") {
-				return watchStatus(s)
-			}
-			b, err := s.brain()
-			if err != nil {
-				return err
-			}
-			status, err := b.Status(s.ctx)
-			if err != nil {
-				return err
-			}
-			return s.result(status, func() { s.showStatus(status) })
-		},
+		flags:   []cli.Flag{boolFlag("watch", "keep it up to date, until Ctrl-C")},
 	}
 }
 
-func (s *session) showStatus(status *brain.Status) {
-	if status.Record == nil {
-		s.say("no sprint has been planned")
-		for _, line := range s.attention(s.palette(), status) {
-			s.say("%s", styled(line))
+func runStatus(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	if in.on("watch") {
+		return watchStatus(ctx, c, out)
+	}
+	now, err := ops.GetStatus(ctx, c)
+	if err != nil {
+		return err
+	}
+	return out.result(now, func() {
+		const mostHints = 3
+		out.print(statusText(out, now))
+		out.hintSteps(now.Next[:min(len(now.Next), mostHints)])
+		if now.HasConflicts() {
+			out.hint("see what to do about conflicts with 'git deckent conflicts'")
 		}
-		s.hint("write DIRECTIVES.md, then run 'git deckent start'; 'git deckent list' shows single tasks")
-	} else {
-		cols, _ := term.Size(s.stdout)
-		s.say("%s", styled(strings.Join(s.statusLines(s.palette(), status, cols, true), "\n")))
-	}
-	if slices.ContainsFunc(status.Alerts, func(a state.Alert) bool { return a.Source == review.ConflictSource }) {
-		s.hint("see what to do about conflicts with 'git deckent conflicts'")
-	}
-	if status.Sprint.Status == state.SprintPaused {
-		s.hint("go on with 'git deckent start --resume'")
-	}
-}
-
-// statusLines draws a sprint's progress with all of its tasks, or only those at work.
-func (s *session) statusLines(p term.Palette, status *brain.Status, cols int, all bool) []string {
-	const width = 20
-	count := status.Progress
-	done := count.Done * width / max(count.Total, 1)
-	failed := count.Failed * width / max(count.Total, 1)
-	bar := p.Green(strings.Repeat("█", done)) + p.Red(strings.Repeat("█", failed)) + p.Dim(strings.Repeat("░", width-done-failed))
-	lines := []string{s.text("%s %s %s %d/%d passed, %d running, %d blocked, %d failed", styled(p.Bold(status.Sprint.ID)),
-		status.Sprint.Status, styled(bar), count.Done, count.Total, count.Active, count.Blocked, count.Failed)}
-	if status.Record.Problem != "" {
-		lines = append(lines, s.text("  - %v", status.Record.Problem))
-	}
-
-	agents := map[state.TaskID]state.AgentInfo{}
-	for _, agent := range status.Agents {
-		agents[agent.TaskID] = agent
-	}
-	var rows [][]string
-	for _, task := range status.Tasks {
-		detail := s.catalogue().Retell(strings.Join(task.Reasons(), "; "))
-		verdict := s.verdictText(p, task)
-		if agent, started := agents[task.ID]; task.State.Active() && started {
-			detail = s.catalogue().Text(agent.CurrentAction)
-			verdict = term.Duration(time.Since(agent.SpawnedAt).Truncate(time.Second))
-		} else if len(task.BlockedBy) > 0 {
-			detail = cmp.Or(detail, s.text("waits for %s", joinIDs(task.BlockedBy, ", ")))
+		if now.Record == nil && len(now.Next) == 0 {
+			out.hint("write DIRECTIVES.md, then run 'git deckent start'")
 		}
-		if all || task.State.Active() {
-			rows = append(rows, []string{p.Bold(string(task.ID)), stateText(p, task), verdict, term.Truncate(term.Safe(task.Title), 40), p.Dim(term.Safe(detail))})
-		}
-	}
-	lines = append(lines, term.Table{Rows: rows, Flex: 4}.Lines(cols, p)...)
-	if all {
-		lines = append(lines, s.attention(p, status)...)
-	}
-	return lines
-}
-
-// attention lists a sprint's alerts, and the checkpoint at which it waits.
-func (s *session) attention(p term.Palette, status *brain.Status) (lines []string) {
-	for _, alert := range status.Alerts {
-		lines = append(lines, p.Yellow(string(alert.Level))+" "+s.text("%v", alert.Message))
-	}
-	if status.Record == nil {
-		return lines
-	}
-	if waiting := status.Record.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending && !status.Record.Abandoned {
-		lines = append(lines, p.Yellow(s.text("the sprint waits at its %s checkpoint; type 'git deckent checkpoint approve' or 'reject'", waiting.Phase)))
-	}
-	return lines
-}
-
-// followSprint prints a line for each thing that happens in a sprint, above a
-// block that shows the running tasks if there is a terminal.
-func (s *session) followSprint(b *brain.Brain, id string) (*state.Sprint, error) {
-	live := term.NewLive(s.stderr)
-	p := s.errPalette()
-	defer live.Close()
-	told := map[state.TaskID]string{}
-	raised := map[string]bool{}
-	return b.Follow(s.ctx, id, func(status *brain.Status) {
-		s.ringForSprint(status)
-		for _, task := range status.Tasks {
-			if news := s.news(p, task); news != "" && news != told[task.ID] {
-				told[task.ID] = news
-				live.Println(p.Bold(string(task.ID)) + " " + news)
-			}
-		}
-		for _, line := range s.attention(p, status) {
-			if !raised[line] {
-				raised[line] = true
-				live.Println(line)
-			}
-		}
-		cols, _ := term.Size(s.stderr)
-		live.Show(s.statusLines(p, status, cols, false))
 	})
 }
 
-// news says in a line what has become of a task, if that is worth one.
-func (s *session) news(p term.Palette, task *state.Task) string {
-	switch {
-	case task.State == state.AwaitingInput:
-		request := task.Pending()[0]
-		return p.Yellow(s.text("waits for you; 'git deckent inbox' shows the %s: %s", request.Kind, request.Summary))
-	case task.State == state.Paused && task.LastRun() != nil && task.LastRun().Failure != nil && !task.LastRun().Failure.ResetsAt.IsZero():
-		return p.Yellow(s.text("waits until %s: %s", task.LastRun().Failure.ResetsAt.Local().Format(time.DateTime), task.Problem))
-	case task.State == state.Running && task.LastRun().Attempt > 1:
-		return s.text("fix %d started: %s", task.LastRun().Attempt-1, task.Title)
-	case task.State == state.Running:
-		return s.text("started: %s", task.Title)
-	case task.State.Waiting() || task.State.Active():
-		return p.Yellow(s.text("%v", task.Problem))
-	case task.Verdict == "":
-		return stateText(p, task) + " " + s.text("%v", task.Problem)
+// statusText draws the sprint, the tasks that are not in it, and the alerts.
+func statusText(out *printer, now *ops.Status) string {
+	style := out.style()
+	cols, _ := term.Size(out.stdout)
+	text := style.Text("no sprint has been planned") + "\n"
+	if sprint := now.Record; sprint != nil {
+		text = sprintHeading(style, sprint.ID, sprint.SprintStanding, now.Counts, sprint.Problem)
+		text += liveTable(style, now, now.SprintTasks).Text(cols, style.Palette)
 	}
-	return strings.TrimSpace(s.verdictText(p, task) + " " + s.text("%v", strings.Join(task.Reasons(), "; ")))
+	if len(now.SingleTasks) > 0 {
+		text += "\n" + style.Bold(style.Text("single tasks:")) + " " + show.Counts(style, now.SingleCounts) + "\n"
+		text += liveTable(style, now, now.SingleTasks).Text(cols, style.Palette)
+	}
+	for _, alert := range now.Alerts {
+		text += show.Alert(style, alert) + "\n"
+	}
+	return text
+}
+
+// liveTable is a table of tasks that also says what the working ones are doing.
+func liveTable(s show.Style, now *ops.Status, tasks []*ops.Task) term.Table {
+	doing := map[state.TaskID]string{}
+	for _, agent := range now.Agents {
+		doing[agent.TaskID] = agent.CurrentAction
+	}
+	var rows [][]string
+	for _, task := range tasks {
+		rows = append(rows, show.TaskRow(s, task, show.LiveWhy(s, task, doing[task.ID])))
+	}
+	return show.TableOfTasks(s, rows)
+}
+
+// alertLines lists a sprint's alerts, and the checkpoint at which it waits.
+func alertLines(s show.Style, now *ops.Status) (lines []string) {
+	for _, alert := range now.Alerts {
+		lines = append(lines, show.Alert(s, alert))
+	}
+	if now.Checkpoint != nil {
+		lines = append(lines, checkpointLine(s, now.Checkpoint))
+	}
+	return lines
+}
+
+func checkpointLine(s show.Style, waiting *ops.Checkpoint) string {
+	return s.Yellow(s.Text("the sprint waits at its %s checkpoint; type 'git deckent checkpoint approve' or 'reject'", waiting.Phase))
+}
+
+// watchStatus redraws the status in a terminal. Elsewhere it prints it again when it has changed.
+func watchStatus(ctx context.Context, c *ops.Caller, out *printer) error {
+	live := term.NewLive(out.stdout)
+	defer live.Close()
+	redraws := term.IsTerminal(out.stdout) && os.Getenv("TERM") != "dumb" && !out.json
+	ring := ringer(out, "")
+	printed := ""
+	return ops.Watch(ctx, c, new(ops.Watcher), func(now *ops.Status) error {
+		ring(now)
+		previous := printed
+		printed = withoutClocks(now)
+		if !redraws && printed == previous {
+			return nil
+		}
+		if out.json {
+			data, _, err := c.Encode(now)
+			if err == nil {
+				_, err = fmt.Fprintf(out.stdout, "%s\n", data)
+			}
+			return err
+		}
+		text := statusText(out, now)
+		if now.Checkpoint != nil {
+			text += checkpointLine(out.style(), now.Checkpoint) + "\n"
+		}
+		if redraws {
+			live.Show(strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
+			return nil
+		}
+		_, err := fmt.Fprintf(out.stdout, "%s\n%s\n", time.Now().Format(time.TimeOnly), text)
+		return err
+	})
+}
+
+// withoutClocks sums a status up, so that two differ only if something has happened.
+func withoutClocks(now *ops.Status) string {
+	summary := fmt.Sprintln(now.Sprint, now.Progress, now.Counts, alertLines(show.Style{}, now))
+	for _, task := range now.LiveTasks {
+		summary += fmt.Sprintln(ops.Stamp(task.Task), task.Standing, task.Why, len(task.Requests))
+	}
+	return summary
 }

@@ -2,16 +2,17 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 func updateCommand() command {
 	return command{
-		name: "update", group: groupReview, args: "ID", most: 1,
+		name: "update", group: groupReview, args: "ID", most: 1, run: runUpdate,
 		summary: "replay a task's work on the new state of its target and dependencies",
 		details: "On a conflict it changes nothing, and names the files.",
 		example: "update 1-2 --resolve",
@@ -23,93 +24,91 @@ func updateCommand() command {
 			boolFlag("only-new", "drop what had landed and the target has since undone"),
 			boolFlag("again", "keep all of the work, also what the target has since undone"),
 			boolFlag("undo", "put the task back as it was before its last update")),
-		run: runUpdate,
 	}
 }
 
-func runUpdate(s *session) error {
-	options, err := s.runOptions()
-	if err = cmp.Or(err, checkUpdateFlags(s)); err != nil {
+func runUpdate(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	runOptions, err := readRunOptions(in)
+	switch err := cmp.Or(err, checkUpdateFlags(in)); {
+	case err != nil:
+		return err
+	case in.flags.IsSet("keep-task"), in.flags.IsSet("keep-target"):
+		return chooseSides(ctx, c, in, out)
+	case in.on("undo"):
+		return undoUpdate(ctx, c, in, out)
+	}
+	updated, err := ops.Update(ctx, c, in.task(), ops.UpdateOptions{
+		Resolve: in.on("resolve"), Target: in.flags.String("target"), OnlyNew: in.on("only-new"), Again: in.on("again"),
+	}, runOptions)
+	if updated == nil {
 		return err
 	}
-	if s.flags.IsSet("keep-task") || s.flags.IsSet("keep-target") {
-		return runChoose(s)
-	}
-	if s.on("undo") {
-		_, err := s.change((*runner.Runner).UndoUpdate, func(view *runner.View) {
-			s.say("task %s is as it was before its last update", view.ID)
-			s.hint("the same command again brings back what it held just now")
-		})
-		return err
-	}
-	r, task, err := s.task()
-	if err != nil {
-		return err
-	}
-	updated, err := r.UpdateWith(s.ctx, task.ID, runner.UpdateOptions{
-		Resolve: s.on("resolve"), Target: s.flags.String("target"), OnlyNew: s.on("only-new"), Again: s.on("again"),
-	})
-	if err != nil {
-		return err
-	}
+	task := updated.Task
 	if len(updated.Conflicts) > 0 {
-		s.progress("conflicts are left in %s; 'git deckent update %s --undo' goes back", strings.Join(updated.Conflicts, ", "), task.ID)
-		for _, choice := range updated.Choices() {
-			s.note(choice.Format, choice.Args...)
-		}
-		if running, err := r.HandOver(s.ctx, updated, options); err != nil {
-			return err
-		} else if running != nil {
-			return s.accompany(r, running)
-		}
+		out.progress("conflicts are left in %s; 'git deckent update %s --undo' goes back", strings.Join(updated.Conflicts, ", "), task.ID)
 	}
-	return s.result(r.View(s.ctx, updated.Task), func() {
-		if updated.Task.Target != task.Target {
-			s.say("task %s is now for %s", task.ID, updated.Task.Target)
+	for _, choice := range updated.Choices {
+		out.note(choice.Format, choice.Args...)
+	}
+	if err != nil {
+		return err
+	} else if updated.HandedOver {
+		return followRun(ctx, c, in, out, task)
+	}
+	return out.result(task, func() {
+		if updated.Retargeted {
+			out.say("task %s is now for %s", task.ID, task.Target)
 		}
 		switch {
 		case !updated.Changed:
-			s.say("task %s has nothing to take in", task.ID)
+			out.say("task %s has nothing to take in", task.ID)
 		case len(updated.Conflicts) > 0:
-			s.say("task %s has no agent to ask, so the conflicts are yours to resolve, in %s", task.ID, task.Path)
+			out.say("task %s has no agent to ask, so the conflicts are yours to resolve, in %s", task.ID, task.Path)
 		default:
-			s.say("task %s now stands on %s", task.ID, short(updated.Task.Lineage.Base))
-			s.hint("judge the new tree with 'git deckent verify %s', or go back with 'git deckent update %[1]s --undo'", task.ID)
+			out.say("task %s now stands on %s", task.ID, short(task.Lineage.Base))
+			out.hint("judge the new tree with 'git deckent verify %s', or go back with 'git deckent update %[1]s --undo'", task.ID)
 		}
 	})
 }
 
 // checkUpdateFlags keeps apart the three things that the command does: update, choose a side, and undo.
-func checkUpdateFlags(s *session) error {
+func checkUpdateFlags(in *input) error {
 	for _, flag := range []string{"resolve", "target", "only-new", "again"} {
-		if err := cmp.Or(s.exclusive(flag, "undo", "keep-task"), s.exclusive(flag, "undo", "keep-target")); err != nil {
+		if err := cmp.Or(in.exclusive(flag, "undo", "keep-task"), in.exclusive(flag, "undo", "keep-target")); err != nil {
 			return err
 		}
 	}
-	if s.flags.IsSet("target") && s.flags.String("target") == "" {
+	if in.flags.IsSet("target") && in.flags.String("target") == "" {
 		return usage("--target needs the name of a branch")
 	}
-	return s.exclusive("only-new", "again")
+	return in.exclusive("only-new", "again")
 }
 
-func runChoose(s *session) error {
-	r, task, err := s.task()
+func undoUpdate(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	task, err := ops.UndoUpdate(ctx, c, in.task())
 	if err != nil {
 		return err
 	}
-	keepTask := s.flags.StringSlice("keep-task")
-	keepTarget := s.flags.StringSlice("keep-target")
-	task, err = r.Choose(s.ctx, task.ID, keepTask, keepTarget)
+	return out.result(task, func() {
+		out.say("task %s is as it was before its last update", task.ID)
+		out.hint("the same command again brings back what it held just now")
+	})
+}
+
+func chooseSides(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
+	keepTask := in.flags.StringSlice("keep-task")
+	keepTarget := in.flags.StringSlice("keep-target")
+	task, err := ops.ChooseSides(ctx, c, in.task(), keepTask, keepTarget)
 	if err != nil {
 		return err
 	}
-	return s.result(r.View(s.ctx, task), func() {
+	return out.result(task, func() {
 		for _, path := range keepTask {
-			s.say("%s is as the task had it", path)
+			out.say("%s is as the task had it", path)
 		}
 		for _, path := range keepTarget {
-			s.say("%s is as the target has it", path)
+			out.say("%s is as the target has it", path)
 		}
-		s.hint("when no conflict is left, judge the task with 'git deckent verify %s'", task.ID)
+		out.hint("when no conflict is left, judge the task with 'git deckent verify %s'", task.ID)
 	})
 }

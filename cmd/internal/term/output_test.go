@@ -14,7 +14,7 @@ func sampleTable() Table {
 	return Table{
 		Header: []string{"ID", "TITLE", "STATE"},
 		Rows:   [][]string{{"1", "a title that is rather long", "DONE"}, {"日本", "short"}},
-		Flex:   1,
+		Flex:   []int{1},
 	}
 }
 
@@ -31,10 +31,24 @@ func TestTableFitsItsFlexibleColumn(t *testing.T) {
 	assert.Equal(t, "1     a title t…  DONE", sampleTable().Lines(5, Palette{})[1])
 }
 
-func TestPipesGetOnlyData(t *testing.T) {
+func TestFlexibleColumnsShareTheRoom(t *testing.T) {
+	const long = "abcdefghijklmnopqrstuvwxyz abcdefghijklmnopqrstuvwxyz"
+	fit := func(title, why string) string {
+		return Table{Rows: [][]string{{"1", title, why}}, Flex: []int{1, 2}}.Text(35, Palette{})
+	}
+	assert.Equal(t, "1  abcdefghijklmn…  abcdefghijklmn…\n", fit(long, long))
+	assert.Equal(t, "1  short title  abcdefghijklmnopqr…\n", fit("short title", long))
+	assert.Equal(t, "1  abcdefghijklmnopq…  short reason\n", fit(long, "short reason"))
+}
+
+func TestTableWithoutRowsHasNoHeader(t *testing.T) {
+	assert.Empty(t, Table{Header: []string{"ID"}}.Text(0, Palette{}))
+}
+
+func TestPipesGetWholeCellsAndNoLiveBlock(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, sampleTable().Write(&out, Palette{}))
-	assert.Equal(t, "1     a title that is rather long  DONE\n日本  short\n", out.String())
+	assert.Equal(t, "ID    TITLE                        STATE\n1     a title that is rather long  DONE\n日本  short\n", out.String())
 
 	out.Reset()
 	live := NewLive(&out)

@@ -7,7 +7,7 @@ import (
 
 const (
 	columnGap = 2
-	// minFlex keeps the flexible column readable, even if lines then wrap.
+	// minFlex keeps a flexible column readable, even if lines then wrap.
 	minFlex = 10
 )
 
@@ -15,27 +15,16 @@ const (
 type Table struct {
 	Header []string
 	Rows   [][]string
-	// Flex is the index of the column that is truncated to fit; -1 means none.
-	Flex int
+	// Flex has the indexes of the columns that are cut to fit. The widest gives way first.
+	Flex []int
 }
 
-// Lines returns the header, if any, and the rows, fitted to cols columns unless cols is 0.
+// Lines returns the header and the rows, fitted to cols columns unless cols is 0. Without rows there are none.
 func (t Table) Lines(cols int, p Palette) []string {
-	rows := t.Rows
-	if len(t.Header) > 0 {
-		header := make([]string, len(t.Header))
-		for i, title := range t.Header {
-			header[i] = p.Bold(title)
-		}
-		rows = append([][]string{header}, rows...)
-	}
+	rows := t.withHeader(p)
 	widths := columnWidths(rows)
-	if cols > 0 && t.Flex >= 0 && t.Flex < len(widths) {
-		excess := -cols - columnGap
-		for _, w := range widths {
-			excess += w + columnGap
-		}
-		widths[t.Flex] = min(widths[t.Flex], max(widths[t.Flex]-excess, minFlex))
+	if cols > 0 {
+		t.shrink(widths, totalWidth(widths)-cols)
 	}
 
 	lines := make([]string, len(rows))
@@ -51,18 +40,57 @@ func (t Table) Lines(cols int, p Palette) []string {
 	return lines
 }
 
-// Write prints the table. Only a terminal gets the header and truncation.
+// Text is [Table.Lines] as one block.
+func (t Table) Text(cols int, p Palette) string {
+	return strings.Join(append(t.Lines(cols, p), ""), "\n")
+}
+
+// Write prints the table. Only for a terminal is it cut to fit.
 func (t Table) Write(w io.Writer, p Palette) error {
-	if !IsTerminal(w) {
-		t.Header = nil
-	}
 	cols, _ := Size(w)
-	lines := t.Lines(cols, p)
-	if len(lines) == 0 {
-		return nil
-	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	_, err := io.WriteString(w, t.Text(cols, p))
 	return err
+}
+
+// Fits reports whether [Table.Write] has room for every cell.
+func (t Table) Fits(w io.Writer) bool {
+	cols, _ := Size(w)
+	return cols == 0 || totalWidth(columnWidths(t.withHeader(Palette{}))) <= cols
+}
+
+func (t Table) withHeader(p Palette) [][]string {
+	if len(t.Header) == 0 || len(t.Rows) == 0 {
+		return t.Rows
+	}
+	header := make([]string, len(t.Header))
+	for i, title := range t.Header {
+		header[i] = p.Bold(title)
+	}
+	return append([][]string{header}, t.Rows...)
+}
+
+// shrink takes the excess off the flexible columns, so that a long one never hides another.
+func (t Table) shrink(widths []int, excess int) {
+	for range excess {
+		widest := -1
+		for _, col := range t.Flex {
+			if col < len(widths) && widths[col] > minFlex && (widest < 0 || widths[col] > widths[widest]) {
+				widest = col
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		widths[widest]--
+	}
+}
+
+func totalWidth(widths []int) int {
+	total := -columnGap
+	for _, width := range widths {
+		total += width + columnGap
+	}
+	return total
 }
 
 func columnWidths(rows [][]string) []int {

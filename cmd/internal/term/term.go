@@ -1,4 +1,4 @@
-// Package term prepares text for people: terminals get comfort, pipes get data.
+// Package term prepares text for people: it makes it safe, colours it, and fits it to a terminal.
 package term
 
 import (

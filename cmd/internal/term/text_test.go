@@ -87,12 +87,15 @@ func FuzzText(f *testing.F) {
 func TestUnits(t *testing.T) {
 	for d, want := range map[time.Duration]string{
 		-time.Hour:              "0s",
-		85 * time.Millisecond:   "85ms",
-		1250 * time.Millisecond: "1.2s",
+		20 * time.Millisecond:   "0s",
+		420 * time.Millisecond:  "0.4s",
+		1140 * time.Millisecond: "1.1s",
+		3 * time.Second:         "3s",
+		12 * time.Second:        "12s",
 		time.Minute - 1:         "59s",
-		250 * time.Second:       "4m10s",
-		125 * time.Minute:       "2h05m",
-		48 * time.Hour:          "48h00m",
+		210 * time.Second:       "3m 30s",
+		65 * time.Minute:        "1h 5m",
+		48 * time.Hour:          "48h 0m",
 	} {
 		assert.Equal(t, want, Duration(d))
 	}

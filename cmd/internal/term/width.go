@@ -14,7 +14,7 @@ func Width(s string) int {
 	for s != "" {
 		size, cols := nextCell(s)
 		s = s[size:]
-		total = total + cols
+		total += cols
 	}
 	return total
 }
@@ -33,8 +33,8 @@ func Truncate(s string, cols int) string {
 		if w > room {
 			break
 		}
-		end = end + size
-		room = room - w
+		end += size
+		room -= w
 	}
 	if strings.Contains(s[:end], "\x1b[") {
 		return s[:end] + "…" + reset

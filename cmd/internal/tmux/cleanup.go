@@ -5,20 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
 // CloseDead closes the views of tasks that are not running, and counts them. If
 // nothing runs and nobody is attached, the other views go too. A pane that the
 // user opened stays, and keeps its window.
-func CloseDead(ctx context.Context, r *runner.Runner, dryRun bool) (closed int, err error) {
-	s, missing := For(r)
-	if present := missing == nil && state.Cached[bool](r.Store, record) && s.exists(ctx); !present {
+func CloseDead(ctx context.Context, c *ops.Caller, dryRun bool) (closed int, err error) {
+	s, missing := For(ctx, c)
+	if missing != nil || !s.record.WasOpened || !s.exists(ctx) {
 		return 0, nil
 	}
-	err = s.locked(func() error {
-		running, err := s.running()
+	err = ops.WithTmuxLock(ctx, c, func() error {
+		running, err := ops.GetRunning(ctx, c)
 		if err != nil {
 			return err
 		}
@@ -26,7 +25,7 @@ func CloseDead(ctx context.Context, r *runner.Runner, dryRun bool) (closed int, 
 		if err != nil {
 			return err
 		}
-		idle := len(running) == 0 && !r.Store.Held(state.SprintLock)
+		idle := len(running.Tasks) == 0 && !running.Sprint
 		for line := range strings.Lines(out) {
 			fields := strings.Fields(line)
 			if len(fields) != 3 {
@@ -35,7 +34,7 @@ func CloseDead(ctx context.Context, r *runner.Runner, dryRun bool) (closed int, 
 			id := fields[0]
 			attached := fields[1] != "0"
 			shows := fields[2]
-			if _, worker := TaskOf(shows); slices.Contains(running, shows) || !worker && (attached || !idle) {
+			if task, worker := TaskOf(shows); slices.Contains(running.Tasks, task) || !worker && (attached || !idle) {
 				continue
 			}
 			closed++

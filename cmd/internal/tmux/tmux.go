@@ -1,9 +1,9 @@
 // Package tmux shows runs in tmux. It is only a view: no worker lives in a
 // window, so closing one disturbs nothing.
+// Session is the tmux session of one clone. It need not exist yet.
 package tmux
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,35 +14,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Session is the tmux session of one clone. It need not exist yet.
 type Session struct {
 	Name string
 
-	runner *runner.Runner
+	caller *ops.Caller
+	record ops.TmuxRecord
 	self   string // this program, which fills the windows
 }
 
 // For returns a clone's session, or names the alternative if there is no tmux.
-func For(r *runner.Runner) (*Session, error) {
+func For(ctx context.Context, c *ops.Caller) (*Session, error) {
 	if _, err := exec.LookPath("tmux"); err != nil {
 		return nil, state.Refuse("tmux is not installed").Because(state.ErrNotFound).
 			WithHint("'git deckent dashboard' shows the same without it, and 'git deckent logs -f ID' follows one task")
 	}
+	record, err := ops.GetTmuxRecord(ctx, c)
+	if err != nil {
+		return nil, err
+	}
 	self, err := os.Executable()
 	// tmux reads '.', ':' and '#' in a name.
-	key := regexp.MustCompile(`[^\w-]`).ReplaceAllString(state.RepoKey(r.Repo.CommonDir), "_")
-	return &Session{Name: "deckent-" + key, runner: r, self: self}, err
+	key := regexp.MustCompile(`[^\w-]`).ReplaceAllString(record.Key, "_")
+	return &Session{Name: "deckent-" + key, caller: c, record: record, self: self}, err
 }
 
 // Inside reports whether this process runs in tmux.
 func Inside() bool { return os.Getenv("TMUX") != "" }
 
-// target names the session exactly: tmux would otherwise settle for a prefix.
+// target names the session exactly: tmux would otherwise accept a prefix.
 func (s *Session) target() string { return "=" + s.Name + ":" }
 
 // Enter shows a window. Outside tmux it returns when the user detaches; inside,
@@ -73,7 +77,7 @@ func (s *Session) Enter(ctx context.Context, window string, stdin io.Reader, std
 // any #(...) in an argument to -c.
 func (s *Session) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "tmux", args...)
-	cmd.Dir = cmp.Or(s.runner.Home, s.runner.Repo.CommonDir)
+	cmd.Dir = s.record.Dir
 	// A server that this starts hands its environment to every later window.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -20,8 +20,6 @@ const (
 )
 
 const (
-	// record names the store's lock on the session, and its note that one was ever made.
-	record = "tmux"
 	// maxPanes is how many workers fit beside the dashboard.
 	maxPanes = 3
 	// viewOption marks each of our panes with what it shows.
@@ -34,16 +32,6 @@ func view(window string) []string {
 		return []string{"dashboard"}
 	}
 	return []string{"internal", "window", window}
-}
-
-// locked keeps two processes from opening the same window.
-func (s *Session) locked(change func() error) error {
-	lock, err := s.runner.Store.TryLock(record, time.Minute)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	return change()
 }
 
 func (s *Session) exists(ctx context.Context) bool {
@@ -62,10 +50,10 @@ func (s *Session) windows(ctx context.Context) (map[string]string, error) {
 	return windows, err
 }
 
-// Open makes whatever is missing of the session, its standing windows, the
+// Open makes whatever is missing of the session, its fixed windows, the
 // named one, and those of the running tasks.
 func (s *Session) Open(ctx context.Context, window string, cols, rows int) error {
-	err := s.locked(func() error {
+	err := ops.WithTmuxLock(ctx, s.caller, func() error {
 		if !s.exists(ctx) {
 			if err := s.create(ctx, cmp.Or(cols, 80), cmp.Or(rows, 24)); err != nil {
 				return err
@@ -83,7 +71,9 @@ func (s *Session) Open(ctx context.Context, window string, cols, rows int) error
 }
 
 func (s *Session) create(ctx context.Context, cols, rows int) error {
-	s.runner.Store.Cache(record, true)
+	if err := ops.NoteTmuxOpened(ctx, s.caller); err != nil {
+		return err
+	}
 	_, err := s.spawn(ctx, []string{"new-session", "-s", s.Name, "-n", Dashboard, "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows)}, Dashboard)
 	if err != nil {
 		return err
@@ -118,10 +108,10 @@ func (s *Session) addWindows(ctx context.Context, names ...string) error {
 
 // ShowRunning gives each running task a window, and a pane in the Watch window if that is open.
 func (s *Session) ShowRunning(ctx context.Context) error {
-	return s.locked(func() error {
-		running, err := s.running()
+	return ops.WithTmuxLock(ctx, s.caller, func() error {
+		running, err := ops.GetRunning(ctx, s.caller)
 		if err == nil {
-			err = s.addWindows(ctx, running...)
+			err = s.addWindows(ctx, workerWindows(running.Tasks)...)
 		}
 		if err != nil {
 			return err
@@ -130,19 +120,16 @@ func (s *Session) ShowRunning(ctx context.Context) error {
 		if windows[Watch] == "" {
 			return err
 		}
-		return s.addPanes(ctx, windows[Watch], running)
+		return s.addPanes(ctx, windows[Watch], workerWindows(running.Tasks))
 	})
 }
 
-// running returns the window names of the tasks that are at work.
-func (s *Session) running() (names []string, err error) {
-	tasks, err := s.runner.Store.LiveTasks()
-	for _, task := range tasks {
-		if task.State.Active() {
-			names = append(names, task.ID.Worker())
-		}
+// workerWindows names the windows of tasks.
+func workerWindows(tasks []state.TaskID) (names []string) {
+	for _, id := range tasks {
+		names = append(names, id.Worker())
 	}
-	return names, err
+	return names
 }
 
 // TaskOf returns the task of a worker's window.

@@ -1,76 +1,75 @@
 package tui
 
 import (
+	"context"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 // action is a key that does something to the selected row.
 type action struct {
 	key, label string
-	run        func(row)
+	run        func(*model, row)
 }
 
 // outcome is the end of an action.
 type outcome struct {
-	id   string
-	said state.Message
-	err  error
+	id      string
+	message state.Message
+	err     error
 	// typed is a prompt to offer again, so that a refusal loses no text.
 	typed *prompt
 }
 
-// actions lists the keys that are worth offering. The runner has the last word on each.
+// actions gives a key to each action that ops offers for the selected row.
 func (m *model) actions() (offered []action) {
-	r := m.selected()
-	text := m.Printer.Text
-	offer := func(applies bool, key, label string, run func(row)) {
-		if applies {
-			offered = append(offered, action{key, label, run})
+	r := m.list.selected()
+	offer := func(applies bool, key, label string, run func(*model, row)) {
+		if applies && m.busy[r.id] == "" {
+			offered = append(offered, action{key, m.Style.Text(label), run})
 		}
 	}
-	if m.busy[r.id] != "" {
-		return nil
-	}
-	question := r.request() != nil && r.request().Kind == state.Question
-	offer(m.asking.armed && question, "a", text("answer"), m.answer)
-	offer(m.asking.armed && !question, "a", text("approve"), m.approve)
-	offer(m.asking.armed && !question, "x", text("reject"), func(r row) { m.decide(r, false) })
-	if task := r.task; task != nil {
-		finished := task.State.Finished()
-		offer(task.State.Active() || task.State.Waiting(), "s", text("stop"), m.stop)
-		offer(finished && len(task.Runs) > 0, "r", text("reply"), m.reply)
-		offer(finished, "v", text("verify"), m.verify)
-		offer(finished && !task.Here && !task.Landed, "l", text("land"), m.land)
-		offer(finished || task.State == state.CleanupFailed, "c", text("clean"), m.clean)
-	}
+	question := r.request() != nil && r.request().Kind == state.Question // the keys are for the oldest request
+	offer(m.asking.armed && question && r.can(ops.ActionAnswer), "a", "answer", answer)
+	offer(m.asking.armed && !question && r.can(ops.ActionApprove), "a", "approve", approve)
+	offer(m.asking.armed && !question && r.can(ops.ActionReject), "x", "reject", func(m *model, r row) { decide(m, r, false) })
+	offer(r.can(ops.ActionStop), "s", "stop", stop)
+	offer(r.can(ops.ActionReply), "r", "reply", reply)
+	offer(r.can(ops.ActionVerify), "v", "verify", verify)
+	offer(r.can(ops.ActionLand), "l", "land", land)
+	offer(r.can(ops.ActionClean), "c", "clean", clean)
+	offer(r.can(ops.ActionDiscard), "D", "discard", discard)
 	return offered
 }
 
 func (m *model) act(key string) {
-	r := m.selected()
+	r := m.list.selected()
 	for _, action := range m.actions() {
 		if action.key == key {
-			action.run(r)
+			action.run(m, r)
 			return
 		}
 	}
-	if r.id != "" && len(key) == 1 && strings.ContainsAny(key, "axsrvlc") {
-		m.message = m.Printer.Text("'%s' does not apply to %s now", key, r.id)
+	if r.id != "" && len(key) == 1 && strings.ContainsAny(key, "axsrvlcD") {
+		m.message = m.Style.Text("'%s' does not apply to %s now", key, r.id)
+		if r.group != groupAsking && r.group != groupWorking { // their steps show what is on the screen
+			m.addMessage(show.Steps(m.Style, r.task.Next))
+		}
 	}
 }
 
 // start does an action in the background, and shows that it is under way.
-func (m *model) start(r row, doing string, work func() (state.Message, error)) {
-	m.busy[r.id] = doing
+func (m *model) start(r row, doing string, work func(context.Context, *ops.Caller) (state.Message, error)) {
+	m.busy[r.id] = m.Style.Text(doing, r.id)
 	typed := m.sent
-	m.background(func() tea.Msg {
-		said, err := work()
-		return outcome{r.id, said, err, typed}
+	m.jobs.start(func() tea.Msg {
+		message, err := work(m.jobs.ctx, m.Caller)
+		return outcome{r.id, message, err, typed}
 	})
 }
 
@@ -79,52 +78,50 @@ func (m *model) finish(result outcome) {
 	m.step = ""
 	m.refresh()
 	if result.err == nil {
-		m.tell(m.Printer.Text(result.said.Format, result.said.Args...))
+		m.addMessage(m.Style.Text(result.message.Format, result.message.Args...))
 		return
 	}
 	if m.leaving { // a failure must be seen
 		m.leaving = false
 		m.message = ""
 	}
-	m.tell(m.Printer.Error(result.err))
+	m.addMessage(show.Error(m.Style, result.err))
 	if m.prompt == nil {
 		m.prompt = result.typed
 	}
 }
 
-func (m *model) stop(r row) {
-	m.start(r, m.Printer.Text("stopping %s", r.id), func() (state.Message, error) {
-		_, err := m.Runner.Kill(m.ctx, r.task.ID)
+func stop(m *model, r row) {
+	m.start(r, "stopping %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+		_, err := ops.Stop(ctx, c, r.id)
 		return state.Say("stopped %s; its work so far is kept", r.id), err
 	})
 }
 
-func (m *model) reply(r row) {
-	m.askText(m.Printer.Text("Reply to %s:", r.id), false, func(text string) {
-		m.open(tabOutput)
-		m.start(r, m.Printer.Text("replying to %s", r.id), func() (state.Message, error) {
-			_, err := m.Runner.Reply(m.ctx, r.task.ID, text, runner.RunOptions{})
+func reply(m *model, r row) {
+	m.prompt = askForText(m.Style.Text("Reply to %s:", r.id), false, func(text string) {
+		m.pane.open(tabOutput)
+		m.start(r, "replying to %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+			_, err := ops.Reply(ctx, c, r.id, ops.Message{Text: text}, ops.RunOptions{})
 			return state.Say("replied to %s", r.id), err
 		})
 	})
 }
 
-func (m *model) verify(r row) {
-	m.start(r, m.Printer.Text("verifying %s", r.id), func() (state.Message, error) {
-		task, err := m.Runner.Verify(m.ctx, r.task.ID)
+func verify(m *model, r row) {
+	m.start(r, "verifying %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+		task, err := ops.Verify(ctx, c, r.id)
 		if err != nil {
 			return state.Message{}, err
-		} else if !task.Verified {
-			return state.Say("judged %s without checks: %s", r.id, task.Verdict), nil
 		}
-		return state.Say("verified %s: %s", r.id, task.Verdict), nil
+		return state.Say("judged %s: %s", r.id, show.StandingAndWhy(m.Style, task.Standing, task.Why)), nil
 	})
 }
 
-func (m *model) land(r row) {
-	m.confirm(m.Printer.Text("Land %s on %s? %s", r.id, r.task.Target, r.task.Title), func() {
-		m.start(r, m.Printer.Text("landing %s", r.id), func() (state.Message, error) {
-			landing, err := m.Runner.Land(m.ctx, []string{r.id}, runner.LandOptions{})
+func land(m *model, r row) {
+	m.prompt = askToConfirm(m.Style.Text("Land %s on %s? %s", r.id, r.task.Target, r.task.Title), func() {
+		m.start(r, "landing %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+			landing, err := ops.Land(ctx, c, []string{r.id}, ops.LandOptions{})
 			switch {
 			case err != nil:
 				return state.Message{}, err
@@ -138,17 +135,22 @@ func (m *model) land(r row) {
 	})
 }
 
-func (m *model) clean(r row) {
-	m.confirm(m.Printer.Text("Remove the worktree and branch of %s? %s", r.id, r.task.Title), func() {
-		m.start(r, m.Printer.Text("cleaning %s", r.id), func() (state.Message, error) {
-			done, err := m.Runner.Clean(m.ctx, []state.TaskID{r.task.ID}, runner.CleanOptions{})
-			switch {
-			case done != nil && len(done.Kept) > 0:
-				err = done.Kept[0].Err
-			case err == nil && len(done.Cleaned) > 0 && done.Cleaned[0].Unlanded:
-				return state.Say("cleaned %s; its work has not landed, and is saved: git deckent restore %[1]s", r.id), nil
-			}
-			return state.Say("cleaned %s; to undo: git deckent restore %[1]s", r.id), err
-		})
+func clean(m *model, r row) {
+	question := m.Style.Text("Remove the worktree and branch of %s? %s", r.id, r.task.Title)
+	m.prompt = askToConfirm(question, func() { removeWorktree(m, r, false) })
+}
+
+func discard(m *model, r row) {
+	question := m.Style.Text("%s has uncommitted work that has not landed. Set it aside, and remove the worktree and branch? %s", r.id, r.task.Title)
+	m.prompt = askToConfirm(question, func() { removeWorktree(m, r, true) })
+}
+
+func removeWorktree(m *model, r row, discarding bool) {
+	m.start(r, "cleaning %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+		task, err := ops.CleanTask(ctx, c, r.id, discarding)
+		if err == nil && task.Standing != ops.Landed && task.Size.Files > 0 {
+			return state.Say("cleaned %s; its work has not landed, and is saved: git deckent restore %[1]s", r.id), nil
+		}
+		return state.Say("cleaned %s; to undo: git deckent restore %[1]s", r.id), err
 	})
 }

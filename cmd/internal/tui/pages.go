@@ -3,12 +3,15 @@ package tui
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -75,35 +78,33 @@ type logRead struct {
 	lines    []string
 }
 
-func (m *model) readLog() {
-	task := m.selected().task
-	if task == nil {
+func (l *logPage) read(background *jobs, s show.Style, task *ops.Task) {
+	if l.id != task.ID {
+		*l = logPage{place: place{id: task.ID}, due: true}
+	}
+	if !l.due || l.reading {
 		return
 	}
-	if m.log.id != task.ID {
-		m.log = logPage{place: place{id: task.ID}, due: true}
+	l.due = false
+	l.reading = true
+	read := logRead{from: l.place, to: l.place}
+	take := func(event state.Event) error {
+		if (event.Type == state.EventFile || event.Type == state.EventCommand) && event.Params.Status != state.StepStarted {
+			read.to.edits++
+		}
+		read.lines = last(append(read.lines, splitLines(show.Event(s, event))...), maxLogLines)
+		return background.ctx.Err()
 	}
-	if !m.log.due || m.log.reading {
-		return
-	}
-	m.log.due = false
-	m.log.reading = true
-	read := logRead{from: m.log.place, to: m.log.place}
-	m.background(func() tea.Msg {
-		for to := &read.to; to.run < len(task.Runs); to.run, to.offset = to.run+1, 0 {
-			var err error
-			to.offset, err = m.Runner.Store.ReadEvents(task.Runs[to.run].ID, to.offset, func(event state.Event) error {
-				if (event.Type == state.EventFile || event.Type == state.EventCommand) && event.Params.Status != state.StepStarted {
-					to.edits++
-				}
-				read.lines = last(append(read.lines, splitLines(m.Printer.Event(event))...), maxLogLines)
-				return m.ctx.Err()
-			})
-			if err != nil {
-				read.lines = append(read.lines, m.Printer.Error(err))
+	background.start(func() tea.Msg {
+		for run := read.from.run; run < len(task.Runs); run++ {
+			if run > read.to.run {
+				read.to.run = run
+				read.to.offset = 0
 			}
-			if to.run == len(task.Runs)-1 {
-				break
+			log, err := ops.ReadRun(background.ctx, background.caller, task.Runs[run].ID, read.to.offset, take)
+			read.to.offset = log.Offset
+			if err != nil {
+				read.lines = append(read.lines, show.Error(s, err))
 			}
 		}
 		return read
@@ -135,42 +136,52 @@ type diffRead struct {
 	page    page
 }
 
-// readDiff asks git only while the diff is shown, and only if the task has done something since.
-func (m *model) readDiff() {
-	task := m.selected().task
-	if task == nil || m.tab != tabDiff {
-		return
-	}
-	if m.diff.id != task.ID {
-		if m.diff.reading != nil {
-			m.diff.cancel()
+// read asks git only if the task has done something since.
+func (d *diffPage) read(background *jobs, s show.Style, task *ops.Task, edits, width int) {
+	if d.id != task.ID {
+		if d.reading != nil {
+			d.cancel()
 		}
-		m.diff = diffPage{id: task.ID, page: page{lines: []string{m.Palette.Dim(m.Printer.Text("reading the diff…"))}}}
+		*d = diffPage{id: task.ID, page: page{lines: []string{s.Dim(s.Text("reading the diff…"))}}}
 	}
-	now := stamp(task.Task)
+	stamp := ops.Stamp(task.Task)
 	if task.State.Active() {
-		now += fmt.Sprint(m.log.edits)
+		stamp += strconv.Itoa(edits)
 	}
-	if m.diff.stamp == now || m.diff.reading != nil {
+	if d.stamp == stamp || d.reading != nil {
 		return
 	}
-	ctx, cancel := context.WithCancel(m.ctx)
-	m.diff.stamp = now
-	m.diff.reading = ctx
-	m.diff.cancel = cancel
-	width := m.paneWidth()
-	m.background(func() tea.Msg {
+	ctx, cancel := context.WithCancel(background.ctx)
+	d.stamp = stamp
+	d.reading = ctx
+	d.cancel = cancel
+	background.start(func() tea.Msg {
 		var text capped
-		err := m.Printer.Review(ctx, &text, task.Task)
+		err := writeReview(ctx, background.caller, s, &text, string(task.ID))
 		read := diffRead{reading: ctx, page: page{lines: splitLines(text.text.String())}}
 		if errors.Is(err, errFull) {
-			read.page.lines = append(read.page.lines, m.Palette.Yellow(m.Printer.Text("the diff goes on; see all of it with 'git deckent review %s'", task.ID)))
+			read.page.lines = append(read.page.lines, s.Yellow(s.Text("the diff goes on; see all of it with 'git deckent review %s'", task.ID)))
 		} else if err != nil {
-			read.page.lines = append(read.page.lines, m.Printer.Error(err))
+			read.page.lines = append(read.page.lines, show.Error(s, err))
 		}
 		read.page.fit(width)
 		return read
 	})
+}
+
+func writeReview(ctx context.Context, c *ops.Caller, s show.Style, w io.Writer, id string) error {
+	work, err := ops.ReviewTask(ctx, c, id, ops.ReviewOptions{})
+	if err != nil {
+		return err
+	}
+	for line := range strings.Lines(show.Gaps(s, work) + show.Files(s, work.Report) + "\n") {
+		if _, err := io.WriteString(w, line); err != nil {
+			return err
+		}
+	}
+	patch := ops.OpenPatch(ctx, c, ops.Ends{Base: work.Base, Tree: work.Tree}, false)
+	defer patch.Close()
+	return show.Diff(ctx, c, s, w, patch)
 }
 
 func (d *diffPage) set(read diffRead) {

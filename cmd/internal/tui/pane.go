@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 // tab is what the pane shows.
@@ -23,146 +23,144 @@ const (
 // atEnd is the position of a pane that follows its last line.
 const atEnd = math.MaxInt
 
-func (m *model) open(t tab) {
-	m.tab = t
-	m.top = 0
+// pane is the part of the screen below the list.
+type pane struct {
+	tab    tab
+	zoomed bool
+	top    int // its first line, or atEnd
+	log    logPage
+	diff   diffPage
+}
+
+// window is the pane's content, and the part of it that is on the screen.
+type window struct {
+	content     []string
+	first, room int
+}
+
+// lastFirst is the first line when the window is at the very end.
+func (w window) lastFirst() int { return max(len(w.content)-w.room, 0) }
+
+func paneWidth(screenWidth int) int { return screenWidth - 2 }
+
+func (p *pane) open(t tab) {
+	p.tab = t
+	p.top = 0
 	if t == tabOutput {
-		m.top = atEnd
+		p.top = atEnd
 	}
 }
 
-// movePane reports whether the key is one of the pane's.
-func (m *model) movePane(key string) bool {
-	_, _, room := m.layout()
+// press reports whether the key is one of the pane's.
+func (p *pane) press(key string, shown window) bool {
 	switch key {
 	case "o":
-		m.open(tabOutput)
+		p.open(tabOutput)
 	case "d":
-		m.open(tabDiff)
+		p.open(tabDiff)
 	case "!":
-		m.open(tabAlerts)
+		p.open(tabAlerts)
 	case "?":
-		m.open(tabHelp)
+		p.open(tabHelp)
 	case "tab":
-		m.open((m.tab + 1) % tabHelp)
+		p.open((p.tab + 1) % tabHelp)
 	case "esc":
-		m.zoomed = false
-		m.open(tabOutput)
+		p.zoomed = false
+		p.open(tabOutput)
 	case "z":
-		m.zoomed = !m.zoomed
+		p.zoomed = !p.zoomed
 	case "pgdown", "space":
-		m.scroll(max(room-1, 1))
+		p.scroll(shown, max(shown.room-1, 1))
 	case "pgup", "b":
-		m.scroll(-max(room-1, 1))
+		p.scroll(shown, -max(shown.room-1, 1))
 	case "J":
-		m.scroll(1)
+		p.scroll(shown, 1)
 	case "K":
-		m.scroll(-1)
+		p.scroll(shown, -1)
 	case "g", "home":
-		m.top = 0
+		p.top = 0
 	case "G", "end":
-		m.top = atEnd
+		p.top = atEnd
 	default:
 		return false
 	}
 	return true
 }
 
-func (m *model) scroll(by int) {
-	first, end := m.position()
-	m.top = max(first+by, 0)
-	if m.top >= end {
-		m.top = atEnd
+func (p *pane) scroll(shown window, by int) {
+	p.top = max(shown.first+by, 0)
+	if p.top >= shown.lastFirst() {
+		p.top = atEnd
 	}
 }
 
-// position returns the pane's first line, and what that is at the very end.
-func (m *model) position() (first, end int) {
-	_, _, room := m.layout()
-	end = max(len(m.content())-room, 0)
-	return min(m.top, end), end
+// read brings the pages up to date. It asks git only while the diff is shown.
+func (p *pane) read(background *jobs, s show.Style, task *ops.Task, width int) {
+	p.log.read(background, s, task)
+	if p.tab == tabDiff {
+		p.diff.read(background, s, task, p.log.edits, width)
+	}
 }
 
-func (m *model) paneWidth() int { return m.width - 2 }
-
-func (m *model) content() []string {
-	width := m.paneWidth()
-	r := m.selected()
+func (p *pane) content(s show.Style, r row, alerts []string, width int) []string {
 	switch {
-	case m.tab == tabHelp:
-		return wrap(width, m.help()...)
-	case m.tab == tabAlerts && len(m.snapshot.Status.Alerts) == 0:
-		return []string{m.Palette.Dim(m.Printer.Text("no alerts"))}
-	case m.tab == tabAlerts:
-		return wrap(width, m.alerts()...)
+	case p.tab == tabHelp:
+		return wrap(width, keyHelp(s)...)
+	case p.tab == tabAlerts && len(alerts) == 0:
+		return []string{s.Dim(s.Text("no alerts"))}
+	case p.tab == tabAlerts:
+		return wrap(width, alerts...)
 	case r.task == nil:
-		return m.ending()
-	case m.tab == tabDiff:
-		return m.diff.fit(width)
+		return ending(s, r, width)
+	case p.tab == tabDiff:
+		return p.diff.fit(width)
 	}
-	return slices.Concat(m.log.fit(width), m.ending())
+	return slices.Concat(p.log.fit(width), ending(s, r, width))
 }
 
 // ending follows the output: what the row asks of the user, or how it ended.
-func (m *model) ending() []string {
-	p := m.Palette
-	text := m.Printer.Text
-	r := m.selected()
+func ending(s show.Style, r row, width int) []string {
 	var block string
 	switch request := r.request(); {
 	case r.id == "":
-		return wrap(m.paneWidth(), "", text("There is no task yet. In another terminal, type one of these:"), "",
-			"  "+p.Cyan("git deckent run PROMPT")+"   "+text("one task"),
-			"  "+p.Cyan("git deckent start")+"        "+text("the tasks of DIRECTIVES.md"))
+		return wrap(width, "", s.Text("There is no task yet. In another terminal, type one of these:"), "",
+			"  "+s.Cyan("git deckent run PROMPT")+"   "+s.Text("one task"),
+			"  "+s.Cyan("git deckent start")+"        "+s.Text("the tasks of DIRECTIVES.md"))
 	case r.task == nil:
-		block = text("%s waits at its %s checkpoint", r.id, r.phase)
+		block = s.Text("%s waits at its %s checkpoint", r.id, r.phase)
 	case request != nil:
-		block = m.Printer.Request(*request)
+		block = show.Request(s, *request)
 	case r.task.State.Active():
 		return nil
 	default:
-		block = p.Bold(term.Safe(r.task.Title)) + "\n" + m.Printer.Findings(r.task.Task)
-		if remedy := runner.Remedy(r.task.Task); remedy.Format != "" {
-			block += text(remedy.Format, remedy.Args...)
-		}
+		block = s.Bold(term.Safe(r.task.Title)) + "\n" + string(show.Headline(s, r.task)) + "\n" + show.Findings(s, r.task) + s.Text("%v", r.task.Advice)
 	}
-	bar := p.Dim("│ ")
-	if r.rank == rankAsking {
-		bar = p.Yellow("┃ ")
+	bar := s.Dim("│ ")
+	if r.group == groupAsking {
+		bar = s.Yellow("┃ ")
 	}
-	lines := wrap(m.paneWidth()-2, strings.TrimRight(block, "\n"))
+	lines := wrap(width-2, strings.TrimRight(block, "\n"))
 	for i := range lines {
 		lines[i] = bar + lines[i]
 	}
 	return lines
 }
 
-// alerts lists the newest first.
-func (m *model) alerts() (lines []string) {
-	for _, alert := range slices.Backward(m.snapshot.Status.Alerts) {
-		paint := m.Palette.Yellow
-		if alert.Level == state.AlertCritical {
-			paint = m.Palette.Red
-		}
-		lines = append(lines, paint(term.Safe(string(alert.Level)))+" "+term.Safe(alert.Message))
-	}
-	return lines
-}
-
-func (m *model) help() []string {
-	text := m.Printer.Text
+func keyHelp(s show.Style) []string {
 	rows := [][]string{
-		{"a", text("approve, or answer"), "↑ ↓ k j", text("choose a task")},
-		{"x", text("reject"), "n", text("next that needs you")},
-		{"r", text("reply to the agent"), "o d ! Tab", text("output, diff, alerts")},
-		{"s", text("stop"), "Space b", text("a page down, up")},
-		{"v", text("verify again"), "J K", text("a line down, up")},
-		{"l", text("land; asks first"), "g G", text("start, end")},
-		{"c", text("clean; asks first"), "z", text("zoom the pane")},
-		{"R", text("ask git again"), "q", text("quit; tasks go on")},
+		{"a", s.Text("approve, or answer"), "↑ ↓ k j", s.Text("choose a task")},
+		{"x", s.Text("reject"), "n", s.Text("next that needs you")},
+		{"r", s.Text("reply to the agent"), "o d ! Tab", s.Text("output, diff, alerts")},
+		{"s", s.Text("stop"), "Space b", s.Text("a page down, up")},
+		{"v", s.Text("verify again"), "J K", s.Text("a line down, up")},
+		{"l", s.Text("land; asks first"), "g G", s.Text("start, end")},
+		{"c", s.Text("clean; asks first"), "z", s.Text("zoom the pane")},
+		{"D", s.Text("discard; asks first"), "q", s.Text("quit; tasks go on")},
+		{"R", s.Text("ask git again"), ""},
 	}
 	for _, cells := range rows {
-		cells[0], cells[2] = m.Palette.Cyan(cells[0]), "    "+m.Palette.Cyan(cells[2])
+		cells[0] = s.Cyan(cells[0])
+		cells[2] = "    " + s.Cyan(cells[2])
 	}
-	return term.Table{Rows: rows, Flex: -1}.Lines(0, m.Palette)
+	return term.Table{Rows: rows}.Lines(0, s.Palette)
 }

@@ -5,6 +5,8 @@ import (
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 )
 
 // prompt takes all keys until it has a line of text, or a yes or no. It acts on
@@ -16,11 +18,11 @@ type prompt struct {
 	accept   func(text string)
 }
 
-func (m *model) confirm(question string, yes func()) {
-	m.prompt = &prompt{question: question, accept: func(string) { yes() }}
+func askToConfirm(question string, yes func()) *prompt {
+	return &prompt{question: question, accept: func(string) { yes() }}
 }
 
-func (m *model) askText(question string, secret bool, accept func(string)) {
+func askForText(question string, secret bool, accept func(string)) *prompt {
 	input := textinput.New()
 	input.SetStyles(textinput.Styles{})
 	input.KeyMap.Paste.SetEnabled(false) // the terminal pastes; this would run a clipboard program
@@ -28,7 +30,16 @@ func (m *model) askText(question string, secret bool, accept func(string)) {
 		input.EchoMode = textinput.EchoPassword
 	}
 	input.Focus()
-	m.prompt = &prompt{question: question, typed: true, input: input, accept: accept}
+	return &prompt{question: question, typed: true, input: input, accept: accept}
+}
+
+func (p *prompt) lines(s show.Style, width int) []string {
+	lines := wrap(width, s.Bold(p.question))
+	if p.typed {
+		p.input.SetWidth(max(width-3, 1))
+		lines = append(lines, p.input.View())
+	}
+	return lines
 }
 
 func (m *model) typeInto(msg tea.KeyPressMsg) (cmd tea.Cmd) {
@@ -53,13 +64,4 @@ func (m *model) typeInto(msg tea.KeyPressMsg) (cmd tea.Cmd) {
 		m.sent = nil
 	}
 	return cmd
-}
-
-func (m *model) promptLines() []string {
-	lines := wrap(m.paneWidth(), m.Palette.Bold(m.prompt.question))
-	if m.prompt.typed {
-		m.prompt.input.SetWidth(max(m.paneWidth()-3, 1))
-		lines = append(lines, m.prompt.input.View())
-	}
-	return lines
 }

@@ -1,14 +1,15 @@
 package tui
 
 import (
+	"context"
 	"maps"
-	"slices"
-	"strconv"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/git-deckent/git-deckent/runner/brain"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -29,95 +30,87 @@ type asking struct {
 
 type armed time.Time
 
-func (m *model) arm() tea.Cmd {
-	r := m.selected()
+// follow starts over if the selected row asks something else than before.
+func (a *asking) follow(r row, p *pane) tea.Cmd {
 	id := ""
 	if request := r.request(); request != nil {
 		id = request.ID
 	} else if r.phase != "" {
 		id = r.id + " " + r.phase
 	}
-	if id == m.asking.id {
+	if id == a.id {
 		return nil
 	}
-	if m.asking.zoomed {
-		m.zoomed = false
+	if a.zoomed {
+		p.zoomed = false
 	}
-	m.asking = (asking{id: id})
+	since := time.Now()
+	*a = asking{id: id, since: since}
 	if id == "" {
 		return nil
 	}
-	since := time.Now()
-	m.asking.since = since
 	return tea.Tick(armAfter, func(time.Time) tea.Msg { return armed(since) })
 }
 
 // approve first shows the request, unless the user has had all of it before them.
-func (m *model) approve(r row) {
-	_, _, room := m.layout()
-	first, end := m.position()
-	length := len(m.ending())
-	if m.tab == tabOutput && first == end && (length <= room || m.asking.begun) {
-		m.decide(r, true)
+func approve(m *model, r row) {
+	shown := m.layout().window
+	length := len(ending(m.Style, r, paneWidth(m.width)))
+	if m.pane.tab == tabOutput && shown.first == shown.lastFirst() && (length <= shown.room || m.asking.begun) {
+		decide(m, r, true)
 		return
 	}
-	m.message = m.Printer.Text("read the request to its end (Space turns the page), then press 'a' again")
-	if m.tab != tabOutput || !m.asking.begun {
-		if !m.zoomed && length >= room {
-			m.zoomed = true
+	m.message = m.Style.Text("read the request to its end (Space turns the page), then press 'a' again")
+	if m.pane.tab != tabOutput || !m.asking.begun {
+		if !m.pane.zoomed && length >= shown.room {
+			m.pane.zoomed = true
 			m.asking.zoomed = true
 		}
-		m.tab = tabOutput
+		m.pane.tab = tabOutput
 		m.asking.begun = true
-		m.top = len(m.content()) - length
+		m.pane.top = len(m.layout().content) - length
 	}
 }
 
-func (m *model) decide(r row, approved bool) {
+func decide(m *model, r row, approved bool) {
 	name := m.asking.id
-	m.start(r, m.Printer.Text("replying to %s", r.id), func() (_ state.Message, err error) {
-		if request := r.request(); request != nil {
-			_, err = m.Runner.Respond(m.ctx, *request, state.Reply{Approved: approved})
-		} else if _, err = brain.New(m.Runner).Decide(r.id, r.phase, approved); !approved {
-			return state.Say("the sprint is paused; go on with 'git deckent start --resume'"), err
+	m.start(r, "replying to %s", func(ctx context.Context, c *ops.Caller) (_ state.Message, err error) {
+		if r.task != nil {
+			_, err = ops.RespondTo(ctx, c, r.id, name, state.Reply{Approved: approved})
+		} else {
+			_, err = ops.DecideCheckpoint(ctx, c, r.id, r.phase, approved)
 		}
-		if approved {
+		switch {
+		case approved:
 			return state.Say("approved %s", name), err
+		case r.task == nil:
+			return state.Say("the sprint is paused; go on with 'git deckent start --resume'"), err
 		}
 		return state.Say("rejected %s", name), err
 	})
 }
 
-func (m *model) answer(r row) {
-	m.open(tabOutput)
-	m.askFields(r, r.request().Questions, map[string]string{})
+func answer(m *model, r row) {
+	m.pane.open(tabOutput)
+	askFields(m, r, r.request().Questions, map[string]string{})
 }
 
-func (m *model) askFields(r row, fields []state.Field, answers map[string]string) {
+func askFields(m *model, r row, fields []state.Field, answers map[string]string) {
 	if len(fields) == 0 {
-		request := *r.request()
 		reply := state.Reply{Answers: maps.Clone(answers)}
-		m.start(r, m.Printer.Text("replying to %s", r.id), func() (state.Message, error) {
-			_, err := m.Runner.Respond(m.ctx, request, reply)
-			return state.Say("answered %s", request.ID), err
+		m.start(r, "replying to %s", func(ctx context.Context, c *ops.Caller) (state.Message, error) {
+			_, err := ops.RespondTo(ctx, c, r.id, r.request().ID, reply)
+			return state.Say("answered %s", r.request().ID), err
 		})
 		return
 	}
 	field := fields[0]
-	question := m.Printer.Text("%s", field.Text)
+	question := term.Safe(field.Text)
 	for i, option := range field.Options {
-		question += m.Printer.Text("  %d. %s", i+1, option)
+		question += m.Style.Text("  %d. %s", i+1, option)
 	}
-	m.askText(question, field.Secret, func(text string) {
-		answers[field.ID] = Choose(field, text)
-		m.askFields(r, fields[1:], answers)
+	m.prompt = askForText(question, field.Secret, func(text string) {
+		answers[field.ID] = show.ChosenOption(field, text)
+		askFields(m, r, fields[1:], answers)
 	})
-}
-
-// Choose returns the option whose number was typed, or else the text itself.
-func Choose(field state.Field, typed string) string {
-	if n, err := strconv.Atoi(typed); err == nil && n >= 1 && n <= len(field.Options) && !slices.Contains(field.Options, typed) {
-		return field.Options[n-1]
-	}
-	return typed
 }

@@ -1,62 +1,56 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/git-deckent/git-deckent/cmd/internal/term"
-	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// The order of the list: what needs the user comes first.
+// The groups of the list, in its order: what needs the user comes first.
 const (
-	rankAsking = iota
-	rankFailed
-	rankToReview
-	rankRunning
-	rankWaiting
-	rankSettled
+	groupAsking = iota
+	groupFailed
+	groupToReview
+	groupWorking
+	groupWaiting
+	groupFinished
 )
 
 // row is a task, or a sprint that waits at a checkpoint.
 type row struct {
 	id    string
-	rank  int
-	task  *runner.View
+	group int
+	task  *ops.Task
 	phase string // of the checkpoint
 }
 
-func rowsOf(snapshot Snapshot) (rows []row) {
-	if sprint := snapshot.Status.Record; sprint != nil && !sprint.Abandoned {
-		if waiting := sprint.Undecided(); waiting != nil && waiting.Status == state.CheckpointPending {
-			rows = append(rows, row{id: sprint.ID, rank: rankAsking, phase: waiting.Phase})
-		}
+func rowsOf(now *ops.Status) (rows []row) {
+	if waiting := now.Checkpoint; waiting != nil {
+		rows = append(rows, row{id: waiting.SprintID, group: groupAsking, phase: waiting.Phase})
 	}
-	for _, task := range snapshot.Tasks {
-		rows = append(rows, row{id: string(task.ID), rank: rankOf(task.Task), task: task})
+	for _, task := range now.LiveTasks {
+		rows = append(rows, row{id: string(task.ID), group: groupOf(task), task: task})
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return a.rank - b.rank })
+	slices.SortStableFunc(rows, func(a, b row) int { return a.group - b.group })
 	return rows
 }
 
-// rankOf goes by the record alone, so that rows do not jump when git answers.
-func rankOf(task *state.Task) int {
+func groupOf(task *ops.Task) int {
 	switch {
-	case task.State == state.AwaitingInput:
-		return rankAsking
-	case task.State.Active():
-		return rankRunning
-	case task.State.Waiting(), task.State == state.Open:
-		return rankWaiting
-	case task.State == state.Done, task.State == state.Cancelled:
-		return rankSettled
-	case task.Status == state.StatusNoGo, task.State == state.CleanupFailed:
-		return rankFailed
+	case task.Needs == ops.NeedRequest:
+		return groupAsking
+	case task.Needs == ops.NeedFailure:
+		return groupFailed
+	case task.Needs == ops.NeedReview, task.Standing == ops.Passed:
+		return groupToReview
+	case task.Standing == ops.Working:
+		return groupWorking
+	case task.Standing == ops.Waiting, task.Standing == ops.Open:
+		return groupWaiting
 	}
-	return rankToReview
+	return groupFinished
 }
 
 // request returns the oldest request that waits in a row, if any.
@@ -67,66 +61,91 @@ func (r row) request() *state.Request {
 	return &r.task.Pending()[0]
 }
 
-// list draws as many rows as there is room for, around the selected one.
-func (m *model) list(room int) []string {
-	cells := make([][]string, len(m.rows))
-	for i, r := range m.rows {
+func (r row) can(action ops.Action) bool {
+	if r.task == nil {
+		return r.phase != "" && (action == ops.ActionApprove || action == ops.ActionReject)
+	}
+	return r.task.Can(action)
+}
+
+func (r row) cells(s show.Style) []string {
+	if r.task == nil {
+		return []string{r.id, show.Standing(s, ops.NeedsYou), "-", s.Text("the %s checkpoint", r.phase)}
+	}
+	return show.TaskRow(s, r.task, show.LiveWhy(s, r.task, ""))
+}
+
+// list is the rows, of which one is selected.
+type list struct {
+	rows   []row
+	cursor int
+}
+
+func (l *list) selected() row {
+	if l.cursor < len(l.rows) {
+		return l.rows[l.cursor]
+	}
+	return row{}
+}
+
+func (l *list) choose(index int) { l.cursor = max(min(index, len(l.rows)-1), 0) }
+
+func (l *list) count(group int) (count int) {
+	for _, r := range l.rows {
+		if r.group == group {
+			count++
+		}
+	}
+	return count
+}
+
+// replace keeps the selection on its task, wherever that moves. It reports false if the task is gone.
+func (l *list) replace(rows []row) bool {
+	selected := l.selected().id
+	l.rows = rows
+	index := slices.IndexFunc(rows, func(r row) bool { return r.id == selected })
+	if index >= 0 {
+		l.cursor = index
+	}
+	l.choose(l.cursor)
+	return index >= 0
+}
+
+func (l *list) press(key string) {
+	switch {
+	case key == "up", key == "k":
+		l.choose(l.cursor - 1)
+	case key == "n" && l.cursor+1 >= l.count(groupAsking):
+		l.choose(0)
+	default:
+		l.choose(l.cursor + 1)
+	}
+}
+
+// lines draws the headings, and as many rows as there is room for, around the selected one.
+func (l *list) lines(s show.Style, width, room int, spinner string, busy map[string]string) []string {
+	icons := [...]string{
+		groupAsking: s.Yellow("?"), groupFailed: s.Red("✗"), groupToReview: s.Green("●"),
+		groupWorking: spinner, groupWaiting: s.Dim("○"), groupFinished: s.Dim("·"),
+	}
+	cells := make([][]string, len(l.rows))
+	for i, r := range l.rows {
 		marker := " "
 		id := r.id
-		if i == m.cursor {
-			marker = m.Palette.Cyan("▌")
-			id = m.Palette.Bold(id)
+		if i == l.cursor {
+			marker = s.Cyan("▌")
+			id = s.Bold(id)
 		}
-		cells[i] = append([]string{marker + m.icon(r) + " " + id}, m.describe(r)...)
-	}
-	lines := term.Table{Rows: cells, Flex: 2}.Lines(m.width-1, m.Palette)
-	first := max(min(m.cursor-room/2, len(lines)-room), 0)
-	return lines[first:min(first+room, len(lines))]
-}
-
-func (m *model) spinner() string {
-	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	return m.Palette.Cyan(string(frames[m.frame%len(frames)]))
-}
-
-func (m *model) icon(r row) string {
-	p := m.Palette
-	if m.busy[r.id] != "" {
-		return m.spinner()
-	}
-	return [...]string{
-		rankAsking: p.Yellow("?"), rankFailed: p.Red("✗"), rankToReview: p.Green("●"),
-		rankRunning: m.spinner(), rankWaiting: p.Dim("○"), rankSettled: p.Dim("·"),
-	}[r.rank]
-}
-
-// describe gives a row's state, title and standing.
-func (m *model) describe(r row) []string {
-	p := m.Palette
-	text := m.Printer.Text
-	task := r.task
-	if task == nil {
-		return []string{p.Yellow("CHECKPOINT"), text("the %s checkpoint", r.phase), ""}
-	}
-	var notes []string
-	note := func(applies bool, words string) {
-		if applies {
-			notes = append(notes, words)
+		icon := icons[r.group]
+		if busy[r.id] != "" {
+			icon = spinner
 		}
+		cells[i] = r.cells(s)
+		cells[i][0] = marker + icon + " " + id
 	}
-	switch request, run := r.request(), task.LastRun(); {
-	case request != nil:
-		note(true, p.Yellow(text("%s", request.Kind)))
-	case task.State.Active() && run != nil:
-		note(true, p.Dim(term.Duration(time.Since(run.StartedAt).Truncate(time.Second))))
-	case task.State.Waiting() && len(task.BlockedBy) > 0:
-		note(true, p.Dim(text("waits for %s", task.BlockedBy[0])))
-	default:
-		note(task.Broken != "", p.Red(text("broken")))
-		note(task.Stale, p.Yellow(text("stale")))
-		note(task.Landed, p.Green(text("landed")))
-		note(task.Verdict != "" && !task.Landed, m.Printer.Verdict(task.Task))
-		note(task.Size.Added+task.Size.Removed > 0, p.Dim(text("+%d -%d", task.Size.Added, task.Size.Removed)))
-	}
-	return []string{m.Printer.State(task.Task), cmp.Or(term.Safe(task.Title), "-"), strings.Join(notes, " ")}
+	table := show.TableOfTasks(s, cells)
+	table.Header[0] = "   " + table.Header[0]
+	lines := table.Lines(width, s.Palette)
+	first := max(min(l.cursor-room/2, len(l.rows)-room), 0)
+	return append(lines[:1], lines[1+first:1+min(first+room, len(l.rows))]...)
 }

@@ -1,12 +1,14 @@
 package tui
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -14,11 +16,29 @@ import (
 // tickEvery paces the spinner and the live output.
 const tickEvery = 120 * time.Millisecond
 
-type (
-	tick     struct{}
-	notice   string
-	progress string
-)
+type tick struct{}
+
+// model is the dashboard's state. Only Update changes it.
+type model struct {
+	Options
+	jobs    *jobs
+	watcher ops.Watcher
+
+	width, height int
+	status        *ops.Status
+	list          list
+	pane          pane
+	frame         int // of the spinner
+	ticking       bool
+
+	asking  asking
+	prompt  *prompt
+	sent    *prompt           // the one whose text is being acted on
+	busy    map[string]string // what is being done, by row
+	step    string            // how far that is
+	message string
+	leaving bool
+}
 
 func (m *model) Init() tea.Cmd { return nil }
 
@@ -32,27 +52,23 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg)
 	case tea.FocusMsg: // the user may have edited or landed something elsewhere
 		m.refresh()
-	case Snapshot:
-		m.show(msg)
-		// Bubble Tea misses a resize while it starts, which is when tmux attaches.
-		// Asking it to look again would race with its own watch.
-		if cols, rows := term.Size(m.Output); cols > 0 && (cols != m.width || rows != m.height) {
-			cmd = func() tea.Msg { return tea.WindowSizeMsg{Width: cols, Height: rows} }
-		}
+	case *ops.Status:
+		cmd = m.takeStatus(msg)
 	case tick:
-		m.frame = m.frame + 1
+		m.frame++
 		m.ticking = false
-		m.log.due = true
+		m.pane.log.due = true
 	case logRead:
-		m.log.add(msg)
+		m.pane.log.add(msg)
 	case diffRead:
-		m.diff.set(msg)
+		m.pane.diff.set(msg)
 	case armed:
 		m.asking.armed = m.asking.armed || m.asking.since.Equal(time.Time(msg))
-	case notice:
-		m.tell(string(msg))
-	case progress:
-		m.step = string(msg)
+	case state.Message:
+		m.addMessage(m.Style.Text(msg.Format, msg.Args...))
+	case state.Event:
+		line, _, _ := strings.Cut(show.Event(m.Style, msg), "\n")
+		m.step = cmp.Or(line, m.step)
 	case outcome:
 		m.finish(msg)
 	default:
@@ -63,49 +79,38 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.leaving && len(m.busy) == 0 {
 		return m, tea.Quit
 	}
-	m.readLog()
-	m.readDiff()
-	return m, tea.Batch(cmd, m.arm(), m.animate())
+	if task := m.list.selected().task; task != nil {
+		m.pane.read(m.jobs, m.Style, task, paneWidth(m.width))
+	}
+	return m, tea.Batch(cmd, m.asking.follow(m.list.selected(), &m.pane), m.animate())
 }
 
 func (m *model) refresh() {
 	m.watcher.Refresh()
-	m.diff.stamp = ""
+	m.pane.diff.stamp = ""
 }
 
-// tell adds to what the user is told until the next key.
-func (m *model) tell(text string) { m.message = strings.TrimSpace(m.message + "\n" + text) }
+// addMessage adds to what the footer says until the next key.
+func (m *model) addMessage(text string) { m.message = strings.TrimSpace(m.message + "\n" + text) }
 
-// show takes in a new snapshot. The selection stays on its task, wherever that moves.
-func (m *model) show(snapshot Snapshot) {
-	selected := m.selected().id
-	m.snapshot = snapshot
-	m.rows = rowsOf(snapshot)
-	m.log.due = true
-	if i := slices.IndexFunc(m.rows, func(r row) bool { return r.id == selected }); i >= 0 {
-		m.cursor = i
-	} else {
-		m.choose(m.cursor)
+func (m *model) takeStatus(now *ops.Status) tea.Cmd {
+	m.status = now
+	m.pane.log.due = true
+	if sameSelection := m.list.replace(rowsOf(now)); !sameSelection {
+		m.pane.open(m.pane.tab)
 	}
-	m.Printer.Ring(snapshot)
-}
-
-func (m *model) selected() row {
-	if m.cursor < len(m.rows) {
-		return m.rows[m.cursor]
+	m.Ring(now)
+	// Bubble Tea misses a resize while it starts, which is when tmux attaches.
+	// Asking it to look again would race with its own watch.
+	if cols, rows := term.Size(m.Output); cols > 0 && (cols != m.width || rows != m.height) {
+		return func() tea.Msg { return tea.WindowSizeMsg{Width: cols, Height: rows} }
 	}
-	return row{}
-}
-
-func (m *model) choose(index int) {
-	m.cursor = max(min(index, len(m.rows)-1), 0)
-	m.open(m.tab)
+	return nil
 }
 
 // animate ticks only while something moves.
 func (m *model) animate() tea.Cmd {
-	running := func(r row) bool { return r.task != nil && r.task.State == state.Running }
-	if m.ticking || len(m.busy) == 0 && !slices.ContainsFunc(m.rows, running) {
+	if m.ticking || len(m.busy) == 0 && m.list.count(groupWorking) == 0 {
 		return nil
 	}
 	m.ticking = true
@@ -114,7 +119,7 @@ func (m *model) animate() tea.Cmd {
 
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
-	if m.snapshot.Status == nil && key != "q" && key != "ctrl+c" {
+	if m.status == nil && key != "q" && key != "ctrl+c" {
 		return nil // nothing is on show yet
 	}
 	if m.prompt != nil {
@@ -128,25 +133,14 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 		return tea.Suspend
 	case "q":
 		m.leaving = true
-		m.message = m.Printer.Text("leaving once this is done; Ctrl-C interrupts it")
-	case "up", "k":
-		m.choose(m.cursor - 1)
-	case "down", "j":
-		m.choose(m.cursor + 1)
-	case "n":
-		waiting := 0
-		for waiting < len(m.rows) && m.rows[waiting].rank == rankAsking {
-			waiting++
-		}
-		if m.cursor+1 < waiting {
-			m.choose(m.cursor + 1)
-		} else {
-			m.choose(0)
-		}
+		m.message = m.Style.Text("leaving once this is done; Ctrl-C interrupts it")
+	case "up", "k", "down", "j", "n":
+		m.list.press(key)
+		m.pane.open(m.pane.tab)
 	case "R":
 		m.refresh()
 	default:
-		if !m.movePane(key) {
+		if !m.pane.press(key, m.layout().window) {
 			m.act(key)
 		}
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -8,26 +9,33 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
 
+// layout is what lies above and below the pane, which gets the room that is left.
+type layout struct {
+	above, below []string
+	window
+}
+
 func (m *model) View() tea.View {
 	view := tea.View{AltScreen: true, ReportFocus: true}
-	if m.snapshot.Status == nil || m.height == 0 {
+	if m.status == nil || m.height == 0 {
 		return view
 	}
-	lines, below, room := m.layout()
-	content := m.content()
-	first := min(m.top, max(len(content)-room, 0))
-	lines = append(lines, m.tabs(first, room, len(content)))
-	for i := first; i < first+room; i++ {
-		lines = append(lines, " ")
-		if i < len(content) {
-			lines[len(lines)-1] += content[i]
+	screen := m.layout()
+	lines := append(screen.above, tabs(m.Style, m.width, m.pane.tab, len(m.status.Alerts), screen.window))
+	for i := screen.first; i < screen.first+screen.room; i++ {
+		line := " "
+		if i < len(screen.content) {
+			line += screen.content[i]
 		}
+		lines = append(lines, line)
 	}
-	lines = last(append(lines, below...), m.height)
+	lines = last(append(lines, screen.below...), m.height)
 	for i, line := range lines {
 		lines[i] = term.Truncate(line, m.width)
 	}
@@ -35,148 +43,128 @@ func (m *model) View() tea.View {
 	return view
 }
 
-// layout draws what lies above and below the pane, which gets the room that is left.
-func (m *model) layout() (above, below []string, room int) {
-	above = []string{m.header()}
-	below = m.footer()
-	if m.snapshot.Status.Record != nil && !m.zoomed {
-		above = append(above, m.sprint())
+func (m *model) layout() layout {
+	s := m.Style
+	above := []string{header(s, m.width, m.Home, m.status)}
+	if sprint := m.status.Record; sprint != nil && !m.pane.zoomed {
+		why := s.Yellow(s.Text("%v", cmp.Or(sprint.Problem, sprint.Why)))
+		above = append(above, " "+show.Sprint(s, sprint.ID, sprint.Standing, m.status.Counts)+"  "+why)
 	}
-	if len(m.rows) > 0 && !m.zoomed {
-		above = append(above, m.rule(m.Printer.Text("Tasks"), m.Printer.Text("%d of %d", m.cursor+1, len(m.rows))))
-		above = append(above, m.list(max((m.height-6)*2/5, 1))...)
-	} else if len(m.rows) > 0 {
-		above = append(above, m.list(1)...)
+	if rows := len(m.list.rows); rows > 0 && !m.pane.zoomed {
+		above = append(above, rule(s, m.width, s.Text("Tasks"), s.Text("%d of %d", m.list.cursor+1, rows)))
+		above = append(above, m.list.lines(s, m.width-1, max((m.height-7)*2/5, 1), spinner(s, m.frame), m.busy)...)
+	} else if rows > 0 {
+		above = append(above, m.list.lines(s, m.width-1, 1, spinner(s, m.frame), m.busy)[1]) // the selected row alone
 	}
-	if alerts := m.alerts(); len(alerts) > 0 && !m.zoomed && m.tab != tabAlerts {
+	var alerts []string
+	for _, alert := range slices.Backward(m.status.Alerts) {
+		alerts = append(alerts, show.Alert(s, alert))
+	}
+	if len(alerts) > 0 && !m.pane.zoomed && m.pane.tab != tabAlerts {
 		above = append(above, " "+alerts[0])
 	}
-	return above, below, max(m.height-len(above)-len(below)-1, 1)
+
+	screen := layout{above: above, below: m.footer()}
+	screen.content = m.pane.content(s, m.list.selected(), alerts, paneWidth(m.width))
+	screen.room = max(m.height-len(screen.above)-len(screen.below)-1, 1)
+	screen.first = min(m.pane.top, screen.lastFirst())
+	return screen
+}
+
+func spinner(s show.Style, frame int) string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return s.Cyan(string(frames[frame%len(frames)]))
 }
 
 // spread puts one text at the left edge and one at the right, cutting the first if it must.
-func (m *model) spread(left, fill, right string) string {
-	left = term.Truncate(left, m.width-term.Width(right)-1)
-	return left + m.Palette.Dim(strings.Repeat(fill, max(m.width-term.Width(left+right), 0))) + right
+func spread(s show.Style, width int, left, fill, right string) string {
+	left = term.Truncate(left, width-term.Width(right)-1)
+	return left + s.Dim(strings.Repeat(fill, max(width-term.Width(left+right), 0))) + right
 }
 
-func (m *model) rule(left, right string) string {
+func rule(s show.Style, width int, left, right string) string {
 	if right != "" {
-		right = m.Palette.Dim(" " + right + " ─")
+		right = s.Dim(" " + right + " ─")
 	}
-	return m.spread(m.Palette.Dim("─ ")+left+" ", "─", right)
+	return spread(s, width, s.Dim("─ ")+left+" ", "─", right)
 }
 
-func (m *model) header() string {
-	p := m.Palette
-	text := m.Printer.Text
-	left := " " + p.Bold("deckent") + " " + p.Cyan(term.Truncate(term.Safe(filepath.Base(m.Runner.Home)), 20))
-	var count [rankSettled + 1]int
-	for _, r := range m.rows {
-		count[r.rank]++
+func header(s show.Style, width int, home string, now *ops.Status) string {
+	counts := ops.Counts{Working: now.Counts.Working + now.SingleCounts.Working, NeedsYou: now.Counts.NeedsYou + now.SingleCounts.NeedsYou}
+	if now.Checkpoint != nil {
+		counts.NeedsYou++
 	}
-	if count[rankAsking] > 0 {
-		left += "  " + p.Yellow(text("%d waiting for you", count[rankAsking]))
+	left := " " + s.Bold("deckent") + " " + s.Cyan(term.Truncate(term.Safe(filepath.Base(home)), 20)) + "  " + show.Counts(s, counts)
+
+	var spent state.Usage // by the latest sprint, and by the other tasks in the list
+	if now.Record != nil {
+		spent = now.Record.PlanUsage
 	}
-	if count[rankRunning] > 0 {
-		left += "  " + text("%d running", count[rankRunning])
+	for _, task := range slices.Concat(now.SprintTasks, now.SingleTasks) {
+		spent = spent.Plus(task.Usage())
 	}
-	if spent := m.spent(); spent != (state.Usage{}) {
-		return m.spread(left, " ", p.Dim(m.Printer.Usage(spent))+" ")
+	if spent == (state.Usage{}) {
+		return left
 	}
-	return left
+	return spread(s, width, left, " ", show.Usage(s, spent)+" ")
 }
 
-// spent is the cost of the latest sprint, and of the other tasks in the list.
-func (m *model) spent() (total state.Usage) {
-	sprint := m.snapshot.Status.Record
-	if sprint != nil {
-		total = sprint.PlanUsage
-	}
-	for _, task := range m.snapshot.Status.Tasks {
-		total = total.Plus(task.Usage())
-	}
-	for _, task := range m.snapshot.Tasks {
-		if sprint == nil || task.SprintID != sprint.ID {
-			total = total.Plus(task.Usage())
-		}
-	}
-	return total
-}
-
-func (m *model) sprint() string {
-	const width = 20
-	p := m.Palette
-	status := m.snapshot.Status
-	count := status.Progress
-	done := count.Done * width / max(count.Total, 1)
-	failed := count.Failed * width / max(count.Total, 1)
-	line := " " + m.Printer.Text("%s %s", status.Sprint.ID, status.Sprint.Status) + " " +
-		p.Green(strings.Repeat("█", done)) + p.Red(strings.Repeat("▓", failed)) + p.Dim(strings.Repeat("░", width-done-failed)) +
-		" " + m.Printer.Text("%d/%d passed", count.Done, count.Total)
-	if count.Failed > 0 {
-		line += "  " + p.Red(m.Printer.Text("%d failed", count.Failed))
-	}
-	return line + "  " + p.Yellow(term.Safe(status.Record.Problem))
-}
-
-func (m *model) tabs(first, room, total int) string {
-	text := m.Printer.Text
-	names := []string{text("Output"), text("Diff"), text("Alerts %d", len(m.snapshot.Status.Alerts)), text("Keys")}
+func tabs(s show.Style, width int, current tab, alerts int, shown window) string {
+	names := []string{s.Text("Output"), s.Text("Diff"), s.Text("Alerts %d", alerts), s.Text("Keys")}
 	for i, name := range names {
-		names[i] = m.Palette.Dim(" " + name + " ")
-		if tab(i) == m.tab {
-			names[i] = m.Palette.Bold("[" + name + "]")
+		names[i] = s.Dim(" " + name + " ")
+		if tab(i) == current {
+			names[i] = s.Bold("[" + name + "]")
 		}
 	}
 	where := ""
-	if total > room {
-		where = text("%d-%d of %d", first+1, first+room, total)
+	if len(shown.content) > shown.room {
+		where = s.Text("%d-%d of %d", shown.first+1, shown.first+shown.room, len(shown.content))
 	}
-	return m.rule(strings.Join(names, " "), where)
+	return rule(s, width, strings.Join(names, " "), where)
 }
 
 // footer is the latest message, and then the prompt or the keys that apply.
 func (m *model) footer() []string {
 	var lines []string
 	if m.message != "" {
-		lines = wrap(m.paneWidth(), m.message)
+		lines = wrap(paneWidth(m.width), m.message)
 		if most := max(m.height/3, 3); len(lines) > most { // the hint is at the end
 			lines = slices.Concat(lines[:most-3], []string{"…"}, last(lines, 2))
 		}
 	}
 	if len(m.busy) > 0 {
-		lines = append(lines, m.spinner()+" "+strings.Join(slices.Sorted(maps.Values(m.busy)), ", ")+"  "+m.step)
+		lines = append(lines, spinner(m.Style, m.frame)+" "+strings.Join(slices.Sorted(maps.Values(m.busy)), ", ")+"  "+m.step)
 	}
 	if m.prompt != nil {
-		lines = append(lines, m.promptLines()...)
+		lines = append(lines, m.prompt.lines(m.Style, paneWidth(m.width))...)
 	}
 	for i := range lines {
 		lines[i] = " " + lines[i]
 	}
-	return slices.Concat([]string{m.Palette.Dim(strings.Repeat("─", m.width))}, lines, []string{m.keys()})
+	return slices.Concat([]string{m.Style.Dim(strings.Repeat("─", m.width))}, lines, []string{m.keys()})
 }
 
 func (m *model) keys() string {
-	text := m.Printer.Text
-	key := func(name, label string) string { return " " + m.Palette.Cyan(name) + " " + label + " " }
+	s := m.Style
+	key := func(name, label string) string { return " " + s.Cyan(name) + " " + label + " " }
 	switch {
 	case m.prompt != nil && m.prompt.typed:
-		return key("Enter", text("send")) + key("Esc", text("cancel"))
+		return key("Enter", s.Text("send")) + key("Esc", s.Text("cancel"))
 	case m.prompt != nil:
-		return key("y", text("yes")) + key("n", text("no"))
+		return key("y", s.Text("yes")) + key("n", s.Text("no"))
 	}
 	left := ""
-	if len(m.rows) > 0 && m.rows[0].rank == rankAsking && m.selected().rank != rankAsking {
-		left = key("n", text("go to what waits"))
+	if m.list.count(groupAsking) > 0 && m.list.selected().group != groupAsking {
+		left = key("n", s.Text("go to what waits"))
 	}
 	for _, action := range m.actions() {
 		left += key(action.key, action.label)
 	}
-	if m.tab != tabOutput {
-		left += key("o", text("output"))
-	} else if m.selected().task != nil {
-		left += key("d", text("diff"))
+	if m.pane.tab != tabOutput {
+		left += key("o", s.Text("output"))
+	} else if m.list.selected().task != nil {
+		left += key("d", s.Text("diff"))
 	}
-	return m.spread(left, " ", key("?", text("keys"))+key("q", text("quit")))
+	return spread(s, m.width, left, " ", key("?", s.Text("keys"))+key("q", s.Text("quit")))
 }

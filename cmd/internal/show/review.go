@@ -1,0 +1,76 @@
+package show
+
+import (
+	"context"
+	"io"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+)
+
+// Gaps warns of every way in which a review's diff or verdict may mislead.
+func Gaps(s Style, work *ops.Review) (block string) {
+	task := work.Task
+	if task.Edited && task.Can(ops.ActionVerify) {
+		block += Warning(s, "the verdict is stale, because the work has changed since; run 'git deckent verify %s'", task.ID)
+	} else if task.Edited {
+		block += Warning(s, "the verdict is stale, because the work has changed since")
+	}
+	if len(task.StaleOn) > 0 {
+		block += Warning(s, "this task is stale, because %s has changed since it was built on", IDs(task.StaleOn, ", "))
+	}
+	if work.Mixed {
+		block += Warning(s, "what this task started on conflicts with the target, so the diff may include others' work")
+	}
+	for _, path := range work.Remerged {
+		block += Warning(s, "what was seen of %s conflicts with what the task took in, so its diff runs from that conflict", term.QuotePath(path))
+	}
+	for _, path := range work.Hidden {
+		block += Warning(s, "%s is not in the diff: a new ignore rule hides it", term.QuotePath(path))
+	}
+	for _, unsaved := range work.Unsaved {
+		block += Warning(s, "%s is not in the diff: %s", term.QuotePath(unsaved.Path), unsaved.Reason)
+	}
+	return block
+}
+
+// Lines says how much of one file has changed.
+func Lines(s Style, change ops.FileChange) string {
+	if change.Binary {
+		return s.Text("binary")
+	}
+	return lineCounts(s, change.Added, change.Removed)
+}
+
+// Files is a table of the changed files, and their sum.
+func Files(s Style, report *ops.Report) string {
+	if len(report.Files) == 0 && report.SinceLast {
+		return s.Text("no changes since the work was last seen") + "\n"
+	} else if len(report.Files) == 0 {
+		return s.Text("no changes") + "\n"
+	}
+	rows := make([][]string, len(report.Files))
+	for i, file := range report.Files {
+		name := term.QuotePath(file.Path)
+		if file.OldPath != "" {
+			name = term.QuotePath(file.OldPath) + " => " + name
+		}
+		lines := Lines(s, file.FileChange)
+		if !file.InScope {
+			lines += "  " + s.Yellow(s.Text("outside the scope"))
+		}
+		rows[i] = []string{" " + file.Status, name, lines}
+	}
+	return Table(s, []string{"", "FILE", "LINES"}, rows).Text(0, s.Palette) + " " + Size(s, report.Size()) + "\n"
+}
+
+// Diff writes a patch for a person to read, in the colours of git's configuration.
+func Diff(ctx context.Context, c *ops.Caller, s Style, w io.Writer, patch io.Reader) error {
+	var options diffview.Options
+	if s.On {
+		settings, _ := ops.GetGitConfig(ctx, c) // without them, the colours are git's defaults
+		options.Colors = diffview.ColorsFrom(func(slot string) string { return settings["color.diff."+slot] })
+	}
+	return diffview.Render(w, patch, options)
+}

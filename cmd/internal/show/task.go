@@ -1,0 +1,121 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// TaskTable has a row for each task.
+func TaskTable(s Style, tasks []*ops.Task) term.Table {
+	rows := make([][]string, len(tasks))
+	for i, task := range tasks {
+		rows[i] = TaskRow(s, task, s.Text("%v", task.Why))
+	}
+	return TableOfTasks(s, rows)
+}
+
+// TableOfTasks puts the headings over rows from [TaskRow]. The title and the reason share what room there is.
+func TableOfTasks(s Style, rows [][]string) term.Table {
+	return Table(s, []string{"ID", "STATE", "CHANGE", "TITLE", "WHY"}, rows, 3, 4)
+}
+
+// TaskRow is the cells of one task.
+func TaskRow(s Style, task *ops.Task, why string) []string {
+	return []string{s.Bold(string(task.ID)), Standing(s, task.Standing), Size(s, task.Size), cmp.Or(term.Safe(task.Title), "-"), why}
+}
+
+// LiveWhy is a task's reason. While the task works, it also says for how long, and at what.
+func LiveWhy(s Style, task *ops.Task, action string) string {
+	why := s.Text("%v", task.Why)
+	if task.Standing != ops.Working || task.State == state.CreatingWorktree || task.LastRun() == nil {
+		return why
+	}
+	parts := []string{term.Duration(time.Since(task.LastRun().StartedAt).Truncate(time.Second)), why, term.Safe(s.Words.Text(action))}
+	return s.Dim(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "))
+}
+
+// Headline is a task's standing, for a place where its reasons are listed below.
+func Headline(s Style, task *ops.Task) Styled {
+	if task.Standing == ops.Failed { // its reason is that very list
+		return StandingAndWhy(s, task.Standing, "")
+	}
+	return StandingAndWhy(s, task.Standing, task.Why)
+}
+
+// Size says how much has changed.
+func Size(s Style, size state.Size) string {
+	switch size.Files {
+	case 0:
+		return "-"
+	case 1:
+		return s.Text("1 file %s", Styled(lineCounts(s, size.Added, size.Removed)))
+	}
+	return s.Text("%d files %s", size.Files, Styled(lineCounts(s, size.Added, size.Removed)))
+}
+
+func lineCounts(s Style, added, removed int) string {
+	return s.Green(fmt.Sprintf("+%d", added)) + " " + s.Red(fmt.Sprintf("-%d", removed))
+}
+
+// Usage says what an agent has cost.
+func Usage(s Style, usage state.Usage) string {
+	text := s.Text("%d tokens in, %d out", usage.InputTokens, usage.OutputTokens)
+	if usage.CostUSD > 0 {
+		text += fmt.Sprintf(", $%.2f", usage.CostUSD)
+	}
+	return s.Dim(text)
+}
+
+// Findings is what a reader must know beyond a task's standing.
+func Findings(s Style, task *ops.Task) string {
+	block := Bullets(s, task.Reasons()...)
+	if run := task.LastRun(); run != nil {
+		if run.Failure != nil && task.Problem != "" {
+			block += Output(s, run.Failure.Output)
+		}
+		for _, warning := range run.Warnings {
+			block += "  " + Warning(s, "%v", warning)
+		}
+		if run.Report.Notes != "" {
+			block += s.Text("  the worker's notes: %s", run.Report.Notes) + "\n"
+		}
+	}
+	if task.Evidence == nil {
+		return block
+	}
+	for _, check := range task.Evidence.Checks {
+		block += "  " + Check(s, check)
+	}
+	if coverage := task.Evidence.Coverage; coverage != nil {
+		block += s.Text("  coverage: %.1f%%", math.Floor(*coverage*10)/10) + "\n"
+	}
+	return block
+}
+
+// Warning is a line about something that is not as it seems.
+func Warning(s Style, format string, args ...any) string {
+	return s.Yellow(s.Text("warning:")) + " " + s.Text(format, args...) + "\n"
+}
+
+// Check is a line for how a check ended, and then the output of one that failed.
+func Check(s Style, check state.CheckResult) string {
+	switch {
+	case check.FailsOnBase:
+		return s.Red("✗ ") + s.Text("check %s failed (%s), and fails on the base too", check.Name, check.Ending) + "\n" + Output(s, check.Output)
+	case !check.Passed:
+		return s.Red("✗ ") + s.Text("check %s failed (%s)", check.Name, check.Ending) + "\n" + Output(s, check.Output)
+	case check.Flaky:
+		return s.Yellow("~ ") + s.Text("check %s is flaky: it passed only on a retry", check.Name) + "\n"
+	case check.Cached:
+		return s.Green("✓ ") + s.Text("check %s passed on this tree before", check.Name) + "\n"
+	}
+	return s.Green("✓ ") + s.Text("check %s passed in %s", check.Name, term.Milliseconds(check.DurationMs)) + "\n"
+}
