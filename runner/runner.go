@@ -49,7 +49,7 @@ type Runner struct {
 }
 
 // Open opens the repository that holds dir, or the current one if dir is empty.
-// It first mends the records of any process that has died.
+// It first repairs the records of any process that has died.
 func Open(ctx context.Context, dir string, options Options) (*Runner, error) {
 	repo, err := gitops.Open(ctx, dir)
 	if errors.Is(err, gitops.ErrNotRepository) {
@@ -123,21 +123,16 @@ func (r *Runner) Notice(messages ...state.Message) {
 // OutsideRun refuses a command that is the user's to give when this process
 // belongs to a run in the same repository. It guards against accidents only.
 func (r *Runner) OutsideRun(command string) error {
-	runID := os.Getenv(step.RunVariable)
-	id, ok := state.RunTask(runID)
-	if !ok {
-		return nil
-	}
-	if _, err := os.Stat(r.Store.Path("runs", runID)); err == nil {
+	if _, id := step.OwnRun(r.Store); id != "" {
 		return state.Refuse("'%s' is for the user, and this process belongs to a run of task %s", command, id).
 			WithHint("type it in your own terminal")
 	}
 	return nil
 }
 
-// withTask runs change while holding the task's lock, on a record that is true.
+// withTask runs change while holding the task's lock, on a record that has been repaired if need be.
 func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*state.Task) (*state.Task, error)) (*state.Task, error) {
-	task, release, err := r.hold(ctx, id)
+	task, release, err := r.lockTask(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +140,8 @@ func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*sta
 	return change(task)
 }
 
-// hold takes the lock of a task that is not running.
-func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
+// lockTask takes the lock of a task that is not running.
+func (r *Runner) lockTask(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
 	task, err = r.Task(ctx, id)
 	if err != nil {
 		return nil, nil, err
@@ -159,7 +154,7 @@ func (r *Runner) hold(ctx context.Context, id state.TaskID) (task *state.Task, r
 	if err != nil {
 		return nil, nil, err
 	}
-	task, err = r.mend(ctx, id)
+	task, err = r.repairLocked(ctx, id)
 	if err != nil {
 		lock.Release()
 		return nil, nil, err

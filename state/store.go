@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -48,7 +49,11 @@ func OpenStore(commonDir string) (*Store, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
-	if version, err := strconv.Atoi(strings.TrimSpace(string(data))); err != nil || version > formatVersion {
+	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	if err != nil {
+		return nil, damaged(s.Path("format"), err)
+	}
+	if version > formatVersion {
 		return nil, Refuse("the store in %s has format %s, and this git-deckent knows only up to %d",
 			s.dir, strings.TrimSpace(string(data)), formatVersion).WithHint("install a newer git-deckent")
 	}
@@ -102,10 +107,14 @@ func readJSON[T any](s *Store, name string) (*T, error) {
 	}
 	record := new(T)
 	if err := json.Unmarshal(data, record); err != nil {
-		return nil, Refuse("the record %s is damaged: %v", s.Path(name), err).Because(errcode.Damaged).
-			WithHint("fix that file, or move it away")
+		return nil, damaged(s.Path(name), err)
 	}
 	return record, nil
+}
+
+// damaged reports a file of the store that cannot be parsed.
+func damaged(path string, cause error) error {
+	return Refuse("the record %s is damaged: %v", path, cause).Because(errcode.Damaged).WithHint("fix that file, or move it away")
 }
 
 // names lists the files in a folder of the store that have the prefix and
@@ -162,5 +171,7 @@ func Cached[T any](s *Store, name string) T {
 
 // Cache keeps an answer that could be worked out again, so it cannot fail.
 func (s *Store) Cache(name string, answer any) {
-	_ = s.writeJSON(filepath.Join("cache", name+".json"), answer, false)
+	if err := s.writeJSON(filepath.Join("cache", name+".json"), answer, false); err != nil {
+		slog.Warn("an answer could not be cached", "error", err)
+	}
 }

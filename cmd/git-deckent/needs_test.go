@@ -29,7 +29,7 @@ type (
 func needs(ts *testscript.TestScript, _ bool, names []string) {
 	for _, name := range names {
 		switch name {
-		case "husky", "lefthook", "commitlint":
+		case "husky", "lefthook", "commitlint", "prettier":
 			provideHookTool(ts, name)
 		case "cargo":
 			provideCargo(ts)
@@ -85,6 +85,9 @@ func provideMan(ts *testscript.TestScript) {
 	}
 }
 
+// skipWithout skips the script if an optional program is missing, and always with -short.
 func skipWithout(ts *testscript.TestScript, missing error) {
-	testrepo.SkipWithout(ts.Value(testKey{}).(testing.TB), missing)
+	t := ts.Value(testKey{}).(testing.TB)
+	testrepo.SkipIfShort(t)
+	testrepo.SkipWithout(t, missing)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -28,7 +29,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 		return fmt.Errorf("another sprint is running: %w", err)
 	}
 	defer lock.Release()
-	sprint, err := b.begin(id)
+	sprint, err := b.markRunning(id)
 	if err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	stop()
 	watchers.Wait()
 	if runErr == nil {
-		b.lookBack(ctx, sprint)
+		b.runRetrospective(ctx, sprint)
 	}
 
 	end := func(s *state.Sprint) {
@@ -52,9 +53,7 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 			s.Problem = runErr.Error()
 			return
 		}
-		s.Status = state.SprintComplete
-		s.Phase = state.PhaseComplete
-		s.CompletedAt = time.Now().UTC()
+		markComplete(s)
 	}
 	if runErr == nil {
 		b.runHooks(ctx, id, plugin.AfterSprint, end)
@@ -63,7 +62,10 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	sprint, err = b.store.Sprint(id)
 	if err == nil {
 		end(sprint)
-		_ = b.publish(context.WithoutCancel(ctx), sprint)
+		err = b.publish(context.WithoutCancel(ctx), sprint)
+	}
+	if err != nil {
+		slog.Error("write the dashboard", "sprint", id, "error", err)
 	}
 	sprint, err = b.store.EditSprint(id, end)
 	if err == nil {
@@ -72,7 +74,14 @@ func (b *Brain) Conduct(ctx context.Context, id string, takenOver func()) error 
 	return err
 }
 
-func (b *Brain) begin(id string) (*state.Sprint, error) {
+func markComplete(sprint *state.Sprint) {
+	sprint.Status = state.SprintComplete
+	sprint.Phase = state.PhaseComplete
+	sprint.CompletedAt = time.Now().UTC()
+}
+
+// markRunning clears what an earlier process of the sprint concluded, and records the sprint as running.
+func (b *Brain) markRunning(id string) (*state.Sprint, error) {
 	sprint, err := b.store.Sprint(id)
 	if err != nil {
 		return nil, err
@@ -80,7 +89,7 @@ func (b *Brain) begin(id string) (*state.Sprint, error) {
 	tasks, err := b.store.Tasks(sprint.TaskIDs)
 	for _, task := range tasks {
 		if err == nil && (task.Final || neverStarted(task)) {
-			_, err = b.store.EditTask(task.ID, reconsider)
+			_, err = b.store.EditTask(task.ID, undoGiveUp)
 		}
 	}
 	if err != nil {
@@ -115,7 +124,7 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 	if err := b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "plan") }); err != nil {
 		return err
 	}
-	b.enter(sprint.ID, state.SprintActive, state.PhaseSpawn)
+	b.recordPhase(sprint.ID, state.SprintActive, state.PhaseSpawn)
 	b.runHooks(ctx, sprint.ID, plugin.BeforeSprint, func(*state.Sprint) {})
 	scheduler := newScheduler(b, sprint)
 	err := b.await(ctx, sprint, func() (bool, error) { return scheduler.step(ctx) })
@@ -124,8 +133,8 @@ func (b *Brain) execute(ctx context.Context, sprint *state.Sprint) error {
 		return err
 	}
 
-	b.enter(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
-	b.attempt(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
+	b.recordPhase(sprint.ID, state.SprintEvaluating, state.PhaseEvaluate)
+	b.optionalStep(sprint.ID, "the combined check", func() error { return b.combine(ctx, sprint) })
 	err = b.await(ctx, sprint, func() (bool, error) { return b.checkpoint(sprint, "evaluate") })
 	if err != nil || b.files(sprint.Home).Exists() {
 		return err
@@ -144,23 +153,24 @@ func (b *Brain) await(ctx context.Context, sprint *state.Sprint, step func() (do
 		if done, err := step(); err != nil || done {
 			return err
 		}
-		_ = b.store.AwaitChange(ctx, readAt)
+		_ = b.store.AwaitChange(ctx, readAt) // fails only if ctx has ended, which the next round sees
 	}
 }
 
-// enter records the phase. Nothing depends on that, so a failure is no reason to stop.
-func (b *Brain) enter(id string, status state.SprintStatus, phase state.Phase) {
-	_, _ = b.store.EditSprint(id, func(s *state.Sprint) {
+// recordPhase is only for those who watch the sprint, so a failure is no reason to stop.
+func (b *Brain) recordPhase(id string, status state.SprintStatus, phase state.Phase) {
+	slog.Debug("enter phase", "sprint", id, "phase", phase)
+	b.editOrLog(id, "the phase "+string(phase), func(s *state.Sprint) {
 		s.Status = status
 		s.Phase = phase
 	})
 }
 
-// attempt runs a step that the sprint can complete without, and records its failure.
-func (b *Brain) attempt(id, name string, step func() error) {
+// optionalStep runs a step that the sprint can complete without, and records its failure.
+func (b *Brain) optionalStep(id, name string, step func() error) {
 	if err := step(); err != nil {
 		failure := fmt.Sprintf("%s failed: %v", name, err)
-		_, _ = b.store.EditSprint(id, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
+		b.editOrLog(id, "the failure: "+failure, func(s *state.Sprint) { s.Failures = append(s.Failures, failure) })
 		b.alert(id, state.AlertWarning, "%s", failure)
 	}
 }
@@ -176,11 +186,12 @@ func (b *Brain) combine(ctx context.Context, sprint *state.Sprint) error {
 		ctx, stop := b.untilPaused(ctx, sprint.ID)
 		defer stop()
 		combined, err = b.runner.Combine(ctx, sprint, tasks)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil // it is checked on resuming
-		} else if err != nil {
+		case err != nil:
 			combined = &state.Combined{Tasks: []state.TaskID{}, Checks: []state.CheckResult{}, Problem: "the passing tasks could not be checked together"}
-		} else if combined.Problem != "" {
+		case combined.Problem != "":
 			b.alert(sprint.ID, state.AlertCritical, "%s", combined.Problem)
 		}
 	}
@@ -193,8 +204,14 @@ func (b *Brain) untilPaused(ctx context.Context, id string) (context.Context, co
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for readAt := time.Now(); !b.store.PauseRequested(id) && b.store.AwaitChange(ctx, readAt) == nil; {
-			readAt = time.Now()
+		for {
+			readAt := time.Now()
+			if b.store.PauseRequested(id) {
+				return
+			}
+			if err := b.store.AwaitChange(ctx, readAt); err != nil {
+				return
+			}
 		}
 	}()
 	return ctx, cancel

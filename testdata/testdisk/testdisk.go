@@ -17,12 +17,13 @@ import (
 // It skips the test where that cannot be done.
 func Fold(t testing.TB, dir string) (unmount func()) {
 	t.Helper()
+	testrepo.SkipIfShort(t)
 	require.NoError(t, os.MkdirAll(dir, 0o777))
 	if foldsAlready(t, dir) {
 		return func() {}
 	}
 	if os.Getenv("TESTS_CANNOT_MOUNT") != "" {
-		t.Skip("this user may not mount a file system; .ci/other-ground runs the test as root")
+		t.Skip("this user may not mount a file system; .ci/newest-git runs the test as root")
 	}
 	unmount, err := mount(dir)
 	testrepo.SkipWithout(t, err)

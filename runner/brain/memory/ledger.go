@@ -10,10 +10,10 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-const debtHeader = "| ID | Description | Task | Sprint | Priority | Open | Resolved | Fixed In | Created |\n" +
-	"|----|-------------|------|--------|----------|------|----------|----------|---------|\n"
+const debtHeader = "| ID  | Description | Task | Sprint | Priority | Open | Resolved | Fixed In | Created |\n" +
+	"| --- | ----------- | ---- | ------ | -------- | ---- | -------- | -------- | ------- |\n"
 
-// ledger is DEBT.md, line by line, so that a change touches only its own cells.
+// ledger is DEBT.md, line by line, so that a change keeps all that a person wrote.
 type ledger struct {
 	lines []*ledgerLine
 	end   string // of a line
@@ -46,7 +46,7 @@ func columnsOf(line string) (columns []string) {
 func parseLedger(name, text string) (*ledger, error) {
 	l := &ledger{end: lineEnd(text)}
 	lines := splitLines(text)
-	hidden := literal(lines)
+	hidden := literalLines(lines)
 	var table *debtTable // the latest table of debt
 	within := false      // whether only its rows and empty lines have come since
 	for i, raw := range lines {
@@ -160,7 +160,7 @@ func (l *ledger) insert(layout *debtTable, text func(*debtTable) string) *ledger
 		}
 	}
 	if layout == nil {
-		layout = &debtTable{header: endsLike(l.end, debtHeader), columns: columnsOf(splitLines(debtHeader)[0])}
+		layout = &debtTable{header: withLineEndsOf(l.end, debtHeader), columns: columnsOf(splitLines(debtHeader)[0])}
 	}
 	l.appendBlock(&ledgerLine{text: layout.header, table: layout})
 	return l.insert(layout, text)
@@ -192,6 +192,9 @@ func (f *Files) editLedger(name string, change func(*ledger) error) error {
 			return "", err
 		}
 		err = change(l)
-		return l.String(), err
+		if alignTables(old) != old {
+			return l.String(), err // a person has laid it out in their own way
+		}
+		return alignTables(l.String()), err
 	})
 }

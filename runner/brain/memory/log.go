@@ -64,13 +64,14 @@ func (f *Files) WriteSprintLog(o Outcome) error {
 	for _, worker := range slices.Sorted(maps.Keys(byWorker)) {
 		workers = append(workers, worker+": "+strings.Join(byWorker[worker], ", "))
 	}
-	return f.finishing(o, func() error {
+	return f.recordOutcome(o, func() error {
 		return f.edit(path.Join(sprintsDir, o.SprintID+".md"), func(text string) (string, error) {
 			if blank(text) {
 				text = strings.TrimSpace("# "+o.SprintID+"\n\n"+goalLine(o.Title)) + "\n"
 			}
-			// The lists get 60 of SprintLogMaxLines, and the rest is under 20.
-			text = setSection(setSection(text, "Metrics", metricsTable(o.Metrics)), "Tasks", list(tasks, 52))
+			// The lists get 60 of SprintLogMaxLines, and the rest takes 20.
+			text = setSection(text, "Metrics", alignTables(metricsTable(o.Metrics)))
+			text = setSection(text, "Tasks", list(tasks, 52))
 			if len(workers) > 0 {
 				text = setSection(text, "Workers", list(workers, 8))
 			}

@@ -3,6 +3,7 @@ package land
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/internal/git/advance"
@@ -23,6 +24,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 		return state.Message{}, err
 	}
 	last := landings[len(landings)-1]
+	slog.Debug("repair", "interrupted", "landing", "branch", last.Branch, "step", last.Doing)
 	if last.Doing == preparing {
 		if err := dropHookBranch(ctx, m.Repo, m.Store); err != nil {
 			return state.Message{}, err
@@ -37,7 +39,7 @@ func (m Mover) Finish(ctx context.Context) (state.Message, error) {
 	if err != nil {
 		return state.Message{}, err
 	}
-	if err := m.settleCheckout(ctx, last, now.ID); err != nil {
+	if err := m.repairCheckout(ctx, last, now.ID); err != nil {
 		return state.Message{}, err
 	}
 	return m.closeRecords(landings, landed)
@@ -51,8 +53,8 @@ func (m Mover) holds(ctx context.Context, now string, l state.Landing) (bool, er
 	return m.Repo.IsAncestor(ctx, l.After, now)
 }
 
-// settleCheckout brings the branch's checkout in step with the commit now.
-func (m Mover) settleCheckout(ctx context.Context, l state.Landing, now string) error {
+// repairCheckout brings the branch's checkout in step with the commit now.
+func (m Mover) repairCheckout(ctx context.Context, l state.Landing, now string) error {
 	from, to := ends(l)
 	if from == "" || to == "" {
 		return nil
@@ -62,7 +64,7 @@ func (m Mover) settleCheckout(ctx context.Context, l state.Landing, now string) 
 		return nil // git is at work there, so no lock of ours is in its way
 	}
 	if checkout != nil {
-		err = advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Settle(ctx, now)
+		err = advance.Move{Checkout: checkout, Branch: l.Branch, From: from, To: to}.Repair(ctx, now)
 	}
 	if err == nil || now != to {
 		return err

@@ -32,7 +32,7 @@ func TestDetachedChildAcknowledgesAndLivesOn(t *testing.T) {
 	require.Eventually(t, func() bool {
 		_, err := lookup(child.PID)
 		return err != nil
-	}, patience, tick, "the child is reaped")
+	}, waitLimit, tick, "the child is reaped")
 	info, err := os.Stat(log)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
@@ -51,7 +51,7 @@ func TestAcknowledgeSurvivesACallerThatLeft(t *testing.T) {
 	require.Eventually(t, func() bool {
 		data, _ := os.ReadFile(log)
 		return strings.HasPrefix(string(data), "earlier\nstill here\n")
-	}, patience, tick)
+	}, waitLimit, tick)
 }
 
 func TestInteractiveLeavesInterruptsToTheProgram(t *testing.T) {
@@ -60,7 +60,7 @@ func TestInteractiveLeavesInterruptsToTheProgram(t *testing.T) {
 	spec := roleSpec(t, "interactive", `trap 'exit 9' INT; cat; kill -INT 0`)
 	spec.Stdin = strings.NewReader("typed\n")
 	spec.Stdout = &out
-	exit, err := newFamily(t).Run(t.Context(), spec)
+	exit, err := run(t.Context(), newFamily(t), spec)
 	require.NoError(t, err)
 	assert.True(t, exit.OK())
 	assert.Equal(t, "typed\nexit status 9 <nil>\n", out.String())

@@ -43,6 +43,7 @@ type supervisor struct {
 	// waiting counts the requests that wait for a human.
 	waiting  atomic.Int32
 	notifier *hook.Notifier
+	writes   failedWrites
 
 	mu     sync.Mutex
 	run    state.Run
@@ -134,7 +135,7 @@ func (s *supervisor) begin() (err error) {
 	}
 	s.shell = step.NewShell(s.repo, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
 	s.shell.Warn = s.warn
-	s.shell.Family.Adopt()
+	s.shell.Launcher.AdoptOrphans()
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
 	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
 	return nil
@@ -143,16 +144,16 @@ func (s *supervisor) begin() (err error) {
 // watch writes heartbeats, and cancels the run when asked to or signalled.
 func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cancel context.CancelCauseFunc) {
 	poll := time.NewTicker(pollInterval)
-	pulse := time.NewTicker(state.HeartbeatInterval)
+	heartbeats := time.NewTicker(state.HeartbeatInterval)
 	defer poll.Stop()
-	defer pulse.Stop()
+	defer heartbeats.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-signalled:
 			cancel(errCancelled)
-		case <-pulse.C:
+		case <-heartbeats.C:
 			s.heartbeat(func(*state.Heartbeat) {})
 		case <-poll.C:
 			s.relay()
@@ -166,18 +167,18 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 // work runs the set-up and the worker, and ends whatever they left running.
 func (s *supervisor) work(ctx context.Context) *state.Failure {
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
-		s.doing(state.AgentExecuting, "setting up")
+		s.setActivity(state.AgentExecuting, "setting up")
 		err := s.shell.SetupTask(ctx, s.task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
 		if err == nil {
 			_, err = s.store.EditTask(s.task.ID, func(t *state.Task) { t.Prepared = true })
 		}
 		if err != nil {
-			s.shell.Family.End(step.Grace)
+			s.shell.Launcher.EndAll()
 			return step.AsFailure(err, state.FailureSetup)
 		}
 	}
 
-	s.doing(state.AgentCoding, "working")
+	s.setActivity(state.AgentCoding, "working")
 	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
 	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, func() bool { return s.waiting.Load() > 0 })
 	defer cancel()
@@ -188,7 +189,7 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 		err = context.Cause(limited)
 	}
 	cancel()
-	s.shell.Family.End(step.Grace)
+	s.shell.Launcher.EndAll()
 	s.warnOfChanges(before, s.lookOutside(context.WithoutCancel(ctx)))
 	reportGit()
 	return step.AsFailure(err, state.FailureWorker)
@@ -203,7 +204,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	if failure != nil {
 		failure = new(journal.RedactFailure(*failure))
 	}
-	s.note(func(run *state.Run) {
+	s.changeRun(func(run *state.Run) {
 		run.Failure = failure
 		run.Report = report
 		run.EndedAt = time.Now().UTC()
@@ -212,24 +213,24 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 		return verdict.Judgement{}
 	}
 
-	s.doing(state.AgentTesting, "checking the result")
+	s.setActivity(state.AgentTesting, "checking the result")
 	reviewer := &review.Reviewer{Repo: s.repo, Store: s.store}
 	look, err := reviewer.Look(context.WithoutCancel(ctx), s.task)
 	var judgement verdict.Judgement
 	if err == nil {
-		run := s.note(func(run *state.Run) { run.Tree = look.Tree })
+		run := s.changeRun(func(run *state.Run) { run.Tree = look.Tree })
 		if ctx.Err() != nil || s.pauses(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
-			judge := verdict.Judge{Repo: s.repo, Store: s.store, Settings: s.job.Settings, Shell: s.shell}
+			judge := verdict.NewJudge(s.repo, s.store, s.job.Settings, s.shell)
 			judgement, err = judge.Task(ctx, look, &run)
 		}
 	}
 	switch {
 	case ctx.Err() != nil && judgement.Verdict == "":
-		s.note(func(run *state.Run) { run.Failure = errCancelled })
+		s.changeRun(func(run *state.Run) { run.Failure = errCancelled })
 	case err != nil:
-		s.note(func(run *state.Run) {
+		s.changeRun(func(run *state.Run) {
 			run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the work could not be judged: " + err.Error()}
 		})
 		return verdict.Judgement{}
@@ -237,22 +238,22 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 	return judgement
 }
 
-// note changes the run as this process knows it, and returns a copy.
-func (s *supervisor) note(change func(*state.Run)) state.Run {
+// changeRun changes the run as this process knows it, and returns a copy.
+func (s *supervisor) changeRun(change func(*state.Run)) state.Run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.run)
 	return s.run
 }
 
-// record changes the run in the task's record too.
-func (s *supervisor) record(change func(*state.Run)) error {
-	s.note(change)
+// saveRun changes the run in the task's record too.
+func (s *supervisor) saveRun(change func(*state.Run)) {
+	s.changeRun(change)
 	_, err := s.store.EditTask(s.task.ID, func(t *state.Task) { change(t.LastRun()) })
-	return err
+	s.writes.check("save the run", err)
 }
 
-func (s *supervisor) doing(status state.AgentStatus, action string) {
+func (s *supervisor) setActivity(status state.AgentStatus, action string) {
 	s.heartbeat(func(beat *state.Heartbeat) {
 		beat.Status = status
 		beat.CurrentAction = action
@@ -265,5 +266,6 @@ func (s *supervisor) heartbeat(change func(*state.Heartbeat)) {
 	change(&s.beat)
 	s.beat.Sequence++
 	s.beat.Timestamp = time.Now().UTC()
-	_ = s.store.WriteHeartbeat(s.beat) // a missed beat is for the auditor to notice
+	err := s.store.WriteHeartbeat(s.beat)
+	s.writes.check("save the heartbeat", err)
 }

@@ -1,0 +1,125 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/land"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// admitAll looks at each task that is fit to land, and notes the problem of each that is not.
+// A task that was named alone is simply refused.
+func (a *landAttempt) admitAll(ctx context.Context) error {
+	var named []state.TaskID
+	for _, task := range a.tasks {
+		look, err := a.admit(ctx, task, named)
+		slog.Debug("landing admission", "task", task.ID, "admitted", err == nil, "reason", err)
+		named = append(named, task.ID)
+		if refusal := new(state.Refusal); errors.As(err, &refusal) && len(a.tasks) > 1 {
+			a.problems = append(a.problems, land.Problem{Task: task.ID, Why: refusal})
+			continue
+		} else if err != nil {
+			return err
+		}
+		a.looks = append(a.looks, look)
+	}
+	return nil
+}
+
+// admit looks at a task that is fit to land after those named before it.
+func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []state.TaskID) (*review.Look, error) {
+	look, err := land.LookIfMovable(ctx, a.Reviewer, task)
+	if err != nil {
+		return nil, err
+	}
+	if !task.State.Finished() {
+		return nil, state.Refuse("task %s is %s, not finished", task.ID, task.State).WithHint("stop it with 'git deckent kill %s'", task.ID)
+	}
+	if err := land.CheckResolved(ctx, a.Reviewer, look); err != nil {
+		return nil, err
+	}
+	if a.planner.Force {
+		a.acceptKnownFailures(task)
+	} else if err := a.checkVerdict(ctx, look); err != nil {
+		return nil, err
+	}
+	for _, unsaved := range look.Snapshot.Unsaved {
+		a.Notice(state.Say("%s of task %s does not land: %s", unsaved.Path, task.ID, unsaved.Reason))
+	}
+	tip := a.planner.Tip
+	return look, cmp.Or(land.CheckCaughtUp(ctx, a.Reviewer, look, tip), land.CheckInherited(ctx, a.Reviewer, task, before, tip))
+}
+
+// acceptKnownFailures lets those checks fail that the user has seen failing in the task's verdict.
+func (a *landAttempt) acceptKnownFailures(task *state.Task) {
+	if task.Evidence == nil {
+		return
+	}
+	for _, check := range task.Evidence.Checks {
+		if !check.Passed {
+			a.builder.Known = append(a.builder.Known, check.Name)
+		}
+	}
+}
+
+// checkVerdict refuses work that is NO_GO as it is now, whatever it was when it was judged.
+func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error {
+	task := look.Task
+	stale := verdict.IsStale(task, look)
+	hasScope := len(task.Scope.Directories) > 0 || len(task.Scope.FilesWrite) > 0
+	var changes []gitops.FileChange
+	if stale || hasScope {
+		var err error
+		changes, err = a.Repo.Diff(ctx, look.Base, look.Tree)
+		if err != nil {
+			return err
+		}
+	}
+	// A task that has taken back all that it landed shows no changes, and yet has something to land.
+	stale = stale && len(changes) > 0
+	if stale && !a.result.DryRun {
+		settings, err := a.TrustedSettings(a.homeOf(task))
+		if err != nil {
+			return err
+		}
+		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
+		task, err = a.judgeAgain(ctx, look, foregroundJudge(a.Runner, task, settings))
+		if err != nil {
+			return err
+		}
+		look.Task = task
+		stale = false
+	}
+	if stale {
+		a.Notice(state.Say("task %s has changed since its verdict, so it would be judged again", task.ID))
+	} else if task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo {
+		return noGo(task.ID, task.Reasons())
+	}
+
+	// The landing runs the checks itself, but only a verdict looks at the scope.
+	outside := review.OutOfScope(changes, task.Scope)
+	if len(outside) == 0 {
+		return nil
+	}
+	settings, err := config.Load(a.homeOf(task))
+	if err != nil {
+		return err
+	}
+	if decided, reasons := verdict.Decide(verdict.Facts{OutOfScope: outside, EnforceScope: settings.Scope == "enforce"}); decided == state.VerdictNoGo {
+		return noGo(task.ID, reasons)
+	}
+	return nil
+}
+
+func noGo(id state.TaskID, reasons []string) error {
+	return state.Refuse("task %s is NO_GO: %s", id, strings.Join(reasons, "; ")).
+		WithHint("fix it and run 'git deckent verify %s', or land it as it is with --force", id)
+}
