@@ -6,6 +6,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -17,8 +18,23 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # forbidigo is for the front ends alone.
+      - linters: [forbidigo]
+        path-except: ^cmd/internal/(cli|tui|tmux|show|httpapi|mcp)/
+      - linters: [forbidigo]
+        path: _test\.go$
 
   settings:
+    # A front end may name the types of state and config, but reads and writes neither.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^state\.(Store|OpenStore|Cached)\b
+          msg: a front end reaches the store only through cmd/internal/ops
+        - pattern: ^config\.(Load|Set|SetAll|CopyPlugin)$
+          msg: a front end reaches the settings only through cmd/internal/ops
+
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -205,6 +221,29 @@ linters:
           deny:
             - pkg: github.com/git-deckent/git-deckent/cmd
               desc: only cmd may import the front ends
+        through-ops:
+          list-mode: lax
+          files:
+            - "${base-path}/cmd/internal/cli/**"
+            - "${base-path}/cmd/internal/tui/**"
+            - "${base-path}/cmd/internal/tmux/**"
+            - "${base-path}/cmd/internal/show/**"
+            - "${base-path}/cmd/internal/httpapi/**"
+            - "${base-path}/cmd/internal/mcp/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/git-deckent/git-deckent/runner
+              desc: &through-ops a front end parses, calls cmd/internal/ops and prints
+            - pkg: github.com/git-deckent/git-deckent/gitops
+              desc: *through-ops
+            - pkg: github.com/git-deckent/git-deckent/review
+              desc: *through-ops
+            - pkg: github.com/git-deckent/git-deckent/worktree
+              desc: *through-ops
+            - pkg: github.com/git-deckent/git-deckent/internal/git
+              desc: *through-ops
+            - pkg: github.com/git-deckent/git-deckent/internal/landed
+              desc: *through-ops
         git-commands:
           list-mode: lax
           files:

@@ -1,6 +1,5 @@
 // Package cli is the command line. It parses, calls ops and prints; the rules live in ops.
 // Each command is in the file of its name.
-// Main runs the command line, and returns the exit status.
 package cli
 
 import (
@@ -20,6 +19,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
+// Main runs the command line, and returns the exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

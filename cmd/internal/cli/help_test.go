@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -13,15 +14,21 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/urfave/cli/v2"
 	"mvdan.cc/sh/v3/shell"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
-// disarmed returns the tree with every command doing nothing.
-func disarmed(tree []command, ran *bool) []command {
+// disarmed returns the tree with every command doing nothing but note its name.
+func disarmed(tree []command, ran *string) []command {
 	for i := range tree {
 		if tree[i].run != nil {
-			tree[i].run = func(*session) error { *ran = true; return nil }
+			tree[i].run = func(_ context.Context, _ *ops.Caller, in *input, _ *printer) error {
+				*ran = in.command
+				return nil
+			}
 		}
 		disarmed(tree[i].subcommands, ran)
 	}
@@ -32,11 +39,11 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 	for _, topic := range topics("", commands()) {
 		words, err := shell.Fields(topic.example, nil)
 		require.NoError(t, err, topic.path)
-		ran := false
+		ran := ""
 		out := new(bytes.Buffer)
-		s := &session{ctx: t.Context(), stdout: out, stderr: out}
-		assert.NoError(t, s.dispatch(disarmed(commands(), &ran), append([]string{"git-deckent"}, words...)), topic.path)
-		assert.True(t, ran && strings.HasPrefix(s.command+" ", topic.path+" "), "the example of %q is %q", topic.path, topic.example)
+		args := append([]string{"git-deckent"}, words...)
+		assert.Zero(t, execute(t.Context(), disarmed(commands(), &ran), args, nil, out, out), "%s: %s", topic.path, out)
+		assert.True(t, strings.HasPrefix(ran+" ", topic.path+" "), "the example of %q is %q", topic.path, topic.example)
 	}
 }
 
@@ -47,7 +54,9 @@ func TestEveryCommandIsListedAndExplained(t *testing.T) {
 		assert.NotContains(t, out.String(), "%!")
 		return out.String()
 	}
-	list := help("-h")
+	assert.LessOrEqual(t, strings.Count(help("-h"), "\n"), 40, "the short help fits a screen")
+	assert.Equal(t, help("-h"), help("help"))
+	list := help("help", "--all")
 	for _, d := range visible(commands()) {
 		assert.Equal(t, 1, strings.Count(list, "\n  "+d.name+" "), "%s is listed once", d.name)
 	}
@@ -61,6 +70,14 @@ func TestEveryCommandIsListedAndExplained(t *testing.T) {
 			assert.Contains(t, text, "\n  "+doc.synopsis()+" ")
 			assert.NotEmpty(t, doc.usage, "%s %s", topic.path, doc.names[0])
 		}
+	}
+}
+
+func TestEveryCommandIsInTheFileOfItsName(t *testing.T) {
+	for _, d := range visible(commands()) {
+		source, err := os.ReadFile(strings.ReplaceAll(d.name, "-", "_") + ".go")
+		require.NoError(t, err)
+		assert.Contains(t, string(source), fmt.Sprintf("name: %q", d.name))
 	}
 }
 
@@ -103,7 +120,7 @@ func reference() string {
 			if i == 0 {
 				page.WriteString("\n| Flag | Meaning |\n|---|---|\n")
 			}
-			fmt.Fprintf(page, "| `%s` | %s |\n", strings.ReplaceAll(doc.synopsis(), "|", `\|`), escape(new(session).flagText(doc)))
+			fmt.Fprintf(page, "| `%s` | %s |\n", strings.ReplaceAll(doc.synopsis(), "|", `\|`), escape(flagText(show.Style{}, doc)))
 		}
 	}
 

@@ -30,7 +30,9 @@ func TestWords(t *testing.T) {
 		"too long":        {long + "a", long + "b", "", ""},
 	} {
 		var removed, added []Span
-		if before, after := tokenize(tt.before), tokenize(tt.after); len(pairUp([]tokens{before}, []tokens{after})) > 0 {
+		before := tokenize(tt.before)
+		after := tokenize(tt.after)
+		if len(pairUp([]tokens{before}, []tokens{after})) > 0 {
 			removed, added = compare(before, after)
 		}
 		assert.Equal(t, tt.removed, parts(tt.before, removed), name)

@@ -40,6 +40,7 @@ type Options = runner.Options
 // the first operation which needs it. A Caller is safe for concurrent use.
 type Caller struct {
 	role       Role
+	dir        string // as given to NewCaller
 	openOnce   sync.Once
 	openFolder func(context.Context) (*repository, error)
 	opened     atomic.Pointer[repository]
@@ -55,7 +56,7 @@ type repository struct {
 
 // NewCaller returns a caller in the repository that holds dir, or the current folder if dir is empty.
 func NewCaller(role Role, dir string, options Options) *Caller {
-	return &Caller{role: role, openFolder: func(ctx context.Context) (*repository, error) {
+	return &Caller{role: role, dir: dir, openFolder: func(ctx context.Context) (*repository, error) {
 		return openRepository(ctx, dir, options, new(readings))
 	}}
 }

@@ -36,6 +36,9 @@ type operation struct {
 	do    func(*world, *Caller) error
 	// ends is the code that an allowed caller gets, where success would take more than a script.
 	ends errcode.Code
+	// takesProcess is for an operation that would take over the test's own process. Only its
+	// refusals are tried here. Every script that starts a run, a sprint or a sandbox tries the rest.
+	takesProcess bool
 }
 
 func only[Result any](_ Result, err error) error { return err }
@@ -65,7 +68,7 @@ func nothing(*world) {}
 func ignore(state.Event) error { return nil }
 
 func operations() []operation {
-	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations())
+	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations(), terminalOperations(), workerOperations())
 }
 
 func TestEveryOperationAsEveryCaller(t *testing.T) {
@@ -80,6 +83,9 @@ func TestEveryOperationAsEveryCaller(t *testing.T) {
 				t.Parallel()
 			}
 			checkRefusals(t, op, shared)
+			if op.takesProcess {
+				return
+			}
 			for letter := range strings.FieldsSeq(op.allowed) {
 				w := op.prepare(t, shared)
 				err := op.do(w, w.caller(rolesByLetter[letter]))

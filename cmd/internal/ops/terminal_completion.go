@@ -30,13 +30,13 @@ const (
 	CompleteSettings
 )
 
-// Complete lists words from the repository around the current folder. It only
+// Complete lists words from the caller's repository. It only
 // reads: opening the repository as other operations do would repair records.
 func Complete(ctx context.Context, c *Caller, kind CompletionKind) ([]Completion, error) {
 	if err := onlyTerminal.check(c.role); err != nil {
 		return nil, err
 	}
-	repo, err := gitops.Open(ctx, "")
+	repo, err := gitops.Open(ctx, c.dir)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func (t tool) adding(p *project) side {
 func (t tool) removing(p *project) side {
 	return side{in: p, script: t.remove, prepare: func() {
 		p.sh(t.add + "; cd ../plain; edit 5 0; git commit -qam Work")
-		p.settle("../plain")
+		p.refreshIndexes("../plain")
 	}, check: func(string) {
 		require.NoDirExists(p.b, filepath.Join(p.home, "plain"))
 		require.Empty(p.b, p.sh("git branch --list plain"))
@@ -60,7 +60,7 @@ func cleaning(p *project, pool string) side {
 	p.sh(`git deckent config set worktree.pool "$1"`, pool)
 	return side{in: p, script: `read -r id <../id; git deckent clean "$id"`, prepare: func() {
 		p.sh(`cd "$(git deckent new)"; edit 5 0; git commit -qam Work; basename "$PWD" >~/id; git rev-parse HEAD >~/commit`)
-		p.settle("$(tasks)")
+		p.refreshIndexes("$(tasks)")
 	}, check: func(string) {
 		require.Empty(p.b, p.sh("ls .agentdeck/worktrees; ls .git/deckent/waste 2>/dev/null || true; git branch --list 'agentdeck/*'"))
 		require.Equal(p.b, pool, p.sh("spares"))

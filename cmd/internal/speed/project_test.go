@@ -77,7 +77,7 @@ func newProject(b *testing.B, folder string, copies int) *project {
 		for copy in $(seq 2 "$2"); do git read-tree --prefix="copy$copy/" "HEAD:$1"; done
 		git reset -q --hard "$(git commit-tree -m Start "$(git write-tree)")"
 		git ls-files '*.go' | grep -v -e testdata -e '^copy' -e '"' >../sources`, folder, fmt.Sprint(copies))
-	p.settle(".")
+	p.refreshIndexes(".")
 	b.Cleanup(func() { reap(b) })
 	return p
 }
@@ -110,9 +110,9 @@ func (p *project) sh(script string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// settle gives plain git its best case: until the index of a new checkout has
+// refreshIndexes gives plain git its best case: until the index of a new checkout has
 // been refreshed a second later, git reads its files again and again.
-func (p *project) settle(dirs string) {
+func (p *project) refreshIndexes(dirs string) {
 	time.Sleep(1100 * time.Millisecond)
 	p.sh(`for dir in ` + dirs + `; do git -C "$dir" status --porcelain; done`)
 }
@@ -120,7 +120,7 @@ func (p *project) settle(dirs string) {
 // addTasks makes tasks that have each edited that many files of their own.
 func (p *project) addTasks(count, files int) {
 	p.sh(`for n in $(seq "$1"); do (cd "$(git deckent new "Task $n")"; edit "$2" "$n"); done`, fmt.Sprint(count), fmt.Sprint(files))
-	p.settle("$(tasks)")
+	p.refreshIndexes("$(tasks)")
 }
 
 // wantCheckout checks that dir is an untouched checkout of the revision.

@@ -37,7 +37,7 @@ func BenchmarkList(b *testing.B) {
 // reviewing shows a task that has changed 70 files, half of them in a commit.
 func reviewing(p *project) side {
 	p.sh(`cd "$(git deckent new)"; edit 35 0; git commit -qam Work; edit 35 1`)
-	p.settle("$(tasks)")
+	p.refreshIndexes("$(tasks)")
 	return side{
 		in: p, script: "git deckent review 000-001", check: counting(p, "\ndiff --git ", 70),
 		prepare: func() { p.sh(`cd "$(tasks)"; edit 35 1`) },
