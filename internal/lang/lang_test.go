@@ -19,7 +19,7 @@ func TestTranslate(t *testing.T) {
 	assert.Equal(t, "7 görevinin 2 numaralı yorumu silindi", say("tr", "removed comment %d of task %s", 2, "7"))
 	assert.Equal(t, "a new message, 3", say("tr", "a new message, %d", 3))
 
-	assert.Equal(t, "başladı: no changes", say("tr", "started: %s", "no changes"), "a title is the user's text")
+	assert.Equal(t, "görev 7: no changes", say("tr", "task %s: %s", "7", "no changes"), "a title is the user's text")
 	assert.Equal(t, "  - değişiklik yok", say("tr", "  - %v", "no changes"))
 	assert.Equal(t, "7 dışarıda bırakıldı: değişiklik yok", say("tr", "left out %s: %s", "7", "no changes"), "the translation has %%v")
 

@@ -57,10 +57,8 @@ func showCheckpoints(out *printer, sprintID string, checkpoints []state.Checkpoi
 		if len(checkpoints) == 0 {
 			out.progress("no checkpoint has been reached")
 		}
-		var rows [][]string
-		for _, checkpoint := range checkpoints {
-			rows = append(rows, []string{cell(sprintID), cell(checkpoint.Phase), cell(string(checkpoint.Status))})
+		for _, checkpoint := range checkpoints { // scripts wait for these lines, as in "plan pending"
+			out.say("%s %s %s", sprintID, checkpoint.Phase, checkpoint.Status)
 		}
-		out.table([]string{"SPRINT", "CHECKPOINT", "STATE"}, rows)
 	})
 }

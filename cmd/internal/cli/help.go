@@ -91,8 +91,8 @@ func showHelp(out *printer, t topic) error {
 }
 
 func commandEntries(out *printer, tree []command) (entries []helpEntry) {
-	for _, t := range topics("", tree) {
-		entries = append(entries, helpEntry{t.path, out.text(t.summary)})
+	for _, d := range visible(tree) {
+		entries = append(entries, helpEntry{d.name, out.text(d.summary)})
 	}
 	return entries
 }

@@ -20,9 +20,18 @@ func (c *Caller) findLatest(ctx context.Context, needed access, id string) (*bra
 	return b, meant, err
 }
 
+// openForLatest is findLatest for a step that has a refusal of its own for when there is no sprint.
+func (c *Caller) openForLatest(ctx context.Context, needed access, id string) (*brain.Brain, error) {
+	if id == "" {
+		return c.openBrain(ctx, needed)
+	}
+	b, _, err := c.findLatest(ctx, needed, id)
+	return b, err
+}
+
 // ConfirmPlan confirms the drafts of the plan that waits. No id stands for the latest sprint.
 func ConfirmPlan(ctx context.Context, c *Caller, id string) (*Sprint, error) {
-	b, _, err := c.findLatest(ctx, accessTo[ActionConfirm], id)
+	b, err := c.openForLatest(ctx, accessTo[ActionConfirm], id)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +84,7 @@ func AbandonSprint(ctx context.Context, c *Caller) (*SprintRecord, error) {
 // DecideCheckpoint approves or rejects the checkpoint at which a sprint waits.
 // The sprint's id and the phase, where given, must be that checkpoint's.
 func DecideCheckpoint(ctx context.Context, c *Caller, id, phase string, approve bool) (*SprintRecord, error) {
-	b, _, err := c.findLatest(ctx, deciders, id)
+	b, err := c.openForLatest(ctx, deciders, id)
 	if err != nil {
 		return nil, err
 	}

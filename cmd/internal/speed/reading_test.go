@@ -93,7 +93,7 @@ func withHistory(b *testing.B, cleaned int) *project {
 	p.sh(`git for-each-ref --format='create %(refname) %(objectname)' refs/deckent | grep 000-001 >../refs
 		seq -f 000-%03g 2 "$1" | awk 'NR == FNR { refs[NR] = $0; next } { for (i in refs) { ref = refs[i]; sub(/000-001/, $0, ref); print ref } }' ../refs - |
 		git update-ref --stdin`, fmt.Sprint(cleaned))
-	require.Equal(b, fmt.Sprint(cleaned), p.sh("git deckent list --all | grep -c CLEANED"))
+	require.Equal(b, fmt.Sprint(cleaned), p.sh("git deckent list --all | grep -c ' cleaned$'"))
 	return p
 }
 
