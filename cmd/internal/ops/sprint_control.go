@@ -53,12 +53,16 @@ func PauseSprint(ctx context.Context, c *Caller, id string) error {
 
 // ResumeSprint returns the running sprint, or revives one that is paused.
 func ResumeSprint(ctx context.Context, c *Caller, id string) (*SprintRecord, error) {
-	b, sprint, err := c.findLatest(ctx, accessTo[ActionResume], id)
+	b, err := c.openForLatest(ctx, accessTo[ActionResume], id)
+	if err != nil {
+		return nil, err
+	}
+	sprint, err := b.Latest()
 	if err != nil {
 		return nil, err
 	}
 	// Reviving such a sprint approves whatever its workers will ask.
-	if err := c.checkAutoApprove(sprint.AutoApprove); err != nil {
+	if err := c.checkAutoApprove(sprint != nil && sprint.AutoApprove); err != nil {
 		return nil, err
 	}
 	sprint, err = b.Resume(ctx)

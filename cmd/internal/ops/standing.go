@@ -54,12 +54,14 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return Stopped, ""
 	case task.Status == state.StatusNoGo:
 		return Failed, strings.Join(task.Reasons(), "; ")
+	case task.Verdict == "" && len(task.StaleOn) > 0:
+		return Open, whyStale(task)
 	case task.Verdict == "" && task.State == state.MergeReady:
 		return Open, say("marked ready, and not checked")
 	case task.Verdict == "":
 		return Open, ""
 	case len(task.StaleOn) > 0:
-		return NeedsYou, say("it is built on %s, which has changed since", task.StaleOn[0])
+		return NeedsYou, whyStale(task)
 	}
 	return Passed, whyPassed(task)
 }
@@ -71,6 +73,10 @@ func hasLanded(task taskFacts) bool {
 	}
 	wasDone := task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
 	return wasDone && len(task.Lineage.Landed) > 0
+}
+
+func whyStale(task taskFacts) string {
+	return say("it is built on %s, which has changed since", task.StaleOn[0])
 }
 
 func whyAsking(task *state.Task) string {
