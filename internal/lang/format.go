@@ -35,13 +35,13 @@ func split(format string) (texts []string, verbs []verb) {
 		if flags, indexed, found := strings.Cut(spec, "["); found {
 			index, letter, _ := strings.Cut(indexed, "]")
 			next, _ = strconv.Atoi(index)
-			next = next - 1
+			next--
 			spec = flags + letter
 		}
 		texts = append(texts, text)
 		verbs = append(verbs, verb{next, spec})
 		text = ""
-		next = next + 1
+		next++
 	}
 }
 

@@ -66,7 +66,7 @@ func (a *asker) passOn(ctx context.Context, c *ops.Caller, request state.Request
 	}
 	pending, stop, err := ops.WhilePending(ctx, c, request)
 	if err != nil {
-		a.out.report(err)
+		a.out.printError(err)
 		return
 	}
 	defer stop()
@@ -82,7 +82,7 @@ func (a *asker) passOn(ctx context.Context, c *ops.Caller, request state.Request
 		if _, err = ops.RespondTo(ctx, c, string(request.TaskID), request.ID, reply); err == nil {
 			return
 		}
-		a.out.report(err)
+		a.out.printError(err)
 	}
 }
 

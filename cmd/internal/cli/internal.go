@@ -72,7 +72,7 @@ func brainWindow(ctx context.Context, c *ops.Caller, out *printer) error {
 		if running != shown {
 			shown = running
 			if err := session.ShowRunning(ctx); err != nil {
-				out.report(err) // such as a window too small to split
+				out.printError(err) // such as a window too small to split
 			}
 		}
 		return nil

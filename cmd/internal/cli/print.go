@@ -69,9 +69,11 @@ func (p *printer) hint(format string, args ...any) {
 
 func (p *printer) hintSteps(steps []ops.Step) { fmt.Fprint(p.stderr, show.Steps(p.errStyle(), steps)) }
 
+func (p *printer) printError(err error) { fmt.Fprint(p.stderr, show.Error(p.errStyle(), err)) }
+
 // report prints an error, and returns the exit status that goes with it.
 func (p *printer) report(err error) status {
-	fmt.Fprint(p.stderr, show.Error(p.errStyle(), err))
+	p.printError(err)
 	return status(ops.StatusesOf(ops.CodeOf(err)).Exit)
 }
 

@@ -56,7 +56,7 @@ func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error
 	}
 	if in.on("watch") {
 		if err := enterTmux(ctx, c, in, out, tmux.Watch); err != nil {
-			out.report(err) // the sprint runs all the same
+			out.printError(err) // the sprint runs all the same
 		}
 	}
 	if in.anyOn("abandon", "detach") {

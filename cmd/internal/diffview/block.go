@@ -103,8 +103,8 @@ func pairUp(before, after []tokens) []pair {
 			j++
 		default:
 			pairs = append(pairs, pair{i, j})
-			i = i + 1
-			j = j + 1
+			i++
+			j++
 		}
 	}
 	return pairs

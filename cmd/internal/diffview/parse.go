@@ -67,8 +67,8 @@ func Parse(patch []byte) File {
 			after++
 		case line[0] == ' ':
 			hunk.Lines = append(hunk.Lines, Line{Kind: "context", Old: before, New: after, Text: string(line[1:])})
-			before = before + 1
-			after = after + 1
+			before++
+			after++
 		case len(hunk.Lines) > 0:
 			hunk.Lines[len(hunk.Lines)-1].NoNewline = true
 		}

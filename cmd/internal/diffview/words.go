@@ -59,7 +59,7 @@ func tokenLen(s string) int {
 			break
 		}
 		last = r
-		n = n + size
+		n += size
 	}
 	return n
 }
@@ -85,8 +85,8 @@ func likeness(a, b tokens) float64 {
 			j++
 		default:
 			shared += len(a.sorted[i])
-			i = i + 1
-			j = j + 1
+			i++
+			j++
 		}
 	}
 	return share(shared, a, b)

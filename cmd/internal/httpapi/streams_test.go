@@ -33,7 +33,7 @@ func TestARunGoesOnThroughARestart(t *testing.T) {
 	seen := 0
 	for text := ""; !strings.Contains(text, "begun"); {
 		fields, event := next()
-		seen = seen + 1
+		seen++
 		text = event.at("params.text")
 		require.Equal(t, fmt.Sprint("id: ", seen), fields)
 	}
@@ -44,8 +44,8 @@ func TestARunGoesOnThroughARestart(t *testing.T) {
 	release()
 	var rest string
 	for fields, event := next(); fields != "event: end"; fields, event = next() {
-		seen = seen + 1
-		rest = rest + event.text
+		seen++
+		rest += event.text
 		require.Equal(t, fmt.Sprint("id: ", seen), fields)
 	}
 	assert.Regexp(t, `(?s)ended.*run/finished`, rest)

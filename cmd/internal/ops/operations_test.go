@@ -120,7 +120,7 @@ func checkRefusals(t *testing.T, op operation, shared *world) {
 			continue
 		}
 		want := errcode.Forbidden
-		if strings.Contains("H R", letter) && strings.Contains(op.allowed, "K") {
+		if (role == HTTP || role == HTTPReader) && strings.Contains(op.allowed, "K") {
 			want = errcode.NeedsToken
 		}
 		codes := []errcode.Code{want}

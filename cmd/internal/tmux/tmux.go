@@ -1,6 +1,5 @@
 // Package tmux shows runs in tmux. It is only a view: no worker lives in a
 // window, so closing one disturbs nothing.
-// Session is the tmux session of one clone. It need not exist yet.
 package tmux
 
 import (
@@ -19,6 +18,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
+// Session is the tmux session of one clone. It need not exist yet.
 type Session struct {
 	Name string
 

@@ -1,6 +1,5 @@
 // Package tui is the terminal dashboard. Keys are answered from memory: whatever
 // reads a file or runs git does so in the background, and reports with a message.
-// Options is what a dashboard works with.
 package tui
 
 import (
@@ -16,6 +15,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
+// Options is what a dashboard works with.
 type Options struct {
 	// Caller must have been made with the options from [Dashboard.Capture].
 	Caller *ops.Caller

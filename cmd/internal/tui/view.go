@@ -27,7 +27,7 @@ func (m *model) View() tea.View {
 		return view
 	}
 	screen := m.layout()
-	lines := append(screen.above, tabs(m.Style, m.width, m.pane.tab, len(m.status.Alerts), screen.window))
+	lines := append(slices.Clone(screen.above), tabs(m.Style, m.width, m.pane.tab, len(m.status.Alerts), screen.window))
 	for i := screen.first; i < screen.first+screen.room; i++ {
 		line := " "
 		if i < len(screen.content) {
