@@ -95,7 +95,7 @@ func TestLoad(t *testing.T) {
 	}
 	require.NoError(t, gate.Close())
 	require.NoError(t, group.Wait())
-	awaitCards("To review", tasks)
+	awaitCards("Needs you", tasks)
 	closeBoard()
 	t.Logf("%d tasks in %v: %s", tasks, time.Since(began).Round(time.Second), audience)
 
