@@ -37,7 +37,7 @@ func BenchmarkList(b *testing.B) {
 // reviewing shows a task that has changed 70 files, half of them in a commit.
 func reviewing(p *project) side {
 	p.sh(`cd "$(git deckent new)"; edit 35 0; git commit -qam Work; edit 35 1`)
-	p.settle("$(tasks)")
+	p.refreshIndexes("$(tasks)")
 	return side{
 		in: p, script: "git deckent review 000-001", check: counting(p, "\ndiff --git ", 70),
 		prepare: func() { p.sh(`cd "$(tasks)"; edit 35 1`) },
@@ -93,7 +93,7 @@ func withHistory(b *testing.B, cleaned int) *project {
 	p.sh(`git for-each-ref --format='create %(refname) %(objectname)' refs/deckent | grep 000-001 >../refs
 		seq -f 000-%03g 2 "$1" | awk 'NR == FNR { refs[NR] = $0; next } { for (i in refs) { ref = refs[i]; sub(/000-001/, $0, ref); print ref } }' ../refs - |
 		git update-ref --stdin`, fmt.Sprint(cleaned))
-	require.Equal(b, fmt.Sprint(cleaned), p.sh("git deckent list --all | grep -c CLEANED"))
+	require.Equal(b, fmt.Sprint(cleaned), p.sh("git deckent list --all | grep -c ' cleaned$'"))
 	return p
 }
 
