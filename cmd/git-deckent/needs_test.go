@@ -40,6 +40,8 @@ func needs(ts *testscript.TestScript, _ bool, names []string) {
 		case "npm", "npx":
 			provide(ts, "node")
 			provide(ts, name)
+		case "go":
+			shareGoCache(ts)
 		case "man":
 			provideMan(ts)
 		default:
@@ -75,6 +77,16 @@ func provideCargo(ts *testscript.TestScript) {
 	bin := filepath.Join(strings.TrimSpace(string(sysroot)), "bin")
 	for _, name := range []string{filepath.Join(bin, "cargo"), filepath.Join(bin, "rustc"), "cc", "ld"} {
 		provide(ts, name)
+	}
+}
+
+// shareGoCache spares the script from compiling the standard library under its own HOME.
+func shareGoCache(ts *testscript.TestScript) {
+	skipWithout(ts, nil)
+	for _, name := range []string{"GOCACHE", "CGO_ENABLED"} {
+		value, err := exec.Command("go", "env", name).Output()
+		ts.Check(err)
+		ts.Setenv(name, strings.TrimSpace(string(value)))
 	}
 }
 

@@ -30,6 +30,7 @@ func TestCommentsReachTheWorker(t *testing.T) {
 
 	p.comment("api/server.go", "Comment on line 20", "Leave the health check out of the limit, or the load balancer will trip it.")
 	p.waitFor(server+".rv-row:has(+ .rv-thread)", "s.limiter.Wrap(mux)")
+	p.waitFor(fileCard("api/throttle.go")+"del", "maxRequests")
 	p.screenshot("review")
 	p.comment("api/throttle.go", "Comment on removed line 3", "Keep <b>this</b> limit.")
 	p.comment("api/server.go", "Comment on the whole file", "Never mind.")
