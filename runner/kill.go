@@ -51,7 +51,7 @@ func (r *Runner) Kill(ctx context.Context, id state.TaskID) (*state.Task, error)
 		case task.State.Waiting() || task.State.Active():
 			// Its worktree is being made; it can be stopped when that is over.
 		case asked.IsZero():
-			return task, state.Refuse("task %s is %s, so there is nothing to stop", id, task.State).Because(ErrNotRunning).
+			return task, state.Refuse("task %s is not running, so there is nothing to stop", id).Because(ErrNotRunning).
 				WithHint("see where the tasks stand with 'git deckent list'")
 		default:
 			return task, nil

@@ -41,7 +41,7 @@ func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []stat
 		return nil, err
 	}
 	if !task.State.Finished() {
-		return nil, state.Refuse("task %s is %s, not finished", task.ID, task.State).WithHint("stop it with 'git deckent kill %s'", task.ID)
+		return nil, state.Refuse("task %s has not finished", task.ID).WithHint("stop it with 'git deckent kill %s'", task.ID)
 	}
 	if err := land.CheckResolved(ctx, a.Reviewer, look); err != nil {
 		return nil, err
@@ -120,6 +120,6 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 }
 
 func noGo(id state.TaskID, reasons []string) error {
-	return state.Refuse("task %s is NO_GO: %s", id, strings.Join(reasons, "; ")).
+	return state.Refuse("task %s has failed: %s", id, strings.Join(reasons, "; ")).
 		WithHint("fix it and run 'git deckent verify %s', or land it as it is with --force", id)
 }

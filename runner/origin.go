@@ -101,7 +101,7 @@ func (r *Runner) currentWork(ctx context.Context, id state.TaskID) (state.Work, 
 		return state.Work{}, err
 	}
 	if task.State.Active() || task.State.Waiting() {
-		return state.Work{}, state.Refuse("task %s is %s, so its work is not there to build on yet", id, task.State).
+		return state.Work{}, state.Refuse("task %s has not finished, so its work is not there to build on yet", id).
 			WithHint("wait for it with 'git deckent wait %s'", id)
 	}
 	look, err := r.Reviewer.Look(ctx, task)

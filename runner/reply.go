@@ -138,7 +138,7 @@ func (r *Runner) Retry(ctx context.Context, id state.TaskID) (*state.Task, error
 	case err != nil:
 		return nil, err
 	case old.State.Active() || old.State.Waiting():
-		return nil, state.Refuse("task %s is %s, not finished", id, old.State).WithHint("stop it first with 'git deckent kill %s'", id)
+		return nil, state.Refuse("task %s has not finished", id).WithHint("stop it first with 'git deckent kill %s'", id)
 	case old.Description == "" && len(old.Command) == 0:
 		return nil, state.Refuse("task %s was hand work, and has no prompt to try again", id).WithHint("make another with 'git deckent new'")
 	}

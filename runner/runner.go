@@ -147,7 +147,7 @@ func (r *Runner) lockTask(ctx context.Context, id state.TaskID) (task *state.Tas
 		return nil, nil, err
 	}
 	if task.State.Active() {
-		return nil, nil, state.Refuse("task %s is %s, not finished", id, task.State).Because(state.ErrBusy).
+		return nil, nil, state.Refuse("task %s has not finished", id).Because(state.ErrBusy).
 			WithHint("wait for it with 'git deckent wait %s', or stop it with 'git deckent kill %[1]s'", id)
 	}
 	lock, err := r.Store.LockTask(id)

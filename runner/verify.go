@@ -75,7 +75,7 @@ func (r *Runner) mark(ctx context.Context, id state.TaskID, next state.State) (*
 		case err != nil && next != state.Done: // a task with no worktree can still be ticked off
 			return nil, err
 		case next == state.MergeReady && task.Verdict == state.VerdictNoGo:
-			r.Notice(state.Say("the verdict of task %s is NO_GO; 'git deckent verify %[1]s' judges it again", id))
+			r.Notice(state.Say("task %s has failed; 'git deckent verify %[1]s' judges it again", id))
 		case next == state.MergeReady && verdict.IsStale(task, look):
 			r.Notice(state.Say("task %s has changed since its verdict; 'git deckent verify %[1]s' judges it again", id))
 		}

@@ -57,7 +57,7 @@ func (f *facts) refusedAlways() error {
 	case task.Recovery != nil && task.Recovery.Doing == restoring:
 		return state.Refuse("task %s is half restored", id).WithHint("finish that first with 'git deckent restore %s'", id)
 	case !task.State.Finished() && task.State != state.CleanupFailed:
-		return state.Refuse("task %s is %s, not finished", id, task.State).
+		return state.Refuse("task %s has not finished", id).
 			WithHint("wait for it with 'git deckent wait %s', or stop it with 'git deckent kill %[1]s'", id)
 	case f.locked:
 		return state.Refuse("the worktree of task %s is locked", id).WithHint("unlock it with 'git worktree unlock %s'", task.Path)

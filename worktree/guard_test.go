@@ -48,10 +48,10 @@ func TestCleanRule(t *testing.T) {
 		{"is rebasing", state.Done, facts{paused: []pausedOperation{{name: "rebase"}}}, onlyDiscard, "rebase in progress"},
 		{"is merging in a submodule", state.Review, facts{paused: []pausedOperation{{name: "merge", folder: "lib"}}}, onlyDiscard, "in lib"},
 
-		{"is running", state.Running, facts{}, never, "not finished"},
-		{"waits for input", state.AwaitingInput, facts{}, never, "not finished"},
-		{"has yet to start", state.Todo, facts{}, never, "not finished"},
-		{"is paused", state.Paused, facts{}, never, "not finished"},
+		{"is running", state.Running, facts{}, never, "has not finished"},
+		{"waits for input", state.AwaitingInput, facts{}, never, "has not finished"},
+		{"has yet to start", state.Todo, facts{}, never, "has not finished"},
+		{"is paused", state.Paused, facts{}, never, "has not finished"},
 		{"is locked", state.Done, facts{landed: true, locked: true}, never, "locked"},
 		{"is cleaned", state.Cleaned, facts{}, never, "already cleaned"},
 	} {
@@ -76,7 +76,7 @@ func TestGuardLogsItsDecision(t *testing.T) {
 
 	_, err := new(Manager).Guard(t.Context(), &state.Task{ID: "000-001", State: state.Running}, Discard)
 	assert.Error(t, err)
-	assert.Contains(t, log.String(), `msg="clean refused" task=000-001 consent=discard reason="task 000-001 is RUNNING, not finished"`)
+	assert.Contains(t, log.String(), `msg="clean refused" task=000-001 consent=discard reason="task 000-001 has not finished"`)
 
 	_, err = new(Manager).Guard(t.Context(), &state.Task{ID: "000-002", State: state.Failed}, Unnamed)
 	assert.NoError(t, err)

@@ -66,7 +66,7 @@ func TestNoOfferedActionIsRefused(t *testing.T) {
 
 func TestNoNextStepIsRefused(t *testing.T) {
 	inEachScene(t, func(t *testing.T, p playground) {
-		for range 3 {
+		for range 4 {
 			for _, step := range newestOffer(p).Next {
 				assertNotRefused(p, step.Command)
 			}

@@ -96,11 +96,16 @@ func isFitToLand(view *runner.View) bool {
 
 // canLand reports whether the task could land, along with those in landsWith.
 func canLand(task taskFacts) bool {
-	return isFitToLand(task.View) && !hasLanded(task) && !task.heldBack && !task.unresolved && !task.conflicts && !task.insideRun
+	return isFitToLand(task.View) && !hasLanded(task) && !task.lostTarget && !task.heldBack && !task.unresolved && !task.conflicts && !task.insideRun
 }
 
 func canClean(task taskFacts) bool {
-	return !task.insideRun && !isHalfRestored(task) && (task.State == state.CleanupFailed || task.State.Finished())
+	if task.insideRun || isHalfRestored(task) {
+		return false
+	}
+	// Files that git cannot read cannot be saved.
+	unreadable := task.Broken != "" && !task.lostFolder && !task.Here
+	return task.State == state.CleanupFailed || task.State.Finished() && !unreadable
 }
 
 func hasUnsavedWork(task taskFacts) bool { return task.Dirty && !task.Landed && !task.Here }

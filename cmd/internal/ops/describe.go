@@ -43,6 +43,11 @@ type finding struct {
 	heldBack bool
 	// unresolved is true while a conflict from an update is open.
 	unresolved bool
+	// lostTarget is true if its target branch is gone, and newTarget is then the branch that the user is on, if any.
+	lostTarget bool
+	newTarget  string
+	// lostFolder is true if it is broken because its worktree was deleted.
+	lostFolder bool
 	// conflicts is true if it is known to conflict with its target.
 	conflicts bool
 }

@@ -2,6 +2,9 @@ package ops
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/runner"
@@ -15,15 +18,41 @@ func (c *Caller) examine(ctx context.Context, views []*runner.View) []finding {
 	for _, view := range views {
 		known[view.ID] = view
 	}
+	lostTargets := map[string]bool{}
 	findings := make([]finding, len(views))
 	for i, view := range views {
-		findings[i] = finding{View: view, askedGit: true}
+		findings[i] = finding{View: view, askedGit: true, lostFolder: view.Broken != "" && isMissing(view.Path)}
 		if view.State.Finished() && view.Broken == "" && !view.Landed {
+			c.examineTarget(ctx, &findings[i], lostTargets)
 			findings[i].unresolved = c.hasOpenConflict(ctx, view.Task)
 			c.examineInherited(ctx, &findings[i], view.Task, known)
 		}
 	}
 	return findings
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// examineTarget asks git once for each target, and keeps the answers in lost.
+func (c *Caller) examineTarget(ctx context.Context, found *finding, lost map[string]bool) {
+	if found.Here || found.Size.Files == 0 {
+		return // it has nothing to land
+	}
+	repo := c.runner().Repo
+	if _, asked := lost[found.Target]; !asked {
+		branch, err := repo.FindBranch(ctx, found.Target)
+		lost[found.Target] = err == nil && branch.ID == ""
+	}
+	found.lostTarget = lost[found.Target]
+	if !found.lostTarget {
+		return
+	}
+	if home, err := repo.CheckoutAt(c.runner().Home); err == nil {
+		found.newTarget, _ = home.Branch(ctx) // without a branch there is none to suggest
+	}
 }
 
 func (c *Caller) hasOpenConflict(ctx context.Context, task *state.Task) bool {

@@ -47,7 +47,7 @@ func GetOverview(ctx context.Context, c *Caller) (*Overview, error) {
 	var sprintTasks []*Task
 	if latest != nil && !latest.Abandoned {
 		overview.SprintID = latest.ID
-		overview.Sprint = c.recordOf(latest)
+		overview.Sprint = c.recordOf(latest, tasks...)
 		sprintTasks = slices.DeleteFunc(slices.Clone(tasks), func(task *Task) bool { return task.SprintID != latest.ID })
 	}
 	overview.Next = c.nextSteps(latest, sprintTasks, tasks)

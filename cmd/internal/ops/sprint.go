@@ -30,12 +30,12 @@ type SprintRecord struct {
 	SprintStanding
 }
 
-func (c *Caller) recordOf(sprint *state.Sprint) *SprintRecord {
+func (c *Caller) recordOf(sprint *state.Sprint, looked ...*Task) *SprintRecord {
 	shown := *sprint
 	if c.role != Terminal {
 		shown.Settings = nil // its commands may hold secrets
 	}
-	return &SprintRecord{Sprint: &shown, SprintStanding: sprintStandingOf(sprint)}
+	return &SprintRecord{Sprint: &shown, SprintStanding: c.sprintStandingOf(sprint, looked)}
 }
 
 var errNoSprint = state.Refuse("there is no sprint yet").Because(errcode.NotFound).
@@ -75,7 +75,7 @@ func (c *Caller) describeSprint(ctx context.Context, view *brain.Sprint, err err
 	facts := c.sprintFactsOf(record, tasks, latest != nil && latest.ID == view.ID)
 	facts.outdated = view.Outdated
 	return &Sprint{
-		Sprint: view, SprintStanding: sprintStandingOf(facts.record), Tasks: tasks, Counts: countsOf(tasks),
+		Sprint: view, SprintStanding: c.sprintStandingOf(record, tasks), Tasks: tasks, Counts: countsOf(tasks),
 		Actions: c.sprintActions(facts), Next: addSteps(state.OrEmpty(sprintSteps(facts)), stepsToRead(facts)...),
 		Withheld: c.withheldFromSprint(facts),
 	}, err

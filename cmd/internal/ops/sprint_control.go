@@ -46,7 +46,7 @@ func PauseSprint(ctx context.Context, c *Caller, id string) error {
 		return err
 	}
 	if !sprint.Status.Running() {
-		return state.Refuse("%s is %s, not running", sprint.ID, sprint.Status).Because(ErrNotRunning)
+		return state.Refuse("%s is not running", sprint.ID).Because(ErrNotRunning)
 	}
 	return b.Pause(sprint.ID)
 }

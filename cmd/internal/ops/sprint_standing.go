@@ -6,7 +6,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// SprintStanding is where a sprint stands, by its record.
+// SprintStanding is where a sprint stands.
 type SprintStanding struct {
 	Standing Standing `json:"standing"`
 	Why      string   `json:"why,omitempty"`
@@ -14,7 +14,8 @@ type SprintStanding struct {
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 }
 
-func sprintStandingOf(sprint *state.Sprint) SprintStanding {
+// sprintStandingOf takes those of the sprint's tasks that have been looked at. The rest go by their records.
+func (c *Caller) sprintStandingOf(sprint *state.Sprint, looked []*Task) SprintStanding {
 	waiting := waitingCheckpoint(sprint)
 	stands := func(standing Standing, why string) SprintStanding {
 		return SprintStanding{Standing: standing, Why: why, Checkpoint: waiting}
@@ -30,6 +31,8 @@ func sprintStandingOf(sprint *state.Sprint) SprintStanding {
 		return stands(NeedsYou, say("it waits at its %s checkpoint", waiting.Phase))
 	case sprint.Status.Running():
 		return stands(Working, "")
+	case c.allHaveLanded(sprint.TaskIDs, looked):
+		return stands(Landed, "")
 	case sprint.Combined != nil && sprint.Combined.Problem != "":
 		return stands(Failed, say("its tasks do not pass together"))
 	case sprint.Metrics != nil && sprint.Metrics.CompletedTasks < sprint.Metrics.TotalTasks:
@@ -38,117 +41,18 @@ func sprintStandingOf(sprint *state.Sprint) SprintStanding {
 	return stands(Passed, "")
 }
 
-// sprintFacts is all that a sprint's actions and steps are worked out from.
-type sprintFacts struct {
-	record *state.Sprint
-	tasks  []*Task
-	// isLatest is false for an earlier sprint, and for a plan that was not stored.
-	isLatest bool
-	// outdated is true for a plan of directives that have changed since.
-	outdated             bool
-	untrusted, insideRun bool
-}
-
-func (c *Caller) sprintFactsOf(record *state.Sprint, tasks []*Task, isLatest bool) sprintFacts {
-	return sprintFacts{record: record, tasks: tasks, isLatest: isLatest, untrusted: c.isUntrusted(c.runner().Home), insideRun: c.insideRun()}
-}
-
-func (c *Caller) sprintActions(sprint sprintFacts) []Action {
-	actions := []Action{}
-	if sprint.insideRun {
-		return actions
-	}
-	offer := func(action Action, applies bool) {
-		if applies && c.may(action) {
-			actions = append(actions, action)
-		}
-	}
-	if sprint.isLatest {
-		status := sprint.record.Status
-		planned := status == state.SprintPlanning && !sprint.outdated
-		hasDrafts := slices.ContainsFunc(sprint.tasks, func(task *Task) bool { return task.State == state.Draft })
-		if waitingCheckpoint(sprint.record) != nil && deciders.check(c.role) == nil {
-			actions = append(actions, ActionApprove, ActionReject)
-		}
-		offer(ActionConfirm, planned && hasDrafts)
-		offer(ActionStart, planned && !sprint.untrusted)
-		offer(ActionPause, status.Running())
-		offer(ActionResume, (status == state.SprintPaused || passesMoreNow(sprint)) && c.checkAutoApprove(sprint.record.AutoApprove) == nil)
-		offer(ActionAbandon, status.Running() || status == state.SprintPaused)
-	}
-	offer(ActionLand, canLandSprint(sprint) && !sprint.untrusted)
-	return actions
-}
-
-// passesMoreNow reports whether a task was fixed after the sprint ended, so that what it blocked could run.
-func passesMoreNow(sprint sprintFacts) bool {
-	record := sprint.record
-	if record.Status != state.SprintComplete || record.Abandoned || record.Metrics == nil {
-		return false
-	}
-	passing := 0
-	for _, task := range sprint.tasks {
-		if task.Passed() {
-			passing++
-		}
-	}
-	return passing > record.Metrics.CompletedTasks
-}
-
-// canLandSprint asks of every passing task, since they land all together or not at all.
-func canLandSprint(sprint sprintFacts) bool {
-	record := sprint.record
-	if record.Status != state.SprintComplete || record.Combined != nil && record.Combined.Problem != "" {
-		return false
-	}
-	hasWork := false
-	for _, task := range sprint.tasks {
-		if !task.Passed() || task.State == state.Cleaned || task.Standing == Landed || task.Size.Files == 0 {
+func (c *Caller) allHaveLanded(ids []state.TaskID, looked []*Task) bool {
+	for _, id := range ids {
+		if i := slices.IndexFunc(looked, func(task *Task) bool { return task.ID == id }); i >= 0 {
+			if looked[i].Standing != Landed {
+				return false
+			}
 			continue
 		}
-		if !canLand(task.facts) {
+		record, err := c.runner().Store.Task(id)
+		if err != nil || !landedByRecord(record) {
 			return false
 		}
-		hasWork = true
 	}
-	return hasWork
-}
-
-// sprintSteps lists the commands that take a sprint as a whole further.
-func sprintSteps(sprint sprintFacts) []Step {
-	record := sprint.record
-	waiting := waitingCheckpoint(record)
-	switch {
-	case sprint.insideRun:
-		return nil
-	case sprint.untrusted && (record.Status == state.SprintPlanning || canLandSprint(sprint)):
-		return []Step{trustStep()}
-	case record.Status == state.SprintPlanning:
-		return []Step{step("start", say("run the plan"))}
-	case sprint.isLatest && (record.Status == state.SprintPaused || passesMoreNow(sprint)):
-		return []Step{step("start --resume", say("go on with the sprint"))}
-	case waiting != nil:
-		return []Step{step("checkpoint approve", say("let the sprint pass its %s checkpoint", waiting.Phase))}
-	case record.Status.Running():
-		return []Step{step("start --resume", say("follow the sprint"))}
-	case canLandSprint(sprint):
-		return []Step{step("land "+record.ID, say("land what passed"))}
-	}
-	return nil
-}
-
-// stepsToRead adds the steps of a sprint's tasks, but not a second way to land them.
-func stepsToRead(sprint sprintFacts) []Step {
-	var steps []Step
-	for _, task := range sprint.tasks {
-		if task.Standing == Failed && task.Baseline != "" {
-			steps = addSteps(steps, step("logs "+string(task.ID), say("see what went wrong")))
-		}
-		if task.Standing == Passed && canLandSprint(sprint) {
-			steps = addSteps(steps, task.Next[:min(len(task.Next), 1)]...)
-		} else if task.Standing != Working {
-			steps = addSteps(steps, task.Next...)
-		}
-	}
-	return steps
+	return len(ids) > 0
 }

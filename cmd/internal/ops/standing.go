@@ -40,6 +40,8 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return Landed, say("cleaned")
 	case task.State == state.Cleaned:
 		return Closed, say("cleaned")
+	case task.lostFolder:
+		return NeedsYou, say("its worktree was deleted")
 	case task.Broken != "":
 		return NeedsYou, say("its worktree cannot be read")
 	case hasLanded(task):
@@ -60,6 +62,8 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return Open, say("marked ready, and not checked")
 	case task.Verdict == "":
 		return Open, ""
+	case task.lostTarget:
+		return NeedsYou, say("its target, the branch %s, is gone", task.Target)
 	case len(task.StaleOn) > 0:
 		return NeedsYou, whyStale(task)
 	}
@@ -71,6 +75,10 @@ func hasLanded(task taskFacts) bool {
 	if task.askedGit {
 		return task.Landed
 	}
+	return landedByRecord(task.Task)
+}
+
+func landedByRecord(task *state.Task) bool {
 	wasDone := task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
 	return wasDone && len(task.Lineage.Landed) > 0
 }

@@ -105,7 +105,7 @@ func (c *Caller) statusFrom(found statusFindings) *Status {
 	status.SingleCounts = countsOf(status.SingleTasks)
 	status.Needs = needsOf(status.LiveTasks, status.Checkpoint)
 	if record != nil {
-		status.Record = c.recordOf(record)
+		status.Record = c.recordOf(record, status.SprintTasks...)
 	}
 	status.Next = addSteps(status.Next, c.nextSteps(record, status.SprintTasks, status.LiveTasks)...)
 	return status
@@ -119,8 +119,13 @@ func (c *Caller) nextSteps(latest *state.Sprint, sprintTasks, liveTasks []*Task)
 			steps = addSteps(steps, task.Next...)
 		}
 	}
+	landingSprint := ""
 	if latest != nil {
-		steps = addSteps(steps, sprintSteps(c.sprintFactsOf(latest, sprintTasks, true))...)
+		sprint := c.sprintFactsOf(latest, sprintTasks, true)
+		steps = addSteps(steps, sprintSteps(sprint)...)
+		if canLandSprint(sprint) {
+			landingSprint = latest.ID
+		}
 	}
 	for _, task := range liveTasks {
 		if task.facts.within {
@@ -128,7 +133,7 @@ func (c *Caller) nextSteps(latest *state.Sprint, sprintTasks, liveTasks []*Task)
 		}
 	}
 	for _, task := range liveTasks {
-		steps = addSteps(steps, task.Next...)
+		steps = addSteps(steps, ownSteps(task, landingSprint != "" && task.SprintID == landingSprint)...)
 	}
 	return steps
 }

@@ -35,6 +35,8 @@ func stepsFor(task taskFacts) []Step {
 		return []Step{step("clean "+id, say("finish a clean"))}
 	case task.State == state.Cleaned, task.State == state.CleanupFailed:
 		return nil
+	case task.lostFolder && canClean(task):
+		return []Step{step("clean "+id, say("save what is left of a deleted worktree"))}
 	case task.Broken != "":
 		return []Step{step("doctor --fix", say("repair a worktree"))}
 	case hasLanded(task), task.State == state.Done && !task.Edited:
@@ -84,6 +86,10 @@ func stepsToLand(task taskFacts) []Step {
 		return nil
 	case task.untrusted:
 		return stepsToTrust(task)
+	case task.lostTarget && task.newTarget != "":
+		return []Step{step("update "+id+" --target "+term.ShellQuote(task.newTarget), say("give a task a new target"))}
+	case task.lostTarget:
+		return nil
 	case task.Edited:
 		return []Step{step("verify "+id, say("check work that changed since its verdict"))}
 	case task.conflicts:

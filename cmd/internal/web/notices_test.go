@@ -16,7 +16,7 @@ func TestAWarningStaysUntilItIsDismissed(t *testing.T) {
 	s.work(s.repo, "Failing", "echo a >a.txt")
 	p := s.browseTo("/tasks/000-001")
 	p.click("button", "Mark merge ready")
-	p.waitFor(warnings, "The verdict of task 000-001 is NO_GO")
+	p.waitFor(warnings, "Task 000-001 has failed")
 	p.screenshot("warning")
 	p.press("gi")
 	p.waitFor("h1", "Needs you")
