@@ -120,6 +120,7 @@ linters:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
+            - github.com/git-deckent/git-deckent/internal/memo
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
           deny: *upward

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/git-deckent/git-deckent/internal/memo"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -61,7 +62,7 @@ func (r *Reviewer) Conflicts(ctx context.Context) ([]Conflict, error) {
 			if !a.couldCollide(b) {
 				continue
 			}
-			paths, err := cached(r.Store, a.task.ID, "conflicts-"+string(b.task.ID), slices.Concat(a.key, b.key), func() ([]string, error) {
+			paths, err := memo.Answer(r.Store, a.task.ID, "conflicts-"+string(b.task.ID), slices.Concat(a.key, b.key), func() ([]string, error) {
 				return r.collide(ctx, a, b)
 			})
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/git-deckent/git-deckent/internal/memo"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -51,7 +52,7 @@ func (r *Reviewer) sideOf(ctx context.Context, look *Look, target *trialTarget) 
 	r.addDependencies(look.Task, s.below)
 	s.steps = sync.OnceValues(func() ([]step, error) { return r.stepsOf(ctx, looks, target) })
 	var err error
-	s.footprint, err = cached(r.Store, look.Task.ID, "conflicts", s.key, func() (footprint, error) { return r.footprintOf(ctx, s, look) })
+	s.footprint, err = memo.Answer(r.Store, look.Task.ID, "conflicts", s.key, func() (footprint, error) { return r.footprintOf(ctx, s, look) })
 	return s, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/memo"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -35,7 +36,7 @@ func (r *Reviewer) hasOnlyOwnCommits(ctx context.Context, look *Look) (own []str
 	if look.Head == anchor {
 		return nil, true, nil
 	}
-	own, err = cached(r.Store, look.Task.ID, "alone", []string{anchor, look.Head}, func() ([]string, error) {
+	own, err = memo.Answer(r.Store, look.Task.ID, "alone", []string{anchor, look.Head}, func() ([]string, error) {
 		own, err := ownCommits(ctx, look)
 		if err != nil {
 			return nil, err

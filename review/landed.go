@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/landed"
+	"github.com/git-deckent/git-deckent/internal/memo"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -22,7 +23,7 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 // LandedAt is [Reviewer.Landed] for a caller that has the [Reviewer.TargetTips].
 func (r *Reviewer) LandedAt(ctx context.Context, look *Look, tips []string) (bool, error) {
 	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
-	return cached(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
+	return memo.Answer(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
 		if apart, err := r.cannotHaveLanded(ctx, look, tips); err != nil || apart {
 			return false, err
 		}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/memo"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -58,7 +59,7 @@ func SizeOf(changes []gitops.FileChange) state.Size {
 
 // Size measures the work.
 func (r *Reviewer) Size(ctx context.Context, look *Look) (state.Size, error) {
-	return cached(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
+	return memo.Answer(r.Store, look.Task.ID, "size", []string{look.Base, look.Tree}, func() (state.Size, error) {
 		changes, err := r.changes(ctx, look, look.Base)
 		return SizeOf(changes), err
 	})

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,15 +35,28 @@ var scenes = map[string]string{
 	"lost its .git file":      `work 'echo new >new'; rm "$(git deckent path 0-1)/.git"`,
 	"built on a passed task":  `work 'echo new >new'; git deckent run --after 0-1 -- touch more`,
 	"built on a changed task": `work 'echo new >new'; git deckent run --after 0-1 -- touch more; echo again >"$(git deckent path 0-1)/new"`,
+	"built on a failed task":  `work 'touch bad'; git deckent run --after 0-1 -- mv bad good`,
+	"reverted":                `work 'echo new >new'; git deckent land 0-1; git revert --no-edit HEAD`,
+	"reverted, then edited":   `work 'echo new >new'; git deckent land 0-1; git revert --no-edit HEAD; echo more >"$(git deckent path 0-1)/more"`,
 	"in the user's checkout":  `git deckent run --here -- touch new`,
 	"lost its target":         `git switch -qc side; work 'echo new >new'; git switch -q main; git branch -qD side`,
 }
 
 // commandFor gives each action's command, in an order that leaves the most for those after it.
 var commandFor = [][2]string{
-	{"land", "land --dry-run"}, {"verify", "verify"}, {"ready", "ready"}, {"land", "land --dry-run"}, {"done", "done"},
-	{"land", "land --dry-run"}, {"clean", "clean"}, {"discard", "clean --discard"}, {"restore", "restore"}, {"retry", "retry"},
+	{"land", "land --dry-run"},
+	{"verify", "verify"},
+	{"ready", "ready"},
+	{"land", "land --dry-run"},
+	{"done", "done"},
+	{"land", "land --dry-run"},
+	{"clean", "clean"},
+	{"discard", "clean --discard"},
+	{"restore", "restore"},
+	{"retry", "retry"},
 }
+
+var onlyReads = regexp.MustCompile(`^git deckent (review|logs|shell) `)
 
 // offer is what the JSON of a task says can be done with it.
 type offer struct {
@@ -69,10 +83,13 @@ func TestNoNextStepIsRefused(t *testing.T) {
 		for range 4 {
 			for _, step := range newestOffer(p).Next {
 				assertNotRefused(p, step.Command)
+				if !onlyReads.MatchString(step.Command) {
+					break // the other steps were for the task as it was
+				}
 			}
 		}
 		for _, step := range newestOffer(p).Next {
-			assert.Regexp(t, `^git deckent (review|logs|shell) `, step.Command, "a step that would change something is still offered, so it does not help")
+			assert.Regexp(t, onlyReads, step.Command, "a step that would change something is still offered, so it does not help")
 		}
 	})
 }
@@ -99,14 +116,9 @@ func inEachScene(t *testing.T, test func(*testing.T, playground)) {
 	}
 }
 
-// newestOffer asks the overview, which also forecasts conflicts, and for a cleaned task the list.
 func newestOffer(p playground) offer {
-	var overview struct{ Tasks []offer }
-	require.NoError(p.t, json.Unmarshal([]byte(p.gitIn(p.repo, "deckent", "--json")), &overview))
-	tasks := overview.Tasks
-	if len(tasks) == 0 {
-		require.NoError(p.t, json.Unmarshal([]byte(p.gitIn(p.repo, "deckent", "list", "--all", "--json")), &tasks))
-	}
+	var tasks []offer
+	require.NoError(p.t, json.Unmarshal([]byte(p.gitIn(p.repo, "deckent", "list", "--all", "--json")), &tasks))
 	return slices.MaxFunc(tasks, func(a, b offer) int { return strings.Compare(a.ID, b.ID) })
 }
 

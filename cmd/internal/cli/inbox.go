@@ -31,7 +31,7 @@ func runInbox(ctx context.Context, c *ops.Caller, _ *input, out *printer) error 
 		case sprint != nil && sprint.Checkpoint != nil:
 			out.print(checkpointLine(out.style(), sprint.Checkpoint) + "\n")
 		case len(requests) == 0:
-			out.progress("nothing is waiting for you")
+			out.progress("no approval, question or checkpoint is waiting")
 		}
 		if len(requests) > 0 {
 			hintResponse(out, requests[0])

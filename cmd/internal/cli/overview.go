@@ -14,22 +14,21 @@ func showOverview(ctx context.Context, c *ops.Caller, out *printer) error {
 		return err
 	}
 	return out.result(overview, func() {
-		const shown = 10
 		if sprint := overview.Sprint; sprint != nil {
 			out.say("%s %s", sprint.ID, show.StandingAndWhy(out.style(), sprint.Standing, sprint.Why))
 		}
 		if overview.Within != "" {
 			out.say("You are in the worktree of task %s.", overview.Within)
 		}
-		older := max(len(overview.Tasks)-shown, 0)
-		printTasks(out, overview.Tasks[older:]...)
+		shown := mostPressing(overview.Tasks)
+		printTasks(out, shown...)
 		switch {
 		case !overview.Repository:
 			out.say("git deckent runs coding agents in a git repository, and this folder is not in one.")
 		case len(overview.Tasks) == 0:
 			out.say("There is no task.")
-		case older > 0:
-			out.say("and %d older; 'git deckent list' shows them all", older)
+		case len(shown) < len(overview.Tasks):
+			out.say("and %d more; 'git deckent list' shows them all", len(overview.Tasks)-len(shown))
 		}
 		var entries []helpEntry
 		for _, step := range overview.Next {
@@ -37,4 +36,20 @@ func showOverview(ctx context.Context, c *ops.Caller, out *printer) error {
 		}
 		printSection(out, "Next", 0, entries)
 	})
+}
+
+// mostPressing cuts the tasks down to a screenful. Those that need nothing go first,
+// the oldest first. Of the rest the oldest stay, since the next steps name those.
+func mostPressing(tasks []*ops.Task) []*ops.Task {
+	const room = 10
+	excess := len(tasks) - room
+	var kept []*ops.Task
+	for _, task := range tasks {
+		if excess > 0 && task.Needs == "" {
+			excess--
+			continue
+		}
+		kept = append(kept, task)
+	}
+	return kept[:min(len(kept), room)]
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -41,7 +42,7 @@ func showSprint(ctx context.Context, c *ops.Caller, out *printer, id string) (*o
 }
 
 func sprintHeading(s show.Style, id string, stands ops.SprintStanding, counts ops.Counts, problem string) string {
-	return show.Sprint(s, id, stands.Standing, counts) + "\n" + show.Bullets(s, stands.Why, problem)
+	return show.Sprint(s, id, stands.Standing, counts) + "\n" + show.Bullets(s, cmp.Or(problem, stands.Why))
 }
 
 // printSprintFindings prints what concerns a sprint as a whole.

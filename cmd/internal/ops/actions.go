@@ -96,7 +96,7 @@ func isFitToLand(view *runner.View) bool {
 
 // canLand reports whether the task could land, along with those in landsWith.
 func canLand(task taskFacts) bool {
-	return isFitToLand(task.View) && !hasLanded(task) && !task.lostTarget && !task.heldBack && !task.unresolved && !task.conflicts && !task.insideRun
+	return isFitToLand(task.View) && !hasLanded(task) && !task.lostTarget && !task.undone && !task.heldBack && !task.unresolved && !task.conflicts && !task.insideRun
 }
 
 func canClean(task taskFacts) bool {

@@ -50,6 +50,8 @@ type finding struct {
 	lostFolder bool
 	// conflicts is true if it is known to conflict with its target.
 	conflicts bool
+	// undone is true if its target has taken out some of what had landed of it.
+	undone bool
 }
 
 // taskFacts is all that a task's standing, actions and steps are worked out from.
@@ -59,6 +61,8 @@ type taskFacts struct {
 	retried bool
 	// blockedBy lists the dependencies that have not passed.
 	blockedBy []state.TaskID
+	// failedBlocker is the first of those that has failed or was stopped.
+	failedBlocker state.TaskID
 	// untrusted is true until the user accepts the project's commands.
 	untrusted bool
 	// insideRun is true if the caller is a worker, and within if it stands in the task's worktree.
@@ -101,6 +105,7 @@ func (c *Caller) describe(findings []finding) []*Task {
 		facts := taskFacts{finding: found, untrusted: untrusted[found.Home], insideRun: insideRun, within: found.ID == r.Within}
 		if found.State.Waiting() {
 			facts.blockedBy = c.blockersOf(found.Task)
+			facts.failedBlocker = c.firstFailed(facts.blockedBy)
 		}
 		if found.Status == state.StatusNoGo {
 			facts.retried = retried()[found.ID]
@@ -157,4 +162,13 @@ func (c *Caller) blockersOf(task *state.Task) []state.TaskID {
 		}
 	}
 	return blockers
+}
+
+func (c *Caller) firstFailed(ids []state.TaskID) state.TaskID {
+	for _, id := range ids {
+		if task, err := c.runner().Store.Task(id); err == nil && task.Status == state.StatusNoGo {
+			return id
+		}
+	}
+	return ""
 }

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
@@ -18,41 +21,39 @@ func (c *Caller) examine(ctx context.Context, views []*runner.View) []finding {
 	for _, view := range views {
 		known[view.ID] = view
 	}
-	lostTargets := map[string]bool{}
+	targets := map[string]*target{}
 	findings := make([]finding, len(views))
+	var forecasts errgroup.Group
+	forecasts.SetLimit(2 * runtime.NumCPU())
 	for i, view := range views {
-		findings[i] = finding{View: view, askedGit: true, lostFolder: view.Broken != "" && isMissing(view.Path)}
-		if view.State.Finished() && view.Broken == "" && !view.Landed {
-			c.examineTarget(ctx, &findings[i], lostTargets)
-			findings[i].unresolved = c.hasOpenConflict(ctx, view.Task)
-			c.examineInherited(ctx, &findings[i], view.Task, known)
+		found := &findings[i]
+		*found = finding{View: view, askedGit: true, lostFolder: view.Broken != "" && isMissing(view.Path)}
+		if !view.State.Finished() || view.Broken != "" {
+			continue
 		}
+		if !view.Landed {
+			found.unresolved = c.hasOpenConflict(ctx, view.Task)
+			c.examineInherited(ctx, found, view.Task, known)
+		}
+		if view.Here || view.Size.Files == 0 {
+			continue // it has nothing to land
+		}
+		if targets[view.Target] == nil {
+			targets[view.Target] = c.targetOf(ctx, view.Task)
+		}
+		onto := targets[view.Target]
+		forecasts.Go(func() error {
+			c.forecast(ctx, found, onto)
+			return nil
+		})
 	}
+	_ = forecasts.Wait()
 	return findings
 }
 
 func isMissing(path string) bool {
 	_, err := os.Lstat(path)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// examineTarget asks git once for each target, and keeps the answers in lost.
-func (c *Caller) examineTarget(ctx context.Context, found *finding, lost map[string]bool) {
-	if found.Here || found.Size.Files == 0 {
-		return // it has nothing to land
-	}
-	repo := c.runner().Repo
-	if _, asked := lost[found.Target]; !asked {
-		branch, err := repo.FindBranch(ctx, found.Target)
-		lost[found.Target] = err == nil && branch.ID == ""
-	}
-	found.lostTarget = lost[found.Target]
-	if !found.lostTarget {
-		return
-	}
-	if home, err := repo.CheckoutAt(c.runner().Home); err == nil {
-		found.newTarget, _ = home.Branch(ctx) // without a branch there is none to suggest
-	}
 }
 
 func (c *Caller) hasOpenConflict(ctx context.Context, task *state.Task) bool {
@@ -104,7 +105,7 @@ func (c *Caller) hasReachedTarget(ctx context.Context, task *state.Task, work st
 }
 
 // withConflicts describes the tasks again if one that was to land conflicts with
-// its target. Asking costs a merge for each, so only the summaries do it.
+// its target. It looks at every live task, so only the summaries ask.
 func (c *Caller) withConflicts(ctx context.Context, tasks []*Task) []*Task {
 	if !slices.ContainsFunc(tasks, func(task *Task) bool { return canLand(task.facts) }) {
 		return tasks
@@ -123,7 +124,7 @@ func (c *Caller) markConflicts(tasks []*Task, conflicts []Conflict) []*Task {
 	marked := make([]*Task, len(tasks))
 	for i, task := range tasks {
 		facts := task.facts
-		facts.conflicts = conflicting[task.ID]
+		facts.conflicts = facts.conflicts || conflicting[task.ID]
 		facts.heldBack = facts.heldBack || slices.ContainsFunc(facts.landsWith, func(id state.TaskID) bool { return conflicting[id] })
 		marked[i] = c.taskFrom(facts)
 	}

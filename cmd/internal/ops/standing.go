@@ -44,6 +44,8 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return NeedsYou, say("its worktree was deleted")
 	case task.Broken != "":
 		return NeedsYou, say("its worktree cannot be read")
+	case hasLanded(task) && task.undone:
+		return Landed, say("%s has since undone some or all of it", task.Target)
 	case hasLanded(task):
 		return Landed, ""
 	case task.unresolved:
@@ -109,6 +111,8 @@ func whyWaiting(task taskFacts) string {
 	switch {
 	case task.State == state.Draft:
 		return say("a draft")
+	case task.failedBlocker != "":
+		return say("blocked by %s, which did not pass", task.failedBlocker)
 	case len(task.blockedBy) > 0:
 		return say("waits for %s", joinIDs(task.blockedBy, ", "))
 	case task.Problem != "":
@@ -125,6 +129,12 @@ func whyPassed(task taskFacts) string {
 	var reasons []string
 	if task.conflicts {
 		reasons = append(reasons, say("it conflicts with %s", task.Target))
+	}
+	if task.undone {
+		reasons = append(reasons, say("%s has undone some of what it landed before", task.Target))
+	}
+	if task.heldBack {
+		reasons = append(reasons, say("it is built on work that cannot land"))
 	}
 	if !task.Verified {
 		reasons = append(reasons, say("unverified: no check ran"))

@@ -52,7 +52,7 @@ func TestWhatIsSaidOfATask(t *testing.T) {
 		{"lost its target", func(f *taskFacts) { f.lostTarget = true; f.newTarget = "trunk" }, "needs you: its target, the branch main, is gone", "reply verify ready done retry clean", "review 000-001, update 000-001 --target trunk", NeedReview},
 		{"deleted", func(f *taskFacts) { f.Broken = "gone"; f.lostFolder = true }, "needs you: its worktree was deleted", "done retry clean", "clean 000-001", NeedFailure},
 		{"stacked", func(f *taskFacts) { f.landsWith = []state.TaskID{"000-002"} }, "passed", "reply verify ready done retry clean", "review 000-001, land 000-002 000-001", NeedReview},
-		{"on a failed task", func(f *taskFacts) { f.heldBack = true }, "passed", "reply verify ready done retry clean", "review 000-001", NeedReview},
+		{"on a failed task", func(f *taskFacts) { f.heldBack = true }, "passed: it is built on work that cannot land", "reply verify ready done retry clean", "review 000-001", NeedReview},
 		{"in the user's checkout", func(f *taskFacts) { f.Here = true }, "passed", "reply verify ready done retry clean", "review 000-001", NeedReview},
 		{"untrusted", func(f *taskFacts) { f.untrusted = true }, "passed", "ready done retry clean", "review 000-001, trust", NeedReview},
 		{"seen by a worker", func(f *taskFacts) { f.insideRun = true }, "passed", "reply verify ready done retry", "review 000-001", NeedReview},
@@ -60,6 +60,8 @@ func TestWhatIsSaidOfATask(t *testing.T) {
 		{"failed and retried", func(f *taskFacts) { fail(f); f.retried = true }, "failed: check test failed", "reply verify ready done retry clean", "review 000-001", ""},
 		{"failed with no work", func(f *taskFacts) { fail(f); f.Size.Files = 0 }, "failed: check test failed", "reply verify done retry clean", "logs 000-001", NeedFailure},
 		{"landed", func(f *taskFacts) { f.State = state.Done; f.Landed = true; f.Dirty = true; f.Edited = true }, "landed", "reply verify retry clean", "clean", ""},
+		{"reverted", func(f *taskFacts) { f.State = state.Done; f.Landed = true; f.undone = true }, "landed: main has since undone some or all of it", "reply verify retry clean", "clean", ""},
+		{"reverted, with more work", func(f *taskFacts) { f.undone = true }, "passed: main has undone some of what it landed before", "reply verify ready done retry clean", "review 000-001, land 000-001 --only-new, land 000-001 --again", NeedReview},
 		{"marked done", func(f *taskFacts) { f.State = state.Done }, "closed: done, and not on main", "reply verify land retry clean", "clean", ""},
 		{"cleaned", func(f *taskFacts) { f.State = state.Cleaned }, "closed: cleaned", "retry restore", "", ""},
 		{"landed and cleaned", func(f *taskFacts) { f.State = state.Cleaned; f.Landed = true }, "landed: cleaned", "retry restore", "", ""},
@@ -70,6 +72,11 @@ func TestWhatIsSaidOfATask(t *testing.T) {
 		{"asking a question", func(f *taskFacts) { ask(f, state.Question) }, "needs you: it asks a question", "answer stop", "inbox", NeedRequest},
 		{"not started", func(f *taskFacts) { f.State = state.Todo }, "waiting: not started", "run stop", "spawn 000-001", ""},
 		{"blocked", func(f *taskFacts) { f.State = state.Todo; f.blockedBy = []state.TaskID{"000-002"} }, "waiting: waits for 000-002", "stop", "", ""},
+		{"blocked for good", func(f *taskFacts) {
+			f.State = state.Todo
+			f.blockedBy = []state.TaskID{"000-002"}
+			f.failedBlocker = "000-002"
+		}, "waiting: blocked by 000-002, which did not pass", "stop", "", ""},
 		{"a draft", func(f *taskFacts) { f.State = state.Draft }, "waiting: a draft", "stop", "", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -92,6 +92,11 @@ func stepsToLand(task taskFacts) []Step {
 		return nil
 	case task.Edited:
 		return []Step{step("verify "+id, say("check work that changed since its verdict"))}
+	case task.undone:
+		return []Step{
+			step("land "+id+" --only-new", say("land only what is new")),
+			step("land "+id+" --again", say("land what was undone too")),
+		}
 	case task.conflicts:
 		return []Step{step("update "+id+" --resolve", say("bring the target into a task that conflicts with it"))}
 	case len(task.StaleOn) > 0:

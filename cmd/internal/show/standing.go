@@ -82,9 +82,12 @@ func Bullets(s Style, sentences ...string) (block string) {
 
 // Alert is a line for what the auditor has seen.
 func Alert(s Style, alert state.Alert) string {
-	paint := s.Yellow
-	if alert.Level == state.AlertCritical {
-		paint = s.Red
+	level := s.Yellow(s.Text("warning:"))
+	switch alert.Level {
+	case state.AlertCritical:
+		level = s.Red(s.Text("critical:"))
+	case state.AlertInfo:
+		level = s.Text("note:")
 	}
-	return paint(term.Safe(string(alert.Level))) + " " + s.Text("%v", alert.Message)
+	return level + " " + s.Text("%v", alert.Message)
 }

@@ -87,7 +87,7 @@ func FuzzText(f *testing.F) {
 func TestUnits(t *testing.T) {
 	for d, want := range map[time.Duration]string{
 		-time.Hour:              "0s",
-		20 * time.Millisecond:   "0s",
+		20 * time.Millisecond:   "20ms",
 		420 * time.Millisecond:  "0.4s",
 		1140 * time.Millisecond: "1.1s",
 		3 * time.Second:         "3s",

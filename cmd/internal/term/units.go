@@ -5,9 +5,11 @@ import (
 	"time"
 )
 
-// Duration formats d with the precision that a person wants: "0.4s", "12s", "3m 30s", "1h 5m".
+// Duration formats d with the precision that a person wants: "20ms", "0.4s", "12s", "3m 30s", "1h 5m".
 func Duration(d time.Duration) string {
 	switch {
+	case d > 0 && d < time.Second/10:
+		return fmt.Sprintf("%dms", d.Milliseconds())
 	case d < 10*time.Second:
 		return fmt.Sprintf("%gs", float64(max(d, 0).Round(time.Second/10).Milliseconds())/1000)
 	case d < time.Minute:

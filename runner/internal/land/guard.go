@@ -70,12 +70,20 @@ func CheckInherited(ctx context.Context, reviewer *review.Reviewer, task *state.
 		case work.Task == "":
 			return state.Refuse("task %s started from uncommitted changes of yours, which are not on %s", task.ID, task.Target).
 				WithHint("commit those first; 'git diff %.10s %.10s' shows them\nor take the task's own work alone, with 'git deckent review %s --patch | git apply --3way'", work.Base, work.Snapshot, task.ID)
+		case hasFailed(reviewer, work.Task):
+			return state.Refuse("task %s is built on %s, which has failed and has not landed", task.ID, work.Task).
+				WithHint("fix that first, or land both anyway with 'git deckent land --force %s %s'", work.Task, task.ID)
 		default:
 			return state.Refuse("task %s is built on %s, which has not landed", task.ID, work.Task).
 				WithHint("land that first, or both at once with 'git deckent land %s %s'", work.Task, task.ID)
 		}
 	}
 	return nil
+}
+
+func hasFailed(reviewer *review.Reviewer, id state.TaskID) bool {
+	task, err := reviewer.Store.Task(id)
+	return err == nil && task.Status == state.StatusNoGo
 }
 
 // hasArrived also accepts a dependency that changed before it landed, and one with no work at all.
