@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,7 +109,9 @@ func decodeTOML(data []byte) (table, error) {
 	var root map[string]any
 	meta, err := toml.Decode(string(data), &root)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return nil, fmt.Errorf("line %d: %s", syntax.Position.Line, syntax.Message)
+		// The parser quotes a value that it cannot read, which may be a secret.
+		message := regexp.MustCompile(`".*"`).ReplaceAllString(syntax.Message, `"…"`)
+		return nil, fmt.Errorf("line %d: %s", syntax.Position.Line, message)
 	} else if err != nil {
 		return nil, err
 	}

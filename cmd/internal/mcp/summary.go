@@ -14,6 +14,7 @@ type taskSummary struct {
 	Why          string         `json:"why,omitempty"`
 	Needs        ops.NeedKind   `json:"needs,omitempty"`
 	Actions      []ops.Action   `json:"actions"`
+	Withheld     []ops.Withheld `json:"withheld,omitempty"`
 	Next         []ops.Step     `json:"next"`
 	Advice       string         `json:"advice,omitempty"`
 	State        state.State    `json:"state"`
@@ -35,7 +36,7 @@ type taskSummary struct {
 
 func summaryOf(t *ops.Task) taskSummary {
 	summary := taskSummary{
-		ID: t.ID, Title: t.Title, Standing: t.Standing, Why: t.Why, Needs: t.Needs, Actions: t.Actions, Next: t.Next, Advice: t.Advice,
+		ID: t.ID, Title: t.Title, Standing: t.Standing, Why: t.Why, Needs: t.Needs, Actions: t.Actions, Withheld: t.Withheld, Next: t.Next, Advice: t.Advice,
 		State: t.State, Status: t.Status, Verdict: t.Verdict, Verified: t.Verified, Reasons: t.Reasons(),
 		Stale: t.Stale, Landed: t.Landed, Broken: t.Broken, Size: t.Size,
 		Model: t.Model, Dependencies: t.Dependencies, BlockedBy: t.BlockedBy, Requests: t.Pending(),

@@ -41,11 +41,12 @@ const (
 // accessTo says who may take each action. Its operation asks here too, so that what is offered is what is allowed.
 var accessTo = map[Action]access{
 	ActionApprove: approvers, ActionReject: approvers, ActionAnswer: approvers,
-	ActionRun: starters, ActionStop: starters, ActionReply: starters, ActionRetry: reviewers,
+	ActionRun: reviewers, ActionStop: starters, ActionReply: starters, ActionRetry: reviewers,
 	ActionVerify: reviewers, ActionReady: reviewers, ActionDone: reviewers,
 	ActionClean: reviewers, ActionDiscard: reviewers, ActionRestore: reviewers,
 	ActionLand:    onlyTerminal,
-	ActionConfirm: starters, ActionStart: starters, ActionPause: starters, ActionResume: starters, ActionAbandon: starters,
+	ActionConfirm: starters, ActionStart: starters, ActionPause: starters, ActionResume: starters,
+	ActionAbandon: {Terminal, MCP}, // HTTP has no route for it
 }
 
 func (c *Caller) may(action Action) bool { return accessTo[action].check(c.role) == nil }

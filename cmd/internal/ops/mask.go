@@ -3,6 +3,7 @@ package ops
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -21,20 +22,25 @@ func (c *Caller) maskSettings(settings *config.Config) {
 	}
 	builtIn := config.Default().Agents
 	for name, agent := range settings.Agents {
-		if len(agent.Command) > 1 && !slices.Equal(agent.Command, builtIn[name].Command) {
-			agent.Command = []string{agent.Command[0], masked}
+		if len(agent.Command) == 0 || slices.Equal(agent.Command, builtIn[name].Command) {
+			continue
+		}
+		// A whole command line may have been typed as the program.
+		program, _, hasSpace := strings.Cut(agent.Command[0], " ")
+		if hasSpace || len(agent.Command) > 1 {
+			agent.Command = []string{program, masked}
 			settings.Agents[name] = agent
 		}
 	}
 }
 
 // agentArguments finds what follows the program in a line of the commands to accept.
-var agentArguments = regexp.MustCompile(`(?m)(agents\.\S+\.command = \["(?:[^"\\]|\\.)*"), ?".*$`)
+var agentArguments = regexp.MustCompile(`(?m)(agents\.\S+\.command = \["(?:[^"\\ ]|\\.)*)(?: |", ?").*$`)
 
 // maskText hides the same arguments in a message that lists the project's commands.
 func (c *Caller) maskText(text string) string {
 	if c.role == Terminal {
 		return text
 	}
-	return agentArguments.ReplaceAllString(text, `$1,"`+masked+`"]`)
+	return agentArguments.ReplaceAllString(text, `$1","`+masked+`"]`)
 }

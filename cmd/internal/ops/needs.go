@@ -67,7 +67,8 @@ func needsOf(tasks []*Task, checkpoint *Checkpoint) []Need {
 		needs = append(needs, Need{Kind: NeedRequest, Key: request.ID, TaskID: request.TaskID, RequestID: request.ID})
 	}
 	if checkpoint != nil {
-		needs = append(needs, Need{Kind: NeedCheckpoint, Key: checkpoint.SprintID + " " + checkpoint.Phase, SprintID: checkpoint.SprintID})
+		key := fmt.Sprintf("%s %s %d", checkpoint.SprintID, checkpoint.Phase, checkpoint.At.UnixMilli())
+		needs = append(needs, Need{Kind: NeedCheckpoint, Key: key, SprintID: checkpoint.SprintID})
 	}
 	for _, task := range tasks {
 		if task.Needs == NeedFailure || task.Needs == NeedReview {

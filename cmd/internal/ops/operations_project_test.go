@@ -33,7 +33,7 @@ func sprintOperations() []operation {
 		{name: "PauseSprint", allowed: allButReaders, given: (*world).sprintRunning, do: func(w *world, c *Caller) error { return PauseSprint(w.ctx, c, "") }},
 		{name: "ResumeSprint", allowed: allButReaders, given: paused(state.Permissions{}), do: with(ResumeSprint, "")},
 		{name: "ResumeSprint that approves all", allowed: withToken, given: paused(state.Permissions{AutoApprove: true}), do: with(ResumeSprint, "")},
-		{name: "AbandonSprint", allowed: allButReaders, given: (*world).sprintRunning, do: plain(AbandonSprint)},
+		{name: "AbandonSprint", allowed: userOrAgent, given: (*world).sprintRunning, do: plain(AbandonSprint)},
 		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
 			return only(DecideCheckpoint(w.ctx, c, "", "plan", true))
 		}},

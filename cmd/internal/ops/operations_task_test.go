@@ -31,7 +31,7 @@ func taskOperations() []operation {
 			return only(RunRivals(w.ctx, c, NewTask{Prompt: "Write"}, nil, 2, RunOptions{}))
 		}},
 		{name: "Warm", allowed: userAlone, given: nothing, do: func(w *world, c *Caller) error { return only(Warm(w.ctx, c, 1, func(int) {})) }},
-		{name: "Spawn", allowed: allButReaders, given: (*world).queued, do: onTaskWith(Spawn, RunOptions{})},
+		{name: "Spawn", allowed: allButAgents, given: (*world).queued, do: onTaskWith(Spawn, RunOptions{})},
 		{name: "Spawn approving all", allowed: withToken, given: (*world).queued, do: onTaskWith(Spawn, autoApprove)},
 		{name: "Stop", allowed: allButReaders, given: (*world).queued, do: onTask(Stop)},
 		{name: "StopAll", allowed: allButReaders, do: plain(StopAll)},

@@ -23,6 +23,7 @@ const (
 	allButAgents  = "T K H"
 	withToken     = "T K"
 	tokenOrAgent  = "T K M"
+	userOrAgent   = "T M"
 	userAlone     = "T"
 )
 

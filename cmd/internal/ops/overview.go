@@ -105,6 +105,10 @@ func GetAttention(ctx context.Context, c *Caller) (Attention, error) {
 	latest, err := b.Latest()
 	attention.MayAutoApprove = c.checkAutoApprove(true) == nil
 	attention.Tasks = c.recorded(tasks...)
+	for _, task := range attention.Tasks {
+		// Only git could tell what may follow the first step, which is to look.
+		task.Next = task.Next[:min(len(task.Next), 1)]
+	}
 	attention.Requests = pendingRequests(attention.Tasks)
 	attention.Checkpoint = waitingCheckpoint(latest)
 	attention.Needs = needsOf(attention.Tasks, attention.Checkpoint)

@@ -40,6 +40,8 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return Landed, say("cleaned")
 	case task.State == state.Cleaned:
 		return Closed, say("cleaned")
+	case isTickedOff(task) && !hasLanded(task):
+		return Closed, say("done, and not on %s", task.Target)
 	case task.lostFolder:
 		return NeedsYou, say("its worktree was deleted")
 	case task.Broken != "":
@@ -70,6 +72,11 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return NeedsYou, whyStale(task)
 	}
 	return Passed, whyPassed(task)
+}
+
+// isTickedOff reports whether the user has marked the task done. A landing marks it too, but later work on it is new.
+func isTickedOff(task taskFacts) bool {
+	return task.State == state.Done && len(task.Lineage.Landed) == 0
 }
 
 // hasLanded goes by the record where git was not asked.

@@ -63,6 +63,8 @@ func TestWhatIsSaidOfATask(t *testing.T) {
 		{"reverted", func(f *taskFacts) { f.State = state.Done; f.Landed = true; f.undone = true }, "landed: main has since undone some or all of it", "reply verify retry clean", "clean", ""},
 		{"reverted, with more work", func(f *taskFacts) { f.undone = true }, "passed: main has undone some of what it landed before", "reply verify ready done retry clean", "review 000-001, land 000-001 --only-new, land 000-001 --again", NeedReview},
 		{"marked done", func(f *taskFacts) { f.State = state.Done }, "closed: done, and not on main", "reply verify land retry clean", "clean", ""},
+		{"edited, and marked done", func(f *taskFacts) { f.State = state.Done; f.Edited = true }, "closed: done, and not on main", "reply verify land retry clean", "clean", ""},
+		{"edited after it landed", func(f *taskFacts) { f.State = state.Done; f.Edited = true; f.Lineage.Landed = []state.LandedWork{{}} }, "needs you: it has changed since its verdict", "reply verify land retry clean", "review 000-001, verify 000-001", NeedReview},
 		{"cleaned", func(f *taskFacts) { f.State = state.Cleaned }, "closed: cleaned", "retry restore", "", ""},
 		{"landed and cleaned", func(f *taskFacts) { f.State = state.Cleaned; f.Landed = true }, "landed: cleaned", "retry restore", "", ""},
 		{"broken", func(f *taskFacts) { f.Broken = "gone" }, "needs you: its worktree cannot be read", "done retry", "doctor --fix", NeedFailure},

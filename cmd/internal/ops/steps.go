@@ -39,7 +39,7 @@ func stepsFor(task taskFacts) []Step {
 		return []Step{step("clean "+id, say("save what is left of a deleted worktree"))}
 	case task.Broken != "":
 		return []Step{step("doctor --fix", say("repair a worktree"))}
-	case hasLanded(task), task.State == state.Done && !task.Edited:
+	case hasLanded(task), isTickedOff(task), task.State == state.Done && !task.Edited:
 		return stepsToClean(task)
 	case task.Size.Files > 0:
 		return append([]Step{step("review "+id, say("read the work"))}, stepsToLand(task)...)
