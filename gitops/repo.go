@@ -14,7 +14,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
@@ -31,10 +30,8 @@ type Repo struct {
 	// Current is the checkout in which the repository was opened, or nil.
 	Current *Checkout
 
-	hash       crypto.Hash
-	configOnce sync.Once
-	config     map[string]string
-	configErr  error
+	hash   crypto.Hash
+	config gitcmd.Once[map[string]string]
 }
 
 // Open finds the repository that holds dir. An empty dir means wherever git
@@ -80,19 +77,20 @@ func (r *Repo) git(args ...string) *gitcmd.Command {
 
 // Config returns the user's git configuration, read once, by lower-case key.
 func (r *Repo) Config(ctx context.Context) (map[string]string, error) {
-	r.configOnce.Do(func() {
-		var entries []string
-		entries, r.configErr = r.asUser("config", "--list", "-z").Records(context.WithoutCancel(ctx))
-		r.config = make(map[string]string, len(entries))
-		for _, entry := range entries {
-			key, value, hasValue := strings.Cut(entry, "\n")
-			if !hasValue {
-				value = "true"
-			}
-			r.config[key] = value
+	return r.config.Ask(ctx, r.readConfig)
+}
+
+func (r *Repo) readConfig(ctx context.Context) (map[string]string, error) {
+	entries, err := r.asUser("config", "--list", "-z").Records(ctx)
+	config := make(map[string]string, len(entries))
+	for _, entry := range entries {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
 		}
-	})
-	return r.config, r.configErr
+		config[key] = value
+	}
+	return config, err
 }
 
 // asUser builds a command that asks about the user's own settings.

@@ -166,7 +166,7 @@ func (c *Command) Internal() *Command {
 
 // Stream runs git, and copies what it prints.
 func (c *Command) Stream(ctx context.Context, stdout io.Writer) error {
-	c.disableNamedHooks()
+	c.disableNamedHooks(ctx)
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
 	cmd.Dir = c.dir
 	cmd.Env = append(Environ(), c.env...)

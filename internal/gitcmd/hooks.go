@@ -23,7 +23,7 @@ var writers = []string{
 	"sparse-checkout", "submodule", "switch", "symbolic-ref", "tag", "update-index", "update-ref", "worktree", "write-tree",
 }
 
-// hookLookups holds a func() []string for each configVersion, so that a process seldom asks git.
+// hookLookups holds a *Once[[]string] for each configVersion, so that a process seldom asks git.
 var hookLookups sync.Map
 
 // configVersion tells a repository's configuration from what it was before a worker added a hook.
@@ -51,11 +51,11 @@ func (c *Command) Unhooked() *Command {
 }
 
 // disableNamedHooks switches off each hook that the configuration defines.
-func (c *Command) disableNamedHooks() {
+func (c *Command) disableNamedHooks(ctx context.Context) {
 	if !c.unhooked || !c.writes() {
 		return
 	}
-	for _, name := range c.hookNames() {
+	for _, name := range c.hookNames(ctx) {
 		c.Set("hook."+name+".enabled", "false")
 	}
 }
@@ -65,23 +65,21 @@ func (c *Command) writes() bool {
 	return slices.Contains(writers, c.args[0]) && !isQuery
 }
 
-func (c *Command) hookNames() []string {
+func (c *Command) hookNames(ctx context.Context) []string {
 	query := In(c.dir, "config", "-z", "--name-only", "--get-regexp", `^hook\..+\.event$`)
 	repository := c.dir
 	if c.gitDir != "" {
 		repository = commonDirOf(c.gitDir)
 		query.Options("--git-dir", c.gitDir)
 	}
-	lookup, _ := hookLookups.LoadOrStore(configVersionOf(repository), sync.OnceValue(func() []string {
-		// If the configuration cannot be read, the command itself will say so.
-		keys, _ := query.Records(context.Background())
-		var names []string
-		for _, key := range keys {
-			names = append(names, strings.TrimSuffix(strings.TrimPrefix(key, "hook."), ".event"))
-		}
-		return slices.Compact(names)
-	}))
-	return lookup.(func() []string)()
+	lookup, _ := hookLookups.LoadOrStore(configVersionOf(repository), new(Once[[]string]))
+	// If the configuration cannot be read, or ctx has ended, the command itself will say so.
+	keys, _ := lookup.(*Once[[]string]).Ask(ctx, query.Records)
+	var names []string
+	for _, key := range keys {
+		names = append(names, strings.TrimSuffix(strings.TrimPrefix(key, "hook."), ".event"))
+	}
+	return slices.Compact(names)
 }
 
 // commonDirOf leads from a linked checkout's git directory to the repository's.
