@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -60,8 +61,7 @@ func scriptParams(t *testing.T, scripts ...string) testscript.Params {
 // windUp stops what a script left running, and reports the data races of
 // detached processes, whose exit status nobody sees.
 func windUp(env *testscript.Env) {
-	repo := filepath.Join(env.WorkDir, "repo")
-	if _, err := os.Stat(filepath.Join(repo, ".git", "deckent", "runs")); err == nil {
+	for _, repo := range repositoriesWithRuns(env.WorkDir) {
 		for _, args := range [][]string{{"start", "--abandon"}, {"kill", "--all"}} {
 			stop := exec.Command("git-deckent", args...)
 			stop.Dir = repo
@@ -74,4 +74,17 @@ func windUp(env *testscript.Env) {
 		report, _ := os.ReadFile(file)
 		env.T().Fatal(string(report))
 	}
+}
+
+// repositoriesWithRuns finds a script's other clones too, in which a worker could outlive the tests.
+func repositoriesWithRuns(work string) []string {
+	var repositories []string
+	runs := filepath.Join(".git", "deckent", "runs")
+	for _, depth := range []string{"*", filepath.Join("*", "*")} {
+		found, _ := filepath.Glob(filepath.Join(work, depth, runs))
+		for _, path := range found {
+			repositories = append(repositories, strings.TrimSuffix(path, runs))
+		}
+	}
+	return repositories
 }
