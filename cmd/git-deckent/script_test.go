@@ -4,7 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -61,7 +61,7 @@ func scriptParams(t *testing.T, scripts ...string) testscript.Params {
 // windUp stops what a script left running, and reports the data races of
 // detached processes, whose exit status nobody sees.
 func windUp(env *testscript.Env) {
-	for _, repo := range repositoriesWithRuns(env.WorkDir) {
+	for _, repo := range busyRepositories(env.WorkDir) {
 		for _, args := range [][]string{{"start", "--abandon"}, {"kill", "--all"}} {
 			stop := exec.Command("git-deckent", args...)
 			stop.Dir = repo
@@ -76,15 +76,16 @@ func windUp(env *testscript.Env) {
 	}
 }
 
-// repositoriesWithRuns finds a script's other clones too, in which a worker could outlive the tests.
-func repositoriesWithRuns(work string) []string {
+// busyRepositories finds each clone of a script that has a run, or a sprint that may be about to start one.
+func busyRepositories(work string) []string {
 	var repositories []string
-	runs := filepath.Join(".git", "deckent", "runs")
-	for _, depth := range []string{"*", filepath.Join("*", "*")} {
-		found, _ := filepath.Glob(filepath.Join(work, depth, runs))
-		for _, path := range found {
-			repositories = append(repositories, strings.TrimSuffix(path, runs))
+	for _, clone := range []string{"*", "*/*"} {
+		for _, records := range []string{"runs", "sprints"} {
+			found, _ := filepath.Glob(filepath.Join(work, clone, ".git", "deckent", records))
+			for _, path := range found {
+				repositories = append(repositories, filepath.Join(path, "..", "..", ".."))
+			}
 		}
 	}
-	return repositories
+	return slices.Compact(repositories)
 }
