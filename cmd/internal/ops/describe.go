@@ -104,8 +104,7 @@ func (c *Caller) describe(findings []finding) []*Task {
 		}
 		facts := taskFacts{finding: found, untrusted: untrusted[found.Home], insideRun: insideRun, within: found.ID == r.Within}
 		if found.State.Waiting() {
-			facts.blockedBy = c.blockersOf(found.Task)
-			facts.failedBlocker = c.firstFailed(facts.blockedBy)
+			facts.blockedBy, facts.failedBlocker = c.blockersOf(found.Task)
 		}
 		if found.Status == state.StatusNoGo {
 			facts.retried = retried()[found.ID]
@@ -151,24 +150,19 @@ func (c *Caller) retriedTasks() map[state.TaskID]bool {
 }
 
 // blockersOf reads the dependencies anew, since the record's own list is as of the last try to start.
-func (c *Caller) blockersOf(task *state.Task) []state.TaskID {
+func (c *Caller) blockersOf(task *state.Task) (blockers []state.TaskID, firstFailed state.TaskID) {
 	if task.Path != "" || task.RetryOf != "" && task.Onto != "" {
-		return nil // it has their work already
+		return nil, "" // it has their work already
 	}
-	var blockers []state.TaskID
 	for _, id := range task.Dependencies {
-		if dependency, err := c.runner().Store.Task(id); err != nil || !dependency.Passed() {
-			blockers = append(blockers, id)
+		dependency, err := c.runner().Store.Task(id)
+		if err == nil && dependency.Passed() {
+			continue
+		}
+		blockers = append(blockers, id)
+		if firstFailed == "" && err == nil && dependency.Status == state.StatusNoGo {
+			firstFailed = id
 		}
 	}
-	return blockers
-}
-
-func (c *Caller) firstFailed(ids []state.TaskID) state.TaskID {
-	for _, id := range ids {
-		if task, err := c.runner().Store.Task(id); err == nil && task.Status == state.StatusNoGo {
-			return id
-		}
-	}
-	return ""
+	return blockers, firstFailed
 }
