@@ -26,8 +26,8 @@ func TestCompareRivals(t *testing.T) {
 	p.waitFor(".cp-attempt[data-best=true]", "000-003", "1 of 1 passed", "git deckent land 000-003")
 	assert.Equal(t, []string{"000-003", "000-002", "000-001"}, p.texts(".cp-attempt h2 a"))
 	p.waitGone(".command", "land 000-002")
-	p.waitFor(".cp-attempt", "Behind 000-003: a larger change")
-	p.waitFor(".cp-attempt", "Behind 000-002: its checks", "0 of 1 passed")
+	p.waitFor(".cp-attempt", "Behind 000-003: its change is larger, tests aside")
+	p.waitFor(".cp-attempt", "Behind 000-002: less is known to pass", "0 of 1 passed")
 
 	server := fileCard("api/server.go")
 	p.waitFor(server+"[data-task='000-003'] ins", "limit(mux, 100)")
@@ -48,4 +48,39 @@ func TestCompareRivals(t *testing.T) {
 
 	p.click(".cp-attempt[data-task='000-002'] a", "Review")
 	p.waitFor(".rv-tree", "tokens.go")
+}
+
+func TestCompareByEvidence(t *testing.T) {
+	t.Parallel()
+	s := newReviewSite(t, scriptsConfig, "limit.txt", "100\n", "tests/limit.sh", "grep -q 100 limit.txt\n")
+	const (
+		raised  = "1000\n"
+		proving = "grep -q 1000 limit.txt\n"
+	)
+	s.nextWork("", "limit.txt", "5\n", "tests/limit.sh", "")
+	s.deckent("run", "Raise the limit")
+	for _, work := range [][]string{
+		{"tests/new.sh", "true\n"},
+		{"limit.txt", raised},
+		{"limit.txt", raised, "tests/new.sh", "true\n"},
+		{"limit.txt", raised, "tests/new.sh", proving, ".github/workflows/ci.yml", "on: push\n"},
+		{"limit.txt", raised, "tests/new.sh", proving},
+	} {
+		s.nextWork("", work...)
+		s.deckent("retry", "000-001", "--run")
+	}
+
+	p := s.browse()
+	p.visit(s.board() + "/tasks/000-001/compare")
+	attempt := func(task string) string { return ".cp-attempt[data-task='" + task + "'] " }
+	p.waitFor(attempt("000-006"), "Ranked first", "Its tests fail without the change", "Code alone")
+	p.waitFor(attempt("000-005"), "Behind 000-006: it raises more concerns", "It changes what CI runs")
+	p.waitFor(attempt("000-004"), "Behind 000-005: it has no test that fails without its change", "Its tests prove nothing")
+	p.waitFor(attempt("000-003"), "Behind 000-004: it adds no test")
+	p.waitFor(attempt("000-002"), "Behind 000-003: it changed only tests")
+	p.waitFor(attempt("000-001"), "Behind 000-002: it weakened a check", "passes only with its own changes")
+	p.screenshot("compare-evidence")
+
+	p.click(attempt("000-005") + ".rv-concerns a")
+	p.waitFor(".rv-tree [aria-current=true]", "ci.yml")
 }

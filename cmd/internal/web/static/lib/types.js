@@ -30,16 +30,50 @@
  * @property {string} branch
  * @property {string} baseline
  * @property {string} target
- * @property {boolean} stale
+ * @property {boolean} stale for any of the next three reasons
+ * @property {boolean} [edited]
+ * @property {boolean} [checksChanged]
+ * @property {string[]} [staleOn]
  * @property {boolean} dirty
  * @property {Size} size
  * @property {Run[]} [runs]
  * @property {Request[]} [requests]
+ * @property {Comment[]} [comments]
+ * @property {Opinion[]} [opinions]
  * @property {string} updatedAt
  */
 
 /** @typedef {{files: number, added: number, removed: number}} Size */
-/** @typedef {{checks: Check[] | null, reasons: string[] | null, coverage?: number, judgedAt: string}} Evidence */
+/** @typedef {{inputTokens: number, outputTokens: number, costUsd?: number}} Usage */
+/** @typedef {{reviewer: string, problem?: string, usage?: Usage}} Opinion */
+/** @typedef {{kind: string, path: string, line?: number, text: string}} Concern */
+/** @typedef {{paths: string[], passed: boolean, checks: Check[] | null}} TestEdits how the work fares with the base's tests */
+
+/**
+ * @typedef {object} Evidence
+ * @property {Check[] | null} checks
+ * @property {string[] | null} reasons
+ * @property {number} [coverage]
+ * @property {string} judgedAt
+ * @property {string[]} [warnings]
+ * @property {Concern[]} [concerns]
+ * @property {TestEdits} [testEdits]
+ * @property {string} [proof]
+ * @property {Opinion} [opinion]
+ */
+
+/**
+ * @typedef {object} Comment
+ * @property {number} id
+ * @property {string} path
+ * @property {number} line 0 for the whole file
+ * @property {string} text
+ * @property {string} [excerpt]
+ * @property {string} [sentAt]
+ * @property {string} [author] the reviewing agent whose finding this is; the user's own comments have none
+ * @property {"blocker" | "note"} [severity]
+ * @property {boolean} [fixed]
+ */
 
 /**
  * @typedef {object} Check
@@ -51,6 +85,7 @@
  * @property {boolean} [cached]
  * @property {string} [ending]
  * @property {string} [output]
+ * @property {string} [outputFile] has all of the output, if that lacks its middle
  * @property {number} durationMs
  */
 
@@ -60,7 +95,7 @@
  * @property {string} agent
  * @property {string} [version]
  * @property {string} [model]
- * @property {{inputTokens: number, outputTokens: number, costUsd?: number}} [usage]
+ * @property {Usage} [usage]
  * @property {string} startedAt
  * @property {string} [endedAt]
  * @property {{kind: string, message: string, output?: string}} [failure]

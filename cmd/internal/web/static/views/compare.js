@@ -5,16 +5,23 @@ import { DiffSize, Empty, ErrorNote, Loading, PageHeader } from "../lib/parts.js
 import { NextSteps, StandingBadge } from "../lib/standing.js";
 import { html } from "../lib/view.js";
 import { ComparedFiles } from "./compare-files.js";
+import { Concerns } from "./review/concerns.js";
+import { Proof } from "./tasks/remarks.js";
 
 /** @import { Comparison, Contender } from "./review/types.js" */
 
 /** @type {Record<string, string>} */
 const whyBehind = {
   work: "it changed nothing",
-  checks: "its checks went less well",
+  checks: "less is known to pass",
+  weakened: "it weakened a check",
   scope: "more files outside the scope",
   verdict: "it leaves debt",
-  size: "a larger change",
+  code: "it changed only tests",
+  proof: "it has no test that fails without its change",
+  concerns: "it raises more concerns",
+  size: "its change is larger, tests aside",
+  tests: "it adds no test",
   cost: "it cost more",
   time: "it took longer",
 };
@@ -27,8 +34,10 @@ function cost({ costUsd, inputTokens, outputTokens }) {
 
 /** @param {{projectId: string, contender: Contender, before?: Contender, best: boolean, next: Comparison["next"]}} props */
 function Attempt({ projectId, contender, before, best, next }) {
-  const { rank, task, behind, sameAs, checksPassed, checksFailed, outOfScope, usage, durationMs } = contender;
+  const { rank, task, behind, sameAs, checksPassed, checksFailed, outOfScope, usage, durationMs, code } = contender;
   const checks = checksPassed + checksFailed;
+  // After an edit, the evidence is about other work.
+  const evidence = task.edited ? undefined : task.evidence;
   let place = "Ranked first by the evidence";
   if (before) place = behind ? `Behind ${before.task.id}: ${whyBehind[behind] ?? behind}` : `Level with ${before.task.id}`;
   return html`<article class="card cp-attempt" data-task=${task.id} data-best=${best}>
@@ -40,10 +49,13 @@ function Attempt({ projectId, contender, before, best, next }) {
     <${StandingBadge} of=${task} />
     <p class="muted">${place}.${sameAs && ` The same work as ${sameAs}.`}</p>
     <${ErrorNote} error=${task.broken && { message: task.broken }} />
+    <ul class="steps"><${Proof} proof=${evidence?.proof} /></ul>
+    <${Concerns} projectId=${projectId} taskId=${task.id} concerns=${evidence?.concerns} />
     <${NextSteps} steps=${next} />
     <dl>
       <dt>Checks</dt><dd class=${checksFailed ? "removed" : ""}>${checks ? `${checksPassed} of ${checks} passed` : "None ran"}</dd>
       <dt>Change</dt><dd>${task.size.files ? html`<${DiffSize} size=${task.size} />` : "None"}</dd>
+      <dt title="Without tests and lockfiles">Code alone</dt><dd>${code.files ? html`<${DiffSize} size=${code} />` : "None"}</dd>
       <dt>Scope</dt><dd class=${outOfScope.length ? "rv-outside" : ""}>${outOfScope.length ? `${plural(outOfScope.length, "file")} outside` : "Kept"}</dd>
       <dt>Cost</dt><dd>${cost(usage)}</dd>
       <dt>Time</dt><dd>${durationMs ? duration(durationMs) : "Not known"}</dd>
@@ -59,7 +71,7 @@ export function ComparePage({ projectId, taskId }) {
     return html`<div class="page narrow">
       ${error?.code === "refused"
         ? html`<${Empty} icon="board" title="This task has no rival">
-            <p>Retries, and other attempts at one prompt, are ranked here by their checks, scope, size and cost.</p>
+            <p>Retries, and other attempts at one prompt, are ranked here by their evidence.</p>
             <p>${sentence(error.hint ?? "")}</p>
             <a href=${link(projectId, "tasks", taskId)}>Back to the task</a>
           <//>`
@@ -69,7 +81,8 @@ export function ComparePage({ projectId, taskId }) {
   const { ranking } = data;
   const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ["passed", "landed"].includes(ranking[0].task.standing);
   return html`<div class="page wide rv-page">
-    <${PageHeader} title=${ranking[0].task.title || "Rival attempts"} detail="${plural(ranking.length, "attempt")}, ranked by checks, scope, size, cost and time" />
+    <${PageHeader} title=${ranking[0].task.title || "Rival attempts"}
+      detail="${plural(ranking.length, "attempt")}, ranked by their evidence, then by the size of their code, cost and time" />
     <${ErrorNote} error=${error} />
     <div class="cp-attempts">
       ${ranking.map((contender, i) => html`<${Attempt} key=${contender.task.id} projectId=${projectId} contender=${contender}

@@ -12,6 +12,12 @@ export function visible(text) {
   );
 }
 
+/** A path, with its line if it has one. @param {{path: string, line?: number}} place */
+export function placeOf({ path, line }) {
+  if (path === ".") return "The whole work"; // a reviewer's finding may name no file
+  return visible(line ? `${path}:${line}` : path);
+}
+
 /**
  * Cuts a line wherever a token or a changed word begins or ends, so that each piece can show both.
  * @param {string} text

@@ -4,7 +4,7 @@ import { Icon } from "../../lib/icons.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { Ago, ErrorNote } from "../../lib/parts.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../../lib/view.js";
-import { visible } from "./code.js";
+import { placeOf, visible } from "./code.js";
 import { useStored } from "./stored.js";
 
 /** @import { Comment, File } from "./types.js" */
@@ -27,7 +27,7 @@ export function useComments(projectId, taskId) {
 
   return {
     all: data ?? [],
-    unsent: (data ?? []).filter((comment) => !comment.sentAt),
+    unsent: (data ?? []).filter((comment) => !comment.sentAt && !comment.fixed),
     byPath,
     /** The lines of a file that have a draft. @param {string} path */
     drafted: (path) => [...drafts.keys()].filter((key) => key.startsWith(prefix(path))).map((key) => Number(key.split("\0")[1])),
@@ -89,21 +89,47 @@ function Editor({ draft, line }) {
   </form>`;
 }
 
+/** Says whose finding a comment is, and how grave. @param {{comment: Comment}} props */
+export function Author({ comment: { author, severity, fixed } }) {
+  if (!author) return null;
+  const blocker = severity === "blocker";
+  return html`<span class="badge rv-author ${blocker && !fixed ? "bad" : ""}">${blocker ? "Blocker" : "Note"} from ${author}</span>`;
+}
+
+/** @param {{comment: Comment}} props */
+function Progress({ comment: { fixed, sentAt } }) {
+  if (fixed) return html`<span class="badge good">Fixed</span>`;
+  if (sentAt) return html`<span class="badge good">Sent <${Ago} time=${sentAt} /></span>`;
+  return html`<span class="badge warn">Not sent yet</span>`;
+}
+
 /** @param {{comment: Comment, comments: Comments, where?: unknown, quoted?: boolean, outdated?: boolean}} props */
 export function CommentCard({ comment, comments, where, quoted, outdated }) {
   const action = useAction();
+  // Every post makes the page fetch the task again, so a verdict that this changes is shown.
+  const remove = () => action.run(() => comments.remove(comment));
   return html`<article class="rv-comment" data-sent=${Boolean(comment.sentAt)}>
     <header class="row">
       <${Icon} name="message" /><strong>${where ?? (comment.line ? `Line ${comment.line}` : "Whole file")}</strong>
-      ${comment.sentAt ? html`<span class="badge good">Sent <${Ago} time=${comment.sentAt} /></span>` : html`<span class="badge warn">Not sent yet</span>`}
+      <${Author} comment=${comment} />
+      <${Progress} comment=${comment} />
       ${outdated && html`<span class="badge">The line has changed</span>`}
-      <span class="grow" />
-      <button class="button small quiet" disabled=${action.busy} onClick=${() => action.run(() => comments.remove(comment))}>Remove</button>
+      <button class="button small quiet" disabled=${action.busy} onClick=${remove}>${comment.author ? "Dismiss" : "Remove"}</button>
     </header>
     ${quoted && comment.excerpt && html`<pre class="code">${comment.excerpt.split("\n").map(visible).join("\n")}</pre>`}
     <p class="prose">${comment.text}</p>
     <${ErrorNote} error=${action.error} />
   </article>`;
+}
+
+/** A reviewer may name any path, and a finding with no file to stand under must still be seen. @param {{comments: Comments, files: File[]}} props */
+export function FindingsElsewhere({ comments, files }) {
+  const findings = comments.all.filter(({ author, fixed, path }) => author && !fixed && !files.some((file) => file.path === path));
+  if (findings.length === 0) return null;
+  return html`<section class="stack tight rv-elsewhere" aria-label="Findings outside this diff">
+    <h3>Findings outside this diff</h3>
+    ${findings.map((finding) => html`<${CommentCard} key=${finding.id} comment=${finding} comments=${comments} quoted where=${placeOf(finding)} />`)}
+  </section>`;
 }
 
 /** Whether a line still reads as the comment quotes it. @param {Comment} comment @param {string} text */

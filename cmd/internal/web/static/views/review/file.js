@@ -27,6 +27,7 @@ export function FileCard({ source, file, open, current, viewed, lapsed, split, w
       <button class="rv-title" aria-expanded=${open} onClick=${() => onOpen(!open)}>
         <span class="rv-chevron" /><${Status} status=${file.status} /><${Path} ...${file} />
       </button>
+      ${file.judges && html`<span class="badge warn">Judges the work</span>`}
       ${!file.inScope && html`<span class="badge warn">Outside the scope</span>`}
       ${lapsed && html`<span class="badge accent">Changed since viewed</span>`}
       ${count && !open && html`<span class="badge">${plural(count, "comment")}</span>`}

@@ -1,13 +1,13 @@
 import { useKeys } from "../../lib/keys.js";
 import { Empty } from "../../lib/parts.js";
 import { useWindowEvent } from "../../lib/signal.js";
-import { html, useMemo, useRef, useState } from "../../lib/view.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/view.js";
 import { Choice } from "./choice.js";
 import { cardHeight, FileCard } from "./file.js";
 import { Near, runs } from "./near.js";
-import { usePosition } from "./position.js";
+import { fileAskedFor, usePosition } from "./position.js";
 import { useMarks, useStored } from "./stored.js";
-import { Tree, treeOf } from "./tree.js";
+import { entriesOf, Tree } from "./tree.js";
 
 /** @import { Children } from "../../lib/view.js" */
 /** @import { File, Review } from "./types.js" */
@@ -29,6 +29,12 @@ function useSearching() {
   return searching;
 }
 
+/** A concern may name a renamed file by its old path. @param {File[]} files @param {string} path */
+function pathNow(files, path) {
+  if (files.some((file) => file.path === path)) return path;
+  return files.find((file) => file.oldPath === path)?.path ?? path;
+}
+
 /**
  * The tree beside the diffs.
  * @param {{projectId: string, review: Review, comments: import("./comments.js").Comments, start?: string, range: Children,
@@ -41,13 +47,13 @@ export function Files({ projectId, review, comments, start, range, actions, empt
   const [filter, setFilter] = useState("");
   const [opened, setOpened] = useState(/** @type {Map<string, boolean>} */ (new Map()));
   const filterField = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const position = usePosition(start);
+  const position = usePosition(start && pathNow(review.files, start));
   const room = useRoom();
   const split = room && settings.get("layout") === "split";
 
   const entries = useMemo(() => {
     const wanted = filter.trim().toLowerCase();
-    return treeOf(review.files.filter((file) => file.path.toLowerCase().includes(wanted)));
+    return entriesOf(review.files.filter((file) => file.path.toLowerCase().includes(wanted)), review.readFirst);
   }, [review, filter]);
   const files = useMemo(() => entries.flatMap(({ file }) => file ?? []), [entries]);
   const whole = useSearching() && files.length <= mostToSearch;
@@ -70,6 +76,10 @@ export function Files({ projectId, review, comments, start, range, actions, empt
     position.go(path);
     onPick(path);
   };
+  useLayoutEffect(() => fileAskedFor.subscribe((path) => {
+    setFilter(""); // or it might hide the file
+    position.go(pathNow(review.files, path));
+  }), [review]);
   useKeys({
     j: () => go(files[at + 1]?.path),
     k: () => go(files[at - 1]?.path),

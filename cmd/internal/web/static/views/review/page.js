@@ -7,13 +7,14 @@ import { html, useRef } from "../../lib/view.js";
 import { useTaskActions } from "../tasks/actions.js";
 import { Verdict } from "../tasks/verdict.js";
 import { Choice } from "./choice.js";
-import { CommentCard, useComments } from "./comments.js";
+import { placeOf } from "./code.js";
+import { CommentCard, FindingsElsewhere, useComments } from "./comments.js";
 import { Commits, Warnings } from "./evidence.js";
 import { Files } from "./files.js";
-import { markSeen, placeOf, Send } from "./send.js";
+import { markSeen, Send } from "./send.js";
 
 /** @import { ProjectOverview, Task } from "../../lib/types.js" */
-/** @import { Review } from "./types.js" */
+/** @import { Comment, Review } from "./types.js" */
 
 /** The page lands nothing itself: it shows the server's next step. @param {{projectId: string, task: Task, retried?: boolean}} props */
 function Header({ projectId, task, retried }) {
@@ -66,7 +67,8 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
       }
       location.hash = address({ since: "last" });
     });
-  const diffs = () => html`<${Files} projectId=${projectId} review=${review} comments=${comments} start=${file}
+  const diffs = () => html`<${FindingsElsewhere} comments=${comments} files=${files} />
+  <${Files} projectId=${projectId} review=${review} comments=${comments} start=${file}
     onPick=${(/** @type {string} */ path) => history.replaceState(null, "", address({ file: path }))}
     range=${html`<${Choice} label="Range" value=${since ? "last" : ""} options=${{ "": "All changes", last: "Since last look" }}
       onChange=${(/** @type {string} */ value) => location.assign(address({ since: value }))} />`}
@@ -81,6 +83,11 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
           <p>Every edit in its worktree shows here, committed or not.</p><a class="button" href=${taskLink}>See the task</a>
         <//>`} />`;
 
+  /** A comment's place is a link only if there is a file to go to. @param {Comment} comment */
+  const where = (comment) => {
+    if (!files.some(({ path }) => path === comment.path)) return placeOf(comment);
+    return html`<a href=${address({ file: comment.path })}>${placeOf(comment)}</a>`;
+  };
   const commentList = () =>
     comments.all.length === 0
       ? html`<${Empty} icon="message" title="No comments yet">
@@ -88,8 +95,7 @@ export function ReviewPage({ projectId, taskId, projects, tab: wanted = "", sinc
         <//>`
       : html`<div class="stack">
           <div class="row">${send}</div>
-          ${comments.all.map((comment) => html`<${CommentCard} key=${comment.id} comment=${comment} comments=${comments} quoted
-            where=${html`<a href=${address({ file: comment.path })}>${placeOf(comment)}</a>`} />`)}
+          ${comments.all.map((comment) => html`<${CommentCard} key=${comment.id} comment=${comment} comments=${comments} quoted where=${where(comment)} />`)}
         </div>`;
 
   const verdict = () => html`<${Verdict} projectId=${projectId} task=${task}

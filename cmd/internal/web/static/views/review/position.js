@@ -1,4 +1,8 @@
+import { Signal } from "../../lib/signal.js";
 import { useLayoutEffect, useRef, useState } from "../../lib/view.js";
+
+/** The path that a link has just asked for. A list of files that is already open does not read the address again. */
+export const fileAskedFor = new Signal("");
 
 /**
  * Follows which file is being read, and goes to another on request. Diffs change height as they

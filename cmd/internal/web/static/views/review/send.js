@@ -5,12 +5,10 @@ import { Icon } from "../../lib/icons.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { withheldFor, WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { visible } from "./code.js";
+import { placeOf } from "./code.js";
+import { Author } from "./comments.js";
 
 /** @import { Comment, Review } from "./types.js" */
-
-/** @param {Comment} comment */
-export const placeOf = ({ path, line }) => visible(line ? `${path}:${line}` : path);
 
 /** Records the review's tree as the last look, unless the work has moved on. @param {string} projectId @param {Review} review */
 export const markSeen = (projectId, { task, tree }) => post(`/api/tasks/${task.id}/seen`, projectId, { tree });
@@ -38,7 +36,10 @@ export function Send({ projectId, review, unsent }) {
       onSubmit=${send} button=${html`<button class="button primary" disabled=${action.busy || !canReply}>Send to the agent</button>`}>
       <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again.</p>
       <ul class="list rv-send">
-        ${unsent.map((comment) => html`<li><code class="muted">${placeOf(comment)}</code><p class="prose">${comment.text}</p></li>`)}
+        ${unsent.map((comment) => html`<li>
+          <code class="muted">${placeOf(comment)}</code> <${Author} comment=${comment} />
+          <p class="prose">${comment.text}</p>
+        </li>`)}
       </ul>
       <label class="field">Anything else?
         <textarea class="input" rows="3" placeholder="Optional" autofocus value=${text}

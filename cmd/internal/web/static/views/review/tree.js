@@ -4,7 +4,7 @@ import { Status, visible } from "./code.js";
 
 /** @import { File } from "./types.js" */
 /** @typedef {{folders: Map<string, Folder>, files: File[]}} Folder */
-/** @typedef {{path: string, name: string, depth: number, file?: File}} Entry */
+/** @typedef {{path: string, name: string, depth: number, file?: File, heading?: boolean}} Entry */
 
 const rowHeight = 28; // as in review.css
 const spareRows = 10;
@@ -13,7 +13,7 @@ const spareRows = 10;
  * Lays files out as a tree, folders first. A folder that holds only another shares its row.
  * @param {File[]} files
  */
-export function treeOf(files) {
+function treeOf(files) {
   /** @type {Folder} */
   const root = { folders: new Map(), files: [] };
   for (const file of files) {
@@ -46,6 +46,26 @@ export function treeOf(files) {
 }
 
 /**
+ * Lays files out in the order of reading: those that judge the work, and then the tree of the others.
+ * @param {File[]} files
+ * @param {string[]} [readFirst] may name a renamed file by its old path
+ * @returns {Entry[]}
+ */
+export function entriesOf(files, readFirst = []) {
+  const byOldPath = new Map(files.map((file) => [file.oldPath, file]));
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const judging = new Set(readFirst.flatMap((path) => byPath.get(path) ?? byOldPath.get(path) ?? []));
+  const others = treeOf(files.filter((file) => !judging.has(file)));
+  if (judging.size === 0) return others;
+
+  const first = [...judging].map((file) => {
+    const name = file.path.slice(file.path.lastIndexOf("/") + 1);
+    return { path: file.path, name, depth: 1, file: { ...file, judges: true } };
+  });
+  return [{ path: "", name: "Judges the work", depth: 0, heading: true }, ...first, ...others];
+}
+
+/**
  * The file tree. Only the rows in sight exist.
  * @param {{entries: Entry[], current?: string, viewed: (file: File) => boolean, comments: Map<string, unknown[]>,
  *   onPick: (path: string) => void}} props
@@ -55,7 +75,7 @@ export function Tree({ entries, current, viewed, comments, onPick }) {
   const [top, setTop] = useState(0);
   const [closed, setClosed] = useState(/** @type {string[]} */ ([]));
   const rows = useMemo(
-    () => entries.filter(({ path }) => !closed.some((folder) => path !== folder && path.startsWith(folder))),
+    () => entries.filter(({ path, file }) => file?.judges || !closed.some((folder) => path !== folder && path.startsWith(folder))),
     [entries, closed],
   );
 
@@ -67,7 +87,8 @@ export function Tree({ entries, current, viewed, comments, onPick }) {
   }, [current, entries]);
 
   /** @param {Entry} entry */
-  const draw = ({ path, name, depth, file }) => {
+  const draw = ({ path, name, depth, file, heading }) => {
+    if (heading) return html`<p key=${path} class="rv-heading"><${Icon} name="alert" />${name}</p>`;
     const shared = { key: path, title: visible(path), style: { paddingLeft: `${6 + depth * 12}px` } };
     const label = html`<span class="rv-name">${visible(name)}</span>`;
     if (!file) {

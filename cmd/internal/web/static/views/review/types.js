@@ -1,19 +1,22 @@
 // The server's replies about reviews, as far as the page reads them.
 
-/** @import { Check, Step, Task } from "../../lib/types.js" */
+/** @import { Check, Concern, Size, Step, Task } from "../../lib/types.js" */
 
 /** @typedef {{path: string, oldPath: string, status: string, added: number, removed: number, binary: boolean}} Change */
-/** @typedef {Change & {id: string, inScope: boolean}} File */
+/** @typedef {Change & {id: string, inScope: boolean, judges?: boolean}} File the page sets judges, from the review's readFirst */
 
 /**
  * @typedef {object} Review
- * @property {Task & {edited?: boolean, staleOn?: string[]}} task
+ * @property {Task} task
  * @property {string} baseline
  * @property {string} base
  * @property {string} tree
  * @property {{sha: string, subject: string}[]} commits
  * @property {File[]} files
  * @property {Check[] | null} checks
+ * @property {Concern[]} concerns
+ * @property {string[]} [readFirst]
+ * @property {string[]} [prepared]
  * @property {string[]} hidden
  * @property {{path: string, reason: string}[]} unsaved
  * @property {boolean} mayIncludeOthers
@@ -25,7 +28,7 @@
 /** @typedef {{kind: "context" | "added" | "removed", old?: number, new?: number, text: string, noNewline?: boolean, words?: [number, number][]}} Line */
 /** @typedef {{header: string, oldStart: number, newStart: number, lines: Line[]}} Hunk */
 /** @typedef {{binary: boolean, truncated: boolean, hunks: Hunk[]}} Diff */
-/** @typedef {{id: number, path: string, line: number, text: string, excerpt?: string, sentAt?: string}} Comment */
+/** @typedef {import("../../lib/types.js").Comment} Comment */
 
 /**
  * @typedef {object} Contender
@@ -38,6 +41,7 @@
  * @property {string[]} outOfScope
  * @property {{inputTokens: number, outputTokens: number, costUsd?: number}} usage
  * @property {number} durationMs
+ * @property {Size} code the work without its tests and lockfiles
  * @property {string} base
  * @property {string} tree
  */

@@ -9,7 +9,7 @@ import { Legend, stepFor, timeSteps } from "./shared.js";
 /** @import { Sprint, SprintRun } from "./types.js" */
 
 /** @type {Record<string, string>} */
-const outcomes = { accent: "Working", good: "Passed", warn: "Debt", bad: "Failed" };
+const outcomes = { accent: "Working", good: "Passed", warn: "Debt or test edits", bad: "Failed" };
 
 /** @type {Record<string, string>} */
 const verdictTones = { DONE: "good", GO_WITH_TECH_DEBT: "warn", NO_GO: "bad" };

@@ -4,6 +4,7 @@ import { link } from "../../lib/links.js";
 import { Ago, DiffSize, Empty, Loading, PageHeader, Panel } from "../../lib/parts.js";
 import { atWork, NextSteps, StandingBadge, WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
+import { Concerns } from "../review/concerns.js";
 import { ReplyForm, useTaskActions } from "./actions.js";
 import { Activity, outcomeOf } from "./activity.js";
 import { useRunEvents } from "./events.js";
@@ -26,10 +27,12 @@ function RunView({ projectId, run, picker, children }) {
 function Details({ projectId, task }) {
   const runs = task.runs ?? [];
   const last = runs.at(-1);
-  const total = (/** @type {(run: Run) => number | undefined} */ of) => runs.reduce((sum, run) => sum + (of(run) ?? 0), 0);
-  const took = total((run) => (run.endedAt ? Date.parse(run.endedAt) - Date.parse(run.startedAt) : 0));
-  const tokens = total(({ usage }) => usage && usage.inputTokens + usage.outputTokens);
-  const cost = total((run) => run.usage?.costUsd);
+  const total = (/** @type {number[]} */ amounts) => amounts.reduce((sum, amount) => sum + amount, 0);
+  const took = total(runs.map((run) => (run.endedAt ? Date.parse(run.endedAt) - Date.parse(run.startedAt) : 0)));
+  // A reviewer's tokens count too, as they do when rivals are compared.
+  const usages = [...runs, ...(task.opinions ?? [])].flatMap(({ usage }) => usage ?? []);
+  const tokens = total(usages.map((usage) => usage.inputTokens + usage.outputTokens));
+  const cost = total(usages.map((usage) => usage.costUsd ?? 0));
   const code = (/** @type {string} */ text) => text && html`<code>${text}</code>`;
   const taskLinks = (/** @type {(string | undefined)[]} */ ids) => ids[0] && ids.map((id = "") => html`<a href=${link(projectId, "tasks", id)}>${id}</a> `);
   /** @type {[string, unknown][]} */
@@ -95,7 +98,9 @@ function TaskView({ projectId, task, reload }) {
           <h2>${request.kind === "approval" ? "The agent asks for approval" : "The agent has a question"}</h2>
           <${RequestForm} projectId=${projectId} task=${task} request=${request} />
         </div>`)}</div>
-        ${!atWork(task) && html`<${Verdict} projectId=${projectId} task=${task} />`}
+        ${!atWork(task) && html`<${Verdict} projectId=${projectId} task=${task}>
+          <${Concerns} projectId=${projectId} taskId=${task.id} concerns=${task.evidence?.concerns} />
+        <//>`}
         ${run
           ? html`<${RunView} key=${run.id} projectId=${projectId} run=${run} picker=${picker}>
               ${task.actions.includes("reply") && html`<${ReplyForm} projectId=${projectId} task=${task} />`}
