@@ -135,6 +135,7 @@ linters:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
+            - github.com/git-deckent/git-deckent/internal/pattern
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -165,6 +166,7 @@ linters:
             - github.com/git-deckent/git-deckent/runner/agent
             - github.com/git-deckent/git-deckent/runner/prompt
             - github.com/git-deckent/git-deckent/runner/plugin
+            - github.com/git-deckent/git-deckent/runner/internal/markdown
             - github.com/git-deckent/git-deckent/runner/internal/proc
           deny: *upward
         runner-internal:
@@ -178,6 +180,8 @@ linters:
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
+            - github.com/git-deckent/git-deckent/internal/memo
+            - github.com/git-deckent/git-deckent/internal/pattern
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,7 +81,29 @@ func parseDiff(records []string) ([]FileChange, error) {
 // WritePatch streams the patch between two trees or commits. With binary set
 // it includes binary files, so that "git apply" can reproduce all of it.
 func (r *Repo) WritePatch(ctx context.Context, w io.Writer, from, to string, binary bool) error {
+	return r.WritePatchInOrder(ctx, w, from, to, binary, nil)
+}
+
+// globEscapes makes a path match itself alone, on one line.
+var globEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "#", `\#`, "\n", "?")
+
+// WritePatchInOrder is [Repo.WritePatch] that begins with the files named first.
+func (r *Repo) WritePatchInOrder(ctx context.Context, w io.Writer, from, to string, binary bool, first []string) error {
 	format := []string{"-p", "--full-index"}
+	if len(first) > 0 {
+		order, err := os.CreateTemp("", "git-deckent-order-")
+		if err != nil {
+			return err
+		}
+		defer os.Remove(order.Name())
+		for _, path := range first {
+			fmt.Fprintln(order, globEscapes.Replace(path))
+		}
+		if err := order.Close(); err != nil {
+			return err
+		}
+		format = append(format, "-O"+order.Name())
+	}
 	if binary {
 		format = append(format, "--binary")
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/moved"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -30,6 +31,8 @@ type Look struct {
 	Head string
 	// Mixed warns that no exact base exists, so the step may include others' work.
 	Mixed bool
+	// Prepared lists the files that Tree holds unchanged, although the checkout or set-up changed them.
+	Prepared []string
 
 	// Checkout and Snapshot are nil when the look comes from a saved snapshot.
 	Checkout *gitops.Checkout
@@ -115,7 +118,23 @@ func (r *Reviewer) Measure(ctx context.Context, task *state.Task, checkout *gito
 	if err := r.showNewlyTracked(ctx, look); err != nil {
 		return nil, err
 	}
+	if err := r.hidePrepared(ctx, look); err != nil {
+		return nil, err
+	}
 	return look, r.hideStaleSubmodules(ctx, look)
+}
+
+// hidePrepared takes out of the look what the checkout and set-up have changed, and nobody since.
+func (r *Reviewer) hidePrepared(ctx context.Context, look *Look) (err error) {
+	if look.Checkout == nil || look.Checkout.Dir == look.Checkout.GitDir {
+		return nil
+	}
+	look.Prepared, err = prepared.Hide(ctx, look.Checkout, look.Snapshot, look.Base)
+	if err != nil || look.Tree == look.Snapshot.Tree {
+		return err
+	}
+	look.Tree = look.Snapshot.Tree
+	return r.findBase(ctx, look)
 }
 
 // showNewlyTracked takes the snapshot again if the base has come to track a file that was private.

@@ -23,6 +23,8 @@ type Report struct {
 	Hidden []string `json:"hidden"`
 	// Unsaved lists changes that the diff lacks because no tree can hold them.
 	Unsaved []gitops.Unsaved `json:"unsaved"`
+	// Prepared lists files that the diff lacks because only the checkout or set-up changed them.
+	Prepared []string `json:"prepared,omitempty"`
 	// Mixed warns that the diff may include others' work.
 	Mixed bool `json:"mayIncludeOthers"`
 	// SinceLast is true if Base is the work as it was last seen.
@@ -79,7 +81,7 @@ func (r *Reviewer) changes(ctx context.Context, look *Look, from string) ([]gito
 // Report lays out the step to the look's tree from a commit or tree, which for
 // the task's work is look.Base.
 func (r *Reviewer) Report(ctx context.Context, look *Look, from string) (*Report, error) {
-	report := &Report{Baseline: look.Task.Baseline, Base: from, Tree: look.Tree, Mixed: look.Mixed, Files: []File{}}
+	report := &Report{Baseline: look.Task.Baseline, Base: from, Tree: look.Tree, Mixed: look.Mixed, Prepared: look.Prepared, Files: []File{}}
 	if look.Snapshot != nil {
 		report.Unsaved = look.Snapshot.Unsaved
 	}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/agents"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
@@ -20,26 +20,15 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// builtInAgents is the order in which agent = "auto" looks for one.
-var builtInAgents = []string{"codex", "claude", "opencode", "cline", "gemini"}
-
-// agentNames lists the built-in agents, then the configured ones.
-func agentNames(settings *config.Config) []string {
-	custom := slices.DeleteFunc(slices.Sorted(maps.Keys(settings.Agents)), func(name string) bool {
-		return slices.Contains(builtInAgents, name)
-	})
-	return slices.Concat(builtInAgents, custom)
-}
-
 // ChooseAgent returns the name of the agent to use: the one asked for, else the
 // configured one, else the first that is installed.
 func ChooseAgent(settings *config.Config, asked string) (string, error) {
 	if asked == "" {
 		asked = settings.Agent
 	}
-	names := agentNames(settings)
+	names := agents.Names(settings)
 	for _, name := range names {
-		if strings.EqualFold(name, asked) || asked == "auto" && installed(settings.Agents[name]) {
+		if strings.EqualFold(name, asked) || asked == "auto" && agents.IsInstalled(settings.Agents[name]) {
 			return name, nil
 		}
 	}
@@ -48,12 +37,6 @@ func ChooseAgent(settings *config.Config, asked string) (string, error) {
 			WithHint("install one, define your own under [agents.NAME] in deckent.toml, or use 'git deckent run -- COMMAND'")
 	}
 	return "", state.Refuse("there is no agent named %s", asked).WithHint("choose one of: %s", strings.Join(names, ", "))
-}
-
-// installed takes a relative path on trust, since it is found in the worktree.
-func installed(program config.Agent) bool {
-	name := program.Command[0]
-	return !filepath.IsAbs(name) && filepath.Base(name) != name || proc.LookPath(name) != ""
 }
 
 // workerOf returns the name and the program of the worker that a brief asks for.
@@ -68,7 +51,7 @@ func workerOf(settings *config.Config, brief state.Brief) (string, config.Agent,
 // InstalledAgent is [ChooseAgent] for an agent that is about to be run.
 func InstalledAgent(settings *config.Config, asked string) (string, error) {
 	name, err := ChooseAgent(settings, asked)
-	if program := settings.Agents[name]; err == nil && !installed(program) {
+	if program := settings.Agents[name]; err == nil && !agents.IsInstalled(program) {
 		return "", state.Refuse("the agent %s is not installed: %s was not found", name, program.Command[0]).
 			WithHint("install it, or see the others with 'git deckent agents'")
 	}
@@ -82,7 +65,7 @@ func InstalledAgent(settings *config.Config, asked string) (string, error) {
 
 // InstalledAgents lists the agents that could be run.
 func InstalledAgents(settings *config.Config) []string {
-	return slices.DeleteFunc(agentNames(settings), func(name string) bool { return !installed(settings.Agents[name]) })
+	return agents.Installed(settings)
 }
 
 // AgentInfo is an agent program, and whether it can be used.
@@ -102,20 +85,20 @@ func (r *Runner) Agents(ctx context.Context, settings *config.Config) []AgentInf
 	trust, err := settings.Trust(r.Home, r.Repo.CommonDir)
 	trusted := err == nil && trust.Accepted
 	var asking sync.WaitGroup
-	names := agentNames(settings)
-	agents := make([]AgentInfo, len(names))
+	names := agents.Names(settings)
+	infos := make([]AgentInfo, len(names))
 	for i, name := range names {
 		program := settings.Agents[name]
 		path := proc.LookPath(program.Command[0])
-		agents[i] = AgentInfo{Name: name, Protocol: program.Protocol, Available: installed(program), Default: name == chosen, Path: path}
+		infos[i] = AgentInfo{Name: name, Protocol: program.Protocol, Available: agents.IsInstalled(program), Default: name == chosen, Path: path}
 		// A command has no version flag, and a project's program must not run unasked.
 		builtIn := slices.Equal(program.Command, config.Default().Agents[name].Command)
 		if path != "" && program.Protocol != "command" && (builtIn || trusted) {
-			asking.Go(func() { agents[i].Version = versionOf(ctx, path) })
+			asking.Go(func() { infos[i].Version = versionOf(ctx, path) })
 		}
 	}
 	asking.Wait()
-	return agents
+	return infos
 }
 
 func versionOf(ctx context.Context, program string) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/runner/prompt"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -68,7 +69,8 @@ func commentsOf(task *state.Task) []state.Comment {
 	return state.OrEmpty(comments)
 }
 
-// RemoveComment forgets one comment. Its number is not used again.
+// RemoveComment forgets one comment. Its number is not used again. Removing a
+// reviewer's finding dismisses it, so that it no longer lowers the verdict.
 func (r *Runner) RemoveComment(_ context.Context, id state.TaskID, number int) error {
 	_, err := r.Store.UpdateTask(id, func(t *state.Task) error {
 		i := slices.IndexFunc(t.Comments, func(c state.Comment) bool { return c.ID == number })
@@ -76,7 +78,14 @@ func (r *Runner) RemoveComment(_ context.Context, id state.TaskID, number int) e
 			return state.Refuse("task %s has no comment %d", id, number).Because(state.ErrNotFound).
 				WithHint("list them with 'git deckent comment %s'", id)
 		}
+		if finding := t.Comments[i]; finding.Author != "" && !finding.Fixed {
+			if err := r.OutsideRun("comment --dismiss"); err != nil {
+				return err
+			}
+			t.Dismissed = append(t.Dismissed, finding)
+		}
 		t.Comments = slices.Delete(t.Comments, i, i+1)
+		verdict.ApplyBlockers(t)
 		return nil
 	})
 	return err
@@ -88,7 +97,7 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 	var sending []state.Comment
 	job := &state.Job{}
 	_, err := r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
-		sending = slices.DeleteFunc(commentsOf(task), func(c state.Comment) bool { return !c.SentAt.IsZero() })
+		sending = slices.DeleteFunc(commentsOf(task), func(c state.Comment) bool { return !c.SentAt.IsZero() || c.Fixed })
 		if len(sending) == 0 {
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
@@ -102,11 +111,15 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 	if err != nil {
 		return nil, err
 	}
+	return r.markSent(id, sending, job.RunID)
+}
+
+func (r *Runner) markSent(id state.TaskID, sent []state.Comment, runID string) (*state.Task, error) {
 	return r.Store.EditTask(id, func(t *state.Task) {
 		for i, comment := range t.Comments {
-			if slices.ContainsFunc(sending, func(c state.Comment) bool { return c.ID == comment.ID }) {
+			if slices.ContainsFunc(sent, func(c state.Comment) bool { return c.ID == comment.ID }) {
 				t.Comments[i].SentAt = time.Now().UTC()
-				t.Comments[i].RunID = job.RunID
+				t.Comments[i].RunID = runID
 			}
 		}
 	})

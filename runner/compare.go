@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -23,8 +25,8 @@ type Contender struct {
 	// Rank counts from 1. Tasks that nothing tells apart share one.
 	Rank int   `json:"rank"`
 	Task *View `json:"task"`
-	// Behind names what puts it after the one before: "work", "checks",
-	// "scope", "verdict", "size", "cost" or "time".
+	// Behind names what puts it after the one before: "work", "checks", "weakened",
+	// "scope", "verdict", "code", "proof", "concerns", "size", "tests", "cost" or "time".
 	Behind string `json:"behind,omitempty"`
 	// SameAs is a task further up with the very same tree.
 	SameAs       state.TaskID `json:"sameAs,omitempty"`
@@ -33,10 +35,13 @@ type Contender struct {
 	OutOfScope   []string     `json:"outOfScope"`
 	Usage        state.Usage  `json:"usage"`
 	DurationMs   int64        `json:"durationMs"`
+	// Code is the size by which it is ranked: that of its work without tests and lockfiles.
+	Code state.Size `json:"code"`
 	// Base and Tree are the two ends of its work, or empty if it cannot be read.
 	Base string `json:"base"`
 	Tree string `json:"tree"`
 
+	summary verdict.Summary
 	changes []gitops.FileChange
 	blobs   map[string]string // by path
 }
@@ -69,7 +74,7 @@ func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison,
 	for _, view := range viewer.views(ctx, tasks) {
 		contender := newContender(view)
 		if look, err := viewer.look(ctx, view.Task); err == nil {
-			if err := r.measure(ctx, contender, look); err != nil {
+			if err := cmp.Or(r.measure(ctx, contender, look), viewer.summarize(ctx, contender)); err != nil {
 				return nil, err
 			}
 		}
@@ -78,6 +83,40 @@ func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison,
 	rank(result.Ranking)
 	result.Files = compareFiles(result.Ranking)
 	return result, context.Cause(ctx)
+}
+
+// Best returns the task that [Runner.Compare] would rank first among those that have
+// passed, or nothing if none has. It goes by their verdicts, and takes no snapshot.
+func (r *Runner) Best(ctx context.Context, views []*View) (state.TaskID, error) {
+	viewer := &viewer{runner: r}
+	var all []*Contender
+	passed := false
+	for _, view := range views {
+		contender := newContender(view)
+		all = append(all, contender)
+		if verdictPenalty(contender) > 0 {
+			continue
+		}
+		passed = true
+		contender.Base = view.Evidence.Work.Base
+		contender.Tree = view.Evidence.Work.Tree
+		contender.OutOfScope = view.Evidence.OutOfScope
+		if err := viewer.summarize(ctx, contender); err != nil {
+			return "", err
+		}
+	}
+	if !passed {
+		return "", nil
+	}
+	rank(all)
+	return all[0].Task.ID, nil
+}
+
+func (v *viewer) summarize(ctx context.Context, c *Contender) (err error) {
+	work := state.Work{Task: c.Task.ID, Base: c.Base, Tree: c.Tree}
+	c.summary, err = verdict.Summarize(ctx, v.runner.Reviewer, v.settingsOrDefault(c.Task.Task), work)
+	c.Code = c.summary.Code
+	return err
 }
 
 func (r *Runner) tasksToCompare(ctx context.Context, ids []state.TaskID) (tasks []*state.Task, err error) {

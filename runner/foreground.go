@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -13,7 +14,8 @@ import (
 
 // foregroundJudge returns the judge for checks that run in this process, with no supervisor.
 func foregroundJudge(r *Runner, task *state.Task, settings *config.Config) *verdict.Judge {
-	return verdict.NewJudge(r.Repo, r.Store, settings, foregroundShell(r, task))
+	shell := foregroundShell(r, task)
+	return verdict.NewJudge(r.Repo, r.Store, settings, shell, supervisor.ReviewersOf(settings, shell))
 }
 
 // foregroundShell returns the shell for commands that run in this process, with no supervisor.
@@ -23,7 +25,7 @@ func foregroundShell(r *Runner, task *state.Task) *step.Shell {
 	if run := task.LastRun(); run != nil {
 		attempt = run.Attempt
 	}
-	shell := step.NewShell(r.Repo, task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
+	shell := step.NewShell(r.Repo, r.Store, task, runID, attempt, os.DevNull, func(kind state.EventType, params state.EventParams) {
 		if r.options.Progress != nil {
 			r.options.Progress(state.Event{OccurredAt: time.Now().UTC(), RunID: runID, Type: kind, Params: params})
 		}

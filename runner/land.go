@@ -50,6 +50,14 @@ type Landing struct {
 	Checks  []state.CheckResult `json:"checks"`
 	// Unread lists the tasks that have changed since they were last read.
 	Unread []UnreadChange `json:"unread,omitempty"`
+	// Concerns are those of the tasks' reviews.
+	Concerns []LandedConcern `json:"concerns,omitempty"`
+}
+
+// LandedConcern is a concern about one of a landing's tasks.
+type LandedConcern struct {
+	ID state.TaskID `json:"id"`
+	state.Concern
 }
 
 // UnreadChange names the files in which a task has changed since it was last read.
@@ -156,6 +164,9 @@ func (a *landAttempt) plan(ctx context.Context) (err error) {
 	for _, step := range a.builder.Steps {
 		task := step.Look.Task
 		a.result.Tasks = append(a.result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Method: string(step.Method)})
+		if err := a.repeatConcerns(ctx, step.Look); err != nil {
+			return err
+		}
 		a.result.Tree = step.Tree
 		if len(step.TakesBack) > 0 {
 			a.Notice(state.Say("task %s also takes back what it had landed in %s", task.ID, land.Names(step.TakesBack)))

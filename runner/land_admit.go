@@ -73,24 +73,27 @@ func (a *landAttempt) acceptKnownFailures(task *state.Task) {
 // checkVerdict refuses work that is NO_GO as it is now, whatever it was when it was judged.
 func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error {
 	task := look.Task
-	stale := verdict.IsStale(task, look)
+	settings, err := config.Load(a.homeOf(task))
+	if err != nil {
+		return err
+	}
+	outdated := whyOutdated(look, settings)
 	hasScope := len(task.Scope.Directories) > 0 || len(task.Scope.FilesWrite) > 0
 	var changes []gitops.FileChange
-	if stale || hasScope {
-		var err error
+	if outdated != nil || hasScope {
 		changes, err = a.Repo.Diff(ctx, look.Base, look.Tree)
 		if err != nil {
 			return err
 		}
 	}
 	// A task that has taken back all that it landed shows no changes, and yet has something to land.
-	stale = stale && len(changes) > 0
+	stale := outdated != nil && len(changes) > 0
 	if stale && !a.result.DryRun {
-		settings, err := a.TrustedSettings(a.homeOf(task))
+		settings, err = a.TrustedSettings(a.homeOf(task))
 		if err != nil {
 			return err
 		}
-		a.Notice(state.Say("task %s has changed since its verdict, so it is judged again", task.ID))
+		a.Notice(state.Say("%v, so it is judged again", *outdated))
 		task, err = a.judgeAgain(ctx, look, foregroundJudge(a.Runner, task, settings))
 		if err != nil {
 			return err
@@ -98,25 +101,60 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 		look.Task = task
 		stale = false
 	}
-	if stale {
-		a.Notice(state.Say("task %s has changed since its verdict, so it would be judged again", task.ID))
-	} else if task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo {
+	// The landing runs the checks itself, but only a verdict looks at the rest.
+	facts := verdict.Facts{
+		OutOfScope: review.OutOfScope(changes, task.Scope), EnforceScope: settings.Scope == "enforce", EnforceTests: settings.TestEdits == "enforce",
+	}
+	switch {
+	case stale:
+		a.Notice(state.Say("%v, so it would be judged again", *outdated))
+	case len(task.Blockers()) > 0:
+		return state.Refuse("task %s has failed: %s", task.ID, strings.Join(verdict.BlockerReasons(task), "; ")).
+			WithHint("read the findings with 'git deckent comment %s', or land it as it is with --force", task.ID)
+	case task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo:
 		return noGo(task.ID, task.Reasons())
+	case task.Evidence != nil:
+		facts.TestEdits = task.Evidence.TestEdits
 	}
-
-	// The landing runs the checks itself, but only a verdict looks at the scope.
-	outside := review.OutOfScope(changes, task.Scope)
-	if len(outside) == 0 {
-		return nil
-	}
-	settings, err := config.Load(a.homeOf(task))
-	if err != nil {
-		return err
-	}
-	if decided, reasons := verdict.Decide(verdict.Facts{OutOfScope: outside, EnforceScope: settings.Scope == "enforce"}); decided == state.VerdictNoGo {
+	if decided, reasons := verdict.Decide(facts); decided == state.VerdictNoGo {
 		return noGo(task.ID, reasons)
 	}
 	return nil
+}
+
+// whyOutdated says why the task must be judged before it lands, or returns nil.
+func whyOutdated(look *review.Look, settings *config.Config) *state.Message {
+	switch task := look.Task; {
+	case verdict.IsEdited(task, look):
+		return new(state.Say("task %s has changed since its verdict", task.ID))
+	case verdict.ChecksChanged(task, settings):
+		return new(state.Say("the checks of task %s have changed since its verdict", task.ID))
+	case task.Evidence == nil && task.Status != state.StatusNoGo && settings.TestEdits == "enforce":
+		return new(state.Say("task %s has no verdict, and test_edits is enforced", task.ID))
+	}
+	return nil
+}
+
+// repeatConcerns adds to a landing what its reader must not have missed.
+func (a *landAttempt) repeatConcerns(ctx context.Context, look *review.Look) error {
+	task := look.Task
+	concerns, err := verdict.Concerns(ctx, a.Reviewer, (&viewer{runner: a.Runner}).settingsOrDefault(task), look)
+	for _, concern := range concerns {
+		a.result.Concerns = append(a.result.Concerns, LandedConcern{ID: task.ID, Concern: concern})
+	}
+	for _, reason := range verdict.BlockerReasons(task) {
+		a.Notice(state.Say("task %s: %v", task.ID, reason))
+	}
+	if task.Evidence == nil {
+		return err
+	}
+	if opinion := task.Evidence.Opinion; opinion != nil && opinion.Problem != "" {
+		a.Notice(state.Say("task %s was not reviewed: %v", task.ID, opinion.Problem))
+	}
+	for _, warning := range task.Evidence.Warnings {
+		a.Notice(state.Say("task %s: %v", task.ID, warning))
+	}
+	return err
 }
 
 func noGo(id state.TaskID, reasons []string) error {

@@ -20,10 +20,17 @@ func criteria(all []*Contender) []criterion {
 		{"checks", verdictPenalty},
 		{"checks", func(c *Contender) float64 { return float64(c.ChecksFailed) }},
 		{"checks", func(c *Contender) float64 { return -float64(c.ChecksPassed) }},
+		{"weakened", weakening},
 		{"scope", func(c *Contender) float64 { return float64(len(c.OutOfScope)) }},
 		{"verdict", func(c *Contender) float64 { return penaltyIf(c.Task.Verdict == state.VerdictTechDebt) }},
-		{"size", func(c *Contender) float64 { return float64(c.Task.Size.Added + c.Task.Size.Removed) }},
-		{"size", func(c *Contender) float64 { return float64(c.Task.Size.Files) }},
+		// Without this, work that only adds a test would be the smallest of all.
+		{"code", func(c *Contender) float64 { return penaltyIf(c.Code.Files == 0) }},
+		{"proof", proofPenalty(all)},
+		{"concerns", func(c *Contender) float64 { return float64(len(c.concerns())) }},
+		{"size", func(c *Contender) float64 { return float64(c.Code.Added + c.Code.Removed) }},
+		{"size", func(c *Contender) float64 { return float64(c.Code.Files) }},
+		// Tests take time and tokens, which must not count against their task either.
+		{"tests", func(c *Contender) float64 { return penaltyIf(c.summary.TestLines == 0) }},
 		{"cost", ifAllHave(all, func(c *Contender) float64 { return c.Usage.CostUSD })},
 		{"cost", ifAllHave(all, func(c *Contender) float64 { return float64(c.Usage.InputTokens + c.Usage.OutputTokens) })},
 		{"time", ifAllHave(all, func(c *Contender) float64 { return float64(c.DurationMs) })},
@@ -33,7 +40,7 @@ func criteria(all []*Contender) []criterion {
 // verdictPenalty puts a pass first, then a tree that nothing is known of, then a failure.
 func verdictPenalty(c *Contender) float64 {
 	switch task := c.Task; {
-	case task.Edited || task.State.Active():
+	case task.NeedsVerify() || task.State.Active():
 		return 1
 	case task.Verdict == state.VerdictNoGo || task.Status == state.StatusNoGo:
 		return 2
@@ -41,6 +48,34 @@ func verdictPenalty(c *Contender) float64 {
 		return 0
 	}
 	return 1
+}
+
+// concerns leaves out those in new tests, which never count against a task.
+func (c *Contender) concerns() []state.Concern {
+	return slices.DeleteFunc(slices.Clone(c.summary.Concerns), func(one state.Concern) bool {
+		return slices.Contains(c.summary.NewTests, one.Path) && (one.Kind == state.ConcernSkip || one.Kind == state.ConcernSuppression)
+	})
+}
+
+// weakening is worst for work that fails the base's checks, and less for work that only silences one.
+func weakening(c *Contender) float64 {
+	if c.Task.Evidence.NeedsItsTestEdits() && !c.Task.Edited {
+		return 2
+	}
+	return penaltyIf(slices.ContainsFunc(c.concerns(), func(one state.Concern) bool {
+		return one.Kind == state.ConcernSkip || one.Kind == state.ConcernSuppression
+	}))
+}
+
+// proofPenalty puts first the work whose tests fail without it. It is dropped if the
+// tests of some passing work were not tried, as for tasks that are no rivals.
+func proofPenalty(all []*Contender) func(*Contender) float64 {
+	untried := slices.ContainsFunc(all, func(c *Contender) bool {
+		return verdictPenalty(c) == 0 && c.summary.TestLines > 0 && c.Task.Evidence.Proof == ""
+	})
+	return func(c *Contender) float64 {
+		return penaltyIf(!untried && (c.Task.Evidence == nil || c.Task.Evidence.Proof != state.ProofFails))
+	}
 }
 
 func penaltyIf(bad bool) float64 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/scratch"
 	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/runner/prompt"
@@ -22,7 +23,9 @@ var ErrEdited = errors.New("edited since its verdict")
 // what failed. An empty model keeps the task's own. A tree that someone has
 // edited since the verdict is left alone, with ErrEdited.
 func (r *Runner) Fix(ctx context.Context, id state.TaskID, model string, options RunOptions) (*state.Task, error) {
-	return r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
+	var blockers []state.Comment
+	job := &state.Job{Model: model}
+	task, err := r.continueTask(ctx, id, options, func(task *state.Task) (*state.Job, error) {
 		look, err := r.Reviewer.Look(ctx, task)
 		if err != nil {
 			return nil, err
@@ -31,8 +34,15 @@ func (r *Runner) Fix(ctx context.Context, id state.TaskID, model string, options
 		if last == nil || task.Verdict != state.VerdictNoGo || look.Tree != last.Tree {
 			return nil, ErrEdited
 		}
-		return &state.Job{Attempt: last.Attempt + 1, Prompt: prompt.Fix(task), Model: model}, nil
+		blockers = task.Blockers()
+		job.Attempt = last.Attempt + 1
+		job.Prompt = prompt.Fix(task)
+		return job, nil
 	})
+	if err != nil || len(blockers) == 0 {
+		return task, err
+	}
+	return r.markSent(id, blockers, job.RunID)
 }
 
 // Continue runs a task whose last run was cut short through no fault of the
@@ -75,18 +85,19 @@ func (r *Runner) Consult(ctx context.Context, settings *config.Config, model, qu
 	if err != nil {
 		return "", usage, err
 	}
-	scratch, err := r.worktrees.TakeScratch(ctx, root, settings.MaxParallelChecks)
+	standIn := &state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: root, Baseline: start.Baseline}
+	shell := foregroundShell(r, standIn)
+	checkout, err := scratch.Pool{Repo: r.Repo, Store: r.Store, Settings: settings, Launcher: shell.Launcher}.TakeForReading(ctx, root)
 	if err != nil {
 		return "", usage, err
 	}
-	defer scratch.Release()
-	if err := scratch.Load(ctx, start.Baseline, r.Home, r.Home, config.Default(), nil); err != nil { // with no set-up
+	defer checkout.Release()
+	if err := checkout.Load(ctx, start.Baseline, r.Home, r.Home, shell); err != nil {
 		return "", usage, err
 	}
 	job := supervisor.AgentJob(name, program, model, "")
 	job.Prompt = question
-	job.Dir = scratch.Dir
-	shell := foregroundShell(r, &state.Task{ID: state.NewTaskID(0, 0), Brief: state.Brief{Title: "plan"}, Root: root, Path: scratch.Dir, Baseline: start.Baseline})
+	job.Dir = checkout.Dir
 	return supervisor.Consult(ctx, program.Protocol, job, *shell, time.Duration(settings.TaskTimeout))
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // View is a task as front ends show it: its record, and what git says of it now.
@@ -17,10 +18,12 @@ type View struct {
 	*state.Task
 	// Path is the folder in which the task works: its worktree, or the user's checkout.
 	Path string `json:"path"`
-	// Stale is true if the task was Edited, or is StaleOn a dependency.
+	// Stale is true if the task was Edited, its ChecksChanged, or it is StaleOn a dependency.
 	Stale bool `json:"stale"`
 	// Edited is true if the work is no longer what the verdict is about.
 	Edited bool `json:"edited,omitempty"`
+	// ChecksChanged is true if the verdict rests on other commands than the checks have now.
+	ChecksChanged bool `json:"checksChanged,omitempty"`
 	// StaleOn lists the dependencies that have changed since the task took their work.
 	StaleOn []state.TaskID `json:"staleOn,omitempty"`
 	Dirty   bool           `json:"dirty"`
@@ -32,6 +35,9 @@ type View struct {
 	// NoLineage keeps the record's bookkeeping out of the JSON.
 	NoLineage *struct{} `json:"lineage,omitempty"`
 }
+
+// NeedsVerify reports whether the task has a verdict that says nothing about its work and its checks as they are now.
+func (v *View) NeedsVerify() bool { return v.Edited || v.ChecksChanged }
 
 // Recorded returns the view of a task that its record alone gives.
 func Recorded(task *state.Task) *View {
@@ -80,8 +86,8 @@ func (v *viewer) views(ctx context.Context, tasks []*state.Task) []*View {
 
 // viewer looks at each worktree and target once, however many tasks depend on it.
 type viewer struct {
-	runner      *Runner
-	looks, tips sync.Map
+	runner             *Runner
+	looks, tips, homes sync.Map
 }
 
 // once returns the answer for a key, which the first to ask works out.
@@ -92,6 +98,27 @@ func once[K comparable, V any](answers *sync.Map, key K, work func() (V, error))
 
 func (v *viewer) look(ctx context.Context, task *state.Task) (*review.Look, error) {
 	return once(&v.looks, task.ID, func() (*review.Look, error) { return v.runner.Reviewer.Look(ctx, task) })
+}
+
+// settings are those of the task's home. If they cannot be read, whatever would run them says so.
+func (v *viewer) settings(task *state.Task) (*config.Config, error) {
+	home := v.runner.homeOf(task)
+	return once(&v.homes, home, func() (*config.Config, error) { return config.Load(home) })
+}
+
+func (v *viewer) settingsOrDefault(task *state.Task) *config.Config {
+	if settings, err := v.settings(task); err == nil {
+		return settings
+	}
+	return config.Default()
+}
+
+func (v *viewer) checksChanged(task *state.Task) bool {
+	if task.Evidence == nil || task.State == state.Done || v.runner.homeOf(task) == "" {
+		return false
+	}
+	settings, err := v.settings(task)
+	return err == nil && verdict.ChecksChanged(task, settings)
 }
 
 func (v *viewer) landed(ctx context.Context, look *review.Look) (bool, error) {
@@ -124,7 +151,8 @@ func (v *viewer) view(ctx context.Context, task *state.Task) *View {
 
 	view.Task = look.Task
 	view.Dirty = look.Dirty()
-	view.Edited = verdict.IsStale(task, look)
+	view.Edited = verdict.IsEdited(task, look)
+	view.ChecksChanged = !view.Landed && task.State != state.Cleaned && v.checksChanged(task)
 	for _, inherited := range task.Lineage.Inherited {
 		dependency, err := v.runner.Store.Task(inherited.Task)
 		if err != nil || view.Landed || task.State == state.Cleaned {
@@ -134,70 +162,6 @@ func (v *viewer) view(ctx context.Context, task *state.Task) *View {
 			view.StaleOn = append(view.StaleOn, dependency.ID)
 		}
 	}
-	view.Stale = view.Edited || len(view.StaleOn) > 0
+	view.Stale = view.NeedsVerify() || len(view.StaleOn) > 0
 	return view
-}
-
-// Review is a task with its work laid out.
-type Review struct {
-	Task *View `json:"task"`
-	*review.Report
-	Checks []state.CheckResult `json:"checks"`
-
-	look *review.Look
-}
-
-// ReviewOptions says from where a review measures. The default is the task's base.
-type ReviewOptions struct {
-	// FromBaseline includes whatever the task has taken in since it began.
-	FromBaseline bool
-	// SinceLast leaves out what was there at the last [Runner.MarkSeen].
-	SinceLast bool
-	// Ends, if set, is called with the two ends of the diff as soon as they are known,
-	// so that the patch can be made while the rest is worked out.
-	Ends func(base, tree string)
-}
-
-// Review shows a task's work: all of it, and nothing else.
-func (r *Runner) Review(ctx context.Context, task *state.Task, options ReviewOptions) (*Review, error) {
-	viewer := &viewer{runner: r}
-	look, err := viewer.look(ctx, task)
-	if err != nil {
-		return nil, err
-	}
-
-	result := &Review{Checks: []state.CheckResult{}, look: look}
-	if task.Evidence != nil {
-		result.Checks = task.Evidence.Checks
-	}
-	var viewing sync.WaitGroup
-	viewing.Go(func() { result.Task = viewer.view(ctx, task) })
-	announceEnds := options.Ends
-	if announceEnds == nil {
-		announceEnds = func(_, _ string) {}
-	}
-	from := look.Base
-	if options.FromBaseline {
-		from = task.Baseline
-	}
-	if options.SinceLast {
-		result.Report, err = r.Reviewer.SinceSeen(ctx, look)
-		if err == nil {
-			announceEnds(result.Base, look.Tree)
-		}
-	} else {
-		announceEnds(from, look.Tree)
-		result.Report, err = r.Reviewer.Report(ctx, look, from)
-	}
-	viewing.Wait()
-	return result, err
-}
-
-// MarkSeen notes that the user has read a review from [Runner.Review]. Whatever
-// has changed since that was made stays unseen. A worker's reading does not count.
-func (r *Runner) MarkSeen(ctx context.Context, read *Review) error {
-	if byUser := r.OutsideRun("review") == nil; !byUser {
-		return nil
-	}
-	return r.Reviewer.MarkSeen(ctx, read.look)
 }

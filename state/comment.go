@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Comment is a reviewer's remark on a line of a task's work.
 type Comment struct {
@@ -15,4 +18,25 @@ type Comment struct {
 	// SentAt and RunID say when and in which run the agent was given it.
 	SentAt time.Time `json:"sentAt,omitzero"`
 	RunID  string    `json:"runId,omitempty"`
+
+	// Author is the agent whose finding this is, or empty for the user's own comment.
+	Author   string   `json:"author,omitempty"`
+	Severity Severity `json:"severity,omitempty"`
+	// Tree is the work in which the finding was last seen, and Fixed marks one that later work lacks.
+	Tree  string `json:"tree,omitempty"`
+	Fixed bool   `json:"fixed,omitempty"`
+}
+
+// Severity says whether a finding keeps a task from passing.
+type Severity string
+
+// The severities.
+const (
+	SeverityBlocker Severity = "blocker"
+	SeverityNote    Severity = "note"
+)
+
+// Blockers lists the reviewer's findings that keep the task from passing.
+func (t *Task) Blockers() []Comment {
+	return slices.DeleteFunc(slices.Clone(t.Comments), func(c Comment) bool { return c.Severity != SeverityBlocker || c.Fixed })
 }

@@ -60,6 +60,10 @@ type Task struct {
 	// Comments are the reviewer's, and LastComment is the highest id given to one.
 	Comments    []Comment `json:"comments,omitempty"`
 	LastComment int       `json:"lastComment,omitempty"`
+	// Opinions lists each time that an agent was asked to review the work.
+	Opinions []Opinion `json:"opinions,omitempty"`
+	// Dismissed keeps the findings that the user has removed, so that they are not raised again.
+	Dismissed []Comment `json:"dismissed,omitempty"`
 
 	CreatedAt time.Time `json:"createdAt"`
 	UpdatedAt time.Time `json:"updatedAt"`
@@ -203,10 +207,13 @@ func (t *Task) Dir() string {
 	return t.Path
 }
 
-// Usage adds up what the task's runs consumed.
+// Usage adds up what the task's runs and reviewers consumed.
 func (t *Task) Usage() (total Usage) {
 	for _, run := range t.Runs {
 		total = total.Plus(run.Usage)
+	}
+	for _, opinion := range t.Opinions {
+		total = total.Plus(opinion.Usage)
 	}
 	return total
 }

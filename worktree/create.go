@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -51,7 +52,7 @@ func (m *Manager) Create(ctx context.Context, id state.TaskID, root string, star
 		err = m.gatherCommits(ctx, task.Home, start.Head)
 	}
 	if err == nil {
-		notices, err = m.fill(ctx, checkout, start.Head, task.Home, task.Home, func() bool { return hasSetup(task.Home) })
+		notices, err = m.fill(ctx, checkout, start.Head, task.Home)
 	}
 	if err == nil {
 		task, err = m.store.EditTask(id, func(t *state.Task) { t.State = next })
@@ -117,15 +118,27 @@ func (m *Manager) register(ctx context.Context, id state.TaskID, root string, st
 	return task, checkout, err
 }
 
-// fill puts the files into an empty checkout: the commit's, those that home's
-// .worktreeinclude names, and submodules cloned from those under source.
-// The post-checkout hook comes last, and may wait for set-up if that follows.
-func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home, source string, setupFollows func() bool) ([]state.Message, error) {
+// fill puts the files into a task's empty checkout. The post-checkout hook comes
+// last, and may wait for set-up if that follows.
+func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, home string) ([]state.Message, error) {
 	pristine := checkout.PristineName(ctx)
 	m.takeSpare(ctx, checkout, pristine)
 	if err := checkout.Fill(ctx, commit, pristine); err != nil {
 		return nil, err
 	}
+	notices, err := m.addUntracked(ctx, checkout, commit, home, home)
+	if err != nil || !postcheckout.MayExist(ctx, checkout) {
+		return notices, err
+	}
+	if err := postcheckout.Run(ctx, checkout, commit, home, func() bool { return hasSetup(home) }); err != nil {
+		return nil, err
+	}
+	return notices, prepared.Record(ctx, checkout, commit)
+}
+
+// addUntracked adds to a commit's files those that home's .worktreeinclude names,
+// and submodules cloned from those under source.
+func (m *Manager) addUntracked(ctx context.Context, checkout *gitops.Checkout, commit, home, source string) ([]state.Message, error) {
 	included, notices, err := m.includedFiles(ctx, home)
 	if err == nil {
 		err = copyIncluded(home, checkout, included)
@@ -141,7 +154,7 @@ func (m *Manager) fill(ctx context.Context, checkout *gitops.Checkout, commit, h
 		notices = append(notices, state.Say("these submodules could not be fetched and are empty: %s; 'git submodule update --init' in your own checkout makes them available",
 			strings.Join(missing, ", ")))
 	}
-	return notices, postcheckout.Run(ctx, checkout, commit, home, setupFollows)
+	return notices, nil
 }
 
 func hasSetup(home string) bool {

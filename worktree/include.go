@@ -3,7 +3,9 @@ package worktree
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -68,6 +70,19 @@ func (m *Manager) includedFiles(ctx context.Context, home string) ([]string, []s
 	}
 	files, err := m.ignoredMatches(ctx, home, gitignore.NewMatcher(patterns))
 	return files, notices, err
+}
+
+// IncludedSum differs whenever the files that a checkout made from home would be given do.
+func (m *Manager) IncludedSum(ctx context.Context, home string) (string, error) {
+	files, _, err := m.includedFiles(ctx, home)
+	hash := sha256.New()
+	for _, name := range files {
+		// For a link, what a check reads is the file that it leads to.
+		if info, err := os.Stat(filepath.Join(home, name)); err == nil {
+			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
 func (m *Manager) ignoredMatches(ctx context.Context, home string, matcher gitignore.Matcher) ([]string, error) {

@@ -7,7 +7,7 @@ import (
 )
 
 // lockfiles maps the files that pin a project's dependencies to the command
-// that installs them. It is empty where the build tool does so by itself.
+// that installs them.
 var lockfiles = map[string]string{
 	"package-lock.json":   "npm ci",
 	"npm-shrinkwrap.json": "npm ci",
@@ -21,19 +21,13 @@ var lockfiles = map[string]string{
 	"Gemfile.lock":        "bundle install",
 	"composer.lock":       "composer install",
 	"mix.lock":            "mix deps.get",
-	"requirements.txt":    "",
-	"package.json":        "",
-	"pyproject.toml":      "",
-	"go.sum":              "",
-	"Cargo.lock":          "",
-	"gradle.lockfile":     "",
 }
 
 // SuggestSetup returns a lockfile at the top of dir and the set-up command that
 // it calls for, or two empty strings.
 func SuggestSetup(dir string) (lockfile, command string) {
 	for _, name := range slices.Sorted(maps.Keys(lockfiles)) {
-		if lockfiles[name] != "" && exists(filepath.Join(dir, name)) {
+		if exists(filepath.Join(dir, name)) {
 			return name, lockfiles[name]
 		}
 	}

@@ -1,15 +1,12 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,17 +15,6 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
-
-// scratchFile, in a scratch checkout's git directory, holds its scratchNote.
-const scratchFile = "deckent-scratch.json"
-
-// scratchNote says how a scratch checkout was prepared.
-type scratchNote struct {
-	// Recipe is a hash of everything that set-up depends on.
-	Recipe string `json:"recipe"`
-	// Made lists what preparing added to the commit's files.
-	Made []string `json:"made"`
-}
 
 // Scratch is a reusable checkout in which checks run. It holds all the files of
 // a commit and what preparing adds to them, and nothing that is anyone's work.
@@ -43,8 +29,18 @@ type Scratch struct {
 
 // TakeScratch waits for one of the max_parallel_checks scratch checkouts.
 func (m *Manager) TakeScratch(ctx context.Context, root string, slots int) (*Scratch, error) {
+	return m.takeScratch(ctx, root, "check", slots)
+}
+
+// TakeReadingScratch is [Manager.TakeScratch] for an agent that only reads. That
+// may take long, so it has other checkouts than the checks.
+func (m *Manager) TakeReadingScratch(ctx context.Context, root string, slots int) (*Scratch, error) {
+	return m.takeScratch(ctx, root, "check-read", slots)
+}
+
+func (m *Manager) takeScratch(ctx context.Context, root, kind string, slots int) (*Scratch, error) {
 	for slot := 0; ; slot = (slot + 1) % max(slots, 1) {
-		name := fmt.Sprintf("check-%d", slot+1)
+		name := fmt.Sprintf("%s-%d", kind, slot+1)
 		lock, err := m.store.TryLock(name, 10*time.Millisecond)
 		if err == nil {
 			dir := filepath.Join(root, "."+name+"-"+state.RepoKey(m.repo.CommonDir))
@@ -66,30 +62,33 @@ func (s *Scratch) Release() { s.lock.Release() }
 // Checkout returns the checkout that [Scratch.Load] has filled.
 func (s *Scratch) Checkout() *gitops.Checkout { return s.checkout }
 
+// Aside returns a folder beside the checkout, for what is to outlast a [Scratch.Load].
+// It need not exist, and is deleted with the checkout.
+func (s *Scratch) Aside() string { return s.Dir + asideSuffix }
+
+const asideSuffix = ".aside"
+
 // Load makes the checkout hold the commit, prepared as a task's would be from
-// home. Submodules are cloned from those under source. It calls setup only if
-// what earlier set-up left cannot be used again.
+// home. Submodules are cloned from those under source. Of what was there before,
+// only the folders of worktree.cache stay. It calls setup if there are set-up commands.
 func (s *Scratch) Load(ctx context.Context, commit, home, source string, settings *config.Config, setup func() error) error {
-	m := s.manager
 	if err := s.followRoot(settings, home); err != nil {
 		return err
 	}
-	recipe, err := m.recipe(ctx, commit, home, settings)
-	if err != nil {
-		return err
-	}
-	reused := s.reuse(ctx, commit, recipe)
-	if reused {
-		return nil
-	}
-
-	s.checkout, err = m.addDetached(ctx, s.Dir, commit)
-	if err != nil {
+	cached := s.setCacheAside(ctx, settings.WorktreeCache)
+	if err := s.checkOut(ctx, commit); err != nil {
 		return err
 	}
 	setupFollows := func() bool { return len(settings.Worktree.Setup) > 0 }
-	if _, err := m.fill(ctx, s.checkout, commit, home, source, setupFollows); err != nil {
+	if _, err := s.manager.addUntracked(ctx, s.checkout, commit, home, source); err != nil {
 		return err
+	}
+	s.putCacheBack(cached)
+	hasHook := postcheckout.MayExist(ctx, s.checkout)
+	if hasHook {
+		if err := postcheckout.Run(ctx, s.checkout, commit, home, setupFollows); err != nil {
+			return err
+		}
 	}
 	if setupFollows() {
 		if err := setup(); err != nil {
@@ -98,19 +97,52 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		if err := postcheckout.RunPostponed(ctx, s.checkout, home); err != nil {
 			return err
 		}
-		if err := s.reset(ctx, commit); err != nil {
-			return err
+	}
+	if hasHook || setupFollows() {
+		return s.reset(ctx, commit) // the checks are about the commit's files as they are
+	}
+	return nil
+}
+
+// checkOut makes a new checkout of the commit. It treats the old one as a spare,
+// so that only the files that differ or have been touched are written.
+func (s *Scratch) checkOut(ctx context.Context, commit string) (err error) {
+	spare := filepath.Join(s.Aside(), "spare")
+	defer func() { _ = removeTree(spare) }()
+	if s.becomeSpare(spare) {
+		if err = s.checkOutWith(ctx, commit, spare); err == nil {
+			return nil
 		}
 	}
-	made, err := s.checkout.UntrackedPaths(ctx)
+	return s.checkOutWith(ctx, commit, "")
+}
+
+// checkOutWith takes a spare from the pool if it is given none.
+func (s *Scratch) checkOutWith(ctx context.Context, commit, spare string) (err error) {
+	s.checkout, err = s.manager.addDetached(ctx, s.Dir, commit)
 	if err != nil {
 		return err
 	}
-	note, err := json.Marshal(scratchNote{recipe, made})
-	if err != nil {
-		return err
+	pristine := s.checkout.PristineName(ctx)
+	if spare == "" {
+		s.manager.takeSpare(ctx, s.checkout, pristine)
+	} else {
+		moveSpareInto(s.checkout, spare, pristine)
 	}
-	return os.WriteFile(filepath.Join(s.checkout.GitDir, scratchFile), note, 0o600)
+	return s.checkout.Fill(ctx, commit, pristine)
+}
+
+// becomeSpare moves the checkout to that place, unless a process could still write into its folders.
+func (s *Scratch) becomeSpare(place string) bool {
+	old, err := s.manager.repo.CheckoutAt(s.Dir)
+	if err != nil || pristineIn(old.GitDir) == "" || inUse(s.Dir) {
+		return false
+	}
+	if err := cmp.Or(removeTree(place), os.MkdirAll(s.Aside(), 0o700), os.Rename(s.Dir, place)); err != nil {
+		return false
+	}
+	giveIndexToSpare(place, pristineIn(old.GitDir))
+	return true
 }
 
 // followRoot moves Dir to where new worktrees go today. The root in a task's
@@ -127,79 +159,12 @@ func (s *Scratch) followRoot(settings *config.Config, home string) error {
 	return err
 }
 
-// reset detaches first, in case a check has switched to someone's branch.
+// reset detaches first, in case set-up has switched to someone's branch.
 func (s *Scratch) reset(ctx context.Context, commit string) error {
 	if err := s.checkout.Detach(ctx, commit); err != nil {
 		return err
 	}
 	return s.checkout.Reset(ctx, commit)
-}
-
-// reuse switches the checkout to the commit and removes what earlier checks
-// wrote. In any doubt it reports false.
-func (s *Scratch) reuse(ctx context.Context, commit, recipe string) bool {
-	var err error
-	s.checkout, err = s.manager.repo.CheckoutAt(s.Dir)
-	if err != nil || s.checkout.Sparse(ctx) {
-		return false
-	}
-	if operation, err := s.checkout.Operation(ctx); err != nil || operation != "" {
-		return false
-	}
-	var note scratchNote
-	data, err := os.ReadFile(filepath.Join(s.checkout.GitDir, scratchFile))
-	if err != nil {
-		return false
-	}
-	if err := json.Unmarshal(data, &note); err != nil || note.Recipe != recipe {
-		return false
-	}
-	if err := s.reset(ctx, commit); err != nil {
-		return false
-	}
-	untracked, err := s.checkout.UntrackedPaths(ctx)
-	if err != nil {
-		return false
-	}
-	for _, name := range untracked {
-		prepared := slices.ContainsFunc(note.Made, func(made string) bool {
-			return name == made || strings.HasSuffix(made, "/") && strings.HasPrefix(name, made)
-		})
-		if prepared {
-			continue
-		}
-		if err := removeTree(filepath.Join(s.Dir, name)); err != nil {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(note.Made, func(made string) bool { return !exists(filepath.Join(s.Dir, made)) })
-}
-
-// recipe hashes what preparing a checkout of the commit depends on.
-func (m *Manager) recipe(ctx context.Context, commit, home string, settings *config.Config) (string, error) {
-	entries, err := m.repo.ListTree(ctx, commit)
-	if err != nil {
-		return "", err
-	}
-	included, _, err := m.includedFiles(ctx, home)
-	if err != nil {
-		return "", err
-	}
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q\n", settings.Worktree.Setup)
-	for _, entry := range entries {
-		name := path.Base(entry.Path)
-		_, isLockfile := lockfiles[name]
-		if entry.Submodule || name == ".gitattributes" || isLockfile && len(settings.Worktree.Setup) > 0 {
-			fmt.Fprintln(hash, entry.Path, entry.ID)
-		}
-	}
-	for _, name := range included {
-		if info, err := os.Lstat(filepath.Join(home, name)); err == nil {
-			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)), nil
 }
 
 // DropScratch deletes the scratch checkouts that nobody is using.
@@ -214,7 +179,7 @@ func (m *Manager) DropScratch(ctx context.Context) error {
 		if lockErr != nil {
 			continue // a check is using it
 		}
-		err = errors.Join(err, m.discard(ctx, candidate.Dir))
+		err = errors.Join(err, m.discard(ctx, candidate.Dir), removeTree(candidate.Dir+asideSuffix))
 		lock.Release()
 	}
 	return err

@@ -52,17 +52,21 @@ func (m *Manager) keepSpare(ctx context.Context, root, dir, gitDir string, enoug
 		if err != nil {
 			return err
 		}
-		// Without its index, a spare is thrown away by whoever finds it.
-		own := filepath.Join(spare, ".git")
-		if err := os.Remove(own); err != nil {
-			return nil
-		}
-		if err := os.Mkdir(own, 0o700); err != nil {
-			return nil
-		}
-		_ = os.Rename(pristine, filepath.Join(own, filepath.Base(pristine)))
+		giveIndexToSpare(spare, pristine)
 		return nil
 	})
+}
+
+// giveIndexToSpare may fail: without its index, a spare is thrown away by whoever finds it.
+func giveIndexToSpare(spare, pristine string) {
+	own := filepath.Join(spare, ".git")
+	if err := os.Remove(own); err != nil {
+		return
+	}
+	if err := os.Mkdir(own, 0o700); err != nil {
+		return
+	}
+	_ = os.Rename(pristine, filepath.Join(own, filepath.Base(pristine)))
 }
 
 // takeSpare moves the folders and the pristine index of a spare into an empty
@@ -74,25 +78,32 @@ func (m *Manager) takeSpare(ctx context.Context, checkout *gitops.Checkout, pris
 	}
 	_ = m.withRegistry(ctx, func() error {
 		for _, spare := range slices.Backward(m.onShelf(spareShelf, []string{root})) {
-			err := errNoSpare
-			if pristine != "" {
-				err = os.Rename(filepath.Join(spare, ".git", pristine), filepath.Join(checkout.GitDir, pristine))
+			moved := moveSpareInto(checkout, spare, pristine)
+			if moved {
+				return removeTree(spare)
 			}
-			if err != nil {
-				_ = m.throwAway(root, spare, quickToDelete)
-				continue
-			}
-			// Renaming a file would count as touching it, so those at the top are written anew.
-			entries, _ := os.ReadDir(spare)
-			for _, entry := range entries {
-				if entry.IsDir() && entry.Name() != ".git" {
-					_ = os.Rename(filepath.Join(spare, entry.Name()), filepath.Join(checkout.Dir, entry.Name()))
-				}
-			}
-			return removeTree(spare)
+			_ = m.throwAway(root, spare, quickToDelete)
 		}
 		return nil
 	})
+}
+
+// moveSpareInto moves nothing, and reports false, unless the spare has a pristine index of that name.
+func moveSpareInto(checkout *gitops.Checkout, spare, pristine string) bool {
+	if pristine == "" {
+		return false
+	}
+	if err := os.Rename(filepath.Join(spare, ".git", pristine), filepath.Join(checkout.GitDir, pristine)); err != nil {
+		return false
+	}
+	// Renaming a file would count as touching it, so those at the top are written anew.
+	entries, _ := os.ReadDir(spare)
+	for _, entry := range entries {
+		if entry.IsDir() && entry.Name() != ".git" {
+			_ = os.Rename(filepath.Join(spare, entry.Name()), filepath.Join(checkout.Dir, entry.Name()))
+		}
+	}
+	return true
 }
 
 // Warm checks commit out until there are that many spares under root. It calls

@@ -31,6 +31,16 @@ func needs(ts *testscript.TestScript, _ bool, names []string) {
 		switch name {
 		case "husky", "lefthook", "commitlint", "prettier":
 			provideHookTool(ts, name)
+		case "mocha", "pnpm", "yarn":
+			provide(ts, "node")
+			provide(ts, filepath.Join(toolFolder("runners"), "node_modules", ".bin", name))
+		case "uv":
+			provide(ts, filepath.Join(toolFolder("uv"), "bin", name))
+		case "python3":
+			provide(ts, systemPython)
+		case "pytest":
+			skipWithout(ts, exec.Command(systemPython, "-c", "import pytest").Run())
+			provide(ts, systemPython)
 		case "cargo":
 			provideCargo(ts)
 		case "bash-completion":
@@ -60,10 +70,18 @@ func provide(ts *testscript.TestScript, name string) {
 	}
 }
 
+// systemPython is named by its path, since a version manager's stand-in would not work under the script's HOME.
+const systemPython = "/usr/bin/python3"
+
+// toolFolder is where .ci/install has put some programs.
+func toolFolder(name string) string {
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
+	return filepath.Join(cache, "git-deckent-ci", name)
+}
+
 // provideHookTool provides the pinned copy that .ci/install has made.
 func provideHookTool(ts *testscript.TestScript, name string) {
-	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
-	modules := filepath.Join(cache, "git-deckent-ci", "hooks", "node_modules")
+	modules := filepath.Join(toolFolder("hooks"), "node_modules")
 	provide(ts, "node")
 	provide(ts, filepath.Join(modules, ".bin", name))
 	ts.Setenv("HOOK_MODULES", modules)

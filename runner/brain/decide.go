@@ -56,10 +56,15 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 			return leave // no fix to the work would help
 		}
 	}
-	if last.Attempt > settings.MaxFixRetries || lastFixChangedNothing(task) {
+	if last.Attempt > settings.MaxFixRetries || lastFixChangedNothing(task) || awaitsReviewer(task) {
 		return leave
 	}
 	return fix
+}
+
+// awaitsReviewer reports whether only blockers stand against the work, and no reviewer could say whether it has fixed them.
+func awaitsReviewer(task *state.Task) bool {
+	return task.Evidence != nil && task.Evidence.Opinion != nil && task.Evidence.Opinion.Problem != ""
 }
 
 // lastFixChangedNothing reports whether the last attempt left the same tree as the one before it.

@@ -76,6 +76,12 @@ func (b *Brain) outcome(id string, debt memory.DebtCounts) (memory.Outcome, erro
 		result := memory.TaskOutcome{
 			ID: task.ID, Title: task.Title, Verdict: finalVerdict(task), Verified: task.Verified, Reasons: task.Reasons(), DebtID: task.DebtID,
 		}
+		if result.Verdict == state.VerdictTechDebt && task.Evidence.NeedsItsTestEdits() {
+			result.NoDebt = len(task.Evidence.Debts()) == 0
+			if !result.NoDebt {
+				result.Reasons = task.Evidence.Debts()
+			}
+		}
 		if run := task.LastRun(); run != nil {
 			result.Ran = true
 			result.Agent = run.Agent

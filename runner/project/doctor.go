@@ -13,6 +13,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/analyzer"
 	"github.com/git-deckent/git-deckent/runner/brain/auditor"
+	"github.com/git-deckent/git-deckent/runner/internal/leak"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
 	"github.com/git-deckent/git-deckent/state"
@@ -39,9 +40,13 @@ func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
 	if settings != nil {
 		agent, err := runner.InstalledAgent(settings, "")
 		checks = append(checks, newCheck("agent", true, agent, err), checkTrust(r, settings))
+		if settings.Reviewer != "" {
+			_, err := runner.InstalledAgent(settings, settings.Reviewer)
+			checks = append(checks, newCheck("reviewer", false, settings.Reviewer, err))
+		}
 	}
 	if settings != nil && r.Home != "" {
-		checks = append(checks, checkChecks(ctx, r, settings), checkSetup(r.Home, settings))
+		checks = append(checks, checkChecks(ctx, r, settings), checkSetup(r.Home, settings), checkEnvironment(r.Home, settings))
 	}
 	checks = append(checks, checkTmux(), newCheck("sandbox", false, "--sandbox-mode can confine a worker", sandbox.Check()), checkWorktrees(ctx, r))
 	if r.Home != "" {
@@ -108,6 +113,15 @@ func checkSetup(home string, settings *config.Config) Check {
 			WithHint(`add a command with 'git deckent init --setup "%s"'`, command)
 	}
 	return newCheck("setup", false, "no lockfile calls for a set-up command", err)
+}
+
+func checkEnvironment(home string, settings *config.Config) Check {
+	var err error
+	if leaks := leak.Find(home, settings.Checks); len(leaks) > 0 {
+		err = state.Refuse("%v", strings.Join(leaks, "\n")).
+			WithHint("deactivate or unset it, and let worktree.setup install the project in each checkout")
+	}
+	return newCheck("environment", false, "nothing leads the checks into your own checkout", err)
 }
 
 func checkTmux() Check {

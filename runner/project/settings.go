@@ -144,6 +144,8 @@ func writeTOML(root *os.Root, options InitOptions) (File, error) {
 	put("mode", chosen.Mode, chosen.Mode != "", `"performance" `+comment("or balanced, economic, api"))
 	put("language", chosen.Language, chosen.Language != "", `"en" `+comment("or tr"))
 	put("agent", chosen.Agent, chosen.Agent != "", `"auto" `+comment("the first one installed, or a name"))
+	put("reviewer", "", false, `"auto" `+comment("a second agent reads each passing task, which costs tokens"))
+	put("prove_tests", "", false, "true "+comment("also run each task's new tests on the code before it"))
 	text.WriteString("\n" + comment("Shell commands that judge each task's work, in this order.") + "\n[checks]\n")
 	for i, check := range options.Checks {
 		// Of two with one name the later wins, as it does everywhere else.

@@ -38,11 +38,22 @@ type Config struct {
 	CoverageReport    string   `json:"coverage_report"`
 	CoverageThreshold float64  `json:"coverage_threshold"`
 
+	// TestEdits says what follows when work passes only with its own changes to
+	// the judging files: "warn", "enforce" or "off". TestPaths adds to those files.
+	TestEdits  string   `json:"test_edits"`
+	TestPaths  []string `json:"test_paths"`
+	ProveTests bool     `json:"prove_tests"`
+	// Reviewer is empty for none, "auto", or a key of Agents.
+	Reviewer string `json:"reviewer"`
+
 	Worktree struct {
 		Root  string   `json:"root"`
 		Setup []string `json:"setup"`
 		Pool  int      `json:"pool"`
 	} `json:"worktree"`
+	// WorktreeCache is the key worktree.cache: the ignored folders that a scratch checkout keeps from
+	// one tree to the next. A field in Worktree would change that type, which a release has promised.
+	WorktreeCache []string `json:"worktree_cache,omitzero"`
 
 	Sandbox struct {
 		Writable []string `json:"writable"`

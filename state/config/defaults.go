@@ -39,10 +39,13 @@ func Default() *Config {
 		CheckTimeout:      Duration(20 * time.Minute),
 		MaxParallelChecks: 1,
 		CoverageThreshold: 90,
+		TestEdits:         "warn",
+		TestPaths:         []string{},
 	}
 	c.Worktree.Root = auto
 	c.Worktree.Setup = []string{}
 	c.Worktree.Pool = 2
+	c.WorktreeCache = []string{}
 	c.Sandbox.Writable = []string{}
 	return c
 }

@@ -8,10 +8,18 @@ import (
 // A key finds its field through Config's JSON names, so that a file and a
 // frozen copy cannot come to spell it differently.
 
+// fieldOf knows the one key whose field is elsewhere.
+func fieldOf(p keyPath) keyPath {
+	if p.String() == "worktree.cache" {
+		return keyPath{"worktree_cache"}
+	}
+	return p
+}
+
 // get returns the value at p, or nil if a map lacks it.
 func (c *Config) get(p keyPath) any {
 	v := reflect.ValueOf(c).Elem()
-	for _, name := range p {
+	for _, name := range fieldOf(p) {
 		v = lookup(v, name)
 		if !v.IsValid() {
 			return nil
@@ -22,7 +30,7 @@ func (c *Config) get(p keyPath) any {
 
 // put stores a value that has passed the check of p's rule.
 func (c *Config) put(p keyPath, value any) {
-	store(reflect.ValueOf(c).Elem(), p, reflect.ValueOf(value))
+	store(reflect.ValueOf(c).Elem(), fieldOf(p), reflect.ValueOf(value))
 }
 
 func store(v reflect.Value, p keyPath, value reflect.Value) {

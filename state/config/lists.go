@@ -3,7 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 var errAmbiguousList = errors.New(`write the list as JSON, such as '["one", "two"]'`)
@@ -13,6 +16,35 @@ var commandList = list(nonEmpty(text), ",")
 
 // argv is a program and its arguments, which no shell will split.
 var argv = list(text, ", \t")
+
+// maxPatterns bounds a list against which every changed path is matched.
+const maxPatterns = 1000
+
+// patternList holds globs of paths inside the checkout.
+var patternList = kind{
+	typed: nameList(pathPattern).typed,
+	check: func(value any) (any, error) {
+		if items, _ := value.([]any); len(items) > maxPatterns {
+			return nil, fmt.Errorf("must have at most %d patterns", maxPatterns)
+		}
+		return checkList(value, pathPattern)
+	},
+}
+
+// pathPattern takes a Windows path too, so a backslash escapes nothing.
+var pathPattern = nonEmpty(stringKind(func(s string) (string, error) {
+	pattern, excludes := strings.CutPrefix(strings.ReplaceAll(strings.TrimSpace(s), `\`, "/"), "!")
+	if rest, anchored := strings.CutPrefix(pattern, "./"); anchored {
+		pattern = "/" + rest
+	}
+	if !fs.ValidPath(strings.Trim(pattern, "/")) || !doublestar.ValidatePattern(pattern) {
+		return "", fmt.Errorf("%q must be a path or a glob inside the checkout", s)
+	}
+	if excludes {
+		return "!" + pattern, nil
+	}
+	return pattern, nil
+}))
 
 // nameList holds items that may be typed with commas between them.
 func nameList(item kind) kind { return list(item, "") }

@@ -97,6 +97,9 @@ func (c *Config) agentProblems() []problem {
 	if _, err := pick(c.Agent, append([]string{auto}, names...)); err != nil {
 		problems = append(problems, problem{c.origins["agent"].source, "agent", err.Error()})
 	}
+	if _, err := pick(c.Reviewer, append([]string{auto}, names...)); err != nil && c.Reviewer != "" {
+		problems = append(problems, problem{c.origins["reviewer"].source, "reviewer", err.Error()})
+	}
 	for _, name := range names {
 		if command := c.Agents[name].Command; len(command) > 0 && command[0] != "" {
 			continue

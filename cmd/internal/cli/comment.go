@@ -20,7 +20,9 @@ func commentCommand() command {
 		summary: "note a remark on a line of a task's work, or list the remarks",
 		details: "FILE is a path as 'review' prints it. A TEXT of - is read from stdin.\n'reply ID --comments' sends the remarks to the agent.",
 		example: `comment 1-2 src/auth.go:42 "This can be nil"`,
-		flags:   []cli.Flag{&cli.IntFlag{Name: "remove", Usage: "forget the comment with this `NUMBER`", DefaultText: "none"}},
+		flags: []cli.Flag{
+			&cli.IntFlag{Name: "remove", Aliases: []string{"dismiss"}, Usage: "forget the comment, or dismiss the reviewer's finding, with this `NUMBER`", DefaultText: "none"},
+		},
 	}
 }
 
@@ -43,6 +45,9 @@ func runComment(ctx context.Context, c *ops.Caller, in *input, out *printer) err
 			return err
 		}
 		out.progress("removed comment %d of task %s", in.flags.Int("remove"), task.ID)
+		if now, err := ops.GetRecord(ctx, c, in.task()); err == nil && now.Verdict != task.Verdict {
+			out.progress("no blocker is left, so the verdict of task %s is %s", task.ID, now.Verdict)
+		}
 	}
 	comments, err := ops.ListComments(ctx, c, in.task())
 	if err != nil {
@@ -90,21 +95,34 @@ func printComments(out *printer, task *ops.Task, comments ...state.Comment) {
 		if i > 0 {
 			out.say("")
 		}
-		place := term.QuotePath(comment.Path)
-		if comment.Line > 0 {
-			place += ":" + strconv.Itoa(comment.Line)
-		}
-		if comment.SentAt.IsZero() {
-			out.say("comment %d on %s", comment.ID, show.Styled(style.Bold(place)))
-		} else {
-			out.say("comment %d on %s (sent)", comment.ID, show.Styled(style.Bold(place)))
-		}
+		out.print(commentHeading(style, comment) + "\n")
 		for line := range strings.Lines(term.SafeBlock(comment.Excerpt)) {
 			out.print("  " + style.Dim(strings.TrimSuffix(line, "\n")) + "\n")
 		}
 		out.print("  " + strings.ReplaceAll(term.SafeBlock(comment.Text), "\n", "\n  ") + "\n")
 	}
-	if task.Can(ops.ActionReply) && slices.ContainsFunc(comments, func(comment state.Comment) bool { return comment.SentAt.IsZero() }) {
+	if task.Can(ops.ActionReply) && slices.ContainsFunc(comments, func(comment state.Comment) bool { return comment.SentAt.IsZero() && !comment.Fixed }) {
 		out.hint("send what is new to the agent with 'git deckent reply %s --comments'", task.ID)
 	}
+	if i := slices.IndexFunc(comments, func(comment state.Comment) bool { return comment.Severity == state.SeverityBlocker && !comment.Fixed }); i >= 0 {
+		out.hint("if a finding is wrong, dismiss it with 'git deckent comment %s --dismiss %d'", task.ID, comments[i].ID)
+	}
+}
+
+func commentHeading(s show.Style, comment state.Comment) string {
+	place := show.Styled(s.Bold(show.Place(comment.Path, comment.Line)))
+	heading := s.Text("comment %d on %s", comment.ID, place)
+	switch comment.Severity {
+	case state.SeverityBlocker:
+		heading += s.Text(", a blocker from %s", comment.Author)
+	case state.SeverityNote:
+		heading += s.Text(", a note from %s", comment.Author)
+	}
+	switch {
+	case comment.Fixed:
+		heading += s.Text(" (fixed)")
+	case !comment.SentAt.IsZero():
+		heading += s.Text(" (sent)")
+	}
+	return heading
 }

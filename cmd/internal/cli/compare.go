@@ -20,7 +20,7 @@ func compareCommand() command {
 	return command{
 		name: "compare", group: groupReview, args: "ID...", least: 1, most: many, run: runCompare,
 		summary: "rank rival tasks by their evidence, and show how they differ",
-		details: "One ID stands for that task and its rivals. They are ranked by checks, scope, size of change, cost and time.",
+		details: "One ID stands for that task and its rivals. They are ranked by their evidence, then by the size of their code, cost and time.",
 		example: "compare 0-1 0-3 --diff",
 		flags:   []cli.Flag{boolFlag("diff", "show only the diff from one task to another: the two that are named, or the best two")},
 	}
@@ -120,16 +120,34 @@ func explainRank(out *printer, contender *ops.Contender, before state.TaskID) {
 		out.say("%s is behind %s: it changed nothing", id, before)
 	case "checks":
 		out.say("%s is behind %s: less is known to pass", id, before)
+	case "weakened":
+		out.say("%s is behind %s: it weakened a check", id, before)
+	case "code":
+		out.say("%s is behind %s: it changed only tests", id, before)
+	case "proof":
+		out.say("%s is behind %s: it has no test that fails without its change", id, before)
+	case "concerns":
+		out.say("%s is behind %s: it raises more concerns", id, before)
+	case "tests":
+		out.say("%s is behind %s: it adds no test", id, before)
 	case "scope":
 		out.say("%s is behind %s: it changed more outside the scope", id, before)
 	case "verdict":
 		out.say("%s is behind %s: it left technical debt", id, before)
 	case "size":
-		out.say("%s is behind %s: its change is larger", id, before)
+		out.say("%s is behind %s: its change is larger, tests aside", id, before)
 	case "cost":
 		out.say("%s is behind %s: it cost more", id, before)
 	case "time":
 		out.say("%s is behind %s: it took longer", id, before)
+	}
+	if evidence := contender.Task.Evidence; evidence != nil && !contender.Task.Edited {
+		if proof := show.Proof(out.style(), evidence.Proof); proof != "" {
+			out.print(string(id) + " " + proof)
+		}
+		for _, concern := range evidence.Concerns {
+			out.print(string(id) + " " + show.Concern(out.style(), concern))
+		}
 	}
 	if contender.SameAs != "" {
 		out.say("%s holds the same files as %s", id, contender.SameAs)
@@ -139,6 +157,8 @@ func explainRank(out *printer, contender *ops.Contender, before state.TaskID) {
 	}
 	if contender.Task.Edited && contender.Task.Can(ops.ActionVerify) {
 		out.say("%s has changed since its verdict; run 'git deckent verify %[1]s'", id)
+	} else if contender.Task.ChecksChanged {
+		out.say("the checks have changed since the verdict of task %s; 'git deckent verify %[1]s' judges it again", id)
 	}
 	if contender.Task.Standing == ops.Closed && contender.Task.Can(ops.ActionRestore) {
 		out.say("%s is cleaned; 'git deckent restore %[1]s' brings it back", id)

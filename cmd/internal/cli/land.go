@@ -23,7 +23,7 @@ func landCommand() command {
 			boolFlag("squash", "make one commit per task"),
 			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "give each new commit the message `TEXT`; repeat it for more paragraphs", KeepSpace: true},
 			stringFlag("branch", "land on the new branch `NAME`, for a pull request"),
-			boolFlag("force", "land a NO_GO task, with the failing checks that its verdict shows"),
+			boolFlag("force", "land a NO_GO task, with the failing checks and blockers that its verdict shows"),
 			boolFlag("only-new", "leave out what had landed and the target has since undone"),
 			boolFlag("again", "land all of the work, also what the target has since undone"),
 			boolFlag("dry-run", "print the plan", "n"),
@@ -82,6 +82,9 @@ func printLanding(ctx context.Context, c *ops.Caller, out *printer, landing *ops
 	}
 	for _, check := range landing.Checks {
 		out.print(show.Check(style, check))
+	}
+	for _, concern := range landing.Concerns {
+		out.print(style.Bold(string(concern.ID)) + " " + show.Concern(style, concern.Concern))
 	}
 
 	switch {

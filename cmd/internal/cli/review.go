@@ -65,6 +65,10 @@ func reviewTask(ctx context.Context, c *ops.Caller, in *input, out *printer) err
 	if err != nil {
 		return err
 	}
+	if options.Ends != nil && len(work.ReadFirst) > 0 && !wantsRawPatch(in, out) {
+		_ = patch.Close() // it was started before the order was known
+		patch = ops.OpenPatch(ctx, c, work.ReadingOrder(), false)
+	}
 	if in.on("since-last") && !work.SinceLast {
 		out.note("task %s has not been seen before, so this is all of its work", work.Task.ID)
 	}
@@ -153,12 +157,12 @@ func reviewHeader(s show.Style, work *ops.Review, verbose, fromBaseline bool) st
 
 // reviewSummary is what stands between the header and the diff.
 func reviewSummary(s show.Style, work *ops.Review) string {
-	lines := []string{show.Findings(s, work.Task) + show.Gaps(s, work)}
+	lines := []string{show.ReviewFindings(s, work) + show.Gaps(s, work)}
 	for _, commit := range work.Commits {
 		lines = append(lines, s.Yellow(short(commit.ID))+" "+term.Safe(commit.Subject))
 	}
 	if len(work.Commits) > 0 {
 		lines = append(lines, "")
 	}
-	return strings.Join(append(lines, show.Files(s, work.Report)), "\n")
+	return strings.Join(append(lines, show.Files(s, work)), "\n")
 }

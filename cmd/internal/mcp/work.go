@@ -51,7 +51,7 @@ func reviewTask(c *call, in taskReviewInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	patch := ops.OpenPatch(c.ctx, c.caller, ops.Ends{Base: work.Base, Tree: work.Tree}, false)
+	patch := ops.OpenPatch(c.ctx, c.caller, work.ReadingOrder(), false)
 	defer patch.Close() // which ends git, if there is more
 	page, err := pageOf(patch, in.Offset)
 	if in.Offset > 0 {

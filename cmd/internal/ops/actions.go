@@ -92,7 +92,7 @@ func hasWorktree(view *runner.View) bool {
 // isFitToLand looks at one task alone. One that was edited is judged again as it lands, and may pass.
 func isFitToLand(view *runner.View) bool {
 	failed := view.Status == state.StatusNoGo || view.Verdict == state.VerdictNoGo
-	return view.State.Finished() && hasWorktree(view) && !view.Here && !view.Landed && view.Size.Files > 0 && (view.Edited || !failed)
+	return view.State.Finished() && hasWorktree(view) && !view.Here && !view.Landed && view.Size.Files > 0 && (view.NeedsVerify() || !failed)
 }
 
 // canLand reports whether the task could land, along with those in landsWith.

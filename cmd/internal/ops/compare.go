@@ -3,8 +3,10 @@ package ops
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
 )
 
 // Comparison is several tasks side by side.
@@ -47,3 +49,51 @@ func Compare(ctx context.Context, c *Caller, names []string) (*Comparison, error
 }
 
 func isActive(view *runner.View) bool { return view.State.Active() }
+
+// examineRivals marks each passing task that is not the one to land, so that every hint names the winner of [Compare].
+func (c *Caller) examineRivals(ctx context.Context, findings []finding, known map[state.TaskID]*runner.View) {
+	r := c.runner()
+	// In a list, a task that has been retried comes with its retry.
+	mayHaveRivals := func(found finding) bool { return found.Rivalry != "" || found.RetryOf != "" || len(findings) == 1 }
+	if !slices.ContainsFunc(findings, mayHaveRivals) {
+		return
+	}
+	live := sync.OnceValue(func() []*state.Task {
+		tasks, _ := r.Store.LiveTasks() // without them, a hint is only less apt
+		return tasks
+	})
+	winners := map[state.TaskID]state.TaskID{}
+	for i, found := range findings {
+		if !found.Verdict.Passed() || !isFitToLand(found.View) || found.State == state.MergeReady {
+			continue
+		}
+		if _, ranked := winners[found.ID]; !ranked {
+			rivals := r.Reviewer.Rivals(found.Task, live())
+			winner := c.winnerOf(ctx, rivals, known)
+			for _, rival := range rivals {
+				winners[rival.ID] = winner
+			}
+		}
+		winner, ranked := winners[found.ID]
+		findings[i].outranked = ranked && winner != found.ID
+	}
+}
+
+// winnerOf returns nothing while a rival is at work, and once one has landed.
+func (c *Caller) winnerOf(ctx context.Context, rivals []*state.Task, known map[state.TaskID]*runner.View) state.TaskID {
+	if len(rivals) == 1 {
+		return rivals[0].ID
+	}
+	var views []*runner.View
+	for _, rival := range rivals {
+		if known[rival.ID] == nil {
+			known[rival.ID] = c.runner().View(ctx, rival)
+		}
+		if view := known[rival.ID]; isActive(view) || view.Landed {
+			return ""
+		}
+		views = append(views, known[rival.ID])
+	}
+	best, _ := c.runner().Best(ctx, views) // 'compare' will say what is wrong
+	return best
+}

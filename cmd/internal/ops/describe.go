@@ -52,6 +52,8 @@ type finding struct {
 	conflicts bool
 	// undone is true if its target has taken out some of what had landed of it.
 	undone bool
+	// outranked is true if a rival ranks higher, has landed or is still at work.
+	outranked bool
 }
 
 // taskFacts is all that a task's standing, actions and steps are worked out from.

@@ -48,6 +48,7 @@ func (c *Caller) examine(ctx context.Context, views []*runner.View) []finding {
 		})
 	}
 	_ = forecasts.Wait()
+	c.examineRivals(ctx, findings, known)
 	return findings
 }
 

@@ -13,6 +13,13 @@ func Verify(ctx context.Context, c *Caller, name string) (*Task, error) {
 	return c.change(ctx, accessTo[ActionVerify], name, (*runner.Runner).Verify)
 }
 
+// VerifyWithReviewer is [Verify] that also has passing work read by an agent.
+func VerifyWithReviewer(ctx context.Context, c *Caller, name, reviewer string) (*Task, error) {
+	return c.change(ctx, onlyTerminal, name, func(r *runner.Runner, ctx context.Context, id state.TaskID) (*state.Task, error) {
+		return r.VerifyWithReviewer(ctx, id, reviewer)
+	})
+}
+
 // MarkReady marks a task as ready to merge.
 func MarkReady(ctx context.Context, c *Caller, name string) (*Task, error) {
 	return c.change(ctx, accessTo[ActionReady], name, (*runner.Runner).Ready)

@@ -47,6 +47,7 @@ func taskOperations() []operation {
 			return only(RespondTo(w.ctx, c, w.task, w.task+"-r1", state.Reply{Approved: true}))
 		}},
 		{name: "Verify", allowed: allButAgents, do: onTask(Verify)},
+		{name: "VerifyWithReviewer", allowed: userAlone, do: func(w *world, c *Caller) error { return only(VerifyWithReviewer(w.ctx, c, w.task, "")) }},
 		{name: "MarkSeen", allowed: allButAgents, do: func(w *world, c *Caller) error { return MarkSeen(w.ctx, c, w.review()) }},
 		{name: "MarkTreeSeen", allowed: allButAgents, do: func(w *world, c *Caller) error { return only(MarkTreeSeen(w.ctx, c, w.task, w.ends().Tree)) }},
 		{name: "AddComment", allowed: allButAgents, do: func(w *world, c *Caller) error { return only(AddComment(w.ctx, c, w.task, w.task+".txt", 1, "Why?")) }},

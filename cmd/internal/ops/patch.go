@@ -18,7 +18,11 @@ import (
 const maxFilePatch = 1 << 20
 
 // Ends are the two ends of a diff, by the ids that a review gave.
-type Ends struct{ Base, Tree string }
+type Ends struct {
+	Base, Tree string
+	// First lists the files that are to come before the others.
+	First []string
+}
 
 func (e Ends) check() error {
 	if !isObjectID(e.Base) || !isObjectID(e.Tree) {
@@ -39,7 +43,7 @@ func OpenPatch(ctx context.Context, c *Caller, ends Ends, binary bool) io.ReadCl
 	go func() {
 		r, err := c.open(ctx, readers)
 		if err = cmp.Or(err, ends.check()); err == nil {
-			err = r.Repo.WritePatch(ctx, writer, ends.Base, ends.Tree, binary)
+			err = r.Repo.WritePatchInOrder(ctx, writer, ends.Base, ends.Tree, binary, ends.First)
 		}
 		writer.CloseWithError(err)
 	}()

@@ -13,6 +13,9 @@ type Review struct {
 	*runner.Review
 }
 
+// ReadingOrder gives the ends of the diff for a reader, who is to see the doubtful test edits first.
+func (r *Review) ReadingOrder() Ends { return Ends{Base: r.Base, Tree: r.Tree, First: r.ReadFirst} }
+
 // ReviewTask shows a task's work: all of it, and nothing else.
 func ReviewTask(ctx context.Context, c *Caller, name string, options ReviewOptions) (*Review, error) {
 	r, task, err := c.find(ctx, readers, name)

@@ -107,6 +107,9 @@ func sprintSteps(sprint sprintFacts) []Step {
 
 // ownSteps gives a task's steps, but not a second way to land one that lands with its sprint.
 func ownSteps(task *Task, sprintCanLand bool) []Step {
+	if task.facts.outranked && task.Standing == Passed {
+		return task.Next[min(len(task.Next), 1):] // the work to read is the winner's
+	}
 	if task.Standing == Passed && sprintCanLand {
 		return task.Next[:min(len(task.Next), 1)]
 	}

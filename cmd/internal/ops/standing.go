@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/state"
@@ -54,6 +55,8 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 		return NeedsYou, say("it has unresolved conflicts")
 	case task.Edited && task.State != state.Cancelled:
 		return NeedsYou, say("it has changed since its verdict")
+	case task.ChecksChanged && task.State != state.Cancelled:
+		return NeedsYou, say("its checks have changed since its verdict")
 	case task.State == state.Done:
 		return Closed, say("done, and not on %s", task.Target)
 	case task.State == state.Cancelled:
@@ -146,13 +149,41 @@ func whyPassed(task taskFacts) string {
 	if !task.Verified {
 		reasons = append(reasons, say("unverified: no check ran"))
 	}
-	if task.Verdict == state.VerdictTechDebt {
-		reasons = append(reasons, say("with debt: %v", strings.Join(task.Reasons(), "; ")))
-	}
+	reasons = append(reasons, reservations(task.Task)...)
 	if task.State == state.MergeReady {
 		reasons = append(reasons, say("marked ready"))
 	}
 	return strings.Join(reasons, "; ")
+}
+
+// reservations says in short all that makes a pass less than plain.
+func reservations(task *state.Task) (reasons []string) {
+	evidence := task.Evidence
+	if evidence == nil {
+		return nil
+	}
+	if evidence.NeedsItsTestEdits() && task.Verdict == state.VerdictTechDebt {
+		reasons = append(reasons, evidence.Reasons[0])
+	}
+	if debts := evidence.Debts(); task.Verdict == state.VerdictTechDebt && len(debts) > 0 {
+		reasons = append(reasons, say("with debt: %v", strings.Join(debts, "; ")))
+	}
+	if evidence.Opinion != nil && evidence.Opinion.Problem != "" {
+		reasons = append(reasons, say("not reviewed"))
+	}
+	if len(evidence.Warnings) > 0 {
+		reasons = append(reasons, say("its checks may have read other code"))
+	}
+	var kinds []string
+	for _, concern := range evidence.Concerns {
+		if concern.Kind != state.ConcernTestEdit {
+			kinds = append(kinds, strings.ReplaceAll(string(concern.Kind), "_", " "))
+		}
+	}
+	if len(kinds) > 0 {
+		reasons = append(reasons, say("concerns: %s", strings.Join(slices.Compact(kinds), ", ")))
+	}
+	return reasons
 }
 
 func joinIDs(ids []state.TaskID, between string) string {

@@ -82,7 +82,11 @@ func stepsToLand(task taskFacts) []Step {
 	id := string(task.ID)
 	accepted := task.Verdict.Passed() && task.Status == state.StatusDone || task.State == state.MergeReady
 	switch {
-	case task.unresolved, task.insideRun, !task.Edited && !accepted:
+	case task.insideRun, task.unresolved:
+		return nil
+	case len(task.Blockers()) > 0 && !task.NeedsVerify():
+		return []Step{step("comment "+id, say("read the reviewer's findings"))}
+	case !task.NeedsVerify() && !accepted:
 		return nil
 	case task.untrusted:
 		return stepsToTrust(task)
@@ -92,6 +96,10 @@ func stepsToLand(task taskFacts) []Step {
 		return nil
 	case task.Edited:
 		return []Step{step("verify "+id, say("check work that changed since its verdict"))}
+	case task.ChecksChanged:
+		return []Step{step("verify "+id, say("run the checks as they are now"))}
+	case task.outranked:
+		return []Step{step("compare "+id, say("rank a task among its rivals"))}
 	case task.undone:
 		return []Step{
 			step("land "+id+" --only-new", say("land only what is new")),

@@ -3,6 +3,7 @@ package show
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
@@ -12,10 +13,13 @@ import (
 // Gaps warns of every way in which a review's diff or verdict may mislead.
 func Gaps(s Style, work *ops.Review) (block string) {
 	task := work.Task
-	if task.Edited && task.Can(ops.ActionVerify) {
+	switch {
+	case task.Edited && task.Can(ops.ActionVerify):
 		block += Warning(s, "the verdict is stale, because the work has changed since; run 'git deckent verify %s'", task.ID)
-	} else if task.Edited {
+	case task.Edited:
 		block += Warning(s, "the verdict is stale, because the work has changed since")
+	case task.ChecksChanged:
+		block += Warning(s, "the verdict is stale, because the checks have changed since; run 'git deckent verify %s'", task.ID)
 	}
 	if len(task.StaleOn) > 0 {
 		block += Warning(s, "this task is stale, because %s has changed since it was built on", IDs(task.StaleOn, ", "))
@@ -28,6 +32,11 @@ func Gaps(s Style, work *ops.Review) (block string) {
 	}
 	for _, path := range work.Hidden {
 		block += Warning(s, "%s is not in the diff: a new ignore rule hides it", term.QuotePath(path))
+	}
+	if prepared := work.Prepared; len(prepared) == 1 {
+		block += s.Dim(s.Text("%s is not in the diff: only the checkout or set-up changed it", term.QuotePath(prepared[0]))) + "\n"
+	} else if len(prepared) > 1 {
+		block += s.Dim(s.Text("%s and %d more are not in the diff: only the checkout or set-up changed them", term.QuotePath(prepared[0]), len(prepared)-1)) + "\n"
 	}
 	for _, unsaved := range work.Unsaved {
 		block += Warning(s, "%s is not in the diff: %s", term.QuotePath(unsaved.Path), unsaved.Reason)
@@ -44,14 +53,15 @@ func Lines(s Style, change ops.FileChange) string {
 }
 
 // Files is a table of the changed files, and their sum.
-func Files(s Style, report *ops.Report) string {
+func Files(s Style, work *ops.Review) string {
+	report := work.Report
 	if len(report.Files) == 0 && report.SinceLast {
 		return s.Text("no changes since the work was last seen") + "\n"
 	} else if len(report.Files) == 0 {
 		return s.Text("no changes") + "\n"
 	}
-	rows := make([][]string, len(report.Files))
-	for i, file := range report.Files {
+	var first, rows [][]string
+	for _, file := range report.Files {
 		name := term.QuotePath(file.Path)
 		if file.OldPath != "" {
 			name = term.QuotePath(file.OldPath) + " => " + name
@@ -60,8 +70,13 @@ func Files(s Style, report *ops.Report) string {
 		if !file.InScope {
 			lines += "  " + s.Yellow(s.Text("outside the scope"))
 		}
-		rows[i] = []string{" " + file.Status, name, lines}
+		if slices.Contains(work.ReadFirst, file.Path) || slices.Contains(work.ReadFirst, file.OldPath) {
+			first = append(first, []string{" " + file.Status, name, lines + "  " + s.Yellow(s.Text("judges the work"))})
+		} else {
+			rows = append(rows, []string{" " + file.Status, name, lines})
+		}
 	}
+	rows = append(first, rows...)
 	return Table(s, []string{"", "FILE", "LINES"}, rows).Text(0, s.Palette) + " " + Size(s, report.Size()) + "\n"
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
@@ -96,14 +97,20 @@ func IDs(ids []state.TaskID, between string) string {
 	return strings.Join(names, between)
 }
 
-// Output is the last lines of a program's output, indented.
+// Output is the first and the last lines of a program's output, indented.
 func Output(s Style, output string) (block string) {
-	const shown = 20
+	const (
+		first = 5
+		last  = 20
+	)
 	if output == "" {
 		return ""
 	}
 	lines := strings.Split(term.SafeBlock(output), "\n")
-	for _, line := range lines[max(len(lines)-shown, 0):] {
+	if len(lines) > first+last+1 {
+		lines = slices.Concat(lines[:first], []string{s.Dim(s.Text("[the middle is left out here]"))}, lines[len(lines)-last:])
+	}
+	for _, line := range lines {
 		block += s.Dim("    |") + " " + line + "\n"
 	}
 	return block

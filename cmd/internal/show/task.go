@@ -3,7 +3,6 @@ package show
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -74,48 +73,7 @@ func Usage(s Style, usage state.Usage) string {
 	return s.Dim(text)
 }
 
-// Findings is what a reader must know beyond a task's standing.
-func Findings(s Style, task *ops.Task) string {
-	block := Bullets(s, task.Reasons()...)
-	if run := task.LastRun(); run != nil {
-		if run.Failure != nil && task.Problem != "" {
-			block += Output(s, run.Failure.Output)
-		}
-		for _, warning := range run.Warnings {
-			block += "  " + Warning(s, "%v", warning)
-		}
-		if run.Report.Notes != "" {
-			block += s.Text("  the worker's notes: %s", run.Report.Notes) + "\n"
-		}
-	}
-	if task.Evidence == nil {
-		return block
-	}
-	for _, check := range task.Evidence.Checks {
-		block += "  " + Check(s, check)
-	}
-	if coverage := task.Evidence.Coverage; coverage != nil {
-		block += s.Text("  coverage: %.1f%%", math.Floor(*coverage*10)/10) + "\n"
-	}
-	return block
-}
-
 // Warning is a line about something that is not as it seems.
 func Warning(s Style, format string, args ...any) string {
 	return s.Yellow(s.Text("warning:")) + " " + s.Text(format, args...) + "\n"
-}
-
-// Check is a line for how a check ended, and then the output of one that failed.
-func Check(s Style, check state.CheckResult) string {
-	switch {
-	case check.FailsOnBase:
-		return s.Red("✗ ") + s.Text("check %s failed (%s), and fails on the base too", check.Name, check.Ending) + "\n" + Output(s, check.Output)
-	case !check.Passed:
-		return s.Red("✗ ") + s.Text("check %s failed (%s)", check.Name, check.Ending) + "\n" + Output(s, check.Output)
-	case check.Flaky:
-		return s.Yellow("~ ") + s.Text("check %s is flaky: it passed only on a retry", check.Name) + "\n"
-	case check.Cached:
-		return s.Green("✓ ") + s.Text("check %s passed on this tree before", check.Name) + "\n"
-	}
-	return s.Green("✓ ") + s.Text("check %s passed in %s", check.Name, term.Milliseconds(check.DurationMs)) + "\n"
 }

@@ -174,12 +174,16 @@ func writeReview(ctx context.Context, c *ops.Caller, s show.Style, w io.Writer, 
 	if err != nil {
 		return err
 	}
-	for line := range strings.Lines(show.Gaps(s, work) + show.Files(s, work.Report) + "\n") {
+	concerns := ""
+	for _, concern := range work.Concerns {
+		concerns += show.Concern(s, concern)
+	}
+	for line := range strings.Lines(show.Gaps(s, work) + concerns + show.Files(s, work) + "\n") {
 		if _, err := io.WriteString(w, line); err != nil {
 			return err
 		}
 	}
-	patch := ops.OpenPatch(ctx, c, ops.Ends{Base: work.Base, Tree: work.Tree}, false)
+	patch := ops.OpenPatch(ctx, c, work.ReadingOrder(), false)
 	defer patch.Close()
 	return show.Diff(ctx, c, s, w, patch)
 }

@@ -20,6 +20,17 @@ import (
 // postponedFile, in a checkout's git directory, holds the commit for which the hook has yet to run.
 const postponedFile = "deckent-post-checkout"
 
+// MayExist is false only if the checkout is sure to have no such hook.
+func MayExist(ctx context.Context, checkout *gitops.Checkout) bool {
+	for _, name := range []string{"post-checkout", "post-checkout.exe"} {
+		if _, err := os.Lstat(filepath.Join(checkout.Repo.CommonDir, "hooks", name)); err == nil {
+			return true
+		}
+	}
+	err := gitcmd.In(checkout.Dir, "config", "--get-regexp", `^(core\.hookspath|hook\..*)$`).Run(ctx)
+	return !gitcmd.SaidNo(err)
+}
+
 // Run runs the hook in a checkout of commit that was made from the working tree home.
 // If it fails and setupFollows says so, it is left for [RunPostponed].
 func Run(ctx context.Context, checkout *gitops.Checkout, commit, home string, setupFollows func() bool) error {

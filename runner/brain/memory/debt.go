@@ -47,7 +47,7 @@ func (f *Files) SettleDebt(o Outcome) (counts DebtCounts, err error) {
 					if resolved || l.find(task.DebtID) == nil && f.archivedAsPaid(task.DebtID, o.SprintID) {
 						paid[task.DebtID] = true
 					}
-				} else if task.Verdict == state.VerdictTechDebt {
+				} else if task.Verdict == state.VerdictTechDebt && !task.NoDebt {
 					l.addDebt(task, o)
 				}
 			}

@@ -43,7 +43,7 @@ func withLearnings(text string, o Outcome) string {
 		if part.sprint != sprintNumber(o.SprintID) {
 			continue
 		}
-		ours := regexp.MustCompile(`^- (All \d+ task\(s\) failed|\d+ of \d+ task\(s\) passed|\d+-\d+ (` + failed + "|" + neverRan + "|" + leftDebt + `)( after \d+ attempts)? \()`)
+		ours := regexp.MustCompile(`^- (All \d+ task\(s\) failed|\d+ of \d+ task\(s\) passed|\d+-\d+ (` + failed + "|" + neverRan + "|" + leftDebt + "|" + editedTests + `)( after \d+ attempts)? \()`)
 		kept := slices.DeleteFunc(slices.Clone(lines[part.body:part.end]), func(old string) bool {
 			repeated := slices.ContainsFunc(items, func(item string) bool { return strings.TrimSpace(old) == strings.TrimSpace(item) })
 			return blank(old) || ours.MatchString(old) || repeated

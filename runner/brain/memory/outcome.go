@@ -35,6 +35,8 @@ type TaskOutcome struct {
 	Attempts      int
 	// DebtID is the debt that the task was to pay.
 	DebtID string
+	// NoDebt marks a GO_WITH_TECH_DEBT that comes from the task's test edits alone.
+	NoDebt bool
 }
 
 // recordOutcome runs one of the steps that record an outcome.
@@ -47,9 +49,10 @@ func (f *Files) recordOutcome(o Outcome, step func() error) error {
 
 // The ways in which a task falls short.
 const (
-	failed   = "failed"
-	neverRan = "never ran"
-	leftDebt = "left debt"
+	failed      = "failed"
+	neverRan    = "never ran"
+	leftDebt    = "left debt"
+	editedTests = "needed test edits"
 )
 
 // shortfall is how the task fell short, or nothing if it is done.
@@ -57,6 +60,8 @@ func (t TaskOutcome) shortfall() string {
 	switch {
 	case t.Verdict == state.VerdictDone:
 		return ""
+	case t.NoDebt:
+		return editedTests
 	case t.Verdict == state.VerdictTechDebt:
 		return leftDebt
 	case t.Ran:
@@ -72,7 +77,7 @@ func (t TaskOutcome) titleAndReasons() string {
 
 // shortfalls has an item for each task that fell short, the failed ones first.
 func (o Outcome) shortfalls() (items []string) {
-	for _, kind := range []string{failed, neverRan, leftDebt} {
+	for _, kind := range []string{failed, neverRan, leftDebt, editedTests} {
 		for _, task := range o.Tasks {
 			if task.shortfall() != kind {
 				continue

@@ -79,7 +79,7 @@ func (o Outcome) tally() string {
 		count[task.shortfall()]++
 	}
 	total := len(o.Tasks)
-	passed := count[""] + count[leftDebt]
+	passed := count[""] + count[leftDebt] + count[editedTests]
 	text := fmt.Sprintf("%d of %d task(s) passed", passed, total)
 	if total > 0 && count[failed] == total {
 		return fmt.Sprintf("All %d task(s) failed.", total)
@@ -87,7 +87,7 @@ func (o Outcome) tally() string {
 		text = fmt.Sprintf("All %d task(s) failed or never ran", total)
 	}
 	parts := []string{text}
-	for _, kind := range []string{leftDebt, failed, neverRan} {
+	for _, kind := range []string{leftDebt, editedTests, failed, neverRan} {
 		if count[kind] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count[kind], kind))
 		}

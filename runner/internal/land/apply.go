@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/internal/git/private"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
@@ -126,8 +127,12 @@ func (u Updater) carryOut(ctx context.Context, task *state.Task) (*state.Task, e
 	if err != nil {
 		return nil, err
 	}
+	edited, err := prepared.GiveWay(ctx, checkout, now, before.Tree, after.Tree)
+	if err != nil {
+		return nil, err
+	}
 	// Whatever has been edited since an interruption is kept, between markers if need be.
-	goal, err := u.Repo.Merge3(ctx, before.Tree, now.Tree, after.Tree)
+	goal, err := u.Repo.Merge3(ctx, before.Tree, edited, after.Tree)
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/scratch"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
-	"github.com/git-deckent/git-deckent/worktree"
 )
 
 // Builder checks and commits a plan, away from the user's checkout.
@@ -92,16 +91,15 @@ func (b *Builder) trial(ctx context.Context, i int) (string, error) {
 func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem, err error) {
 	var checkout *gitops.Checkout
 	if slices.ContainsFunc(b.Steps, func(s Step) bool { return len(s.commits) > 0 }) {
-		scratch, err := worktree.NewManager(b.Judge.Repo, b.Judge.Store).TakeScratch(ctx, b.Root, b.Judge.Settings.MaxParallelChecks)
+		taken, err := b.Judge.Pool().Take(ctx, b.Root)
 		if err != nil {
 			return nil, nil, err
 		}
-		defer scratch.Release()
-		defer b.Judge.Shell.Launcher.EndAll()
-		if err := b.prepare(ctx, scratch); err != nil {
+		defer taken.Release()
+		if err := b.prepare(ctx, taken); err != nil {
 			return nil, nil, err
 		}
-		checkout = scratch.Checkout()
+		checkout = taken.Checkout()
 		defer func() { err = cmp.Or(err, dropHookBranch(context.WithoutCancel(ctx), b.Judge.Repo, b.Judge.Store)) }()
 	}
 
@@ -139,9 +137,8 @@ func (b *Builder) commitStep(ctx context.Context, checkout *gitops.Checkout, hea
 }
 
 // prepare sets the checkout up for the final tree, since hooks need what set-up installs.
-func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error {
+func (b *Builder) prepare(ctx context.Context, taken *scratch.Checkout) error {
 	last := len(b.Steps) - 1
-	settings := b.Judge.Settings
 	trial, err := b.trial(ctx, last)
 	if err != nil {
 		return err
@@ -150,10 +147,8 @@ func (b *Builder) prepare(ctx context.Context, scratch *worktree.Scratch) error 
 	if err != nil {
 		return err
 	}
-	if err := scratch.Load(ctx, trial, b.Home, source, settings, func() error {
-		return b.Judge.Shell.Setup(ctx, scratch.Dir, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
-	}); err != nil {
+	if err := taken.Load(ctx, trial, b.Home, source, b.Judge.Shell); err != nil {
 		return err
 	}
-	return CheckHooks(ctx, scratch.Checkout())
+	return CheckHooks(ctx, taken.Checkout())
 }

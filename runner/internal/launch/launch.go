@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-deckent/git-deckent/internal/debuglog"
@@ -50,12 +51,23 @@ type Request struct {
 // It is safe for concurrent use.
 type Launcher struct {
 	family *proc.Family
+	marker string
+	watch  atomic.Pointer[func(proc.ID)]
 }
 
 // New returns a launcher. The marker is an environment entry that no other run
 // has, such as "DECKENT_RUN_ID=abc". Each program gets it, and is found again by it.
 func New(marker string) *Launcher {
-	return &Launcher{family: proc.NewFamily(marker)}
+	return &Launcher{family: proc.NewFamily(marker), marker: marker}
+}
+
+// Marker returns the entry that the launcher was made with.
+func (l *Launcher) Marker() string { return l.marker }
+
+// Watch has started called for each program from now on, until stop is.
+func (l *Launcher) Watch(started func(proc.ID)) (stop func()) {
+	l.watch.Store(&started)
+	return func() { l.watch.Store(nil) }
 }
 
 // Start starts a program.
@@ -70,6 +82,9 @@ func (l *Launcher) Start(request Request) (*proc.Process, error) {
 	process, err := l.family.Start(spec)
 	if err != nil {
 		return nil, err
+	}
+	if started := l.watch.Load(); started != nil {
+		(*started)(process.ID())
 	}
 	// The arguments are left out, since a prompt or a command may hold a secret.
 	slog.Debug("launch", "purpose", request.Purpose, "program", request.Argv[0], "dir", request.Dir,

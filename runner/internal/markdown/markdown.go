@@ -68,3 +68,16 @@ func Unescape(text string) string {
 	}
 	return out.String()
 }
+
+// Fence puts a text in a fence that is longer than any within it.
+func Fence(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	longest := 2
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "\n" + strings.Trim(text, "\r\n") + "\n" + fence
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/postcheckout"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
@@ -32,10 +33,12 @@ type Shell struct {
 
 	repo *gitops.Repo
 	home string
+	// outputs is the folder for a failed command's whole output, or empty if that is not kept.
+	outputs string
 }
 
 // NewShell returns the shell for a run of the task.
-func NewShell(repo *gitops.Repo, task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
+func NewShell(repo *gitops.Repo, store *state.Store, task *state.Task, runID string, attempt int, resultFile string, emit journal.Emit) *Shell {
 	return &Shell{
 		Launcher: launch.New(Marker(runID)),
 		Env:      append(Environ(task), "DECKENT_ATTEMPT="+strconv.Itoa(attempt), "DECKENT_RESULT_FILE="+resultFile),
@@ -43,15 +46,24 @@ func NewShell(repo *gitops.Repo, task *state.Task, runID string, attempt int, re
 		Warn:     func(text string) { emit(state.EventWarning, state.EventParams{Text: redact.Text(text)}) },
 		repo:     repo,
 		home:     cmp.Or(task.Home, repo.MainDir),
+		outputs:  store.Path("outputs"),
 	}
+}
+
+// Quiet returns a shell that adds nothing to the run's log but warnings.
+func (s *Shell) Quiet() *Shell {
+	quiet := *s
+	quiet.Emit = func(state.EventType, state.EventParams) {}
+	return &quiet
 }
 
 // Outcome is how a command went.
 type Outcome struct {
 	// Ending is empty for a success, and otherwise says how the command ended.
 	Ending string
-	Output string
-	Took   time.Duration
+	// Output is what it printed. If that lacks its middle, OutputFile has all of a failure's.
+	Output, OutputFile string
+	Took               time.Duration
 }
 
 // Run runs a command in dir, and logs its output under the purpose's name. The
@@ -59,22 +71,26 @@ type Outcome struct {
 func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command string, limit time.Duration) (Outcome, error) {
 	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
 	defer cancel()
-	output := journal.NewStream(string(purpose), s.Emit)
+	transcript := journal.NewTranscript(s.outputs)
+	output := journal.NewStream(string(purpose), func(kind state.EventType, params state.EventParams) {
+		transcript.Add(params.Text)
+		s.Emit(kind, params)
+	})
 	started := time.Now()
 	exit, err := s.Launcher.Run(limited, launch.Request{
 		Purpose: purpose, Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env,
 		Stdin: s.Stdin, Stdout: output, Stderr: output,
 	})
-	outcome := Outcome{Output: output.Flush(), Took: time.Since(started)}
+	outcome := Outcome{Took: time.Since(started)}
 	switch {
-	case ctx.Err() != nil:
-		return outcome, context.Cause(ctx)
 	case err != nil:
 		outcome.Ending = err.Error()
 	case !exit.OK():
 		outcome.Ending = exit.String()
 	}
-	return outcome, nil
+	failed := outcome.Ending != "" && ctx.Err() == nil
+	outcome.Output, outcome.OutputFile = transcript.End(output.Flush(), failed)
+	return outcome, context.Cause(ctx)
 }
 
 // Setup runs the set-up commands in dir. One that fails gives a [*state.Failure].
@@ -98,17 +114,25 @@ func (s *Shell) Setup(ctx context.Context, dir string, commands []string, limit 
 	return nil
 }
 
-// SetupTask is [Shell.Setup] for a task's own checkout, whose post-checkout hook may have been waiting for it.
+// SetupTask is [Shell.Setup] for a task's own checkout, whose post-checkout hook may have been
+// waiting for it. What either changes there is put on record, so that it never counts as work.
 func (s *Shell) SetupTask(ctx context.Context, task *state.Task, commands []string, limit time.Duration) error {
-	err := s.Setup(ctx, task.Dir(), commands, limit)
-	if err != nil || task.Here {
-		return err
+	if task.Here {
+		return s.Setup(ctx, task.Dir(), commands, limit)
 	}
 	checkout, err := s.repo.CheckoutAt(task.Path)
 	if err != nil {
-		return fmt.Errorf("open the worktree after set-up: %w", err)
+		return fmt.Errorf("open the worktree for set-up: %w", err)
 	}
-	return postcheckout.RunPostponed(ctx, checkout, task.Home)
+	return prepared.During(ctx, checkout, func() error {
+		if err := s.Setup(ctx, task.Path, commands, limit); err != nil {
+			return err
+		}
+		if _, err := s.repo.CheckoutAt(task.Path); err != nil {
+			return fmt.Errorf("open the worktree after set-up: %w", err)
+		}
+		return postcheckout.RunPostponed(ctx, checkout, task.Home)
+	})
 }
 
 // AsFailure returns err as the failure that it is, or else as one of the given kind.

@@ -3,6 +3,8 @@ package supervisor
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -10,10 +12,12 @@ import (
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
+	"github.com/git-deckent/git-deckent/runner/internal/opinion"
 	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 const maxAnswerSize = 4 << 20
@@ -51,6 +55,19 @@ func Consult(ctx context.Context, protocol string, job agent.Job, shell step.She
 		return c.printed.String(), c.usage, err
 	}
 	return redact.Text(c.message), c.usage, err
+}
+
+// ReviewersOf returns the function through which a judge asks a reviewer, in a task's shell.
+func ReviewersOf(settings *config.Config, shell *step.Shell) opinion.Consult {
+	return func(ctx context.Context, name, dir, question string) (string, state.Usage, error) {
+		program := settings.Agents[name]
+		job := AgentJob(name, program, settings.Active().BrainModel, "")
+		job.Prompt = question
+		job.Dir = dir
+		reading := *shell
+		reading.Env = append(slices.Clone(shell.Env), "DECKENT_RESULT_FILE="+os.DevNull)
+		return Consult(ctx, program.Protocol, job, reading, time.Duration(settings.TaskTimeout))
+	}
 }
 
 // Emit implements [agent.Host].

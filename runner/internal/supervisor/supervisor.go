@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/hook"
@@ -133,7 +134,7 @@ func (s *supervisor) begin() (err error) {
 	if err != nil {
 		return err
 	}
-	s.shell = step.NewShell(s.repo, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
+	s.shell = step.NewShell(s.repo, s.store, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
 	s.shell.Warn = s.warn
 	s.shell.Launcher.AdoptOrphans()
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
@@ -166,6 +167,9 @@ func (s *supervisor) watch(ctx context.Context, signalled <-chan struct{}, cance
 
 // work runs the set-up and the worker, and ends whatever they left running.
 func (s *supervisor) work(ctx context.Context) *state.Failure {
+	if checkout, err := s.repo.CheckoutAt(s.task.Path); err == nil && s.job.RunsBefore == 0 {
+		prepared.TrustCheckout(ctx, checkout)
+	}
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
 		s.setActivity(state.AgentExecuting, "setting up")
 		err := s.shell.SetupTask(ctx, s.task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
@@ -222,7 +226,7 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 		if ctx.Err() != nil || s.pauses(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
-			judge := verdict.NewJudge(s.repo, s.store, s.job.Settings, s.shell)
+			judge := verdict.NewJudge(s.repo, s.store, s.job.Settings, s.shell, ReviewersOf(s.job.Settings, s.shell))
 			judgement, err = judge.Task(ctx, look, &run)
 		}
 	}

@@ -26,6 +26,9 @@ type Facts struct {
 	Coverage        *float64
 	CoverageProblem string
 	Threshold       float64
+	// TestEdits is how the code fared with the base's judging files, if that was tried.
+	TestEdits    *state.TestEdits
+	EnforceTests bool
 	// Claim is the worker's own assessment.
 	Claim state.Verdict
 }
@@ -53,6 +56,14 @@ func Decide(facts Facts) (state.Verdict, []string) {
 			reason += ", as it does on the base"
 		}
 		fatal = append(fatal, reason)
+	}
+	if edits := facts.TestEdits; edits != nil && !edits.Passed {
+		reason := state.Say("passes only with its own changes to %s", someOf(edits.Paths)).String()
+		if facts.EnforceTests {
+			fatal = append(fatal, reason)
+		} else {
+			debt = append(debt, reason)
+		}
 	}
 	if len(facts.OutOfScope) > 0 {
 		reason := "outside the scope: " + strings.Join(facts.OutOfScope[:min(len(facts.OutOfScope), 10)], ", ")

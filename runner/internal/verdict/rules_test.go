@@ -42,7 +42,7 @@ func TestDecide(t *testing.T) {
 	}
 }
 
-func TestIsStale(t *testing.T) {
+func TestIsEdited(t *testing.T) {
 	judgedAt := time.Unix(100, 0)
 	evidence := &state.Evidence{Work: state.Work{Base: "base", Tree: "tree"}, JudgedAt: judgedAt}
 	for name, test := range map[string]struct {
@@ -59,6 +59,6 @@ func TestIsStale(t *testing.T) {
 		"a side chosen since":  {evidence, "base", "tree", judgedAt.Add(time.Second), true},
 	} {
 		task := &state.Task{Evidence: test.evidence, Lineage: state.Lineage{ChosenAt: test.chosenAt}}
-		assert.Equal(t, test.want, IsStale(task, &review.Look{Base: test.base, Tree: test.tree}), name)
+		assert.Equal(t, test.want, IsEdited(task, &review.Look{Base: test.base, Tree: test.tree}), name)
 	}
 }

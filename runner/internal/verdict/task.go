@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/judging"
+	"github.com/git-deckent/git-deckent/runner/internal/leak"
+	"github.com/git-deckent/git-deckent/runner/internal/opinion"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -22,23 +26,13 @@ func (j Judgement) Record(task *state.Task) {
 	task.Verdict = j.Verdict
 	task.Evidence = j.Evidence
 	task.Verified = j.Evidence != nil && len(j.Evidence.Checks) > 0
-}
-
-// IsStale reports whether the task has a verdict that is not about the work that the look shows.
-func IsStale(task *state.Task, look *review.Look) bool {
-	evidence := task.Evidence
-	if evidence == nil {
-		return false
-	}
-	// Choosing the side of a conflict that the worktree already holds changes no file.
-	chosenSince := task.Lineage.ChosenAt.After(evidence.JudgedAt)
-	return evidence.Work.Tree != look.Tree || evidence.Work.Base != look.Base || chosenSince
+	ApplyBlockers(task) // the user may have dismissed one meanwhile
 }
 
 // Task judges the work that the look shows, and writes the task's result file.
 // How the run went, which may be nil, counts only if it left this very tree.
 func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Judgement, error) {
-	reviewer := &review.Reviewer{Repo: j.Repo, Store: j.Store}
+	reviewer := j.reviewer()
 	work, err := reviewer.Save(ctx, look)
 	if err != nil {
 		return Judgement{}, err
@@ -47,17 +41,56 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 	if err != nil {
 		return Judgement{}, err
 	}
+	if run == nil || run.Tree != work.Tree {
+		run = &state.Run{}
+	}
+	facts, err := j.factsOf(ctx, look, changes, run)
+	if err != nil {
+		return Judgement{}, err
+	}
+	evidence := &state.Evidence{Work: work, Checks: []state.CheckResult{}, OutOfScope: facts.OutOfScope, Size: review.SizeOf(changes)}
+	testsPassed := false
+	if !facts.Empty && facts.WorkerFailure == "" {
+		testsPassed, err = j.runChecks(ctx, look.Task, &facts, evidence)
+		if err != nil {
+			return Judgement{}, err
+		}
+	}
+	summary, err := Summarize(ctx, reviewer, j.Settings, work)
+	if err != nil {
+		return Judgement{}, err
+	}
+	evidence.Concerns = summary.shortlist(evidence.TestEdits)
+
+	judgement, err := j.decide(ctx, look, facts, evidence)
+	if err != nil {
+		return Judgement{}, err
+	}
+	if err := reviewer.Keep(ctx, work, "judged"); err != nil {
+		return Judgement{}, err
+	}
+	result := resultOf(look.Task, run, judgement, changes)
+	result.TestsPassed = testsPassed
+	return judgement, j.Store.WriteResult(result)
+}
+
+func (j *Judge) reviewer() *review.Reviewer { return &review.Reviewer{Repo: j.Repo, Store: j.Store} }
+
+// factsOf gathers what is known without running anything.
+func (j *Judge) factsOf(ctx context.Context, look *review.Look, changes []gitops.FileChange, run *state.Run) (Facts, error) {
 	task := look.Task
 	facts := Facts{
 		Empty:        len(changes) == 0,
 		OutOfScope:   review.OutOfScope(changes, task.Scope),
 		EnforceScope: j.Settings.Scope == "enforce",
+		EnforceTests: j.Settings.TestEdits == "enforce",
 		Threshold:    j.Settings.CoverageThreshold,
+		Claim:        run.Report.SelfAssessment,
 	}
-	unresolved, err := reviewer.Unresolved(ctx, look)
-	if err != nil {
-		return Judgement{}, err
+	if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
+		facts.WorkerFailure = run.Failure.Message
 	}
+	unresolved, err := j.reviewer().Unresolved(ctx, look)
 	for _, path := range unresolved {
 		if slices.ContainsFunc(task.Lineage.Choices, func(c state.Choice) bool { return c.Path == gitops.OwnPath(path) }) {
 			facts.Unchosen = append(facts.Unchosen, path)
@@ -65,50 +98,79 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 			facts.Unresolved = append(facts.Unresolved, path)
 		}
 	}
-	result := state.TaskResult{TaskID: task.ID, WorkerID: task.AssignedWorker}
-	if run != nil && run.Tree == work.Tree {
-		facts.Claim = run.Report.SelfAssessment
-		result.Notes = run.Report.Notes
-		result.DurationMs = run.EndedAt.Sub(run.StartedAt).Milliseconds()
-		if run.Failure != nil && run.Failure.Kind != state.FailureCancelled {
-			facts.WorkerFailure = run.Failure.Message
-		}
+	return facts, err
+}
+
+// runChecks adds to the facts and the evidence what the checks say, and reports whether they passed.
+// Work that passes is also tried with the other side's judging files.
+func (j *Judge) runChecks(ctx context.Context, task *state.Task, facts *Facts, evidence *state.Evidence) (passed bool, err error) {
+	work := evidence.Work
+	subject := Subject{Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks}
+	checked, err := j.Check(ctx, subject)
+	if err != nil {
+		return false, err
+	}
+	facts.Checks = checked.Results
+	facts.Coverage = checked.Coverage
+	facts.CoverageProblem = checked.CoverageProblem
+	evidence.Checks = checked.Results
+	evidence.Coverage = checked.Coverage
+	if !task.Here {
+		evidence.Warnings = leak.Find(task.Home, checksNamed(j.Settings, task.Checks))
+	}
+	if soFar, _ := Decide(*facts); !soFar.Passed() || len(checked.Results) == 0 {
+		return checked.Passed(), nil
 	}
 
-	if !facts.Empty && facts.WorkerFailure == "" {
-		checked, err := j.Check(ctx, Subject{
-			Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks,
-		})
+	read, err := judging.Read(ctx, j.Repo, j.Settings, work.Base, work.Tree)
+	if err == nil && j.Settings.TestEdits != "off" {
+		evidence.TestEdits, err = j.tryBaseTests(ctx, read, subject)
+		facts.TestEdits = evidence.TestEdits
+	}
+	if err == nil && (j.Settings.ProveTests || task.Rivalry != "" || task.RetryOf != "") {
+		evidence.Proof, err = j.prove(ctx, read, subject)
+	}
+	return true, err
+}
+
+// decide has work that would pass read by a reviewer, if one is wanted.
+func (j *Judge) decide(ctx context.Context, look *review.Look, facts Facts, evidence *state.Evidence) (Judgement, error) {
+	verdict, reasons := Decide(facts)
+	evidence.Reasons = reasons
+	if verdict.Passed() {
+		round := opinion.Round{
+			Pool: j.Pool(), Shell: j.Shell, Consult: j.consult, Asked: j.Reviewer,
+			Look: look, Work: evidence.Work, Checks: evidence.Checks, TestEdits: evidence.TestEdits,
+		}
+		var err error
+		evidence.Opinion, err = round.Opinion(ctx)
 		if err != nil {
 			return Judgement{}, err
 		}
-		facts.Checks = checked.Results
-		facts.Coverage = checked.Coverage
-		facts.CoverageProblem = checked.CoverageProblem
-		result.TestsPassed = checked.Passed()
 	}
-	if err := reviewer.Keep(ctx, work, "judged"); err != nil {
+	evidence.JudgedAt = time.Now().UTC()
+
+	judged, err := j.Store.Task(look.Task.ID)
+	if err != nil {
 		return Judgement{}, err
 	}
+	Judgement{verdict, evidence}.Record(judged)
+	slog.Debug("verdict", "task", judged.ID, "tree", evidence.Work.Tree, "verdict", judged.Verdict, "reasons", evidence.Reasons)
+	return Judgement{judged.Verdict, evidence}, nil
+}
 
-	verdict, reasons := Decide(facts)
-	slog.Debug("verdict", "task", task.ID, "tree", work.Tree, "verdict", verdict, "reasons", reasons)
-	evidence := &state.Evidence{
-		Work: work, Checks: state.OrEmpty(facts.Checks), Reasons: reasons, OutOfScope: facts.OutOfScope,
-		Coverage: facts.Coverage, Size: review.SizeOf(changes), JudgedAt: time.Now().UTC(),
+func resultOf(task *state.Task, run *state.Run, judgement Judgement, changes []gitops.FileChange) state.TaskResult {
+	evidence := judgement.Evidence
+	result := state.TaskResult{
+		TaskID: task.ID, WorkerID: task.AssignedWorker, LinesAdded: evidence.Size.Added, LinesRemoved: evidence.Size.Removed,
+		SelfAssessment: cmp.Or(run.Report.SelfAssessment, judgement.Verdict), Notes: run.Report.Notes,
+		CompletedAt: evidence.JudgedAt, DurationMs: run.EndedAt.Sub(run.StartedAt).Milliseconds(),
 	}
 	for _, change := range changes {
 		result.FilesChanged = append(result.FilesChanged, change.Path)
 	}
-	result.LinesAdded = evidence.Size.Added
-	result.LinesRemoved = evidence.Size.Removed
-	result.CompletedAt = evidence.JudgedAt
-	result.SelfAssessment = facts.Claim
-	if facts.Claim == "" {
-		result.SelfAssessment = verdict
+	if evidence.Coverage != nil {
+		result.Coverage = *evidence.Coverage
 	}
-	if facts.Coverage != nil {
-		result.Coverage = *facts.Coverage
-	}
-	return Judgement{verdict, evidence}, j.Store.WriteResult(result)
+	return result
 }

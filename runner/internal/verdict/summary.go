@@ -1,0 +1,83 @@
+package verdict
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/memo"
+	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner/internal/concern"
+	"github.com/git-deckent/git-deckent/runner/internal/judging"
+	"github.com/git-deckent/git-deckent/runner/internal/manifest"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// Summary is what a diff says about some work, without running anything.
+type Summary struct {
+	// Concerns has all of them, however many.
+	Concerns []state.Concern `json:"concerns"`
+	// Code is the size of the work without its tests and lockfiles.
+	Code state.Size `json:"code"`
+	// NewTests lists the files of tests that the work adds, and TestLines counts the lines that it adds to any.
+	NewTests  []string `json:"newTests"`
+	TestLines int      `json:"testLines"`
+}
+
+// summaryRules changes whenever the rules do, so that no older answer is used.
+const summaryRules = "1"
+
+// Summarize reads the step between the two ends of a task's work.
+func Summarize(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, work state.Work) (Summary, error) {
+	key := []string{summaryRules, work.Base, work.Tree, fmt.Sprintf("%q", settings.TestPaths)}
+	return memo.Answer(reviewer.Store, work.Task, "summary", key, func() (Summary, error) {
+		read, err := judging.Read(ctx, reviewer.Repo, settings, work.Base, work.Tree)
+		if err != nil {
+			return Summary{}, err
+		}
+		changes, err := reviewer.Repo.Diff(ctx, work.Base, work.Tree)
+		return summaryOf(read, changes), err
+	})
+}
+
+func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
+	summary := Summary{Concerns: concern.Find(work)}
+	inline := map[string]state.Size{}
+	for _, change := range work.Changes {
+		inline[change.Path] = judging.InlineTestSize(change)
+	}
+	for _, change := range changes {
+		tests := inline[change.Path]
+		if work.IsTest(change.Path) {
+			tests = state.Size{Added: change.Added, Removed: change.Removed}
+		}
+		if work.IsTest(change.Path) && change.Status == "A" {
+			summary.NewTests = append(summary.NewTests, change.Path)
+		}
+		summary.TestLines += tests.Added
+		added := max(change.Added-tests.Added, 0)
+		removed := max(change.Removed-tests.Removed, 0)
+		onlyTests := work.IsTest(change.Path) || added+removed == 0 && tests != state.Size{}
+		if !onlyTests && !manifest.IsLockfile(change.Path) {
+			summary.Code = state.Size{Files: summary.Code.Files + 1, Added: summary.Code.Added + added, Removed: summary.Code.Removed + removed}
+		}
+	}
+	return summary
+}
+
+// Concerns lists what a reader of the look's work should know, the gravest first.
+func Concerns(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, look *review.Look) ([]state.Concern, error) {
+	task := look.Task
+	summary, err := Summarize(ctx, reviewer, settings, state.Work{Task: task.ID, Base: look.Base, Tree: look.Tree})
+	var edits *state.TestEdits
+	if task.Evidence != nil && !IsEdited(task, look) {
+		edits = task.Evidence.TestEdits
+	}
+	return state.OrEmpty(summary.shortlist(edits)), err
+}
+
+func (s Summary) shortlist(edits *state.TestEdits) []state.Concern {
+	return concern.Shortlist(slices.Concat(concern.OfTestEdits(edits), s.Concerns))
+}

@@ -1,0 +1,75 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/internal/judging"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// tryBaseTests checks the work's code with the base's judging files. It returns nil, and runs
+// nothing, if the work leaves those alone.
+func (j *Judge) tryBaseTests(ctx context.Context, work *judging.Work, subject Subject) (*state.TestEdits, error) {
+	edits, err := work.Edits(ctx, checksNamed(j.Settings, subject.Only))
+	if err != nil || edits.Tree == "" {
+		return nil, err
+	}
+	j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "again, with the base's " + someOf(edits.Paths)})
+	subject.Commit, err = j.Repo.CommitTree(ctx, edits.Tree, "Work with the base's judging files", subject.Base)
+	if err != nil {
+		return nil, err
+	}
+	subject.Base = ""
+	checked, err := j.quiet().Check(ctx, subject)
+	if err != nil {
+		return nil, err
+	}
+	return &state.TestEdits{Paths: likeliestFirst(edits.Paths, checked.Results), Passed: checked.Passed(), Checks: checked.Results}, nil
+}
+
+// likeliestFirst puts the files that a failed check's output names before the others.
+func likeliestFirst(paths []string, results []state.CheckResult) []string {
+	rank := func(file string) int {
+		if slices.ContainsFunc(results, func(r state.CheckResult) bool { return !r.Passed && strings.Contains(r.Output, path.Base(file)) }) {
+			return 0
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// prove checks the base's code with the work's tests. Those tests show something only if that fails.
+func (j *Judge) prove(ctx context.Context, work *judging.Work, subject Subject) (state.Proof, error) {
+	tree, err := work.TestsOnBase(ctx)
+	if err != nil || tree == "" {
+		return "", err
+	}
+	j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "on the base's code, with the new tests"})
+	subject.Commit, err = j.Repo.CommitTree(ctx, tree, "The base with a task's tests", subject.Base)
+	if err != nil {
+		return "", err
+	}
+	checked, err := j.quiet().Check(ctx, subject)
+	switch {
+	case err != nil:
+		return "", err
+	case checked.Passed():
+		return state.ProofNothing, nil
+	case slices.ContainsFunc(checked.Results, func(r state.CheckResult) bool { return !r.Passed && !r.FailsOnBase && !isSetupFailure(r) }):
+		return state.ProofFails, nil
+	}
+	return state.ProofUnknown, nil
+}
+
+// someOf lists as many paths as a reason has room for.
+func someOf(paths []string) string {
+	const most = 5
+	if len(paths) > most {
+		return strings.Join(paths[:most], ", ") + ", …"
+	}
+	return strings.Join(paths, ", ")
+}
