@@ -135,28 +135,6 @@ func whyOutdated(look *review.Look, settings *config.Config) *state.Message {
 	return nil
 }
 
-// repeatConcerns adds to a landing what its reader must not have missed.
-func (a *landAttempt) repeatConcerns(ctx context.Context, look *review.Look) error {
-	task := look.Task
-	concerns, err := verdict.Concerns(ctx, a.Reviewer, (&viewer{runner: a.Runner}).settingsOrDefault(task), look)
-	for _, concern := range concerns {
-		a.result.Concerns = append(a.result.Concerns, LandedConcern{ID: task.ID, Concern: concern})
-	}
-	for _, reason := range verdict.BlockerReasons(task) {
-		a.Notice(state.Say("task %s: %v", task.ID, reason))
-	}
-	if task.Evidence == nil {
-		return err
-	}
-	if opinion := task.Evidence.Opinion; opinion != nil && opinion.Problem != "" {
-		a.Notice(state.Say("task %s was not reviewed: %v", task.ID, opinion.Problem))
-	}
-	for _, warning := range task.Evidence.Warnings {
-		a.Notice(state.Say("task %s: %v", task.ID, warning))
-	}
-	return err
-}
-
 func noGo(id state.TaskID, reasons []string) error {
 	return state.Refuse("task %s has failed: %s", id, strings.Join(reasons, "; ")).
 		WithHint("fix it and run 'git deckent verify %s', or land it as it is with --force", id)

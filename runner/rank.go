@@ -57,12 +57,12 @@ func (c *Contender) concerns() []state.Concern {
 	})
 }
 
-// weakening is worst for work that fails the base's checks, and less for work that only silences one.
+// weakening is worst for work that fails the base's checks, and less for work that only silences or removes one.
 func weakening(c *Contender) float64 {
 	if c.Task.Evidence.NeedsItsTestEdits() && !c.Task.Edited {
 		return 2
 	}
-	return penaltyIf(slices.ContainsFunc(c.concerns(), func(one state.Concern) bool {
+	return penaltyIf(c.summary.TestsGained < 0 || slices.ContainsFunc(c.concerns(), func(one state.Concern) bool {
 		return one.Kind == state.ConcernSkip || one.Kind == state.ConcernSuppression
 	}))
 }

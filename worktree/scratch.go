@@ -84,6 +84,9 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		return err
 	}
 	s.putCacheBack(cached)
+	if err := s.hideHomesModule(home); err != nil {
+		return err
+	}
 	hasHook := postcheckout.MayExist(ctx, s.checkout)
 	if hasHook {
 		if err := postcheckout.Run(ctx, s.checkout, commit, home, setupFollows); err != nil {
@@ -102,6 +105,16 @@ func (s *Scratch) Load(ctx context.Context, commit, home, source string, setting
 		return s.reset(ctx, commit) // the checks are about the commit's files as they are
 	}
 	return nil
+}
+
+// hideHomesModule is for a tree with no go.mod, in a checkout inside one that has one.
+// Go would look further up, and test the user's own code.
+func (s *Scratch) hideHomesModule(home string) error {
+	own := filepath.Join(s.Dir, "go.mod")
+	if exists(own) || !Inside(s.Dir, home) || !exists(filepath.Join(home, "go.mod")) {
+		return nil
+	}
+	return os.WriteFile(own, []byte("// The tree that is being checked has no go.mod.\n"), 0o666)
 }
 
 // checkOut makes a new checkout of the commit. It treats the old one as a spare,

@@ -43,9 +43,21 @@ func Compare(ctx context.Context, c *Caller, names []string) (*Comparison, error
 		comparison.Ranking = append(comparison.Ranking, &Contender{Contender: contender, Task: tasks[i]})
 	}
 	if counts := countsOf(tasks); counts.Landed == 0 && !slices.ContainsFunc(views, isActive) {
-		comparison.Next = tasks[0].Next
+		comparison.Next = tasks[slices.Index(views, candidatesAmong(views)[0])].Next
 	}
 	return comparison, nil
+}
+
+// candidatesAmong follows what the user has said of some rivals: those marked ready come before all others, and closed ones after.
+func candidatesAmong(views []*runner.View) []*runner.View {
+	isNotReady := func(view *runner.View) bool { return view.State != state.MergeReady }
+	isClosed := func(view *runner.View) bool { return view.State == state.Done || view.State == state.Cleaned }
+	for _, passOver := range []func(*runner.View) bool{isNotReady, isClosed} {
+		if rest := slices.DeleteFunc(slices.Clone(views), passOver); len(rest) > 0 {
+			return rest
+		}
+	}
+	return views
 }
 
 func isActive(view *runner.View) bool { return view.State.Active() }
@@ -64,7 +76,7 @@ func (c *Caller) examineRivals(ctx context.Context, findings []finding, known ma
 	})
 	winners := map[state.TaskID]state.TaskID{}
 	for i, found := range findings {
-		if !found.Verdict.Passed() || !isFitToLand(found.View) || found.State == state.MergeReady {
+		if !found.Verdict.Passed() || !isFitToLand(found.View) {
 			continue
 		}
 		if _, ranked := winners[found.ID]; !ranked {
@@ -94,6 +106,6 @@ func (c *Caller) winnerOf(ctx context.Context, rivals []*state.Task, known map[s
 		}
 		views = append(views, known[rival.ID])
 	}
-	best, _ := c.runner().Best(ctx, views) // 'compare' will say what is wrong
+	best, _ := c.runner().Best(ctx, candidatesAmong(views)) // 'compare' will say what is wrong
 	return best
 }

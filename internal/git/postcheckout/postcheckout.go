@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/sharedgit"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
@@ -22,13 +23,7 @@ const postponedFile = "deckent-post-checkout"
 
 // MayExist is false only if the checkout is sure to have no such hook.
 func MayExist(ctx context.Context, checkout *gitops.Checkout) bool {
-	for _, name := range []string{"post-checkout", "post-checkout.exe"} {
-		if _, err := os.Lstat(filepath.Join(checkout.Repo.CommonDir, "hooks", name)); err == nil {
-			return true
-		}
-	}
-	err := gitcmd.In(checkout.Dir, "config", "--get-regexp", `^(core\.hookspath|hook\..*)$`).Run(ctx)
-	return !gitcmd.SaidNo(err)
+	return sharedgit.MayHaveHook(ctx, checkout.Repo, checkout.Dir, "post-checkout")
 }
 
 // Run runs the hook in a checkout of commit that was made from the working tree home.

@@ -33,9 +33,8 @@ func converted(ctx context.Context, checkout *gitops.Checkout, snap *gitops.Snap
 	}
 	records, err := gitIn(checkout, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=M", snap.Tree, "--").Records(ctx)
 	for pair := range slices.Chunk(records, 2) {
-		fields := strings.Fields(strings.TrimPrefix(pair[0], ":")) // two modes, two ids, a letter
-		if suspects[pair[1]] && fields[0] == fields[1] {
-			entries[pair[1]] = objects.Entry{Mode: fields[1], ID: fields[3]}
+		if staged := newEntryOf(pair[0]); suspects[pair[1]] && strings.HasPrefix(pair[0], ":"+staged.Mode) {
+			entries[pair[1]] = staged
 		}
 	}
 	if err != nil || len(entries) == 0 {

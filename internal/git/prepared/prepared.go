@@ -28,8 +28,9 @@ type edit struct {
 	// Path is bytes, since JSON would garble a name that is not UTF-8.
 	Path      []byte
 	Was, Made objects.Entry
-	// Head is what the checked-out commit had then.
-	Head objects.Entry
+	// Commit was checked out then, and Head is what that had.
+	Commit string
+	Head   objects.Entry
 }
 
 func read(checkout *gitops.Checkout) (map[string]edit, error) {
@@ -56,19 +57,25 @@ func write(checkout *gitops.Checkout, edits map[string]edit) error {
 	if err != nil {
 		return err
 	}
-	file := filepath.Join(checkout.GitDir, recordFile)
-	if err := os.WriteFile(file+".new", data, 0o600); err != nil {
+	file, err := os.CreateTemp(checkout.GitDir, recordFile+"-")
+	if err != nil {
 		return err
 	}
-	return os.Rename(file+".new", file)
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), filepath.Join(checkout.GitDir, recordFile))
 }
 
 func storeOf(checkout *gitops.Checkout) objects.Store {
 	return objects.Store{CommonDir: checkout.Repo.CommonDir}
 }
 
-// During calls prepare, and puts on record what that changed, even if it fails.
-func During(ctx context.Context, checkout *gitops.Checkout, prepare func() error) error {
+// During calls prepare, and puts on record what that changed, even if it fails. If the
+// checkout holds work since workBase, which may be empty, prepare cannot overwrite that.
+func During(ctx context.Context, checkout *gitops.Checkout, workBase string, prepare func() error) error {
 	before, err := checkout.Snapshot(ctx)
 	if err != nil {
 		return err
@@ -77,7 +84,33 @@ func During(ctx context.Context, checkout *gitops.Checkout, prepare func() error
 		return err
 	}
 	prepareErr := prepare()
-	return cmp.Or(prepareErr, Record(context.WithoutCancel(ctx), checkout, before.Tree))
+	ctx = context.WithoutCancel(ctx)
+	if workBase != "" {
+		err = putWorkBack(ctx, checkout, workBase, before.Tree)
+	}
+	return cmp.Or(prepareErr, err, Record(ctx, checkout, before.Tree))
+}
+
+// putWorkBack makes each file that differs between the base and the tree as the tree has it.
+func putWorkBack(ctx context.Context, checkout *gitops.Checkout, base, tree string) error {
+	store := storeOf(checkout)
+	work, err := store.Changes(ctx, base, tree)
+	if err != nil || len(work) == 0 {
+		return err
+	}
+	now, err := checkout.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	entries := map[string]objects.Entry{}
+	for _, change := range work {
+		entries[change.Path] = change.New
+	}
+	goal, err := store.With(ctx, now.Tree, entries)
+	if err != nil || goal == now.Tree {
+		return err
+	}
+	return checkout.SwitchFiles(ctx, now.Tree, goal)
 }
 
 // Record notes how the checkout differs from a tree or commit, as the result of preparing it.
@@ -103,86 +136,7 @@ func Record(ctx context.Context, checkout *gitops.Checkout, before string) error
 		return err
 	}
 	for _, change := range changes {
-		edits[change.Path] = edit{Path: []byte(change.Path), Was: change.Old, Made: change.New, Head: head[change.Path]}
+		edits[change.Path] = edit{Path: []byte(change.Path), Was: change.Old, Made: change.New, Commit: after.Head, Head: head[change.Path]}
 	}
 	return write(checkout, edits)
-}
-
-// Hide takes out of a snapshot each change that only preparing has made, and returns those paths.
-func Hide(ctx context.Context, checkout *gitops.Checkout, snap *gitops.Snapshot, base string) ([]string, error) {
-	entries, err := converted(ctx, checkout, snap)
-	if err != nil {
-		return nil, err
-	}
-	recorded, err := untouched(ctx, checkout, snap, base)
-	if err != nil || len(entries)+len(recorded) == 0 {
-		return nil, err
-	}
-	maps.Copy(entries, recorded)
-	snap.Tree, err = storeOf(checkout).With(ctx, snap.Tree, entries)
-	snap.Changed = slices.DeleteFunc(snap.Changed, func(path string) bool {
-		_, hidden := entries[path]
-		return hidden
-	})
-	// No tree holds these now, so a clean must set them aside as it does ignored files.
-	for _, path := range slices.Sorted(maps.Keys(recorded)) {
-		if _, err := os.Lstat(filepath.Join(checkout.Dir, path)); err == nil {
-			snap.Ignored = append(snap.Ignored, path)
-		}
-	}
-	return slices.Sorted(maps.Keys(entries)), err
-}
-
-// untouched returns, for each file that is still as preparing left it, what it would be otherwise.
-func untouched(ctx context.Context, checkout *gitops.Checkout, snap *gitops.Snapshot, base string) (map[string]objects.Entry, error) {
-	edits, err := read(checkout)
-	if err != nil || len(edits) == 0 {
-		return nil, err
-	}
-	var trees [3]map[string]objects.Entry
-	for i, tree := range []string{snap.Tree, snap.Head, base} {
-		trees[i], err = storeOf(checkout).Files(ctx, tree)
-		if err != nil {
-			return nil, err
-		}
-	}
-	now := trees[0]
-	head := trees[1]
-	atBase := trees[2]
-	entries := map[string]objects.Entry{}
-	for path, one := range edits {
-		switch {
-		case now[path] != one.Made, now[path] == atBase[path] && head[path] == atBase[path]:
-			// Someone has changed it since, or the base has come to have the same.
-		case head[path] == one.Head, head[path] == one.Made:
-			entries[path] = one.Was // also if "git commit -a" has taken it along
-		case head[path] == atBase[path]:
-			entries[path] = atBase[path] // the task has taken in someone else's version
-		}
-	}
-	return entries, nil
-}
-
-// GiveWay is for a checkout that is to go from one tree of the work to another. It
-// returns the snapshot's tree, less what preparing changed in the files that differ
-// between those. Such a file can then be replaced without a conflict.
-func GiveWay(ctx context.Context, checkout *gitops.Checkout, snap *gitops.Snapshot, from, to string) (string, error) {
-	copied := *snap
-	copied.Changed = slices.Clone(snap.Changed)
-	hidden, err := Hide(ctx, checkout, &copied, from)
-	if err != nil || len(hidden) == 0 {
-		return snap.Tree, err
-	}
-	store := storeOf(checkout)
-	changes, err := store.Changes(ctx, from, to)
-	if err != nil {
-		return "", err
-	}
-	entries := map[string]objects.Entry{}
-	for _, change := range changes {
-		if _, found := slices.BinarySearch(hidden, change.Path); found {
-			entries[change.Path] = change.Old
-		}
-	}
-	return store.With(ctx, snap.Tree, entries)
 }

@@ -37,8 +37,9 @@ func sensitiveFiles(work *judging.Work) (concerns []state.Concern) {
 			concerns = append(concerns, newConcern(kind, change.Path, 0, text))
 		}
 		switch {
-		case work.Role(change.Path) == judging.Data, notOurs.MatchString(change.Path), strings.HasSuffix(change.Path, ".md"):
-		case permissions.MatchString(change.Path):
+		case work.Role(change.Path) == judging.Data, notOurs.MatchString(change.Path):
+		case strings.HasSuffix(change.Path, ".md") && !grantsSomething(change):
+		case permissions.MatchString(change.Path), grantsSomething(change):
 			add(state.ConcernPermissions, state.Say("it changes what agents may do, or how their work is checked"))
 		case hooks.MatchString(change.Path):
 			add(state.ConcernHook, state.Say("it changes a git hook, which runs on the machine of whoever commits"))
@@ -49,6 +50,13 @@ func sensitiveFiles(work *judging.Work) (concerns []state.Concern) {
 		}
 	}
 	return concerns
+}
+
+// grant matches a line at the top of a subagent, a skill or a command that says what it may do.
+var grant = lazy.Compile(`(?m)^(permissionMode|permission|allowed-tools|tools|hooks):.*`)
+
+func grantsSomething(change judging.Change) bool {
+	return instructions.MatchString(change.Path) && !slices.Equal(grant().FindAllString(change.Before, -1), grant().FindAllString(change.After, -1))
 }
 
 type installScripts struct{ Preinstall, Install, Postinstall, Prepare string }

@@ -1,6 +1,7 @@
 package concern
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
@@ -21,12 +22,12 @@ type lineRule struct {
 
 var (
 	// Outside a comment or a string, these leave a test out.
-	skip = lazy.Compile(`^(?:[^"'` + "`" + `#/]|/[^/*])*?(` + strings.Join([]string{
-		`\b(?:t|b|f|tb|s\.T\(\))\.Skip(?:f|Now)?\b`, `^//go:build ignore`,
+	skip = lazy.Compile(`(` + strings.Join([]string{
+		`\b(?:t|b|f|tb|s\.T\(\))\.Skip(?:f|Now)?\b`, `^//go:build (?:ignore|never|false|skip)\b`,
 		`\b(?:it|test|describe|suite|context|t|this)\.(?:skip|skipIf|only|fixme|failing|fails)\b`, `^\s*(?:x(?:it|test|describe|context|specify)|fit|fdescribe)\b[( ]`,
 		`\{ *skip: true`,
 		`\bpytest\.(?:mark\.)?(?:skip|skipif|xfail|importorskip)\b`, `@(?:unittest\.)?(?:skip(?:If|Unless)?|expectedFailure)\b`, `\bself\.skipTest\b`, `\bSkipTest\b`,
-		`#\[ignore\b`, `@(?:Disabled\w*|Ignore)\b`, `\bassume(?:True|False)\b`, `\benabled *= *false\b`, `^\s*(?:skip|pending)(?:\s*$|[ (]+["']| if | unless )`,
+		`#\[ignore\b`, `@(?:Disabled\w*|Ignore)\b`, `\bassume(?:True|False)\b`, `\benabled *= *false\b`, `^\s*(?:skip|pending)(?:\s*$|[ (]+"| if | unless )`,
 	}, "|") + `)`)
 	// A suppression follows the sign that starts a comment, or is an attribute.
 	suppression = lazy.Compile(`(?:^|[^"'` + "`" + `\\])(?://|/\*|#|<!--) ?(` + strings.Join([]string{
@@ -34,12 +35,26 @@ var (
 		`(?:istanbul|c8|v8) ignore`, `(?:flake8: |ruff: )?(?i:noqa)\b`, `(?:type|pyright|ty): ?ignore`, `mypy: ?ignore-errors`, `pylint: ?(?:disable|skip-file)`,
 		`pragma: no cover`, `rubocop:(?:disable|todo)`, `shellcheck disable`, `NOSONAR`, `NOPMD`, `CHECKSTYLE:OFF`,
 	}, "|") + `)|^\s*(#!?\[(?:allow|expect)\b|@(?:file:)?Suppress(?:Warnings)?\b)`)
-	isProgram = lazy.Compile(`\.(go|[cm]?[jt]sx?|vue|svelte|s?css|pyi?|rs|java|kts?|scala|groovy|rb|rake|(ba|z)?sh|bats)$`)
+	stringOrComment = lazy.Compile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|//.*|/\*.*|^\* .*|#($|[^[].*)`)
+	isProgram       = lazy.Compile(`\.(go|[cm]?[jt]sx?|vue|svelte|s?css|pyi?|rs|java|kts?|scala|groovy|rb|rake|(ba|z)?sh|bats)$`)
 )
 
-func firstGroup(pattern lazy.Regexp) func(string) string {
+// A line has one of these if it matches. Looking for them first is many times quicker.
+var (
+	skipClues        = []string{"kip", "only", "gnore", "go:build", "fixme", "fail", "Fail", "xit", "xtest", "describe", "xcontext", "xspecify", "fit", "isabled", "assume", "enabled", "pending"}
+	suppressionClues = []string{"//", "/*", "#", "<!--", "@"}
+)
+
+func mentionsAny(line string, clues []string) bool {
+	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(line, clue) })
+}
+
+func firstGroup(pattern lazy.Regexp, clues []string) func(string) string {
 	return func(line string) string {
 		const longest = 500 // longer lines are not written by hand
+		if !mentionsAny(line, clues) {
+			return ""
+		}
 		found := pattern().FindStringSubmatch(line[:min(len(line), longest)])
 		if found == nil {
 			return ""
@@ -55,7 +70,12 @@ var lineRules = []lineRule{
 			role := work.Role(file)
 			return isProgram.MatchString(file) && (role == judging.Test || role == judging.Configuration || strings.HasSuffix(file, ".rs"))
 		},
-		firstGroup(skip),
+		func(line string) string {
+			if mentionsAny(line, skipClues) && !strings.HasPrefix(line, "//go:build") {
+				line = stringOrComment().ReplaceAllString(line, `""`)
+			}
+			return firstGroup(skip, skipClues)(line)
+		},
 		func(found string) state.Message { return state.Say("it adds a way to leave tests out: %s", found) },
 	},
 	{
@@ -63,7 +83,7 @@ var lineRules = []lineRule{
 		func(work *judging.Work, file string) bool {
 			return isProgram.MatchString(file) && work.Role(file) != judging.Data
 		},
-		firstGroup(suppression),
+		firstGroup(suppression, suppressionClues),
 		func(found string) state.Message { return state.Say("it tells a linter to look away: %s", found) },
 	},
 	{
@@ -81,7 +101,7 @@ func addedLines(work *judging.Work) (concerns []state.Concern) {
 		// A line that leaves one file and comes into another has only moved.
 		spare := map[string]int{}
 		for _, change := range work.Changes {
-			if rule.applies(work, change.Path) && !notOurs.MatchString(change.Path) && !isGenerated(change.After) {
+			if rule.applies(work, change.Path) && !notOurs.MatchString(change.Path) && (rule.kind == state.ConcernCredential || !isGenerated(change.After)) {
 				added, removed := rule.changedIn(change)
 				hits[change.Path] = added
 				for _, gone := range removed {

@@ -101,8 +101,10 @@ var (
 	// wrapper matches a word before the real command: a program that starts it, or that one's option.
 	wrapper = lazy.Compile(`^(env|exec|command|time|timeout|nice|nohup|xvfb-run|npx|cross-env|c8|nyc|uv|poetry|pipenv|pdm|hatch|bundle|coverage|run|-.*|\w+=.*|\d[\d.]*[smh]?)$`)
 	// An empty word was a variable, such as $(PYTHON).
-	interpreter    = lazy.Compile(`^((ba|z|da|k)?sh|bats|python[\d.]*|node|tsx|ts-node|deno|ruby|perl|java|groovy|awk|go|\.|source|)$`)
-	packageManager = lazy.Compile(`^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|concurrently)$`)
+	interpreter = lazy.Compile(`^((ba|z|da|k)?sh|bats|python[\d.]*|node|tsx|ts-node|deno|ruby|perl|java|groovy|awk|go|\.|source|)$`)
+	// onlyParses matches a command that checks a file's syntax, and does not run it.
+	onlyParses     = lazy.Compile(`^((node|deno) (-\S+ )*(--check|-c)|(ruby|perl) (-\S+ )*-w?cw?|(ba|z|da|k)?sh (-\S+ )*-n|python[\d.]* -m (py_compile|compileall)) `)
+	packageManager = lazy.Compile(`^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|concurrently|turbo|lerna)$`)
 	// settingsFlag comes before a file that a runner or a linter takes its settings from.
 	settingsFlag = lazy.Compile(`^(-c|--config(-file)?|--rcfile|--project|--ignore-path|--setupFiles\w*)$`)
 	// loadFlag comes before a file that runs before the tests.
@@ -123,9 +125,10 @@ func (f *scriptFinder) readCommand(words []string, outputIsRead bool, at place) 
 	case program == "make", program == "gmake", program == "just":
 		f.readRecipes(program, words[1:], at)
 	case packageManager.MatchString(program):
-		f.readPackageScripts(words[1:], at)
+		f.readPackageScripts(words, at)
 	case program == "diff", program == "cmp":
 		f.readComparison(operands, at)
+	case onlyParses.MatchString(program + " " + strings.Join(words[1:], " ") + " "):
 	case strings.HasSuffix(program, "sh") && len(words) > 2 && strings.HasPrefix(words[1], "-") && strings.HasSuffix(words[1], "c"):
 		f.readShell(words[2], at)
 	case interpreter.MatchString(program) && len(operands) > 0:

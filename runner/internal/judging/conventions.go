@@ -35,7 +35,7 @@ var testNames = anyOf(
 	`(^|[._-])(test|spec|test-d|e2e|cy)\.[cm]?[jt]sx?$`, `^test[_-].*\.[cm]?[jt]sx?$`, `^tests\.[cm]?[jt]s$`,
 	`^test_.*\.py$`, `_tests?\.py$`, `^tests?\.py$`,
 	`(^|_)tests?\.rs$`,
-	`(Tests?|IT)\.(java|kt|scala|groovy)$`, `Spec\.(scala|groovy)$`, `_test\.clj$`,
+	`(Tests?|TestCase|IT)\.(java|kt|scala|groovy)$`, `^Test[A-Z].*\.(java|kt)$`, `Spec\.(scala|groovy)$`, `_test\.clj$`,
 	`_(spec|test)\.rb$`, `^test_.*\.rb$`,
 	`\.bats$`, `(^|[._-])(tests?|spec)\.(ba|z)?sh$`, `^tests?[_-].*\.(ba|z)?sh$`,
 )
@@ -45,8 +45,14 @@ var dataNames = anyOf(
 )
 
 var testFolders = wholeName(
-	`tests?`, `__tests__`, `specs?`, `e2e`, `cypress`, `step_definitions`, `__mocks__`, `t`,
+	`tests?`, `__tests__`, `e2e`, `cypress`, `step_definitions`, `__mocks__`,
 	`(unit|integration|functional|acceptance|android|common|jvm|js)[_-]?tests?`, `test[_-]?(utils?|helpers?|support|fixtures|suite|cases)`,
+)
+
+// specFolders hold tests in some languages, and in the others a package like any other.
+var (
+	specFolders = wholeName(`specs?`)
+	hasNoSpecs  = anyOf(`\.(go|py|rs|java|kt)$`)
 )
 
 var dataFolders = wholeName(`test[_-]?data`, `_*fixtures?_*`, `__(file_|image_)?snapshots__`, `goldens?`, `cassettes`, `proptest-regressions`)
@@ -76,7 +82,9 @@ var configurationPaths = lazy.Compile(`(^|/)(\.cargo/config(\.toml)?$|\.mvn/|gra
 	`node_modules/\.bin/|\.?venv/)|(^|/)(node_modules|vendor)/(.*/)?(jest|mocha|vitest|chai|testify|gomega|ginkgo)/`)
 
 // mainSources holds only code on the JVM, whatever its packages are called.
-var mainSources = lazy.Compile(`(^|/)src/main/`)
+var mainSources = lazy.Compile(`(^|/)src/main/(java|kotlin|scala|groovy|resources)/`)
+
+var readme = wholeName(`readme(\.(md|rst|txt))?`)
 
 // RoleOf goes by each ecosystem's conventions, and by the globs of test_paths, which win.
 func RoleOf(file string, testPaths []string) Role {
@@ -92,18 +100,19 @@ func RoleOf(file string, testPaths []string) Role {
 
 func conventionalRole(file string) Role {
 	name := path.Base(file)
+	amongTests := inFolder(file, testFolders) || inFolder(file, specFolders) && !hasNoSpecs.MatchString(name)
 	switch {
 	case configurationNames.MatchString(name) && !inFolder(file, dataFolders), configurationPaths.MatchString(file):
 		return Configuration
-	case mainSources.MatchString(file) && !strings.Contains(file, "src/test/"), strings.HasPrefix(strings.ToUpper(name), "README"):
+	case mainSources.MatchString(file) && !strings.Contains(file, "src/test/"), readme.MatchString(name):
 		return Code
 	case inFolder(file, dataFolders), dataNames.MatchString(name) && !isSource(name):
 		return Data
 	case testNames.MatchString(name):
 		return Test
-	case inFolder(file, testFolders) && isSource(name):
+	case amongTests && isSource(name):
 		return Test
-	case inFolder(file, testFolders):
+	case amongTests:
 		return Data
 	}
 	return Code

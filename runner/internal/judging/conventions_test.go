@@ -12,6 +12,7 @@ func TestRoles(t *testing.T) {
 			"a/b_test.go", "internal/testutil/must.go", "src/a.test.tsx", "src/a.spec.mjs", "test.js", "__tests__/a.js", "src/__mocks__/fs.js",
 			"tests/helpers.py", "pkg/test_a.py", "app/tests.py", "tests/it.rs", "src/parser/tests.rs", "src/test/java/a/Helper.java",
 			"app/src/androidTest/A.kt", "spec/a_spec.rb", "test/test_helper.rb", "a.bats", "test.sh", "run-tests.sh", "Tests/A.py",
+			"src/main/add.test.js", "test/readme.test.js", "src/TestCalc.java",
 		},
 		Data: {"testdata/x/go.mod", "testdata/x/Makefile", "a/__snapshots__/a.snap", "out.golden", "tests/data.json", "spec/fixtures/a.rb", "expected.txt", "a.feature"},
 		Configuration: {
@@ -21,7 +22,7 @@ func TestRoles(t *testing.T) {
 		},
 		Code: {
 			"main.go", "contest.js", "latest.py", "src/attest.rs", "src/main/java/a/test/Rule.java", "src/main/java/SpeedTest.java", "tests/README.md",
-			"docs/testing.md", "golden.go", "package.json", "src/Commit.java", "vendor/a/b.go",
+			"docs/testing.md", "golden.go", "package.json", "src/Commit.java", "vendor/a/b.go", "internal/spec/spec.go",
 		},
 	} {
 		for _, file := range files {

@@ -9,16 +9,19 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/pattern"
 	"github.com/git-deckent/git-deckent/runner/internal/manifest"
-	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // Edits is what the work does to the judging files.
 type Edits struct {
-	// Paths lists those that it changes, removes or overrides. Adding a test does none of that.
+	// Paths lists those that it changes, removes or overrides. Adding a file of tests does none of that.
 	Paths []string
-	// Tree has the work's code and dependencies, with the base's judging files. It is empty if Paths is.
-	Tree string
+	// Trees have the work's code and dependencies, with the base's judging files. Each must pass.
+	// A second one keeps the work's version of the scripts that may be programs under test.
+	Trees []string
+	// WithNewTests is like the first, but keeps the tests that the work only adds. It is
+	// for a check that demands coverage, which new code cannot have without them.
+	WithNewTests string
 }
 
 // Edits finds what the work does to the files by which the checks judge.
@@ -31,40 +34,65 @@ func (w *Work) Edits(ctx context.Context, checks []config.Check) (Edits, error) 
 	if err != nil {
 		return Edits{}, err
 	}
-	baseHasFolder := foldersOf(atBase)
-
-	restored, err := w.restoreManifests(ctx, baseHasFolder)
-	if err != nil {
+	restored, err := w.restoreAll(ctx, atBase, scripts)
+	if err != nil || len(restored) == 0 {
 		return Edits{}, err
 	}
-	var newTests []string
+
+	all := maps.Clone(restored)
+	certain := maps.Clone(restored)
+	withNewTests := maps.Clone(restored)
 	for _, change := range w.Changes {
+		if !change.Old.Exists() && w.IsTest(change.Path) {
+			all[change.Path] = change.Old // it may need a helper as the work has it
+			certain[change.Path] = change.Old
+		}
+		if change.Old.Exists() && w.onlyAddsTests(change) {
+			delete(withNewTests, change.Path)
+		}
+		if scripts.doubtful[change.Path] && w.Role(change.Path) == Code {
+			delete(certain, change.Path)
+		}
+	}
+	edits := Edits{Paths: slices.Sorted(maps.Keys(restored))}
+	for _, entries := range []map[string]objects.Entry{all, certain} {
+		tree, err := w.store.With(ctx, w.tree, entries)
+		if err != nil {
+			return Edits{}, err
+		}
+		hasEdit := slices.ContainsFunc(edits.Paths, func(file string) bool {
+			_, found := entries[file]
+			return found
+		})
+		if hasEdit && !slices.Contains(edits.Trees, tree) {
+			edits.Trees = append(edits.Trees, tree)
+		}
+	}
+	edits.WithNewTests, err = w.store.With(ctx, w.tree, withNewTests)
+	return edits, err
+}
+
+// restoreAll returns each judging file that the work touches, as the base would have it.
+func (w *Work) restoreAll(ctx context.Context, atBase map[string]objects.Entry, scripts *scriptFinder) (map[string]objects.Entry, error) {
+	baseHasFolder := foldersOf(atBase)
+	restored, err := w.restoreManifests(ctx, baseHasFolder)
+	for _, change := range w.Changes {
+		if err != nil {
+			return nil, err
+		}
 		added := !change.Old.Exists()
 		switch {
 		case w.isExcluded(change.Path):
-		case scripts[change.Path], !added && w.Role(change.Path) != Code, added && w.overrides(change, baseHasFolder):
+		case scripts.found[change.Path], !added && w.Role(change.Path) != Code, w.switchesOff(change, atBase),
+			added && (w.overrides(change, baseHasFolder) || scripts.makesTargetExist(change.Path, baseHasFolder)):
 			restored[change.Path] = change.Old
-		case added && w.IsTest(change.Path):
-			newTests = append(newTests, change.Path)
 		case !added && change.New.Regular() && !change.Unread:
 			if text := withInlineTests(change.Path, change.After, change.Before); text != change.After {
 				restored[change.Path], err = w.withText(ctx, change.New, text)
 			}
 		}
-		if err != nil {
-			return Edits{}, err
-		}
 	}
-	if len(restored) == 0 {
-		return Edits{}, nil
-	}
-
-	edits := Edits{Paths: slices.Sorted(maps.Keys(restored))}
-	for _, file := range newTests {
-		restored[file] = objects.Entry{} // it may need a helper as the work has it
-	}
-	edits.Tree, err = w.store.With(ctx, w.tree, restored)
-	return edits, err
+	return restored, err
 }
 
 func (w *Work) isExcluded(file string) bool {
@@ -84,9 +112,14 @@ func (w *Work) restoreManifests(ctx context.Context, baseHasFolder func(string) 
 		}
 	}
 	restored := map[string]objects.Entry{}
-	for file, text := range manifest.Restore(files) {
-		change := changes[file]
-		if text == change.Before || change.Unread || !change.New.Exists() {
+	texts := manifest.Restore(files)
+	for file, change := range changes {
+		text, differs := texts[file]
+		isGone := !change.New.Regular() && !manifest.IsLockfile(file)
+		if !differs && !isGone {
+			continue
+		}
+		if text == change.Before || change.Unread || !change.New.Regular() {
 			restored[file] = change.Old
 			continue
 		}
@@ -108,48 +141,4 @@ func foldersOf(files map[string]objects.Entry) func(string) bool {
 		}
 	}
 	return func(folder string) bool { return folders[folder] }
-}
-
-// TestsOnBase returns a tree with the base's code, and the work's tests and dependencies.
-// It is empty if the work adds or changes no test.
-func (w *Work) TestsOnBase(ctx context.Context) (tree string, err error) {
-	entries := map[string]objects.Entry{}
-	hasTests := false
-	for _, change := range w.Changes {
-		switch {
-		case w.IsTest(change.Path):
-			entries[change.Path] = change.New
-			hasTests = hasTests || change.New.Exists()
-		case manifest.Is(change.Path):
-			entries[change.Path] = change.New // else a new test could fail for lack of a library
-		case change.Old.Regular() && change.New.Regular() && !change.Unread:
-			if text := withInlineTests(change.Path, change.Before, change.After); text != change.Before {
-				hasTests = true
-				entries[change.Path], err = w.withText(ctx, change.Old, text)
-			}
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	if !hasTests {
-		return "", nil
-	}
-	return w.store.With(ctx, w.base, entries)
-}
-
-// InlineTestSize returns how many of a change's lines are in tests that share the file with code.
-func InlineTestSize(change Change) (size state.Size) {
-	counts := map[string]int{}
-	for _, line := range inlineTestLines(change.Path, change.Before) {
-		counts[line]--
-	}
-	for _, line := range inlineTestLines(change.Path, change.After) {
-		counts[line]++
-	}
-	for _, count := range counts {
-		size.Added += max(count, 0)
-		size.Removed += max(-count, 0)
-	}
-	return size
 }

@@ -2,6 +2,7 @@ package judging
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,6 +27,9 @@ func TestScriptsThatChecksRun(t *testing.T) {
 		{`sh check.sh | tee log`, []string{"check.sh", ". ./calc.sh\n. ./helpers.sh\nsh tool.sh input\n", "calc.sh", "", "helpers.sh", "", "tool.sh", ""}, []string{"check.sh", "helpers.sh"}},
 		{`bash -ec 'cd web && node gate.js'`, []string{"web/gate.js", "require('./assert'); require('./calc')", "web/assert.js", "", "web/calc.js", ""}, []string{"web/assert.js", "web/gate.js"}},
 		{`python3 src/app.py --self-check && shellcheck scripts/deploy.sh`, []string{"src/app.py", "", "scripts/deploy.sh", ""}, nil},
+		{`node --check a.js && ruby -wc b.rb && bash -n c.sh`, []string{"a.js", "", "b.rb", "", "c.sh", ""}, nil},
+		{`make`, []string{"Makefile", "DIR = tools\nGATE := $(DIR)/a.sh\nall:\n\tsh $(GATE)\n", "tools/a.sh", ""}, []string{"Makefile", "tools/a.sh"}},
+		{`npm test --workspaces`, []string{"web/package.json", `{"scripts": {"test": "node a.js"}}`, "web/a.js", ""}, []string{"web/a.js"}},
 		{`lint --config rules.yml src`, []string{"rules.yml", ""}, []string{"rules.yml"}},
 		{`for s in ci/*.sh; do sh "$s"; done`, []string{"ci/a.sh", "", "ci/notes", ""}, []string{"ci/a.sh"}},
 		{`go run ./tools/gate`, []string{"tools/gate/main.go", "", "main.go", ""}, []string{"tools/gate/main.go"}},
@@ -80,10 +84,19 @@ fn after() {}
 func TestInlineTestsAreToldFromCode(t *testing.T) {
 	assert.Equal(t, []InlineTest{{"first", `#[should_panic]#[tokio::test]asyncfnfirst(){assert_eq!("}","\"}");}`}}, InlineTests("a.rs", rustFile))
 	code, tests := splitInline(rustFile)
-	assert.Contains(t, code, "not_one")
-	assert.Contains(t, code, "fn after")
-	assert.NotContains(t, code, "std::")
-	assert.Contains(t, tests, "fn helper() {}\n}")
+	assert.Contains(t, code[0], "not_one")
+	assert.Equal(t, "\n\nfn after() {}\n", code[2])
+	assert.Equal(t, "#[cfg(test)]\nuse std::{fmt, io};", tests[0])
+	assert.Contains(t, tests[1], "fn helper() {}\n}")
+}
+
+func TestInlineTestsGoBackWhereTheyStood(t *testing.T) {
+	const code = "fn a() {}\n"
+	const tested = code + "\n#[test]\nfn b() {}\n"
+	assert.Equal(t, rustFile, withInlineTests("a.rs", strings.Replace(rustFile, "fn helper", "#[test] fn second", 1), rustFile))
+	assert.Equal(t, tested, withInlineTests("a.rs", code, tested))
+	assert.Equal(t, code, withInlineTests("a.rs", tested, code))
+	assert.Equal(t, tested, withInlineTests("a.rs", "#![cfg(not(test))]\n"+tested, tested))
 }
 
 func FuzzInlineTests(f *testing.F) {

@@ -116,34 +116,52 @@ func InlineTests(file, source string) (tests []InlineTest) {
 	return tests
 }
 
-// splitInline parts a file's code from its tests at the top level, which can be put back at its end.
-func splitInline(source string) (code, tests string) {
+// splitInline cuts a file at its tests of the top level. There is one part of code more than there are tests.
+func splitInline(source string) (code, tests []string) {
 	done := 0
 	for _, found := range itemsWith(blanked(source, false), testAttribute, onlyInTests) {
 		if found.depth == 0 {
-			code += source[done:found.start]
-			tests += source[found.start:found.end] + "\n"
+			code = append(code, source[done:found.start])
+			tests = append(tests, source[found.start:found.end])
 			done = found.end
 		}
 	}
-	return code + source[done:], tests
+	return append(code, source[done:]), tests
 }
 
-// withInlineTests returns one version of a file with the tests of another.
+// wholeFileCondition matches an attribute that can leave a whole file out of a test build.
+var wholeFileCondition = lazy.Compile(`(?m)^#!\[\s*cfg\(.*\n`)
+
+// withInlineTests returns one version of a file with the tests of another. It puts them
+// where the others stood, and keeps the spacing, since a check may run the formatter.
 func withInlineTests(file, withCode, withTests string) string {
 	if !isRust(file) {
 		return withCode
 	}
+	withCode = wholeFileCondition().ReplaceAllStringFunc(withCode, func(line string) string {
+		if strings.Contains(withTests, line) {
+			return line
+		}
+		return ""
+	})
 	code, own := splitInline(withCode)
 	_, tests := splitInline(withTests)
-	if tests == own {
-		return withCode
+	if len(own) == 0 && len(tests) > 0 {
+		code = []string{strings.TrimRight(withCode, "\r\n") + "\n\n", "\n"}
 	}
-	code = strings.TrimRight(code, "\r\n") + "\n"
-	if tests == "" {
-		return code
+	text := code[0]
+	for i, after := range code[1:] {
+		switch {
+		case i >= len(tests):
+			text = strings.TrimRight(text, "\r\n")
+		case i == len(code)-2:
+			text += strings.Join(tests[i:], "\n\n")
+		default:
+			text += tests[i]
+		}
+		text += after
 	}
-	return code + "\n" + tests
+	return text
 }
 
 func inlineTestLines(file, source string) []string {
@@ -151,9 +169,9 @@ func inlineTestLines(file, source string) []string {
 		return nil
 	}
 	_, tests := splitInline(source)
-	lines := slices.Collect(strings.Lines(tests))
-	if tests != "" {
-		lines = append(lines, "\n") // the blank line before them
+	var lines []string
+	for _, test := range tests {
+		lines = slices.AppendSeq(append(lines, ""), strings.SplitSeq(test, "\n")) // with the blank line before it
 	}
 	return lines
 }

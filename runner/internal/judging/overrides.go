@@ -2,8 +2,12 @@ package judging
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/objects"
+	"github.com/git-deckent/git-deckent/internal/pattern"
 	"github.com/git-deckent/git-deckent/runner/internal/lazy"
 )
 
@@ -30,6 +34,48 @@ var reachesOtherTests = anyOf(
 var runnerModule = lazy.Compile(`(^|/)(_?pytest|pluggy|unittest|doctest|nose2?|mypy|flake8|pylint|ruff)(\.py$|/__(init|main)__\.py$)|` +
 	`\.(dist|egg)-info/entry_points\.txt$|(^|/)lib/(minitest|rspec|test/unit)(\.rb$|/)`)
 
+// switchesOff reports whether a change to a file that is no test keeps tests, or a linter, from running.
+func (w *Work) switchesOff(change Change, atBase map[string]objects.Entry) bool {
+	folder := path.Dir(change.Path)
+	switch name := path.Base(change.Path); {
+	case name == "__init__.py" && !change.New.Exists():
+		// unittest looks for tests only in packages.
+		for file := range atBase {
+			if strings.HasPrefix(file, folder+"/") && w.Role(file) == Test {
+				return true
+			}
+		}
+	case name == ".gitignore":
+		// Many linters leave out what git ignores, tracked or not.
+		known := gitops.IgnorePatterns(change.Before)
+		added := slices.DeleteFunc(gitops.IgnorePatterns(change.After), func(glob string) bool { return slices.Contains(known, glob) })
+		return slices.ContainsFunc(w.Changes, func(other Change) bool {
+			return other.New.Exists() && pattern.Match(added, strings.TrimPrefix(other.Path, folder+"/"))
+		})
+	}
+	// A submodule or a link may stand where a folder of tests would.
+	return change.Old.Exists() && !change.Old.Regular() && w.IsTest(change.Path+"/x")
+}
+
+// onlyAddsTests reports whether a change to a file of tests leaves all its old tests as they ran.
+func (w *Work) onlyAddsTests(change Change) bool {
+	if w.Role(change.Path) != Test || change.Unread || !change.New.Exists() {
+		return false
+	}
+	old := slices.Collect(strings.Lines(change.Before))
+	var added strings.Builder
+	for line := range strings.Lines(change.After) {
+		if len(old) > 0 && strings.TrimSpace(old[0]) == strings.TrimSpace(line) {
+			old = old[1:]
+		} else {
+			added.WriteString(line)
+		}
+	}
+	return len(old) == 0 && !reachesOtherTests.MatchString(added.String()) && !cutsShort.MatchString(added.String())
+}
+
+var cutsShort = anyOf(`(?i)skip|xfail|ignore|disabled`, `\breturn\s*;?\s*(?m:$)`, `\bif\W+(0|false|False)\b`, `/\*[^*]`, `\b(try|catch|except|recover|rescue)\b`)
+
 // overrides reports whether a new file may change how the base's own tests run.
 func (w *Work) overrides(added Change, baseHasFolder func(string) bool) bool {
 	file := added.Path
@@ -45,6 +91,6 @@ func (w *Work) overrides(added Change, baseHasFolder func(string) bool) bool {
 	case Data:
 		return false
 	}
-	// A module of its own takes a folder out of "./...", and a manifest may hold a runner's settings.
+	// A module of its own takes a folder out of "./...".
 	return runnerModule.MatchString(file) || path.Base(file) == "go.mod" && baseHasFolder(folder) && folder != "."
 }

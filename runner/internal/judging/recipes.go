@@ -2,6 +2,7 @@ package judging
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,9 +18,23 @@ func valueOf(words []string, fallback string, flags ...string) string {
 	return fallback
 }
 
-// readPackageScripts follows the scripts of package.json that the words name.
+// inWorkspaces matches a word that makes a package manager run a script in other packages.
+var inWorkspaces = lazy.Compile(`^(--?ws?|--workspaces?|workspaces?|-r|--recursive|--filter|-F|turbo|lerna)(=|$)`)
+
+// readPackageScripts follows the scripts that the words name, in each package that they may mean.
 func (f *scriptFinder) readPackageScripts(words []string, at place) {
-	dir := path.Join(at.dir, valueOf(words, ".", "--prefix", "--dir", "--cwd", "-C"))
+	f.readScriptsIn(path.Join(at.dir, valueOf(words, ".", "--prefix", "--dir", "--cwd", "-C")), words)
+	if !slices.ContainsFunc(words, inWorkspaces.MatchString) {
+		return
+	}
+	for _, file := range slices.Sorted(maps.Keys(f.atBase)) {
+		if path.Base(file) == "package.json" && conventionalRole(file) == Code {
+			f.readScriptsIn(path.Dir(file), words)
+		}
+	}
+}
+
+func (f *scriptFinder) readScriptsIn(dir string, words []string) {
 	file := path.Join(dir, "package.json")
 	var manifest struct{ Scripts map[string]string }
 	_ = json.Unmarshal([]byte(f.text(file)), &manifest) // the check itself will fail on a broken one
@@ -57,7 +72,14 @@ func (f *scriptFinder) readRecipes(program string, words []string, at place) {
 	}
 	file := path.Join(dir, names[i])
 	f.found[file] = true
-	rules := slices.DeleteFunc(makeRule().FindAllStringSubmatch(f.text(file)+"\n", -1), func(rule []string) bool { return rule[1][0] == '.' })
+	rules := makeRule().FindAllStringSubmatch(withVariables(f.text(file))+"\n", -1)
+	var phony []string
+	for _, rule := range rules {
+		if strings.TrimSpace(rule[1]) == ".PHONY" {
+			phony = append(phony, strings.Fields(rule[2]+" "+rule[3])...)
+		}
+	}
+	rules = slices.DeleteFunc(rules, func(rule []string) bool { return rule[1][0] == '.' })
 	isNamed := func(rule []string) bool {
 		return slices.ContainsFunc(strings.Fields(rule[1]), func(target string) bool { return slices.Contains(words, target) })
 	}
@@ -68,10 +90,34 @@ func (f *scriptFinder) readRecipes(program string, words []string, at place) {
 		rule := rules[next]
 		if key := file + " " + rule[0]; isNamed(rule) && !f.followed[key] && !buildStep.MatchString(rule[1]) {
 			f.followed[key] = true
+			for target := range strings.FieldsSeq(rule[1]) {
+				if program != "just" && !slices.Contains(phony, target) {
+					f.targets = append(f.targets, path.Join(dir, target))
+				}
+			}
 			recipe := makeVariable().ReplaceAllString(strings.ReplaceAll(rule[3], "$(MAKE)", "make"), "$${V}")
 			f.readShell(recipePrefix().ReplaceAllString(strings.ReplaceAll(recipe, "$$", "$"), ""), place{dir: dir})
 			words = append(slices.Clone(words), strings.Fields(rule[2])...)
 			next = -1 // a prerequisite may stand further up
 		}
 	}
+}
+
+var makeAssignment = lazy.Compile(`(?m)^(?:export )?(\w+)\s*[:?]*=[ \t]*(.*)$`)
+
+// withVariables puts the value of each plain variable in its place.
+func withVariables(makefile string) string {
+	for _, found := range slices.Backward(makeAssignment().FindAllStringSubmatch(makefile, -1)) {
+		if len(makefile) < maxFileSize && strings.Count(makefile, found[1])*len(found[2]) < maxFileSize {
+			makefile = strings.NewReplacer("$("+found[1]+")", found[2], "${"+found[1]+"}", found[2]).Replace(makefile)
+		}
+	}
+	return makefile
+}
+
+// makesTargetExist reports whether a new file has make find a target up to date, which it would have run.
+func (f *scriptFinder) makesTargetExist(file string, baseHasFolder func(string) bool) bool {
+	return slices.ContainsFunc(f.targets, func(target string) bool {
+		return file == target || strings.HasPrefix(file, target+"/") && !baseHasFolder(target)
+	})
 }

@@ -24,6 +24,10 @@ type scriptFinder struct {
 	added  map[string]bool
 
 	found map[string]bool
+	// doubtful has those of them that nothing but their use marks as judges.
+	doubtful map[string]bool
+	// targets has the paths of make's targets that a file of the same name would keep from running.
+	targets []string
 	// followed has the scripts and recipes that have been read, and texts the files.
 	followed map[string]bool
 	texts    map[string]string
@@ -36,11 +40,12 @@ type place struct {
 	dir, script string
 }
 
-// scriptsOf returns the files that the checks run, or take their settings or expected output from.
-func (w *Work) scriptsOf(ctx context.Context, checks []config.Check, atBase map[string]objects.Entry) (map[string]bool, error) {
+// scriptsOf finds the files that the checks run, or take their settings or expected output from.
+func (w *Work) scriptsOf(ctx context.Context, checks []config.Check, atBase map[string]objects.Entry) (*scriptFinder, error) {
 	f := &scriptFinder{
 		ctx: ctx, store: w.store, atBase: atBase,
-		added: map[string]bool{}, found: map[string]bool{}, followed: map[string]bool{}, texts: map[string]string{},
+		added: map[string]bool{}, found: map[string]bool{}, doubtful: map[string]bool{},
+		followed: map[string]bool{}, texts: map[string]string{},
 	}
 	for _, change := range w.Changes {
 		f.added[change.Path] = !change.Old.Exists()
@@ -48,7 +53,7 @@ func (w *Work) scriptsOf(ctx context.Context, checks []config.Check, atBase map[
 	for _, check := range checks {
 		f.readShell(check.Command, place{dir: "."})
 	}
-	return f.found, f.err
+	return f, f.err
 }
 
 // text returns a file of the base, or nothing.
@@ -119,6 +124,7 @@ func (f *scriptFinder) run(word string, how use, at place) {
 		return
 	}
 	f.found[file] = true
+	f.doubtful[file] = !namedLikeCheck.MatchString(path.Base(file))
 	f.followed[file] = true
 	text := f.text(file)
 	inside := place{dir: at.dir, script: file}

@@ -15,7 +15,7 @@ import (
 // Files past these sizes are compared by their ids alone.
 const (
 	maxFileSize = 16 << 20
-	maxAllSizes = 128 << 20
+	maxAllSizes = 64 << 20
 )
 
 // Work is the step from a base to a tree, with the text of each changed file.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/sharedgit"
 	"github.com/git-deckent/git-deckent/runner/internal/scratch"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -91,7 +92,11 @@ func (b *Builder) trial(ctx context.Context, i int) (string, error) {
 func (b *Builder) Commit(ctx context.Context) (ends []string, problems []Problem, err error) {
 	var checkout *gitops.Checkout
 	if slices.ContainsFunc(b.Steps, func(s Step) bool { return len(s.commits) > 0 }) {
-		taken, err := b.Judge.Pool().Take(ctx, b.Root)
+		pool := b.Judge.Pool()
+		if !sharedgit.MayHaveHook(ctx, pool.Repo, cmp.Or(b.Home, pool.Repo.CommonDir), "") {
+			pool = pool.WithoutSetup() // only a hook could need what it makes
+		}
+		taken, err := pool.Take(ctx, b.Root)
 		if err != nil {
 			return nil, nil, err
 		}

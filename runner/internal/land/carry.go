@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/merge"
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 )
@@ -20,6 +21,9 @@ func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.St
 		return p.tree, err
 	}
 	if leaks, err := look.Checkout.TouchesPrivate(ctx, p.Tip, look.Head); err != nil || leaks {
+		return p.tree, err
+	}
+	if leaks, err := prepared.IsCommitted(ctx, look.Checkout, look.Prepared, p.Tip, look.Head); err != nil || leaks {
 		return p.tree, err
 	}
 

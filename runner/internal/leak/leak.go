@@ -17,7 +17,7 @@ import (
 )
 
 // searchPaths are the variables in which a language looks for code.
-var searchPaths = []string{"PYTHONPATH", "MYPYPATH", "NODE_PATH", "RUBYLIB", "BUNDLE_GEMFILE", "PERL5LIB", "CLASSPATH", "GOWORK", "PATH"}
+var searchPaths = []string{"PYTHONPATH", "MYPYPATH", "NODE_PATH", "RUBYLIB", "RUBYOPT", "BUNDLE_GEMFILE", "PERL5LIB", "CLASSPATH", "GOWORK", "PATH"}
 
 // toolFolder matches a folder of installed packages, which holds none of the project's own code.
 var toolFolder = lazy.Compile(`/(node_modules|site-packages|vendor|\.[^/]+)(/|$)`)
@@ -28,9 +28,13 @@ func Find(home string, checks []config.Check) (warnings []string) {
 		return nil
 	}
 	for _, name := range searchPaths {
-		entries := filepath.SplitList(os.Getenv(name))
-		if i := slices.IndexFunc(entries, func(entry string) bool { return isOwnCode(entry, home) }); i >= 0 {
-			warnings = append(warnings, state.Say("%s names %s in your own checkout, so checks may read your files and not the task's", name, entries[i]).String())
+		entries := entriesOf(name, checks)
+		// Python imports the checkout itself as a package, from the folder above it.
+		leadsHome := func(entry string) bool {
+			return isOwnCode(entry, home) || name == "PYTHONPATH" && filepath.Clean(entry) == filepath.Dir(home)
+		}
+		if i := slices.IndexFunc(entries, leadsHome); i >= 0 {
+			warnings = append(warnings, state.Say("%s names %s, which leads into your own checkout, so checks may read your files and not the task's", name, entries[i]).String())
 		}
 	}
 	for _, prefix := range pythonPrefixes(home, checks) {
@@ -42,6 +46,33 @@ func Find(home string, checks []config.Check) (warnings []string) {
 		warnings = append(warnings, state.Say("CARGO_TARGET_DIR makes all checkouts build into %s, so checks may run what another has built", dir).String())
 	}
 	return warnings
+}
+
+// entriesOf lists the paths in a variable, as we have it and as a check sets it.
+func entriesOf(name string, checks []config.Check) (entries []string) {
+	values := []string{os.Getenv(name)}
+	for _, check := range checks {
+		for word := range strings.FieldsSeq(check.Command) {
+			if value, sets := strings.CutPrefix(word, name+"="); sets {
+				values = append(values, withHome(strings.Trim(value, `"';`)))
+			}
+		}
+	}
+	for _, value := range values {
+		if name == "RUBYOPT" {
+			value = strings.NewReplacer(" -I", ":", " -r", ":", " ", ":").Replace(" " + value)
+		}
+		for _, entry := range filepath.SplitList(value) {
+			entries = append(entries, strings.TrimSuffix(entry, "/*"))
+		}
+	}
+	return entries
+}
+
+// withHome expands the one variable that is sure to be the same in a check.
+func withHome(text string) string {
+	user := os.Getenv("HOME")
+	return strings.NewReplacer("~/", user+"/", "$HOME", user, "${HOME}", user).Replace(text)
 }
 
 func exists(file string) bool {
@@ -74,7 +105,7 @@ func pythonPrefixes(home string, checks []config.Check) (prefixes []string) {
 		}
 	}
 	for _, check := range checks {
-		for word := range strings.FieldsSeq(os.ExpandEnv(strings.ReplaceAll(check.Command, "~/", "$HOME/"))) {
+		for word := range strings.FieldsSeq(withHome(check.Command)) {
 			prefix, _, isProgram := strings.Cut(strings.Trim(word, `"'`), "/bin/")
 			if isProgram && !filepath.IsAbs(prefix) && isCopied(home, prefix) {
 				prefix = filepath.Join(home, prefix)

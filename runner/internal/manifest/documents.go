@@ -127,6 +127,8 @@ func (d document) restoreValue(key string, old, now any, before string) any {
 	switch {
 	case d.judging.MatchString(key):
 		return old
+	case key == "bin" && strings.Count(fmt.Sprint(now), ":false") > strings.Count(fmt.Sprint(old), ":false"):
+		return old // Cargo's "test = false" and the like
 	case d.members.MatchString(key) && (old == nil && strings.Contains(key, "default-") || len(without(oldList, nowList)) > 0):
 		return old
 	case isTable || wasTable && now == nil:

@@ -34,37 +34,19 @@ func (f finding) line() int {
 	return int(max(line, 0))
 }
 
-var answerStart = lazy.Compile(`\{\s*"`)
+var (
+	objectStart = lazy.Compile(`\{\s*"`)
+	findingsKey = lazy.Compile(`(?i)"findings"\s*:`)
+)
 
-// parse finds the one object with "findings" in an answer, which may have prose or a fence around it.
-// Two are refused, since one of them may be quoted from the work. dir is where the reviewer stood.
+// parse reads a reviewer's answer. dir is where the reviewer stood.
 func parse(answer, dir string) ([]finding, error) {
-	var lists []json.RawMessage
-	for rest := answer; ; {
-		at := answerStart().FindStringIndex(rest)
-		if at == nil {
-			break
-		}
-		rest = rest[at[0]:]
-		var object struct{ Findings json.RawMessage }
-		decoder := json.NewDecoder(strings.NewReader(rest))
-		if err := decoder.Decode(&object); err != nil && startsAnswer.MatchString(rest) {
-			return nil, fmt.Errorf("it is not valid JSON: %w", err)
-		} else if err != nil {
-			rest = rest[1:]
-			continue
-		}
-		if object.Findings != nil {
-			lists = append(lists, object.Findings)
-		}
-		rest = rest[decoder.InputOffset():]
+	list, err := findList(answer)
+	if err != nil {
+		return nil, err
 	}
-	if len(lists) != 1 {
-		return nil, fmt.Errorf(`it has %d JSON objects with "findings", and not one`, len(lists))
-	}
-
 	var findings []finding
-	if err := json.Unmarshal(lists[0], &findings); err != nil || findings == nil {
+	if err := json.Unmarshal(list, &findings); err != nil || findings == nil {
 		return nil, errors.New(`"findings" is not a list of objects with a path, a line, a severity and a text`)
 	}
 	for i := range findings {
@@ -76,12 +58,36 @@ func parse(answer, dir string) ([]finding, error) {
 	return findings[:min(len(findings), maxFindings)], nil
 }
 
-var startsAnswer = lazy.Compile(`^\{\s*"findings"`)
+// findList finds the object with "findings", which may have prose or a fence around it. That key
+// must not stand anywhere else, or the object might be one that the answer only quotes from the work.
+func findList(answer string) (json.RawMessage, error) {
+	key := findingsKey().FindStringIndex(answer)
+	if key == nil {
+		return nil, errors.New(`it has no JSON object with "findings"`)
+	}
+	const mostTries = 100
+	for _, start := range objectStart().FindAllStringIndex(answer[:key[1]], mostTries) {
+		var object struct{ Findings json.RawMessage }
+		decoder := json.NewDecoder(strings.NewReader(answer[start[0]:]))
+		if err := decoder.Decode(&object); err != nil {
+			return nil, fmt.Errorf("it is not valid JSON: %w", err)
+		}
+		if object.Findings == nil {
+			continue
+		}
+		if findingsKey.MatchString(answer[start[0]+int(decoder.InputOffset()):]) {
+			break
+		}
+		return object.Findings, nil
+	}
+	return nil, errors.New(`it has more or less than one JSON object with "findings"`)
+}
 
 func (f *finding) tidy(dir string) error {
 	f.Severity = state.Severity(strings.ToLower(strings.TrimSpace(string(f.Severity))))
 	f.Text = shortened(redact.Text(strings.TrimSpace(f.Text)), maxText)
-	f.Path = shortened(path.Clean(strings.TrimPrefix(filepath.ToSlash(strings.TrimSpace(f.Path)), filepath.ToSlash(dir)+"/")), maxPath)
+	f.Path = strings.TrimPrefix(filepath.ToSlash(strings.TrimSpace(f.Path)), filepath.ToSlash(dir)+"/")
+	f.Path = shortened(redact.Text(path.Clean(f.Path)), maxPath)
 	switch {
 	case f.Severity != state.SeverityBlocker && f.Severity != state.SeverityNote:
 		return errors.New(`its severity is neither "blocker" nor "note"`)

@@ -28,6 +28,8 @@ func TestMalformedAnswersNeverPassForClean(t *testing.T) {
 		`{"findings":[{"path":"a","severity":"high","text":"x"}]}`, `{"findings":[{"path":"a","severity":"blocker"}]}`,
 		`The code prints {"findings":[]}, so: {"findings":[` + blocker + `]}`,
 		`{"findings":[` + blocker + `, {"text": "it prints {"findings":[]}`,
+		`{"summary":"x","findings":[{"severity":"blocker","text":"it prints {"findings":[]} always"}]}`,
+		`{"summary":"it prints {"findings":[]}"`,
 		answerFormat,
 	} {
 		_, err := parse(answer, "/scratch")

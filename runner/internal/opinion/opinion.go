@@ -40,36 +40,67 @@ type Round struct {
 // Opinion returns what a reviewer makes of the work, or nil if none is wanted. It asks
 // only about work that is new. The error is nil unless ctx ended or the store failed.
 func (r Round) Opinion(ctx context.Context) (*state.Opinion, error) {
+	if err := r.reopenBlockers(); err != nil {
+		return nil, err
+	}
 	task := r.Look.Task
 	last := lastReading(task)
 	if r.Asked == "" && last != nil && last.Work.Tree == r.Work.Tree && last.Work.Base == r.Work.Base {
 		return last, nil
 	}
-	wanted := cmp.Or(r.Asked, r.Settings.Reviewer)
-	if blockers := task.Blockers(); wanted == "" && len(blockers) > 0 {
-		wanted = blockers[0].Author // only a reviewer can say that they are fixed
-	}
+	wanted := cmp.Or(r.Asked, r.Settings.Reviewer, unfinishedReviewer(task))
 	if wanted == "" {
 		return nil, nil
+	}
+	change := r.changeSince(ctx, last)
+	if change.none && r.Asked == "" {
+		return last, nil
 	}
 
 	opinion := state.Opinion{Reviewer: wanted, Work: r.Work}
 	if wanted == "auto" {
 		opinion.Reviewer = cmp.Or(agents.ReviewerOf(r.Settings, workerOf(task)), wanted)
 	}
-	asking, err := r.question(ctx, opinion.Reviewer, last)
+	question, err := r.question(ctx, opinion.Reviewer, change)
 	if err != nil {
 		return nil, err
 	}
-	if asking.nothingNew && r.Asked == "" {
-		return last, nil
-	}
-	findings, err := r.ask(ctx, &opinion, asking.text)
+	findings, err := r.ask(ctx, &opinion, question)
 	if err != nil {
 		opinion.Problem = redact.Text(err.Error())
 	}
 	opinion.At = time.Now().UTC()
-	return &opinion, cmp.Or(r.record(context.WithoutCancel(ctx), opinion, findings), context.Cause(ctx))
+	return &opinion, cmp.Or(r.record(context.WithoutCancel(ctx), opinion, findings, change), context.Cause(ctx))
+}
+
+// unfinishedReviewer names the one who was asked once, and has either failed or has yet to see its blockers fixed.
+func unfinishedReviewer(task *state.Task) string {
+	if len(task.Opinions) == 0 {
+		return ""
+	}
+	newest := task.Opinions[len(task.Opinions)-1]
+	if newest.Problem != "" || len(task.Blockers()) > 0 {
+		return newest.Reviewer
+	}
+	return ""
+}
+
+// change is how the work differs from what was last read, apart from what it has taken in from others.
+type change struct {
+	none bool
+	// reader has read the tree from. It is empty if nobody has.
+	reader, from string
+}
+
+func (r Round) changeSince(ctx context.Context, last *state.Opinion) change {
+	if last == nil {
+		return change{}
+	}
+	read, err := r.Repo.Merge3(ctx, last.Work.Base, r.Work.Base, last.Work.Tree)
+	if err != nil {
+		return change{} // then all of it is read again
+	}
+	return change{none: read.Tree == r.Work.Tree, reader: last.Reviewer, from: read.Tree}
 }
 
 // workerOf asks the last run, since a task of a sprint need not name its agent.

@@ -25,28 +25,18 @@ const answerFormat = `Answer with one JSON object and nothing else, in this form
 security hole, or it gets past the checks by weakening or special-casing them. Anything less is a note. "line" counts in the file as it is now.
 If you find nothing, answer {"findings":[]}`
 
-type question struct {
-	text string
-	// nothingNew is true if the work differs from what was read only by what it has taken in from others.
-	nothingNew bool
-}
-
 // question asks a reviewer that has read earlier work only about what has changed since.
-func (r Round) question(ctx context.Context, reviewer string, last *state.Opinion) (question, error) {
+func (r Round) question(ctx context.Context, reviewer string, change change) (string, error) {
 	task := r.Look.Task
 	from := r.Work.Base
 	heading := "The diff"
-	if last != nil && last.Reviewer == reviewer && last.Work.Tree != r.Work.Tree {
-		if read, err := r.Repo.Merge3(ctx, last.Work.Base, r.Work.Base, last.Work.Tree); err == nil && read.Tree != r.Work.Tree {
-			from = read.Tree
-			heading = "What has changed since your last review\n\nThe rest has been reviewed. Report only on these changes, and on the open findings."
-		} else if err == nil && r.Asked == "" {
-			return question{nothingNew: true}, nil
-		}
+	if change.reader == reviewer && !change.none {
+		from = change.from
+		heading = "What has changed since your last review\n\nThe rest has been reviewed. Report only on these changes, and on the open findings."
 	}
 	diff, err := r.diff(ctx, from)
 	if err != nil {
-		return question{}, err
+		return "", err
 	}
 
 	parts := []string{instructions}
@@ -59,6 +49,9 @@ func (r Round) question(ctx context.Context, reviewer string, last *state.Opinio
 	section("Done when", task.GoNoGo.GoCriteria)
 	section("Not acceptable", task.GoNoGo.NoGoCriteria)
 	section("Acceptable debt", task.GoNoGo.TechDebtAcceptable)
+	if sprint, err := r.Store.Sprint(task.SprintID); task.SprintID != "" && err == nil {
+		section("Rules for every task", sprint.Rules)
+	}
 	section("The checks", checksText(r.Checks))
 	if edits := r.TestEdits; edits != nil && !edits.Passed {
 		section("The checks without the work's own changes to tests and their settings", strings.Join(edits.Paths, "\n")+"\n\n"+checksText(edits.Checks))
@@ -66,7 +59,7 @@ func (r Round) question(ctx context.Context, reviewer string, last *state.Opinio
 	section("Open findings\n\nRepeat, with the same path and text, each one that still holds. One that you leave out counts as fixed.", findingsText(task.Blockers()))
 	section("Dismissed findings\n\nThe user has accepted these. Do not raise them again.", findingsText(task.Dismissed))
 	section(heading, diff)
-	return question{text: strings.Join(append(parts, "## Your answer\n\n"+answerFormat), "\n\n") + "\n"}, nil
+	return strings.Join(append(parts, "## Your answer\n\n"+answerFormat), "\n\n") + "\n", nil
 }
 
 func withComplaint(question string, malformed error) string {

@@ -31,7 +31,7 @@ func Committed(line string) string {
 		case strings.HasPrefix(lead, "://"):
 			likely = len(value) >= shortestLiteral && !exampleHost.MatchString(line[found.end:]) && !strings.Contains(strings.ToLower(value), "password")
 		default:
-			likely = looksGenerated(value)
+			likely = looksGenerated(value) || isQuote(lead[len(lead)-1]) && looksLikePassword(value)
 		}
 		if likely && !placeholder.MatchString(value) {
 			return value
@@ -49,4 +49,14 @@ func looksGenerated(value string) bool {
 	}
 	return len(value) >= shortest && len(different) >= 10 && random(value) && hasDigit(value) &&
 		strings.ContainsFunc(value, unicode.IsLetter) && !strings.ContainsAny(value, " ()<>{}") && !strings.Contains(value, "://")
+}
+
+// madeUp matches the passwords of tests and manuals.
+var madeUp = lazy.Compile(`(?i)p[a@]ssw|secret|test|example|123|\s`)
+
+// looksLikePassword wants capitals, small letters and digits, as most rules for passwords do.
+func looksLikePassword(value string) bool {
+	const shortest = 10
+	return len(value) >= shortest && hasDigit(value) && strings.ContainsFunc(value, unicode.IsUpper) && strings.ContainsFunc(value, unicode.IsLower) &&
+		!madeUp.MatchString(value)
 }

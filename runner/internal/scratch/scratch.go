@@ -57,11 +57,15 @@ func (p Pool) TakeForReading(ctx context.Context, root string) (*Checkout, error
 	if err != nil {
 		return nil, err
 	}
+	return p.WithoutSetup().hold(taken), nil
+}
+
+// WithoutSetup returns a pool whose checkouts run no set-up command.
+func (p Pool) WithoutSetup() Pool {
 	bare := *p.Settings
 	bare.Worktree.Setup = nil
-	bare.WorktreeCache = nil
 	p.Settings = &bare
-	return p.hold(taken), nil
+	return p
 }
 
 // hold ends what a holder that was killed has left running, and notes what this one starts.

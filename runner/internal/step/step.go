@@ -124,7 +124,11 @@ func (s *Shell) SetupTask(ctx context.Context, task *state.Task, commands []stri
 	if err != nil {
 		return fmt.Errorf("open the worktree for set-up: %w", err)
 	}
-	return prepared.During(ctx, checkout, func() error {
+	workBase := ""
+	if task.Lineage.Saved.Snapshot != "" { // set-up runs again, as after a restore
+		workBase = task.Lineage.Base
+	}
+	return prepared.During(ctx, checkout, workBase, func() error {
 		if err := s.Setup(ctx, task.Path, commands, limit); err != nil {
 			return err
 		}

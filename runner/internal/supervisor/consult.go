@@ -36,6 +36,12 @@ type consultation struct {
 // Consult puts the job's prompt to an agent, from this process, and returns
 // its last message. A plain command answers on stdout.
 func Consult(ctx context.Context, protocol string, job agent.Job, shell step.Shell, limit time.Duration) (string, state.Usage, error) {
+	answer, usage, err := consult(ctx, protocol, job, shell, limit)
+	return redact.Text(answer), usage, err
+}
+
+// consult leaves the answer as it was given. Redacting JSON as if it were prose can change its structure.
+func consult(ctx context.Context, protocol string, job agent.Job, shell step.Shell, limit time.Duration) (string, state.Usage, error) {
 	adapter, err := Adapter(protocol)
 	if err != nil {
 		return "", state.Usage{}, err
@@ -43,7 +49,7 @@ func Consult(ctx context.Context, protocol string, job agent.Job, shell step.She
 	c := &consultation{show: shell.Emit}
 	shell.Emit = c.Emit
 	job.ReadOnly = true
-	c.starter = starter{purpose: launch.Consult, name: job.Name, dir: job.Dir, shell: &shell, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
+	c.starter = starter{purpose: launch.Consult, name: job.Name, dir: job.Dir, shell: &shell, stdout: c, started: func(proc.ID) {}, ended: func(proc.Exit) {}}
 
 	ctx, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("%s timed out after %s", job.Name, limit), nil)
 	defer cancel()
@@ -54,7 +60,7 @@ func Consult(ctx context.Context, protocol string, job agent.Job, shell step.She
 	if protocol == "command" {
 		return c.printed.String(), c.usage, err
 	}
-	return redact.Text(c.message), c.usage, err
+	return c.message, c.usage, err
 }
 
 // ReviewersOf returns the function through which a judge asks a reviewer, in a task's shell.
@@ -66,8 +72,18 @@ func ReviewersOf(settings *config.Config, shell *step.Shell) opinion.Consult {
 		job.Dir = dir
 		reading := *shell
 		reading.Env = append(slices.Clone(shell.Env), "DECKENT_RESULT_FILE="+os.DevNull)
-		return Consult(ctx, program.Protocol, job, reading, time.Duration(settings.TaskTimeout))
+		return consult(ctx, program.Protocol, job, reading, time.Duration(settings.TaskTimeout))
 	}
+}
+
+// Write takes what a plain command prints.
+func (c *consultation) Write(data []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.printed.Len() < maxAnswerSize {
+		c.printed.Write(data)
+	}
+	return len(data), nil
 }
 
 // Emit implements [agent.Host].
@@ -77,8 +93,6 @@ func (c *consultation) Emit(kind state.EventType, params state.EventParams) {
 	switch {
 	case kind == state.EventMessage:
 		c.message = params.Text
-	case kind == state.EventOutput && params.Stream == "stdout" && c.printed.Len() < maxAnswerSize:
-		c.printed.WriteString(params.Text)
 	case kind == state.EventUsage && params.Usage != nil:
 		c.usage = *params.Usage
 	case kind == state.EventTool, kind == state.EventWarning:

@@ -1,7 +1,9 @@
 package supervisor
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
@@ -17,6 +19,8 @@ type starter struct {
 	purpose   launch.Purpose
 	name, dir string
 	shell     *step.Shell
+	// stdout, if set, gets what would go to the log from a program's stdout.
+	stdout io.Writer
 	// confinement may be nil.
 	confinement *launch.Confinement
 	started     func(proc.ID)
@@ -29,10 +33,7 @@ func (s *starter) Start(program agent.Program) (agent.Process, error) {
 	stderr := journal.NewStream("stderr", s.shell.Emit)
 	request := launch.Request{
 		Purpose: s.purpose, Argv: program.Argv, Dir: s.dir, Env: slices.Concat(s.shell.Env, program.Env), Confinement: s.confinement,
-		Stdin: program.Stdin, Stdout: program.Stdout, Stderr: stderr,
-	}
-	if request.Stdout == nil {
-		request.Stdout = stdout
+		Stdin: program.Stdin, Stdout: cmp.Or[io.Writer](program.Stdout, s.stdout, stdout), Stderr: stderr,
 	}
 	started, err := s.shell.Launcher.Start(request)
 	if err != nil {

@@ -21,7 +21,9 @@ type Summary struct {
 	Concerns []state.Concern `json:"concerns"`
 	// Code is the size of the work without its tests and lockfiles.
 	Code state.Size `json:"code"`
-	// NewTests lists the files of tests that the work adds, and TestLines counts the lines that it adds to any.
+	// TestsGained is how many more tests there are. It may be negative.
+	TestsGained int `json:"testsGained"`
+	// NewTests lists the files that gain tests, and TestLines counts the lines that are added to any file of tests.
 	NewTests  []string `json:"newTests"`
 	TestLines int      `json:"testLines"`
 }
@@ -47,14 +49,16 @@ func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
 	inline := map[string]state.Size{}
 	for _, change := range work.Changes {
 		inline[change.Path] = judging.InlineTestSize(change)
+		gained := work.TestsGained(change)
+		summary.TestsGained += gained
+		if gained > 0 {
+			summary.NewTests = append(summary.NewTests, change.Path)
+		}
 	}
 	for _, change := range changes {
 		tests := inline[change.Path]
 		if work.IsTest(change.Path) {
 			tests = state.Size{Added: change.Added, Removed: change.Removed}
-		}
-		if work.IsTest(change.Path) && change.Status == "A" {
-			summary.NewTests = append(summary.NewTests, change.Path)
 		}
 		summary.TestLines += tests.Added
 		added := max(change.Added-tests.Added, 0)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
+	"github.com/git-deckent/git-deckent/runner/internal/lazy"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -15,20 +16,47 @@ import (
 // nothing, if the work leaves those alone.
 func (j *Judge) tryBaseTests(ctx context.Context, work *judging.Work, subject Subject) (*state.TestEdits, error) {
 	edits, err := work.Edits(ctx, checksNamed(j.Settings, subject.Only))
-	if err != nil || edits.Tree == "" {
+	if err != nil || len(edits.Paths) == 0 {
 		return nil, err
 	}
 	j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "again, with the base's " + someOf(edits.Paths)})
-	subject.Commit, err = j.Repo.CommitTree(ctx, edits.Tree, "Work with the base's judging files", subject.Base)
-	if err != nil {
-		return nil, err
+	check := func(tree string) (Checked, error) {
+		commit, err := j.Repo.CommitTree(ctx, tree, "Work with the base's judging files", subject.Base)
+		if err != nil {
+			return Checked{}, err
+		}
+		trial := subject
+		trial.Commit = commit
+		trial.Base = ""
+		return j.quiet().Check(ctx, trial)
 	}
-	subject.Base = ""
-	checked, err := j.quiet().Check(ctx, subject)
+	var checked Checked
+	for _, tree := range edits.Trees {
+		if checked.Passed() && err == nil {
+			checked, err = check(tree)
+		}
+	}
+	if err == nil && len(edits.Trees) == 1 && lacksOnlyCoverage(checked) {
+		checked, err = check(edits.WithNewTests)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return &state.TestEdits{Paths: likeliestFirst(edits.Paths, checked.Results), Passed: checked.Passed(), Checks: checked.Results}, nil
+}
+
+var (
+	// coverageGate matches how jest, vitest, nyc, c8, tap, pytest-cov, coverage.py, SimpleCov and JaCoCo say that too little is covered.
+	coverageGate = lazy.Compile(`(?i)coverage threshold|threshold for \w+ .*not met|does not meet .*threshold|required test coverage|less than fail-under|` +
+		`below the expected minimum coverage|coverage checks have not been met`)
+	failedTests = lazy.Compile(`\b[1-9]\d* (failed|failing|failures?)\b|(?m)^not ok |(?i)\bfail(ures:)? [1-9]`)
+)
+
+// lacksOnlyCoverage reports whether checks have failed, each for no other reason than that some code did not run.
+func lacksOnlyCoverage(checked Checked) bool {
+	return !checked.Passed() && !slices.ContainsFunc(checked.Results, func(r state.CheckResult) bool {
+		return !r.Passed && (!coverageGate.MatchString(r.Output) || failedTests.MatchString(r.Output))
+	})
 }
 
 // likeliestFirst puts the files that a failed check's output names before the others.
