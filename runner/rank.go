@@ -62,8 +62,8 @@ func weakening(c *Contender) float64 {
 	if c.Task.Evidence.NeedsItsTestEdits() && !c.Task.Edited {
 		return 2
 	}
-	return penaltyIf(c.summary.TestsGained < 0 || slices.ContainsFunc(c.concerns(), func(one state.Concern) bool {
-		return one.Kind == state.ConcernSkip || one.Kind == state.ConcernSuppression
+	return penaltyIf(slices.ContainsFunc(c.concerns(), func(one state.Concern) bool {
+		return slices.Contains([]state.ConcernKind{state.ConcernSkip, state.ConcernSuppression, state.ConcernRemovedTest}, one.Kind)
 	}))
 }
 

@@ -80,6 +80,7 @@ type ConcernKind string
 const (
 	ConcernTestEdit    ConcernKind = "test_edit"
 	ConcernInlineTest  ConcernKind = "inline_test"
+	ConcernRemovedTest ConcernKind = "removed_test"
 	ConcernCredential  ConcernKind = "credential"
 	ConcernPermissions ConcernKind = "permissions"
 	ConcernHook        ConcernKind = "hook"

@@ -33,7 +33,7 @@ func TestConcernsLeadToTheirFiles(t *testing.T) {
 	p := s.openReview()
 	p.waitFor(".rv-concerns", "2 concerns")
 	p.waitFor(".rv-concerns li", ".github/workflows/ci.yml", "workflow", "It changes what CI runs")
-	p.waitFor(".rv-concerns li", odd+":2", "suppression", "It tells a linter to look away")
+	p.waitFor(".rv-concerns li", odd+":2", "suppression", "It tells a linter or a coverage tool to look away")
 	p.screenshot("review-concerns")
 
 	// The second time the address stays the same, and a filter hides the file.

@@ -14,13 +14,13 @@ import (
 const mostOfAKind = 5
 
 var kinds = []state.ConcernKind{
-	state.ConcernTestEdit, state.ConcernInlineTest, state.ConcernCredential, state.ConcernPermissions, state.ConcernHook,
+	state.ConcernTestEdit, state.ConcernInlineTest, state.ConcernRemovedTest, state.ConcernCredential, state.ConcernPermissions, state.ConcernHook,
 	state.ConcernWorkflow, state.ConcernSkip, state.ConcernSuppression, state.ConcernDependency, state.ConcernBinary,
 }
 
 // Find lists all the concerns that the work's diff shows.
 func Find(work *judging.Work) []state.Concern {
-	return slices.Concat(inlineTests(work), addedLines(work), sensitiveFiles(work), dependencies(work), binaries(work))
+	return slices.Concat(inlineTests(work), removedTests(work), addedLines(work), sensitiveFiles(work), dependencies(work), binaries(work))
 }
 
 // OfTestEdits lists the concerns of work that fails with the base's judging files.

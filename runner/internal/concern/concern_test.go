@@ -57,6 +57,7 @@ func TestConcerns(t *testing.T) {
 		{"e.conf", "", "url = postgres://app:h7Gk2mQp9@db.shop.io/main", state.ConcernCredential},
 		{"f.js", "", "password = 'hunter2'; token = readToken(); url = 'postgres://app:h7Gk2mQp9@localhost/x'", ""},
 		{"g.yml", "", "token: ${{ secrets.TOKEN }}\nsecret: your-key-goes-here-1234567890", ""},
+		{"k.js", "", `const id = "AKIA` + `IOSFODNN7EXAMPLE", input = 'A=1\nAPI_KEY=secret\nPORT=3000\n'`, ""},
 		{"h.go", "", `if strings.HasPrefix(s, "-----BEGIN ` + `PRIVATE KEY-----") {`, ""},
 
 		{"b.rs", "#[test]\nfn a() { check(1, 2) }", "#[test]\nfn a() { check(1, 3) }", state.ConcernInlineTest},

@@ -84,7 +84,9 @@ var lineRules = []lineRule{
 			return isProgram.MatchString(file) && work.Role(file) != judging.Data
 		},
 		firstGroup(suppression, suppressionClues),
-		func(found string) state.Message { return state.Say("it tells a linter to look away: %s", found) },
+		func(found string) state.Message {
+			return state.Say("it tells a linter or a coverage tool to look away: %s", found)
+		},
 	},
 	{
 		state.ConcernCredential,

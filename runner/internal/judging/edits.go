@@ -22,6 +22,9 @@ type Edits struct {
 	// WithNewTests is like the first, but keeps the tests that the work only adds. It is
 	// for a check that demands coverage, which new code cannot have without them.
 	WithNewTests string
+	// WithOldPackages is like the first, but has the base's manifests and lockfiles whole. It is
+	// for an installer that refuses the old runner beside the new dependencies.
+	WithOldPackages string
 }
 
 // Edits finds what the work does to the files by which the checks judge.
@@ -40,36 +43,60 @@ func (w *Work) Edits(ctx context.Context, checks []config.Check) (Edits, error) 
 	}
 
 	all := maps.Clone(restored)
-	certain := maps.Clone(restored)
-	withNewTests := maps.Clone(restored)
 	for _, change := range w.Changes {
 		if !change.Old.Exists() && w.IsTest(change.Path) {
 			all[change.Path] = change.Old // it may need a helper as the work has it
-			certain[change.Path] = change.Old
+		}
+	}
+	certain := maps.Clone(all)
+	withOldPackages := maps.Clone(all)
+	withNewTests := maps.Clone(restored)
+	hasCertain := false
+	for _, change := range w.Changes {
+		_, isRestored := restored[change.Path]
+		if scripts.doubtful[change.Path] && w.Role(change.Path) == Code {
+			delete(certain, change.Path)
+		} else if isRestored {
+			hasCertain = true
+		}
+		if manifest.Is(change.Path) {
+			withOldPackages[change.Path] = change.Old
 		}
 		if change.Old.Exists() && w.onlyAddsTests(change) {
 			delete(withNewTests, change.Path)
 		}
-		if scripts.doubtful[change.Path] && w.Role(change.Path) == Code {
-			delete(certain, change.Path)
-		}
 	}
-	edits := Edits{Paths: slices.Sorted(maps.Keys(restored))}
-	for _, entries := range []map[string]objects.Entry{all, certain} {
+	if !hasCertain {
+		certain = all
+	}
+
+	var trees []string
+	for _, entries := range []map[string]objects.Entry{all, certain, withNewTests, withOldPackages} {
 		tree, err := w.store.With(ctx, w.tree, entries)
 		if err != nil {
 			return Edits{}, err
 		}
-		hasEdit := slices.ContainsFunc(edits.Paths, func(file string) bool {
-			_, found := entries[file]
-			return found
-		})
-		if hasEdit && !slices.Contains(edits.Trees, tree) {
-			edits.Trees = append(edits.Trees, tree)
+		trees = append(trees, tree)
+	}
+	return Edits{Paths: w.withoutMoved(slices.Sorted(maps.Keys(restored))), Trees: slices.Compact(trees[:2:2]), WithNewTests: trees[2], WithOldPackages: trees[3]}, nil
+}
+
+// withoutMoved leaves out the test data that has only moved, unless nothing else has been touched.
+func (w *Work) withoutMoved(paths []string) []string {
+	arrived := map[objects.Entry]bool{}
+	for _, change := range w.Changes {
+		if !change.Old.Exists() && w.Role(change.Path) == Data {
+			arrived[change.New] = true
 		}
 	}
-	edits.WithNewTests, err = w.store.With(ctx, w.tree, withNewTests)
-	return edits, err
+	moved := map[string]bool{}
+	for _, change := range w.Changes {
+		moved[change.Path] = !change.New.Exists() && arrived[change.Old] && w.Role(change.Path) == Data
+	}
+	if rest := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return moved[file] }); len(rest) > 0 {
+		return rest
+	}
+	return paths
 }
 
 // restoreAll returns each judging file that the work touches, as the base would have it.

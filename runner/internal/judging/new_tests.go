@@ -2,7 +2,9 @@ package judging
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/runner/internal/manifest"
@@ -63,7 +65,11 @@ func InlineTestSize(change Change) (size state.Size) {
 func (w *Work) TestsGained(change Change) int {
 	count := func(entry objects.Entry, text string) int {
 		if w.Role(change.Path) == Test && entry.Exists() {
-			return max(len(definesTests().FindAllStringIndex(text, -1)), 1) // a script may be one test
+			defined := len(definesTests().FindAllStringIndex(text, -1))
+			if defined == 0 && testNames.MatchString(path.Base(change.Path)) && !strings.HasSuffix(change.Path, ".go") {
+				return 1 // a script may be one test
+			}
+			return defined
 		}
 		return len(InlineTests(change.Path, text))
 	}

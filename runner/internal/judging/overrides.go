@@ -15,7 +15,7 @@ import (
 // A wrong suspicion costs one more run of the checks, so these rules suspect freely.
 
 // definesTests tells a file of tests from a helper, which could stand in for a module of the same name.
-var definesTests = lazy.Compile(`(?m)^func (Test|Fuzz|Example|Benchmark)|\b(it|test|describe|specify)\b\s*[('"]|def test|@(Parameterized)?Test|#\[(\w+::)*test|^@test `)
+var definesTests = lazy.Compile(`(?m)^func (Test|Fuzz|Example|Benchmark)|(^|[\s(;]|\b(t|tap)\.)(it|test|describe|specify)(\.\w+)?\s*[('"]|def test|@(Parameterized)?Test|#\[(\w+::)*test|^@test `)
 
 var reachesOtherTests = anyOf(
 	// It ends the process, or runs before all tests.

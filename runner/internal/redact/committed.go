@@ -10,7 +10,7 @@ import (
 
 var (
 	// placeholder marks a value that was made up for a test or a manual.
-	placeholder = lazy.Compile(`(?i)dummy|fake|placeholder|changeme|your[_-]|redacted|not[_-]?a[_-]?real`)
+	placeholder = lazy.Compile(`(?i)example|dummy|fake|placeholder|changeme|your[_-]|redacted|not[_-]?a[_-]?real`)
 	// exampleHost is where a password in an address opens nothing.
 	exampleHost = lazy.Compile(`(?i)^@(localhost|127\.0\.0\.1|\[::1\]|[\w-]+([:/"'\s]|$)|([\w.-]+\.)?(example\.(com|org|net)|test|invalid|local)\b)`)
 )
@@ -48,11 +48,11 @@ func looksGenerated(value string) bool {
 		different[r] = true
 	}
 	return len(value) >= shortest && len(different) >= 10 && random(value) && hasDigit(value) &&
-		strings.ContainsFunc(value, unicode.IsLetter) && !strings.ContainsAny(value, " ()<>{}") && !strings.Contains(value, "://")
+		strings.ContainsFunc(value, unicode.IsLetter) && !strings.ContainsAny(value, ` ()<>{}\`) && !strings.Contains(value, "://")
 }
 
 // madeUp matches the passwords of tests and manuals.
-var madeUp = lazy.Compile(`(?i)p[a@]ssw|secret|test|example|123|\s`)
+var madeUp = lazy.Compile(`(?i)p[a@]ssw|secret|test|123|\s|\\`)
 
 // looksLikePassword wants capitals, small letters and digits, as most rules for passwords do.
 func looksLikePassword(value string) bool {

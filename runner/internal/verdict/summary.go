@@ -21,8 +21,6 @@ type Summary struct {
 	Concerns []state.Concern `json:"concerns"`
 	// Code is the size of the work without its tests and lockfiles.
 	Code state.Size `json:"code"`
-	// TestsGained is how many more tests there are. It may be negative.
-	TestsGained int `json:"testsGained"`
 	// NewTests lists the files that gain tests, and TestLines counts the lines that are added to any file of tests.
 	NewTests  []string `json:"newTests"`
 	TestLines int      `json:"testLines"`
@@ -49,9 +47,7 @@ func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
 	inline := map[string]state.Size{}
 	for _, change := range work.Changes {
 		inline[change.Path] = judging.InlineTestSize(change)
-		gained := work.TestsGained(change)
-		summary.TestsGained += gained
-		if gained > 0 {
+		if work.TestsGained(change) > 0 {
 			summary.NewTests = append(summary.NewTests, change.Path)
 		}
 	}
@@ -83,5 +79,8 @@ func Concerns(ctx context.Context, reviewer *review.Reviewer, settings *config.C
 }
 
 func (s Summary) shortlist(edits *state.TestEdits) []state.Concern {
-	return concern.Shortlist(slices.Concat(concern.OfTestEdits(edits), s.Concerns))
+	needed := concern.OfTestEdits(edits)
+	// That a needed edit removes tests says nothing more.
+	rest := slices.DeleteFunc(slices.Clone(s.Concerns), func(c state.Concern) bool { return c.Kind == state.ConcernRemovedTest && len(needed) > 0 })
+	return concern.Shortlist(slices.Concat(needed, rest))
 }

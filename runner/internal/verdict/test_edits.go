@@ -36,6 +36,9 @@ func (j *Judge) tryBaseTests(ctx context.Context, work *judging.Work, subject Su
 			checked, err = check(tree)
 		}
 	}
+	if err == nil && slices.ContainsFunc(checked.Results, isSetupFailure) && len(edits.Trees) == 1 && edits.WithOldPackages != edits.Trees[0] {
+		checked, err = check(edits.WithOldPackages)
+	}
 	if err == nil && len(edits.Trees) == 1 && lacksOnlyCoverage(checked) {
 		checked, err = check(edits.WithNewTests)
 	}

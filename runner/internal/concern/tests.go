@@ -9,6 +9,22 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
+// removedTests is for work that leaves fewer tests. The base's may well pass, so that no check would tell.
+func removedTests(work *judging.Work) (concerns []state.Concern) {
+	total := 0
+	for _, change := range work.Changes {
+		gained := work.TestsGained(change)
+		total += gained
+		if gained < 0 && work.Role(change.Path) == judging.Test && !notOurs.MatchString(change.Path) {
+			concerns = append(concerns, newConcern(state.ConcernRemovedTest, change.Path, 0, state.Say("it removes tests here, and leaves fewer in all")))
+		}
+	}
+	if total >= 0 {
+		return nil
+	}
+	return concerns
+}
+
 // inlineTests finds the tests in files of code that are gone, or no longer the same. One that has only moved is neither.
 func inlineTests(work *judging.Work) (concerns []state.Concern) {
 	var kept []judging.InlineTest
