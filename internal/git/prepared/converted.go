@@ -107,7 +107,7 @@ func hasCRLF(file string) bool {
 // It is for a checkout in which nobody works yet. If it fails, the files are only staged.
 func TrustCheckout(ctx context.Context, checkout *gitops.Checkout) {
 	attributes, _ := gitIn(checkout, "ls-files", "-z", "--", ":(glob)**/.gitattributes").Records(ctx)
-	if len(attributes) == 0 {
+	if !slices.ContainsFunc(attributes, func(file string) bool { return mayConvert(filepath.Join(checkout.Dir, file)) }) {
 		return
 	}
 	snap, err := checkout.Snapshot(ctx)
@@ -120,4 +120,16 @@ func TrustCheckout(ctx context.Context, checkout *gitops.Checkout) {
 	const slack = 20 * time.Millisecond // the clock that stamps files may lag
 	time.Sleep(time.Until(filledAt(checkout).Truncate(time.Second).Add(time.Second + slack)))
 	_ = os.Chtimes(filepath.Join(checkout.GitDir, "index"), time.Time{}, time.Now())
+}
+
+// mayConvert reports whether a file of attributes has one that can cause this. "text=auto" leaves committed CRLF alone.
+func mayConvert(file string) bool {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	text, _ := os.ReadFile(file)
+	return slices.ContainsFunc(strings.Fields(string(text)), func(word string) bool {
+		name, value, _ := strings.Cut(word, "=")
+		return value != "auto" && slices.Contains([]string{"text", "crlf", "eol", "filter", "ident", "working-tree-encoding"}, name)
+	})
 }

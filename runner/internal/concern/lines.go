@@ -32,7 +32,7 @@ var (
 	// A suppression follows the sign that starts a comment, or is an attribute.
 	suppression = lazy.Compile(`(?:^|[^"'` + "`" + `\\])(?://|/\*|#|<!--) ?(` + strings.Join([]string{
 		`nolint\b`, `lint:(?:file-)?ignore`, `#?nosec\b`, `(?:eslint|oxlint|stylelint|tslint)[-:]disable`, `biome-ignore`, `@ts-(?:ignore|nocheck|expect-error)`,
-		`(?:istanbul|c8|v8) ignore`, `(?:flake8: |ruff: )?(?i:noqa)\b`, `(?:type|pyright|ty): ?ignore`, `mypy: ?ignore-errors`, `pylint: ?(?:disable|skip-file)`,
+		`(?:istanbul|c8|v8) ignore`, `(?:flake8: |ruff: )?(?:noqa|NOQA)\b`, `(?:type|pyright|ty): ?ignore`, `mypy: ?ignore-errors`, `pylint: ?(?:disable|skip-file)`,
 		`pragma: no cover`, `rubocop:(?:disable|todo)`, `shellcheck disable`, `NOSONAR`, `NOPMD`, `CHECKSTYLE:OFF`,
 	}, "|") + `)|^\s*(#!?\[(?:allow|expect)\b|@(?:file:)?Suppress(?:Warnings)?\b)`)
 	stringOrComment = lazy.Compile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|//.*|/\*.*|^\* .*|#($|[^[].*)`)
@@ -42,7 +42,7 @@ var (
 // A line has one of these if it matches. Looking for them first is many times quicker.
 var (
 	skipClues        = []string{"kip", "only", "gnore", "go:build", "fixme", "fail", "Fail", "xit", "xtest", "describe", "xcontext", "xspecify", "fit", "isabled", "assume", "enabled", "pending"}
-	suppressionClues = []string{"//", "/*", "#", "<!--", "@"}
+	suppressionClues = []string{"lint", "nosec", "ignore", "@ts-", "noqa", "NO", "pragma", "rubocop", "shellcheck", "CHECKSTYLE", "allow", "expect", "Suppress"}
 )
 
 func mentionsAny(line string, clues []string) bool {
@@ -133,8 +133,9 @@ type hit struct {
 // changedIn returns the hits that only one version of a file has. A line that
 // was edited, and had the same skip or suppression before, adds nothing.
 func (r lineRule) changedIn(change judging.Change) (added, removed []hit) {
-	added = r.hitsIn(change.After, change.Before)
-	removed = r.hitsIn(change.Before, change.After)
+	before, after, skipped := change.Middle()
+	added = r.hitsIn(after, before, skipped)
+	removed = r.hitsIn(before, after, skipped)
 	edited := map[string]int{}
 	for _, gone := range removed {
 		edited[gone.found]++
@@ -149,13 +150,12 @@ func (r lineRule) changedIn(change judging.Change) (added, removed []hit) {
 	return fresh, removed
 }
 
-// hitsIn searches the lines that the other text lacks.
-func (r lineRule) hitsIn(text, other string) (hits []hit) {
+// hitsIn searches the lines that the other text lacks. number is that of the line before the text.
+func (r lineRule) hitsIn(text, other string, number int) (hits []hit) {
 	shared := map[string]int{}
 	for line := range strings.Lines(other) {
 		shared[strings.TrimSpace(line)]++
 	}
-	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimSpace(line)
@@ -170,4 +170,7 @@ func (r lineRule) hitsIn(text, other string) (hits []hit) {
 
 var generatedMark = lazy.Compile(`(?m)^// Code generated .* DO NOT EDIT\.`)
 
-func isGenerated(text string) bool { return generatedMark.MatchString(text[:min(len(text), 1000)]) }
+func isGenerated(text string) bool {
+	start := text[:min(len(text), 1000)]
+	return strings.Contains(start, "DO NOT EDIT") && generatedMark.MatchString(start)
+}

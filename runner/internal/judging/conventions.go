@@ -132,7 +132,14 @@ var sourceNames = lazy.Compile(`\.(go|[cm]?[jt]sx?|py|pth|rs|java|kts?|scala|gro
 func isSource(name string) bool { return sourceNames.MatchString(name) }
 
 // Role is [RoleOf] under the work's settings.
-func (w *Work) Role(file string) Role { return RoleOf(file, w.settings.TestPaths) }
+func (w *Work) Role(file string) Role {
+	role, known := w.roles[file]
+	if !known {
+		role = RoleOf(file, w.settings.TestPaths)
+		w.roles[file] = role
+	}
+	return role
+}
 
 // IsTest reports whether the file is a test or its data.
 func (w *Work) IsTest(file string) bool { return w.Role(file) == Test || w.Role(file) == Data }

@@ -63,15 +63,18 @@ func InlineTestSize(change Change) (size state.Size) {
 
 // TestsGained returns about how many more tests a file has after the change.
 func (w *Work) TestsGained(change Change) int {
-	count := func(entry objects.Entry, text string) int {
-		if w.Role(change.Path) == Test && entry.Exists() {
-			defined := len(definesTests().FindAllStringIndex(text, -1))
-			if defined == 0 && testNames.MatchString(path.Base(change.Path)) && !strings.HasSuffix(change.Path, ".go") {
-				return 1 // a script may be one test
-			}
-			return defined
-		}
-		return len(InlineTests(change.Path, text))
+	if w.Role(change.Path) != Test {
+		return len(InlineTests(change.Path, change.After)) - len(InlineTests(change.Path, change.Before))
 	}
-	return count(change.New, change.After) - count(change.Old, change.Before)
+	count := func(text string) int { return len(definesTests().FindAllStringIndex(text, -1)) }
+	before, after, _ := change.Middle()
+	gained := count(after) - count(before)
+	mayBeOneTest := gained == 0 && testNames.MatchString(path.Base(change.Path)) && !strings.HasSuffix(change.Path, ".go")
+	switch {
+	case mayBeOneTest && !change.Old.Exists():
+		return 1
+	case mayBeOneTest && !change.New.Exists():
+		return -1
+	}
+	return gained
 }

@@ -6,6 +6,7 @@ package judging
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
@@ -18,7 +19,7 @@ const (
 	maxAllSizes = 64 << 20
 )
 
-// Work is the step from a base to a tree, with the text of each changed file.
+// Work is the step from a base to a tree, with the text of each changed file. It is for one goroutine.
 type Work struct {
 	// Changes has a rename as a deletion and an addition.
 	Changes []Change
@@ -26,6 +27,7 @@ type Work struct {
 	store      objects.Store
 	base, tree string
 	settings   *config.Config
+	roles      map[string]Role
 }
 
 // Change is how one file differs.
@@ -38,9 +40,37 @@ type Change struct {
 	Binary, Unread bool
 }
 
+// Middle returns the two texts without the lines that they share at the start and at the
+// end, and the number of those at the start. Most of a changed file need not be searched.
+func (c Change) Middle() (before, after string, skipped int) {
+	start := 0
+	for line := range strings.Lines(c.Before) {
+		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(c.After[start:], line) {
+			break
+		}
+		start += len(line)
+		skipped++
+	}
+	before = c.Before[start:]
+	after = c.After[start:]
+	for before != "" {
+		last := lastLine(before)
+		if last != lastLine(after) {
+			break
+		}
+		before = strings.TrimSuffix(before, last)
+		after = strings.TrimSuffix(after, last)
+	}
+	return before, after, skipped
+}
+
+func lastLine(text string) string {
+	return text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
+}
+
 // Read reads the work between two commits or trees.
 func Read(ctx context.Context, repo *gitops.Repo, settings *config.Config, base, tree string) (*Work, error) {
-	w := &Work{store: objects.Store{CommonDir: repo.CommonDir}, base: base, tree: tree, settings: settings}
+	w := &Work{store: objects.Store{CommonDir: repo.CommonDir}, base: base, tree: tree, settings: settings, roles: map[string]Role{}}
 	changes, err := w.store.Changes(ctx, base, tree)
 	if err != nil {
 		return nil, err

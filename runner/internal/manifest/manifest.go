@@ -23,7 +23,7 @@ type format struct {
 	dependencies func(text string) []string
 }
 
-func named(pattern string) lazy.Regexp { return lazy.Compile(`(^|/)(` + pattern + `)$`) }
+func named(pattern string) lazy.Regexp { return lazy.Compile(`^(` + pattern + `)$`) }
 
 var formats = []format{
 	{named(`package\.json`), "node", packageJSON.restore, packageJSON.dependencies},
@@ -33,7 +33,7 @@ var formats = []format{
 	{named(`go\.mod`), "go", restoreGoMod, goDependencies},
 	{named(`go\.sum`), "go", nil, nil},
 	{named(`pyproject\.toml`), "python", pyproject.restore, pyproject.dependencies},
-	{named(`[\w.-]*requirements[\w.-]*\.(txt|in)|requirements/[\w.-]+\.(txt|in)`), "pip", requirementLines.restore, requirementLines.dependencies},
+	{named(`[\w.-]*requirements[\w.-]*\.(txt|in)`), "pip", requirementLines.restore, requirementLines.dependencies},
 	{named(`setup\.cfg`), "pip", restoreSetupCfg, setupCfgDependencies},
 	{named(`uv\.lock|poetry\.lock|pdm\.lock`), "python", nil, nil},
 	{named(`Cargo\.toml`), "rust", cargo.restore, cargo.dependencies},
@@ -46,7 +46,11 @@ var formats = []format{
 }
 
 func formatOf(file string) (format, bool) {
-	i := slices.IndexFunc(formats, func(f format) bool { return f.name.MatchString(file) })
+	name := path.Base(file)
+	if path.Base(path.Dir(file)) == "requirements" && path.Ext(name) == ".txt" {
+		name = "requirements-" + name
+	}
+	i := slices.IndexFunc(formats, func(f format) bool { return f.name.MatchString(name) })
 	if i < 0 {
 		return format{}, false
 	}

@@ -31,8 +31,7 @@ const summaryRules = "1"
 
 // Summarize reads the step between the two ends of a task's work.
 func Summarize(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, work state.Work) (Summary, error) {
-	key := []string{summaryRules, work.Base, work.Tree, fmt.Sprintf("%q", settings.TestPaths)}
-	return memo.Answer(reviewer.Store, work.Task, "summary", key, func() (Summary, error) {
+	return memo.Answer(reviewer.Store, work.Task, "summary", keyOf(work, settings), func() (Summary, error) {
 		read, err := judging.Read(ctx, reviewer.Repo, settings, work.Base, work.Tree)
 		if err != nil {
 			return Summary{}, err
@@ -70,17 +69,31 @@ func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
 // Concerns lists what a reader of the look's work should know, the gravest first.
 func Concerns(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, look *review.Look) ([]state.Concern, error) {
 	task := look.Task
-	summary, err := Summarize(ctx, reviewer, settings, state.Work{Task: task.ID, Base: look.Base, Tree: look.Tree})
+	found, err := concernsIn(ctx, reviewer, settings, state.Work{Task: task.ID, Base: look.Base, Tree: look.Tree})
 	var edits *state.TestEdits
 	if task.Evidence != nil && !IsEdited(task, look) {
 		edits = task.Evidence.TestEdits
 	}
-	return state.OrEmpty(summary.shortlist(edits)), err
+	return state.OrEmpty(shortlist(found, edits)), err
 }
 
-func (s Summary) shortlist(edits *state.TestEdits) []state.Concern {
+func concernsIn(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, work state.Work) ([]state.Concern, error) {
+	return memo.Answer(reviewer.Store, work.Task, "concerns", keyOf(work, settings), func() ([]state.Concern, error) {
+		read, err := judging.Read(ctx, reviewer.Repo, settings, work.Base, work.Tree)
+		if err != nil {
+			return nil, err
+		}
+		return concern.Find(read), nil
+	})
+}
+
+func keyOf(work state.Work, settings *config.Config) []string {
+	return []string{summaryRules, work.Base, work.Tree, fmt.Sprintf("%q", settings.TestPaths)}
+}
+
+func shortlist(found []state.Concern, edits *state.TestEdits) []state.Concern {
 	needed := concern.OfTestEdits(edits)
 	// That a needed edit removes tests says nothing more.
-	rest := slices.DeleteFunc(slices.Clone(s.Concerns), func(c state.Concern) bool { return c.Kind == state.ConcernRemovedTest && len(needed) > 0 })
+	rest := slices.DeleteFunc(slices.Clone(found), func(c state.Concern) bool { return c.Kind == state.ConcernRemovedTest && len(needed) > 0 })
 	return concern.Shortlist(slices.Concat(needed, rest))
 }

@@ -56,11 +56,11 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 			return Judgement{}, err
 		}
 	}
-	summary, err := Summarize(ctx, reviewer, j.Settings, work)
+	found, err := concernsIn(ctx, reviewer, j.Settings, work)
 	if err != nil {
 		return Judgement{}, err
 	}
-	evidence.Concerns = summary.shortlist(evidence.TestEdits)
+	evidence.Concerns = shortlist(found, evidence.TestEdits)
 
 	judgement, err := j.decide(ctx, look, facts, evidence)
 	if err != nil {
