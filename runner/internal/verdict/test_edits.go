@@ -49,7 +49,7 @@ func (j *Judge) tryBaseTests(ctx context.Context, work *judging.Work, subject Su
 }
 
 var (
-	// coverageGate matches how jest, vitest, nyc, c8, tap, pytest-cov, coverage.py, SimpleCov and JaCoCo say that too little is covered.
+	// coverageGate matches the ways in which test runners say that too little is covered.
 	coverageGate = lazy.Compile(`(?i)coverage threshold|threshold for \w+ .*not met|does not meet .*threshold|required test coverage|less than fail-under|` +
 		`below the expected minimum coverage|coverage checks have not been met`)
 	failedTests = lazy.Compile(`\b[1-9]\d* (failed|failing|failures?)\b|(?m)^not ok |(?i)\bfail(ures:)? [1-9]`)
