@@ -167,6 +167,7 @@ linters:
             - github.com/git-deckent/git-deckent/runner/prompt
             - github.com/git-deckent/git-deckent/runner/plugin
             - github.com/git-deckent/git-deckent/runner/internal/markdown
+            - github.com/git-deckent/git-deckent/runner/internal/wording
             - github.com/git-deckent/git-deckent/runner/internal/proc
           deny: *upward
         runner-internal:

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -74,7 +73,10 @@ func (r *Runner) Compare(ctx context.Context, ids ...state.TaskID) (*Comparison,
 	for _, view := range viewer.views(ctx, tasks) {
 		contender := newContender(view)
 		if look, err := viewer.look(ctx, view.Task); err == nil {
-			if err := cmp.Or(r.measure(ctx, contender, look), viewer.summarize(ctx, contender)); err != nil {
+			if err := r.measure(ctx, contender, look); err != nil {
+				return nil, err
+			}
+			if err := viewer.summarize(ctx, contender); err != nil {
 				return nil, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/markdown"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -23,10 +24,7 @@ func Comments(comments []state.Comment, note string) string {
 
 // comment adds the user's comment as an instruction, and an agent's finding as a record of what it said.
 func (s *sections) comment(comment state.Comment) {
-	place := comment.Path
-	if comment.Line > 0 {
-		place += fmt.Sprintf(":%d", comment.Line)
-	}
+	place := wording.Place(comment.Path, comment.Line)
 	if comment.Author == "" {
 		s.section(fmt.Sprintf("Comment %d, on %s", comment.ID, place), markdown.Fence(comment.Excerpt)+"\n\n"+comment.Text)
 		return

@@ -32,19 +32,21 @@ func (s Store) changes(ctx context.Context, from, to string, options ...string) 
 	}
 	var changes []Change
 	for len(records) >= 2 {
-		fields := strings.Fields(strings.TrimPrefix(records[0], ":")) // two modes, two ids, a letter
-		change := Change{
-			OldPath: records[1], Path: records[1],
-			Old: rawEntry(fields[0], fields[2]), New: rawEntry(fields[1], fields[3]),
-		}
+		change, status := ParseRaw(records[0], records[1])
 		records = records[2:]
-		if strings.HasPrefix(fields[4], "R") {
+		if strings.HasPrefix(status, "R") {
 			change.Path = records[0]
 			records = records[1:]
 		}
 		changes = append(changes, change)
 	}
 	return changes, nil
+}
+
+// ParseRaw reads a record of a raw diff, and the path that follows it. It also returns git's letter.
+func ParseRaw(record, path string) (change Change, status string) {
+	fields := strings.Fields(strings.TrimPrefix(record, ":")) // two modes, two ids, a letter
+	return Change{OldPath: path, Path: path, Old: rawEntry(fields[0], fields[2]), New: rawEntry(fields[1], fields[3])}, fields[4]
 }
 
 func rawEntry(mode, id string) Entry {

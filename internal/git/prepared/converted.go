@@ -33,8 +33,9 @@ func converted(ctx context.Context, checkout *gitops.Checkout, snap *gitops.Snap
 	}
 	records, err := gitIn(checkout, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=M", snap.Tree, "--").Records(ctx)
 	for pair := range slices.Chunk(records, 2) {
-		if staged := newEntryOf(pair[0]); suspects[pair[1]] && strings.HasPrefix(pair[0], ":"+staged.Mode) {
-			entries[pair[1]] = staged
+		change, _ := objects.ParseRaw(pair[0], pair[1])
+		if suspects[change.Path] && change.Old.Mode == change.New.Mode {
+			entries[change.Path] = change.New
 		}
 	}
 	if err != nil || len(entries) == 0 {

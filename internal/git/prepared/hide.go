@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
@@ -103,18 +102,10 @@ func committedVersions(ctx context.Context, checkout *gitops.Checkout, since, ti
 	records, err := gitIn(checkout, "diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-commit-id").Input(commits).Records(ctx)
 	versions := map[string][]objects.Entry{}
 	for pair := range slices.Chunk(records, 2) {
-		versions[pair[1]] = append(versions[pair[1]], newEntryOf(pair[0]))
+		change, _ := objects.ParseRaw(pair[0], pair[1])
+		versions[change.Path] = append(versions[change.Path], change.New)
 	}
 	return versions, err
-}
-
-// newEntryOf reads the second side of a record of a raw diff: two modes, two ids and a letter.
-func newEntryOf(record string) objects.Entry {
-	fields := strings.Fields(record)
-	if fields[1] == "000000" {
-		return objects.Entry{}
-	}
-	return objects.Entry{Mode: fields[1], ID: fields[3]}
 }
 
 // IsCommitted reports whether a commit between the two holds something that preparing made, in one of the paths.

@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/gitdir"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
 )
 
@@ -57,30 +58,27 @@ func write(checkout *gitops.Checkout, edits map[string]edit) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(checkout.GitDir, recordFile+"-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), filepath.Join(checkout.GitDir, recordFile))
+	return gitdir.Replace(checkout.GitDir, recordFile, data)
 }
 
 func storeOf(checkout *gitops.Checkout) objects.Store {
 	return objects.Store{CommonDir: checkout.Repo.CommonDir}
 }
 
+// hiddenSnapshot leaves out what earlier preparing has changed.
+func hiddenSnapshot(ctx context.Context, checkout *gitops.Checkout) (*gitops.Snapshot, error) {
+	snap, err := checkout.Snapshot(ctx)
+	if err == nil {
+		_, err = Hide(ctx, checkout, snap, snap.Head)
+	}
+	return snap, err
+}
+
 // During calls prepare, and puts on record what that changed, even if it fails. If the
 // checkout holds work since workBase, which may be empty, prepare cannot overwrite that.
 func During(ctx context.Context, checkout *gitops.Checkout, workBase string, prepare func() error) error {
-	before, err := checkout.Snapshot(ctx)
+	before, err := hiddenSnapshot(ctx, checkout)
 	if err != nil {
-		return err
-	}
-	if _, err := Hide(ctx, checkout, before, before.Head); err != nil {
 		return err
 	}
 	prepareErr := prepare()
@@ -115,11 +113,8 @@ func putWorkBack(ctx context.Context, checkout *gitops.Checkout, base, tree stri
 
 // Record notes how the checkout differs from a tree or commit, as the result of preparing it.
 func Record(ctx context.Context, checkout *gitops.Checkout, before string) error {
-	after, err := checkout.Snapshot(ctx)
+	after, err := hiddenSnapshot(ctx, checkout)
 	if err != nil {
-		return err
-	}
-	if _, err := Hide(ctx, checkout, after, after.Head); err != nil {
 		return err
 	}
 	store := storeOf(checkout)

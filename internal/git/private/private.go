@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/git/gitdir"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
@@ -26,18 +27,9 @@ func Read(gitDir string) ([]string, error) {
 	return gitcmd.SplitEnded(string(data), "\x00"), nil
 }
 
-// Write replaces the list in one step, so that no snapshot sees a part of it.
+// Write replaces the list.
 func Write(gitDir string, paths []string) error {
-	file, err := os.CreateTemp(gitDir, listFile+"-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(gitcmd.JoinEnded(paths, "\x00"))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), filepath.Join(gitDir, listFile))
+	return gitdir.Replace(gitDir, listFile, []byte(gitcmd.JoinEnded(paths, "\x00")))
 }
 
 // ReleaseTracked takes the files that base tracks off the list, and reports

@@ -3,7 +3,6 @@
 package concern
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
@@ -12,6 +11,9 @@ import (
 
 // mostOfAKind is how many files are named for one kind. One more concern stands for the rest.
 const mostOfAKind = 5
+
+// mostNames is how many tests or packages one sentence has room for.
+const mostNames = 10
 
 var kinds = []state.ConcernKind{
 	state.ConcernTestEdit, state.ConcernInlineTest, state.ConcernRemovedTest, state.ConcernCredential, state.ConcernPermissions, state.ConcernHook,
@@ -53,12 +55,4 @@ func Shortlist(all []state.Concern) (shown []state.Concern) {
 
 func newConcern(kind state.ConcernKind, path string, line int, text state.Message) state.Concern {
 	return state.Concern{Kind: kind, Path: path, Line: line, Text: text.String()}
-}
-
-// Place is a concern's path, with its line if it has one.
-func Place(path string, line int) string {
-	if line == 0 {
-		return path
-	}
-	return fmt.Sprintf("%s:%d", path, line)
 }

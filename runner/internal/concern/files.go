@@ -9,6 +9,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
 	"github.com/git-deckent/git-deckent/runner/internal/lazy"
 	"github.com/git-deckent/git-deckent/runner/internal/manifest"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -76,19 +77,11 @@ func dependencies(work *judging.Work) (concerns []state.Concern) {
 	for _, change := range work.Changes {
 		added := slices.DeleteFunc(manifest.Dependencies(change.Path, change.After), func(name string) bool { return slices.Contains(known, name) })
 		if len(added) > 0 && work.Role(change.Path) != judging.Data && !notOurs.MatchString(change.Path) {
-			concerns = append(concerns, newConcern(state.ConcernDependency, change.Path, 0, state.Say("it adds a dependency on %s", someOf(added))))
+			concerns = append(concerns, newConcern(state.ConcernDependency, change.Path, 0, state.Say("it adds a dependency on %s", wording.SomeOf(added, mostNames))))
 			known = append(known, added...)
 		}
 	}
 	return concerns
-}
-
-func someOf(names []string) string {
-	const most = 10
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + ", …"
-	}
-	return strings.Join(names, ", ")
 }
 
 // largeBinary is the size from which a file that nobody can read is worth a look.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
 	"github.com/git-deckent/git-deckent/runner/internal/lazy"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -42,7 +43,7 @@ func inlineTests(work *judging.Work) (concerns []state.Concern) {
 			}
 		}
 		if len(lost) > 0 {
-			concerns = append(concerns, newConcern(state.ConcernInlineTest, change.Path, 0, state.Say("it changes or removes tests that share this file with code: %s", someOf(lost))))
+			concerns = append(concerns, newConcern(state.ConcernInlineTest, change.Path, 0, state.Say("it changes or removes tests that share this file with code: %s", wording.SomeOf(lost, mostNames))))
 		}
 	}
 	return concerns

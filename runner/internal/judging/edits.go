@@ -70,15 +70,22 @@ func (w *Work) Edits(ctx context.Context, checks []config.Check) (Edits, error) 
 		certain = all
 	}
 
-	var trees []string
-	for _, entries := range []map[string]objects.Entry{all, certain, withNewTests, withOldPackages} {
-		tree, err := w.store.With(ctx, w.tree, entries)
-		if err != nil {
-			return Edits{}, err
+	first, err := w.store.With(ctx, w.tree, all)
+	// Most work makes the others no different from the first.
+	treeWith := func(entries map[string]objects.Entry) string {
+		tree := first
+		if err == nil && !maps.Equal(entries, all) {
+			tree, err = w.store.With(ctx, w.tree, entries)
 		}
-		trees = append(trees, tree)
+		return tree
 	}
-	return Edits{Paths: w.withoutMoved(slices.Sorted(maps.Keys(restored))), Trees: slices.Compact(trees[:2:2]), WithNewTests: trees[2], WithOldPackages: trees[3]}, nil
+	edits := Edits{
+		Paths:           w.withoutMoved(slices.Sorted(maps.Keys(restored))),
+		Trees:           slices.Compact([]string{first, treeWith(certain)}),
+		WithNewTests:    treeWith(withNewTests),
+		WithOldPackages: treeWith(withOldPackages),
+	}
+	return edits, err
 }
 
 // withoutMoved leaves out the test data that has only moved, unless nothing else has been touched.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-deckent/git-deckent/runner/internal/concern"
 	"github.com/git-deckent/git-deckent/runner/internal/markdown"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -88,7 +88,7 @@ func checksText(checks []state.CheckResult) (text string) {
 
 func findingsText(findings []state.Comment) (text string) {
 	for _, found := range findings {
-		text += fmt.Sprintf("%s: %s\n", concern.Place(found.Path, found.Line), found.Text)
+		text += fmt.Sprintf("%s: %s\n", wording.Place(found.Path, found.Line), found.Text)
 	}
 	return text
 }

@@ -3,9 +3,9 @@ package step
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/sharedgit"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 )
 
 // Stage is a part of a task's life, in the words of a warning.
@@ -30,19 +30,13 @@ func (s *Shell) WatchGit(ctx context.Context, stage Stage) (report func()) {
 			s.Warn(fmt.Sprintf("git's configuration became unreadable %v; 'git config --list' says where", stage))
 		}
 		if len(changes.Keys) > 0 {
-			s.Warn(fmt.Sprintf("git's configuration, which all worktrees share, changed %v: %s", stage, someOf(changes.Keys)))
+			s.Warn(fmt.Sprintf("git's configuration, which all worktrees share, changed %v: %s", stage, wording.SomeOf(changes.Keys, mostNames)))
 		}
 		if len(changes.Hooks) > 0 {
-			s.Warn(fmt.Sprintf("git's hooks, which all worktrees share, changed %v: %s", stage, someOf(changes.Hooks)))
+			s.Warn(fmt.Sprintf("git's hooks, which all worktrees share, changed %v: %s", stage, wording.SomeOf(changes.Hooks, mostNames)))
 		}
 	}
 }
 
-// someOf lists as many names as a warning has room for.
-func someOf(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + ", …"
-	}
-	return strings.Join(names, ", ")
-}
+// mostNames is how many a warning has room for.
+const mostNames = 20

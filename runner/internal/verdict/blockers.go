@@ -3,7 +3,7 @@ package verdict
 import (
 	"strings"
 
-	"github.com/git-deckent/git-deckent/runner/internal/concern"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -34,7 +34,7 @@ func BlockerReasons(task *state.Task) (reasons []string) {
 		if len(text) > longest {
 			text = append(text[:longest], '…')
 		}
-		reason := state.Say("%s found a blocker in %s: %s", blocker.Author, concern.Place(blocker.Path, blocker.Line), string(text))
+		reason := state.Say("%s found a blocker in %s: %s", blocker.Author, wording.Place(blocker.Path, blocker.Line), string(text))
 		if blocker.Path == "." {
 			reason = state.Say("%s found a blocker: %s", blocker.Author, string(text))
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -58,7 +59,7 @@ func Decide(facts Facts) (state.Verdict, []string) {
 		fatal = append(fatal, reason)
 	}
 	if edits := facts.TestEdits; edits != nil && !edits.Passed {
-		reason := state.Say("passes only with its own changes to %s", someOf(edits.Paths)).String()
+		reason := state.Say("passes only with its own changes to %s", wording.SomeOf(edits.Paths, mostPaths)).String()
 		if facts.EnforceTests {
 			fatal = append(fatal, reason)
 		} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/memo"
@@ -69,7 +70,8 @@ func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
 // Concerns lists what a reader of the look's work should know, the gravest first.
 func Concerns(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, look *review.Look) ([]state.Concern, error) {
 	task := look.Task
-	found, err := concernsIn(ctx, reviewer, settings, state.Work{Task: task.ID, Base: look.Base, Tree: look.Tree})
+	work := state.Work{Task: task.ID, Base: look.Base, Tree: look.Tree}
+	found, err := concernsIn(reviewer.Store, settings, work, readerOf(ctx, reviewer.Repo, settings, work))
 	var edits *state.TestEdits
 	if task.Evidence != nil && !IsEdited(task, look) {
 		edits = task.Evidence.TestEdits
@@ -77,9 +79,16 @@ func Concerns(ctx context.Context, reviewer *review.Reviewer, settings *config.C
 	return state.OrEmpty(shortlist(found, edits)), err
 }
 
-func concernsIn(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, work state.Work) ([]state.Concern, error) {
-	return memo.Answer(reviewer.Store, work.Task, "concerns", keyOf(work, settings), func() ([]state.Concern, error) {
-		read, err := judging.Read(ctx, reviewer.Repo, settings, work.Base, work.Tree)
+// workReader reads the changed files when they are first wanted, and only once.
+type workReader func() (*judging.Work, error)
+
+func readerOf(ctx context.Context, repo *gitops.Repo, settings *config.Config, work state.Work) workReader {
+	return sync.OnceValues(func() (*judging.Work, error) { return judging.Read(ctx, repo, settings, work.Base, work.Tree) })
+}
+
+func concernsIn(store *state.Store, settings *config.Config, work state.Work, readWork workReader) ([]state.Concern, error) {
+	return memo.Answer(store, work.Task, "concerns", keyOf(work, settings), func() ([]state.Concern, error) {
+		read, err := readWork()
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
-	"github.com/git-deckent/git-deckent/runner/internal/judging"
 	"github.com/git-deckent/git-deckent/runner/internal/leak"
 	"github.com/git-deckent/git-deckent/runner/internal/opinion"
 	"github.com/git-deckent/git-deckent/state"
@@ -49,14 +48,15 @@ func (j *Judge) Task(ctx context.Context, look *review.Look, run *state.Run) (Ju
 		return Judgement{}, err
 	}
 	evidence := &state.Evidence{Work: work, Checks: []state.CheckResult{}, OutOfScope: facts.OutOfScope, Size: review.SizeOf(changes)}
+	readWork := readerOf(ctx, j.Repo, j.Settings, work)
 	testsPassed := false
 	if !facts.Empty && facts.WorkerFailure == "" {
-		testsPassed, err = j.runChecks(ctx, look.Task, &facts, evidence)
+		testsPassed, err = j.runChecks(ctx, look.Task, readWork, &facts, evidence)
 		if err != nil {
 			return Judgement{}, err
 		}
 	}
-	found, err := concernsIn(ctx, reviewer, j.Settings, work)
+	found, err := concernsIn(j.Store, j.Settings, work, readWork)
 	if err != nil {
 		return Judgement{}, err
 	}
@@ -103,7 +103,7 @@ func (j *Judge) factsOf(ctx context.Context, look *review.Look, changes []gitops
 
 // runChecks adds to the facts and the evidence what the checks say, and reports whether they passed.
 // Work that passes is also tried with the other side's judging files.
-func (j *Judge) runChecks(ctx context.Context, task *state.Task, facts *Facts, evidence *state.Evidence) (passed bool, err error) {
+func (j *Judge) runChecks(ctx context.Context, task *state.Task, readWork workReader, facts *Facts, evidence *state.Evidence) (passed bool, err error) {
 	work := evidence.Work
 	subject := Subject{Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks}
 	checked, err := j.Check(ctx, subject)
@@ -122,7 +122,7 @@ func (j *Judge) runChecks(ctx context.Context, task *state.Task, facts *Facts, e
 		return checked.Passed(), nil
 	}
 
-	read, err := judging.Read(ctx, j.Repo, j.Settings, work.Base, work.Tree)
+	read, err := readWork()
 	if err == nil && j.Settings.TestEdits != "off" {
 		evidence.TestEdits, err = j.tryBaseTests(ctx, read, subject)
 		facts.TestEdits = evidence.TestEdits

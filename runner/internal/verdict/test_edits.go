@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/internal/judging"
 	"github.com/git-deckent/git-deckent/runner/internal/lazy"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -19,7 +20,7 @@ func (j *Judge) tryBaseTests(ctx context.Context, work *judging.Work, subject Su
 	if err != nil || len(edits.Paths) == 0 {
 		return nil, err
 	}
-	j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "again, with the base's " + someOf(edits.Paths)})
+	j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "again, with the base's " + wording.SomeOf(edits.Paths, mostPaths)})
 	check := func(tree string) (Checked, error) {
 		commit, err := j.Repo.CommitTree(ctx, tree, "Work with the base's judging files", subject.Base)
 		if err != nil {
@@ -96,11 +97,5 @@ func (j *Judge) prove(ctx context.Context, work *judging.Work, subject Subject) 
 	return state.ProofUnknown, nil
 }
 
-// someOf lists as many paths as a reason has room for.
-func someOf(paths []string) string {
-	const most = 5
-	if len(paths) > most {
-		return strings.Join(paths[:most], ", ") + ", …"
-	}
-	return strings.Join(paths, ", ")
-}
+// mostPaths is how many a reason has room for.
+const mostPaths = 5
