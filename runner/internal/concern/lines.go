@@ -49,18 +49,30 @@ func mentionsAny(line string, clues []string) bool {
 	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(line, clue) })
 }
 
-func firstGroup(pattern lazy.Regexp, clues []string) func(string) string {
-	return func(line string) string {
-		const longest = 500 // longer lines are not written by hand
-		if !mentionsAny(line, clues) {
-			return ""
-		}
-		found := pattern().FindStringSubmatch(line[:min(len(line), longest)])
-		if found == nil {
-			return ""
-		}
-		return strings.Trim(strings.Join(found[1:], ""), " \t\r\n(\"'{")
+func firstGroup(pattern lazy.Regexp, line string) string {
+	const longest = 500 // longer lines are not written by hand
+	found := pattern().FindStringSubmatch(line[:min(len(line), longest)])
+	if found == nil {
+		return ""
 	}
+	return strings.Trim(strings.Join(found[1:], ""), " \t\r\n(\"'{")
+}
+
+func skipIn(line string) string {
+	if !mentionsAny(line, skipClues) {
+		return ""
+	}
+	if !strings.HasPrefix(line, "//go:build") {
+		line = stringOrComment().ReplaceAllString(line, `""`)
+	}
+	return firstGroup(skip, line)
+}
+
+func suppressionIn(line string) string {
+	if !mentionsAny(line, suppressionClues) {
+		return ""
+	}
+	return firstGroup(suppression, line)
 }
 
 var lineRules = []lineRule{
@@ -70,12 +82,7 @@ var lineRules = []lineRule{
 			role := work.Role(file)
 			return isProgram.MatchString(file) && (role == judging.Test || role == judging.Configuration || strings.HasSuffix(file, ".rs"))
 		},
-		func(line string) string {
-			if mentionsAny(line, skipClues) && !strings.HasPrefix(line, "//go:build") {
-				line = stringOrComment().ReplaceAllString(line, `""`)
-			}
-			return firstGroup(skip, skipClues)(line)
-		},
+		skipIn,
 		func(found string) state.Message { return state.Say("it adds a way to leave tests out: %s", found) },
 	},
 	{
@@ -83,7 +90,7 @@ var lineRules = []lineRule{
 		func(work *judging.Work, file string) bool {
 			return isProgram.MatchString(file) && work.Role(file) != judging.Data
 		},
-		firstGroup(suppression, suppressionClues),
+		suppressionIn,
 		func(found string) state.Message {
 			return state.Say("it tells a linter or a coverage tool to look away: %s", found)
 		},

@@ -33,17 +33,22 @@ const summaryRules = "1"
 // Summarize reads the step between the two ends of a task's work.
 func Summarize(ctx context.Context, reviewer *review.Reviewer, settings *config.Config, work state.Work) (Summary, error) {
 	return memo.Answer(reviewer.Store, work.Task, "summary", keyOf(work, settings), func() (Summary, error) {
-		read, err := judging.Read(ctx, reviewer.Repo, settings, work.Base, work.Tree)
+		readWork := readerOf(ctx, reviewer.Repo, settings, work)
+		read, err := readWork()
+		if err != nil {
+			return Summary{}, err
+		}
+		concerns, err := concernsIn(reviewer.Store, settings, work, readWork)
 		if err != nil {
 			return Summary{}, err
 		}
 		changes, err := reviewer.Repo.Diff(ctx, work.Base, work.Tree)
-		return summaryOf(read, changes), err
+		return summaryOf(read, changes, concerns), err
 	})
 }
 
-func summaryOf(work *judging.Work, changes []gitops.FileChange) Summary {
-	summary := Summary{Concerns: concern.Find(work)}
+func summaryOf(work *judging.Work, changes []gitops.FileChange, concerns []state.Concern) Summary {
+	summary := Summary{Concerns: concerns}
 	inline := map[string]state.Size{}
 	for _, change := range work.Changes {
 		inline[change.Path] = judging.InlineTestSize(change)
