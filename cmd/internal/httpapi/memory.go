@@ -9,6 +9,20 @@ import (
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
 
+func memoryRoutes() []Route {
+	return []Route{
+		get("/api/sprint", "The latest sprint's log", getSprintLog),
+		get("/api/history", "Every sprint's log, oldest first", getHistory),
+		get("/api/memory", "The text of MEMORY.md", getMemory),
+		get("/api/debt", "The text of DEBT.md, and its rows", getDebt),
+		get("/api/doctor", "The health checks", getDoctor),
+		get("/api/config", "The resolved configuration, without secrets", getConfig),
+		post("/api/config", "Change harmless settings", setConfig),
+		get("/api/settings", "Each setting, its source, and whether it can be changed from here", listSettings),
+		get("/api/openapi.json", "This document", getOpenAPI).everywhere(),
+	}
+}
+
 func getMemory(c *call) (content, error) {
 	text, err := ops.ReadMemory(c.ctx, c.caller)
 	if err == nil && text == "" {

@@ -1,8 +1,21 @@
 package httpapi
 
 import (
+	"net/http"
+
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 )
+
+func projectRoutes() []Route {
+	return []Route{
+		stream("/api/changes", "The id of each project whose records change", streamChanges).everywhere(),
+		get("/api/overview", "What waits in every project, from the records alone", getOverview).everywhere(),
+		get("/api/projects", "The projects", listProjects).everywhere(),
+		post("/api/projects", "Put a repository on the list", addProject).everywhere().answering(http.StatusCreated),
+		get("/api/projects/{project}", "One project", getProject).everywhere(),
+		post("/api/projects/{project}/remove", "Take a project off the list", removeProject).everywhere(),
+	}
+}
 
 func listProjects(c *call) ([]ops.Project, error) {
 	list, err := c.projects.List()

@@ -2,12 +2,24 @@ package httpapi
 
 import (
 	"cmp"
+	"net/http"
 	"strconv"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
+
+func reviewRoutes() []Route {
+	return []Route{
+		get("/api/tasks/{task}/review", "A task's work, or what is new since the last look", getReview).taking("since"),
+		post("/api/tasks/{task}/seen", "Mark the work as looked at, if it still has that tree", markSeen),
+		get("/api/tasks/{task}/diff", "One file's diff", getDiff).taking("base", "tree", "path", "oldPath", "context"),
+		get("/api/tasks/{task}/comments", "The review comments", listComments),
+		post("/api/tasks/{task}/comments", "Comment on a line", addComment).answering(http.StatusCreated),
+		post("/api/tasks/{task}/comments/{comment}/remove", "Forget a comment", removeComment),
+	}
+}
 
 type reviewReply struct {
 	*ops.Review
@@ -89,9 +101,3 @@ func removeComment(c *call, _ nothing) (success, error) {
 	}
 	return success{true}, ops.RemoveComment(c.ctx, c.caller, c.task(), number)
 }
-
-func compareRivals(c *call) (*ops.Comparison, error) {
-	return ops.Compare(c.ctx, c.caller, []string{c.task()})
-}
-
-func listConflicts(c *call) ([]ops.Conflict, error) { return ops.Conflicts(c.ctx, c.caller) }

@@ -2,12 +2,33 @@ package httpapi
 
 import (
 	"errors"
+	"net/http"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
 )
+
+func sprintRoutes() []Route {
+	return []Route{
+		get("/api/directives", "The text of DIRECTIVES.md", getDirectives),
+		post("/api/set-directives", "Replace DIRECTIVES.md", setDirectives),
+		post("/api/plan", "Plan the directives, and start nothing", plan),
+		post("/api/start", "Start a sprint, as a job", start).answering(http.StatusAccepted),
+		get("/api/job/{job}", "How far a job has got", getJob),
+		get("/api/status", "Where the latest sprint stands", getStatus),
+		stream("/api/events", "Where the latest sprint stands, now and after each change", streamStatus),
+		get("/api/sprints", "The sprints, newest first", listSprints),
+		get("/api/sprints/{sprint}", "A sprint, or the latest, with its runs", getSprint),
+		post("/api/sprints/{sprint}/confirm", "Confirm a draft plan", confirmSprint),
+		post("/api/sprints/{sprint}/pause", "Start no more workers", pauseSprint),
+		post("/api/sprints/{sprint}/resume", "Go on with a paused sprint", resumeSprint),
+		post("/api/sprints/{sprint}/checkpoint", "Approve or reject a checkpoint", decideCheckpoint).approving(),
+		get("/api/worker/{worker}/log", "A task's record and output", getWorkerLog),
+		post("/api/kill/{worker}", "Cancel a task", killWorker),
+	}
+}
 
 func getDirectives(c *call) (content, error) {
 	text, err := ops.ReadDirectives(c.ctx, c.caller)

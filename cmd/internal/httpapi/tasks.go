@@ -3,11 +3,33 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/state"
 )
+
+func taskRoutes() []Route {
+	return []Route{
+		get("/api/dashboard", "How many tasks are in each state", countTasks),
+		get("/api/agents", "The agent programs", listAgents),
+		get("/api/tasks", "The tasks that are not cleaned, or all", listTasks).taking("all"),
+		post("/api/tasks", "Make a TODO task", createTask).everywhere().taking("projectId").answering(http.StatusCreated),
+		get("/api/tasks/{task}", "A task, with its runs and requests", getTask),
+		post("/api/tasks/{task}/run", "Start a waiting task", runTask),
+		post("/api/tasks/{task}/stop", "Cancel a task", change(ops.Stop)),
+		post("/api/tasks/{task}/retry", "Make a separate TODO task from the same prompt", change(ops.Retry)),
+		post("/api/tasks/{task}/merge-ready", "Mark a task as ready to merge", change(ops.MarkReady)),
+		post("/api/tasks/{task}/done", "Mark a task as done", change(ops.MarkDone)),
+		post("/api/tasks/{task}/verify", "Run the checks again", change(ops.Verify)),
+		post("/api/tasks/{task}/reply", "Continue the agent with a text, the unsent comments, or both", replyToTask),
+		post("/api/tasks/{task}/human-input", "Approve, reject or answer a request", respond).approving(),
+		post("/api/tasks/{task}/clean-worktree", "Remove a task's worktree and branch", cleanTask),
+		post("/api/tasks/{task}/restore", "Undo a clean", change(ops.Restore)),
+		stream("/api/runs/{run}/events", "A run's events: replayed, then live", streamRun),
+	}
+}
 
 func listAgents(c *call) ([]ops.AgentInfo, error) { return ops.ListAgents(c.ctx, c.caller) }
 

@@ -7,7 +7,7 @@ import { html, render, useEffect, useErrorBoundary, useState } from "./lib/view.
 import { match } from "./routes.js";
 import { Frame } from "./views/frame.js";
 
-/** @import { ProjectOverview } from "./lib/types.js" */
+/** @import { ProjectOverview } from "./lib/project-types.js" */
 
 takeToken();
 watchChanges();

@@ -24,7 +24,7 @@ export function forgetDismissed() {
   known = new Set(shown.value.map(({ key }) => key));
 }
 
-/** @param {{projects: import("./types.js").Project[], onDismiss: () => void}} props */
+/** @param {{projects: import("./project-types.js").Project[], onDismiss: () => void}} props */
 export function Notices({ projects, onDismiss }) {
   const notices = useSignal(shown);
   /** @param {string} key */

@@ -1,4 +1,4 @@
-// The server's replies, as far as the page reads them.
+// The server's replies about tasks, as far as the page reads them.
 
 /** @typedef {{error: string, code: string, hint?: string}} Failure */
 /** @typedef {Failure & {actions: string[]}} Withheld */
@@ -128,7 +128,4 @@
  * @property {{name?: string, command?: string, status?: string, stream?: string, text?: string, paths?: string[], request?: Request}} params
  */
 
-/** @typedef {{id: string, name: string, path: string, current: boolean, problem?: string}} Project */
-/** @typedef {{kind: string, key: string, taskId?: string, requestId?: string, sprintId?: string}} Need */
-/** @typedef {Project & {tasks: Task[], requests: Request[], needs: Need[], mayAutoApprove: boolean, checkpoint?: {phase: string}}} ProjectOverview */
 /** @typedef {{name: string, available: boolean, default: boolean, version?: string}} Agent */

@@ -12,7 +12,7 @@ import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js
 import { needsOf, useAttention } from "./tasks/needs.js";
 
 /** @import { IconName } from "../lib/icons.js" */
-/** @import { ProjectOverview } from "../lib/types.js" */
+/** @import { ProjectOverview } from "../lib/project-types.js" */
 
 /** A project's views. Each is reached with "g" and its key. @type {[step: string, label: string, icon: IconName, key: string][]} */
 const sections = [

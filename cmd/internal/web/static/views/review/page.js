@@ -13,7 +13,8 @@ import { Commits, Warnings } from "./evidence.js";
 import { Files } from "./files.js";
 import { markSeen, Send } from "./send.js";
 
-/** @import { ProjectOverview, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Task } from "../../lib/types.js" */
 /** @import { Comment, Review } from "./types.js" */
 
 /** The page lands nothing itself: it shows the server's next step. @param {{projectId: string, task: Task, retried?: boolean}} props */

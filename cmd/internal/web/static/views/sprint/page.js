@@ -13,7 +13,7 @@ import { Steering } from "./steer.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Resource } from "../../lib/api.js" */
-/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
 /** @import { Conflict, Sprint, SprintRecord, SprintTask } from "./types.js" */
 
 /** The time, which moves on each second while ticking. @param {boolean} ticking */

@@ -8,7 +8,7 @@ import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
 
-/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
 /** @import { Sprint } from "./types.js" */
 
 /** @type {Record<string, [question: string, effect: string]>} */

@@ -8,7 +8,8 @@ import { StandingBadge } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
 import { preferGit, projectOf, useFromGit, useItemKeys } from "./shared.js";
 
-/** @import { ProjectOverview, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Task } from "../../lib/types.js" */
 
 /** Each column's title, and what it says while it is empty. */
 const columns = {

@@ -7,7 +7,8 @@ import { ErrorNote, PageHeader } from "../../lib/parts.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
 import { projectOf } from "./shared.js";
 
-/** @import { Agent, ProjectOverview, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Agent, Task } from "../../lib/types.js" */
 
 /** @param {{projectId: string, projects: ProjectOverview[]}} props */
 export function NewTask({ projectId, projects }) {

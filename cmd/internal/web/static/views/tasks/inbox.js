@@ -10,7 +10,8 @@ import { RequestForm } from "./request.js";
 import { useItemKeys } from "./shared.js";
 
 /** @import { Need } from "./needs.js" */
-/** @import { ProjectOverview, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Task } from "../../lib/types.js" */
 /** @import { IconName } from "../../lib/icons.js" */
 /** @import { Children } from "../../lib/view.js" */
 

@@ -2,10 +2,10 @@
 import { link } from "../../lib/links.js";
 import { useEffect, useRef } from "../../lib/view.js";
 
-/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
 /** @typedef {ReturnType<typeof describe>} Need */
 
-/** Joins a need to the records that it names. @param {ProjectOverview} project @param {import("../../lib/types.js").Need} need */
+/** Joins a need to the records that it names. @param {ProjectOverview} project @param {import("../../lib/project-types.js").Need} need */
 function describe(project, { kind, key, taskId = "", requestId, sprintId }) {
   const task = project.tasks.find(({ id }) => id === taskId);
   const request = project.requests.find(({ id }) => id === requestId);

@@ -8,7 +8,7 @@ import { Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
 import { useItemKeys } from "./shared.js";
 
-/** @import { ProjectOverview } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
 
 /** @param {{project: ProjectOverview, onClose: () => void}} props */
 function Removal({ project, onClose }) {

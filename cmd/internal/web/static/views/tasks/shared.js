@@ -3,7 +3,8 @@ import { useResource } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
 import { useEffect, useRef } from "../../lib/view.js";
 
-/** @import { ProjectOverview, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Task } from "../../lib/types.js" */
 
 /** @param {ProjectOverview[]} projects @param {string} id one that the frame has found among them */
 export const projectOf = (projects, id) => /** @type {ProjectOverview} */ (projects.find((project) => project.id === id));

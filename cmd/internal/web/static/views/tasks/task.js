@@ -13,7 +13,8 @@ import { RequestForm } from "./request.js";
 import { preferGit, projectOf, useFromGit } from "./shared.js";
 import { Verdict } from "./verdict.js";
 
-/** @import { ProjectOverview, Run, Task } from "../../lib/types.js" */
+/** @import { ProjectOverview } from "../../lib/project-types.js" */
+/** @import { Run, Task } from "../../lib/types.js" */
 /** @import { Children } from "../../lib/view.js" */
 
 /** @param {{projectId: string, run: Run, picker: Children, children: Children}} props */
