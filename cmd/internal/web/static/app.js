@@ -1,5 +1,6 @@
 import { useResource } from "./lib/api.js";
 import { changed, watchChanges } from "./lib/changes.js";
+import { guardButtons } from "./lib/guard/guard.js";
 import { Empty, ErrorNote, Loading } from "./lib/parts.js";
 import { Signal, useSignal } from "./lib/signal.js";
 import { takeToken } from "./lib/token.js";
@@ -11,6 +12,7 @@ import { Frame } from "./views/frame.js";
 
 takeToken();
 watchChanges();
+guardButtons();
 
 const hash = new Signal(location.hash);
 addEventListener("hashchange", () => {

@@ -2,6 +2,7 @@
 import { needsToken } from "../lib/api.js";
 import { connection } from "../lib/changes.js";
 import { Dialog } from "../lib/dialog.js";
+import { ignored } from "../lib/guard/guard.js";
 import { Icon } from "../lib/icons.js";
 import { useKeys } from "../lib/keys.js";
 import { link } from "../lib/links.js";
@@ -46,7 +47,7 @@ function ThemeButton() {
     document.documentElement.dataset.theme = next;
     setTheme(next);
   };
-  return html`<button class="button quiet" onClick=${cycle}><${Icon} name="theme" /><span>Theme: ${theme || "system"}</span></button>`;
+  return html`<button class="button quiet" data-harmless onClick=${cycle}><${Icon} name="theme" /><span>Theme: ${theme || "system"}</span></button>`;
 }
 
 /** @param {{onClose: () => void}} props */
@@ -67,6 +68,7 @@ export function Frame({ path, projectId, projects: loaded, children }) {
   const needs = useMemo(() => loaded && needsOf(loaded), [loaded]);
   useAttention(needs);
   const stream = useSignal(connection);
+  const wasIgnored = useSignal(ignored);
   const [help, setHelp] = useState(false);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
 
@@ -116,6 +118,10 @@ export function Frame({ path, projectId, projects: loaded, children }) {
     <div class="messages">
       <${Notices} projects=${projects} onDismiss=${() => main.current?.focus({ preventScroll: true })} />
       <${ErrorNote} error=${loaded && stream === "needs token" && needsToken} />
+      ${wasIgnored && html`<div class="note ignored" role="status">
+        <strong>Nothing was done, because that button had just moved or changed</strong>
+        <p>Check that it is the one you mean, and press it again.</p>
+      </div>`}
       ${stream === "lost" && html`<div class="note warn offline" role="status">
         <strong>The server does not answer</strong>
         <p>Running tasks carry on. Start it again with <code>git deckent web</code>, and this page will catch up.</p>
