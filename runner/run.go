@@ -40,6 +40,8 @@ type RunOptions struct {
 	// Patient is for a caller that waits out a lack of quota or network. The
 	// task is then left PAUSED by one, not FAILED.
 	Patient bool
+	// WithChanges is for [Runner.Spawn], and is as in [Origin]. It refuses a task whose starting point is already fixed.
+	WithChanges bool
 	// Settings, if set, is used as it is and counts as accepted. Otherwise the
 	// configuration is read from the task's home.
 	Settings *config.Config
@@ -88,6 +90,10 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 			return nil, state.Refuse("task %s is %s, and only a TODO or PAUSED task can be spawned", id, task.State).
 				WithHint("see where the tasks stand with 'git deckent list'")
 		}
+		if options.WithChanges && !task.Here && (task.Path != "" || task.Onto != "") {
+			return nil, state.Refuse("task %s already has its starting point, so it cannot take your uncommitted changes", id).
+				WithHint("start it without them, or make a new task")
+		}
 		if err := r.completeOptions(&options, r.homeOf(task)); err != nil {
 			return nil, err
 		}
@@ -104,7 +110,7 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 			}
 			task = released
 		}
-		return r.giveWorktree(ctx, task, options.Settings)
+		return r.giveWorktree(ctx, task, options)
 	})
 	if err != nil {
 		return nil, err
@@ -117,7 +123,8 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 
 // giveWorktree makes the worktree of a planned task, on top of the judged work
 // of its dependencies.
-func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *config.Config) (_ *state.Task, err error) {
+func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, options RunOptions) (_ *state.Task, err error) {
+	settings := options.Settings
 	var works []state.Work
 	if task.RetryOf == "" || task.Onto == "" { // an earlier try's baseline has them already
 		works, err = r.dependencyWork(task)
@@ -128,7 +135,7 @@ func (r *Runner) giveWorktree(ctx context.Context, task *state.Task, settings *c
 	start := &worktree.Start{Target: task.Target, Baseline: task.Onto, Inherited: task.Lineage.Inherited}
 	if task.Onto == "" {
 		var warn func()
-		start, warn, err = r.Resolve(ctx, settings, Origin{Target: task.Target})
+		start, warn, err = r.Resolve(ctx, settings, Origin{Target: task.Target, WithChanges: options.WithChanges})
 		if err != nil {
 			return nil, err
 		}

@@ -45,8 +45,7 @@ var accessTo = map[Action]access{
 	ActionVerify: reviewers, ActionReady: reviewers, ActionDone: reviewers,
 	ActionClean: reviewers, ActionDiscard: reviewers, ActionRestore: reviewers,
 	ActionLand:    onlyTerminal,
-	ActionConfirm: starters, ActionStart: starters, ActionPause: starters, ActionResume: starters,
-	ActionAbandon: {Terminal, MCP}, // HTTP has no route for it
+	ActionConfirm: starters, ActionStart: starters, ActionPause: starters, ActionResume: starters, ActionAbandon: starters,
 }
 
 func (c *Caller) may(action Action) bool { return accessTo[action].check(c.role) == nil }

@@ -54,6 +54,9 @@ type repository struct {
 	runner   *runner.Runner
 	notices  *noticeList
 	readings *readings
+	// dir and options are what it was opened with.
+	dir     string
+	options Options
 }
 
 // NewCaller returns a caller in the repository that holds dir, or the current folder if dir is empty.
@@ -66,12 +69,13 @@ func NewCaller(role Role, dir string, options Options) *Caller {
 // openRepository returns the repository along with the error if only its repair failed.
 func openRepository(ctx context.Context, dir string, options Options, shared *readings) (*repository, error) {
 	notices := &noticeList{show: options.Notice}
-	options.Notice = notices.add
-	r, err := runner.Open(ctx, dir, options)
+	noting := options
+	noting.Notice = notices.add
+	r, err := runner.Open(ctx, dir, noting)
 	if r == nil {
 		return nil, err
 	}
-	return &repository{runner: r, notices: notices, readings: shared}, err
+	return &repository{runner: r, notices: notices, readings: shared, dir: dir, options: options}, err
 }
 
 // open refuses a caller who lacks the access, and otherwise opens the repository.

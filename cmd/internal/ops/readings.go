@@ -15,6 +15,8 @@ type readings struct {
 	conflicts reading[[]Conflict]
 	// jobs has the *noticeList of each job that this process started, by the job's id.
 	jobs sync.Map
+	// progress has the *progressLog of the newest work of each kind that this process has begun, by its [Doing].
+	progress sync.Map
 }
 
 // reading is made by one caller at a time, and all who waited meanwhile take the

@@ -1,6 +1,7 @@
 // What the server says of a task or a sprint: where it stands, what is withheld, and what comes next.
 import { failureOf } from "./api.js";
 import { sentence, visible } from "./format.js";
+import { controlFor } from "./hints.js";
 import { Command, ErrorNote } from "./parts.js";
 import { html } from "./view.js";
 
@@ -31,7 +32,16 @@ export function WithheldNotes({ withheld = [] }) {
 /** The reason why one action is withheld, as a list of at most one. @param {Task} task @param {string} action */
 export const withheldFor = (task, action) => task.withheld?.filter(({ actions }) => actions.includes(action)) ?? [];
 
+/** A step leads to the control that takes it, if another page has one. @param {Step} props */
+function NextStep({ command, why }) {
+  const control = controlFor(command);
+  return html`<div class="stack tight">
+    ${control?.href ? html`<a href=${control.href}>${sentence(why)}</a>` : html`<small>${sentence(why)}${control && `: use “${control.label}”, or type`}</small>`}
+    <${Command} text=${command} />
+  </div>`;
+}
+
 /** @param {{steps: Step[]}} props */
 export function NextSteps({ steps }) {
-  return steps.map(({ command, why }) => html`<div key=${command} class="stack tight"><small>${sentence(why)}</small><${Command} text=${command} /></div>`);
+  return steps.map((step) => html`<${NextStep} key=${step.command} ...${step} />`);
 }
