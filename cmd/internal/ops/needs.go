@@ -32,6 +32,8 @@ type Need struct {
 type Checkpoint struct {
 	SprintID string `json:"sprintId"`
 	state.Checkpoint
+	// TaskIDs names, at a fix checkpoint, the tasks that wait for a fix run.
+	TaskIDs []state.TaskID `json:"taskIds,omitempty"`
 }
 
 // waitingCheckpoint returns nil unless the sprint waits at one.

@@ -1,5 +1,6 @@
 // The small pieces that every view is made of.
 import { ago, plural, sentence } from "./format.js";
+import { Hint } from "./hints.js";
 import { Icon } from "./icons.js";
 import { Signal, useSignal } from "./signal.js";
 import { html, useEffect, useState } from "./view.js";
@@ -37,11 +38,13 @@ export function Empty({ icon = "inbox", title, children }) {
   return html`<div class="empty"><${Icon} name=${icon} /><h2>${title}</h2>${children}</div>`;
 }
 
-/** @param {{error?: {message: string, hint?: string}, tone?: string, children?: Children}} props */
+/** @param {{error?: {message: string, hint?: string, code?: string}, tone?: string, children?: Children}} props */
 export function ErrorNote({ error, tone = "bad", children }) {
   if (!error) return null;
   return html`<div class="note ${tone}" role=${tone === "bad" ? "alert" : "status"}>
-    <strong>${sentence(error.message)}</strong>${error.hint && html`<p>${sentence(error.hint)}</p>`}${children}
+    <strong><${Hint} text=${sentence(error.message)} code=${error.code} /></strong>
+    ${error.hint && html`<p><${Hint} text=${sentence(error.hint)} code=${error.code} /></p>`}
+    ${children}
   </div>`;
 }
 
