@@ -24,13 +24,38 @@ type Ask struct {
 	Command string `json:"command,omitempty"`
 	Dir     string `json:"dir,omitempty"`
 	// Paths lists all of the files that an edit to approve would write.
-	Paths     []string `json:"paths,omitempty"`
-	Questions []Field  `json:"questions"`
+	Paths []string `json:"paths,omitempty"`
+	// Edits has what would be written, as far as the agent says. A task's record keeps it only while the request is open.
+	Edits     []Edit  `json:"edits,omitempty"`
+	Questions []Field `json:"questions"`
 	// AlwaysAsk is true if the agent leaves this to a human, as when the user has told it always to ask.
 	AlwaysAsk bool `json:"alwaysAsk,omitempty"`
 	// LeavesSandbox is true if the agent asks to act outside a sandbox.
 	LeavesSandbox bool `json:"leavesSandbox,omitempty"`
 }
+
+// Edit is what an agent wants to do to one file.
+type Edit struct {
+	Path string   `json:"path"`
+	Kind EditKind `json:"kind"`
+	// MovedTo is the file's new path, if it gets one.
+	MovedTo string `json:"movedTo,omitempty"`
+	// Diff has lines that start with "+", "-" or a space, and "@@" between parts that lie apart.
+	Diff string `json:"diff"`
+	// LeftOut counts the bytes that were cut from the end of Diff.
+	LeftOut int `json:"leftOut,omitempty"`
+}
+
+// EditKind says how to read an edit's diff.
+type EditKind string
+
+// The kinds of edit.
+const (
+	EditWrite      EditKind = "write" // the diff is the whole file, which replaces any that is there
+	EditChange     EditKind = "change"
+	EditReplaceAll EditKind = "replace-all" // the change is made wherever it fits
+	EditDelete     EditKind = "delete"
+)
 
 // Field is one thing that a question asks. Its options are suggestions.
 type Field struct {

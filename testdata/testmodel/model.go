@@ -4,6 +4,7 @@
 //
 //	say TEXT           a message, which ends the turn; \n stands for a line break
 //	write PATH TEXT    the agent's own tool for writing a file
+//	patch TEXT         for Codex, the inside of a patch in its own format
 //	run COMMAND        a shell command that the agent must get approval for
 //	exec COMMAND       a shell command, run in the agent's sandbox if it has one
 //	ask TEXT           a question with the options SQLite and Postgres

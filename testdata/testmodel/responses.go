@@ -34,11 +34,9 @@ func (c codexCall) item(taken step) string {
 	first, rest, _ := strings.Cut(taken.text, " ")
 	switch taken.verb {
 	case "write":
-		patch := fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\n", first, strings.ReplaceAll(rest, `\n`, "\n+"))
-		if c.codeMode {
-			return c.custom("exec", fmt.Sprintf("text(await tools.apply_patch(%s))", quote(patch)))
-		}
-		return c.custom("apply_patch", patch)
+		return c.patch(fmt.Sprintf("*** Add File: %s\n+%s", first, strings.ReplaceAll(rest, `\n`, "\n+")))
+	case "patch":
+		return c.patch(unescape(taken.text))
 	case "run":
 		return c.command(fmt.Sprintf(`{"cmd":%s,"sandbox_permissions":"require_escalated","justification":"scripted"}`, quote(taken.text)))
 	case "exec":
@@ -56,6 +54,14 @@ func (c codexCall) item(taken step) string {
 		return c.function(first, rest)
 	}
 	return fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%s","content":[{"type":"output_text","text":%s}]}`, c.id, quote(unescape(taken.text)))
+}
+
+func (c codexCall) patch(changes string) string {
+	patch := "*** Begin Patch\n" + changes + "\n*** End Patch\n"
+	if c.codeMode {
+		return c.custom("exec", fmt.Sprintf("text(await tools.apply_patch(%s))", quote(patch)))
+	}
+	return c.custom("apply_patch", patch)
 }
 
 func (c codexCall) command(arguments string) string {

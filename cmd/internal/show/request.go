@@ -30,6 +30,9 @@ func Request(s Style, request state.Request) string {
 	if !request.ExpiresAt.IsZero() {
 		block += s.Dim(s.Text("    waits until: %s", request.ExpiresAt.Local().Format(time.DateTime))) + "\n"
 	}
+	for _, edit := range request.Edits {
+		block += requestedEdit(s, edit)
+	}
 	for _, field := range request.Questions {
 		block += questionField(s, field)
 	}

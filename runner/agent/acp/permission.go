@@ -104,6 +104,7 @@ func (a *activity) describe(call toolCall) state.Ask {
 			ask.Dir = a.absolute(t.dir)
 		}
 	case sdk.ToolKindEdit:
+		ask.Edits = t.edits
 		// A diff shows what is to be written. Cline sends none, but its editor takes one path.
 		if len(diffed) > 0 || vendor == openCode && len(call.Locations) > 0 || vendor == cline && input.Path != "" {
 			ask.Paths = slices.Clone(t.paths)

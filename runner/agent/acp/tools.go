@@ -17,6 +17,7 @@ type tool struct {
 	kind                        sdk.ToolKind
 	title, command, dir, output string
 	paths                       []string
+	edits                       []state.Edit
 	running                     bool
 	outcome                     string // a state.Step status, once it has ended
 	started, reported           bool
@@ -49,6 +50,10 @@ func (a *activity) upsert(call toolCall) *tool {
 		if path != "" && !slices.Contains(t.paths, a.absolute(path)) {
 			t.paths = append(t.paths, a.absolute(path))
 		}
+	}
+
+	if edits := a.editsOf(call); len(edits) > 0 {
+		t.edits = edits
 	}
 
 	output, unsuccessful := call.result()
@@ -108,7 +113,11 @@ func (a *activity) absolute(path string) string {
 func (a *activity) relative(paths []string) []string {
 	short := make([]string, len(paths))
 	for i, path := range paths {
-		short[i] = strings.TrimPrefix(path, a.job.Dir+string(filepath.Separator))
+		short[i] = a.short(path)
 	}
 	return short
+}
+
+func (a *activity) short(path string) string {
+	return strings.TrimPrefix(path, a.job.Dir+string(filepath.Separator))
 }

@@ -71,7 +71,7 @@ func (t *turn) describe(r request) state.Ask {
 	case r.Tool == planTool:
 		return state.Ask{Kind: state.Approval, Summary: "carry out this plan:\n" + cmp.Or(input.Plan, "(Claude Code has written none)")}
 	case path != "":
-		return state.Ask{Kind: state.Approval, Summary: "edit " + t.short(path), Paths: []string{path}}
+		return state.Ask{Kind: state.Approval, Summary: "edit " + t.short(path), Paths: []string{path}, Edits: editsOf(r, t.short(path))}
 	}
 	return state.Ask{Kind: state.Approval, Summary: r.Tool + " " + string(r.Input)}
 }

@@ -30,8 +30,11 @@ type item struct {
 type change struct {
 	Path string
 	Kind struct {
+		Type     string
 		MovePath string `json:"move_path"`
 	}
+	// Diff is the plain content of a file that is added or deleted.
+	Diff string
 }
 
 // paths returns every file that an edit writes or removes.

@@ -114,10 +114,12 @@ func (r request) commandAsk() state.Ask {
 	return ask
 }
 
-// editAsk takes the paths from the start of the edit, as the request has none.
+// editAsk takes the paths and their content from the start of the edit, as the request has neither.
 func (s *server) editAsk(r request) state.Ask {
 	ask := state.Ask{Kind: state.Approval, Summary: "edit files that Codex did not name", Reason: r.Reason}
-	ask.Paths = s.underWay[stepKey(r.ThreadID, r.ItemID)].paths()
+	step := s.underWay[stepKey(r.ThreadID, r.ItemID)]
+	ask.Paths = step.paths()
+	ask.Edits = s.editsOf(step)
 	if len(ask.Paths) > 0 {
 		ask.Summary = "edit " + strings.Join(s.shorten(ask.Paths), ", ")
 	}

@@ -74,9 +74,11 @@ func RedactRequest(r state.Request) state.Request {
 		*text = clean(*text)
 	}
 	r.Paths = cleanAll(r.Paths)
+	r.Edits = cleanEdits(r.Edits)
 	r.Questions = slices.Clone(r.Questions)
 	for i := range r.Questions {
 		field := &r.Questions[i]
+		field.Secret = field.Secret || redact.SecretName(field.ID)
 		field.Text = clean(field.Text)
 		field.Options = cleanAll(field.Options)
 		field.Descriptions = cleanAll(field.Descriptions)

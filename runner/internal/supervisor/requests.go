@@ -25,6 +25,7 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 	}
 	s.awaitLoggedReplies()
 	request := state.Request{TaskID: s.task.ID, RunID: s.job.RunID, Ask: ask, Status: state.RequestPending, AskedAt: time.Now().UTC()}
+	request.Edits = nil // only a human needs them, and they would fill the log
 
 	if reply, decided := s.decideInSandbox(ask); decided {
 		return s.answerUnattended(request, reply, deliver)
@@ -38,6 +39,7 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 	}
 	slog.Debug("approval", "task", s.task.ID, "request", redact.Text(ask.Summary), "decidedBy", cmp.Or(request.By, "user"))
 	if request.By == "" {
+		request.Edits = ask.Edits
 		return s.askHuman(ctx, request, policy, deliver)
 	}
 
@@ -105,6 +107,7 @@ func (s *supervisor) closeRequest(id string, change func(*state.Request)) {
 	task, err := s.store.EditTask(s.task.ID, func(t *state.Task) {
 		if request := t.Request(id); request.Open() {
 			change(request)
+			request.Edits = nil // the log still has them
 		}
 		t.ResumeIfAnswered()
 	})
@@ -123,6 +126,7 @@ func dropRequests(store *state.Store, task *state.Task, status state.RequestStat
 	for i, request := range task.Requests {
 		if request.Open() {
 			task.Requests[i].Status = status
+			task.Requests[i].Edits = nil
 			_, _ = store.TakeReply(request)
 		}
 	}
