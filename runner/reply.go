@@ -22,7 +22,7 @@ func (r *Runner) Reply(ctx context.Context, id state.TaskID, text string, option
 	} else if err := CheckPrompt(text); err != nil {
 		return nil, err
 	}
-	return r.sendReply(ctx, id, options, func(*state.Task) (*state.Job, error) { return &state.Job{Prompt: text}, nil })
+	return r.sendReply(ctx, id, options, func(*state.Task) (*state.Job, error) { return &state.Job{Prompt: text, Reply: text}, nil })
 }
 
 // continueTask starts another run of a finished task, on the job that makeJob
@@ -55,7 +55,7 @@ func (r *Runner) continueTask(ctx context.Context, id state.TaskID, options RunO
 		options.Sandbox = options.Sandbox || last.Sandbox
 	}
 	job.Attempt = cmp.Or(job.Attempt, attempt)
-	if job.Session == "" && !job.Told && (program.Protocol != "command" || job.Attempt > attempt) {
+	if job.Session == "" && !job.Told && (program.Protocol != "command" || job.Attempt > attempt || neverGotPrompt(task)) {
 		// The worker remembers nothing, so it gets the whole task again.
 		background, err := r.promptContext(task)
 		if err != nil {
@@ -99,10 +99,15 @@ func (r *Runner) sessionOf(task *state.Task, agent string, sandboxed bool) strin
 	return ""
 }
 
-// neverReachedModel reports whether a run's prompt never reached a model. Its agent has
-// then saved nothing to resume.
+// neverReachedModel reports whether a run's prompt never reached a model, as when the run
+// ended before its worker was started. Its agent has then saved nothing to resume.
 func neverReachedModel(run state.Run) bool {
-	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || run.Failure.Kind == state.FailureSetup)
+	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || run.Worker.PID == 0)
+}
+
+// neverGotPrompt reports whether no run has told the task's worker what the task is.
+func neverGotPrompt(task *state.Task) bool {
+	return !slices.ContainsFunc(task.Runs, func(run state.Run) bool { return !neverReachedModel(run) })
 }
 
 // Chat opens the agent's own interface on a finished task's conversation, on

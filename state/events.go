@@ -64,6 +64,8 @@ type EventParams struct {
 	Usage   *Usage   `json:"usage,omitempty"`
 	Request *Request `json:"request,omitempty"`
 	Verdict Verdict  `json:"verdict,omitempty"`
+	// By is "user" on the tool event that is a reply, so that no tool of an agent's can pass for one.
+	By string `json:"by,omitempty"`
 }
 
 // EventLog appends to a run's log. It is safe for concurrent use, but only the

@@ -20,16 +20,22 @@ import (
 const adapterStopLimit = 8 * time.Second
 
 // AgentJob says in an agent's own terms which model and effort are asked for.
-// A tier that the agent has no model for leaves the choice to the agent.
 func AgentJob(name string, program config.Agent, model, effort string) agent.Job {
-	job := agent.Job{Name: name, Command: program.Command, Model: cmp.Or(program.Models[model], model)}
-	if program.Protocol != "claude" && program.Models[model] == "" && slices.Contains([]string{"opus", "sonnet", "haiku"}, model) {
-		job.Model = ""
-	}
+	job := agent.Job{Name: name, Command: program.Command, Model: ModelFor(program, model)}
 	if effort != "normal" {
 		job.Effort = effort
 	}
 	return job
+}
+
+// ModelFor returns the model that a program is told to use. A command is told
+// none, and a tier that an agent has no model for leaves the choice to the agent.
+func ModelFor(program config.Agent, asked string) string {
+	isTier := slices.Contains([]string{"opus", "sonnet", "haiku"}, asked)
+	if program.Protocol == "command" || program.Protocol != "claude" && isTier && program.Models[asked] == "" {
+		return ""
+	}
+	return cmp.Or(program.Models[asked], asked)
 }
 
 func (s *supervisor) runAgent(ctx context.Context) error {

@@ -37,6 +37,7 @@ func (s *supervisor) pauses(failure *state.Failure) bool {
 // sees the run ended also finds its log complete.
 func closeRun(store *state.Store, log *state.EventLog, task *state.Task, run state.Run, next state.State, judgement verdict.Judgement) (*state.Task, error) {
 	var writes failedWrites
+	writes.check("keep the reply", requeueReply(store, task, run))
 	waiting, err := replies.Close(store, task.ID, false)
 	writes.check("look for replies", err)
 	if waiting > 0 {

@@ -174,6 +174,9 @@ func (s *supervisor) begin() (err error) {
 	s.shell.Launcher.AdoptOrphans()
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
 	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
+	if job.Reply != "" {
+		s.logReply(job.Reply)
+	}
 	return nil
 }
 

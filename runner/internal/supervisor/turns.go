@@ -100,7 +100,7 @@ func joinPrompts(prompt string, waiting []string) string {
 // runTurn keeps the replies in the queue until the agent has shown that it heard them.
 func (s *supervisor) runTurn(ctx context.Context, adapter agent.Adapter, job agent.Job, carried []string) error {
 	for _, text := range carried {
-		s.Emit(state.EventTool, state.EventParams{Name: "reply", Text: text})
+		s.logReply(text)
 	}
 	host := &turn{Host: s, earlier: s.currentRun().Usage}
 	s.lastSaid.Begin(s.job.Program.Protocol == "command" && len(s.task.Command) == 0)
@@ -111,6 +111,23 @@ func (s *supervisor) runTurn(ctx context.Context, adapter agent.Adapter, job age
 			return dropErr
 		}
 	}
+	return err
+}
+
+func (s *supervisor) logReply(text string) {
+	s.Emit(state.EventTool, state.EventParams{Name: "reply", By: "user", Text: text})
+}
+
+// requeueReply keeps the reply that started a run for the next one, if no worker was started to hear it.
+func requeueReply(store *state.Store, task *state.Task, run state.Run) error {
+	if run.Worker.PID != 0 {
+		return nil
+	}
+	job, err := store.Job(run.ID)
+	if err != nil || job.Reply == "" {
+		return err
+	}
+	_, err = replies.Add(store, task, job.Reply)
 	return err
 }
 
