@@ -208,6 +208,9 @@ func (r *Runner) purge(ctx context.Context, task *state.Task) (*state.Task, erro
 	return task, err
 }
 
+// GoneFromTrash lists the files and folders of a cleaned task that a restore cannot bring back as they were.
+func (r *Runner) GoneFromTrash(task *state.Task) []string { return r.worktrees.GoneFromTrash(task) }
+
 // Restore undoes a task's clean, at the same path.
 func (r *Runner) Restore(ctx context.Context, id state.TaskID) (*state.Task, error) {
 	return r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {

@@ -74,7 +74,7 @@ func showPlannedTasks(out *printer, sprint *ops.Sprint) {
 		after := show.IDs(slices.Concat(task.Dependencies, task.StackedOn), ",")
 		scope := strings.Join(slices.Concat(task.Scope.Directories, task.Scope.FilesWrite), " ")
 		id := out.style().Bold(string(task.ID))
-		rows = append(rows, []string{id, string(task.Priority), cell(task.Model), cell(persona), cell(after), cell(task.Title), cell(scope)})
+		rows = append(rows, []string{id, string(task.Priority), cell(task.AgentModel), cell(persona), cell(after), cell(task.Title), cell(scope)})
 	}
 	if !anyPersona {
 		headings = slices.Delete(headings, personaColumn, personaColumn+1)

@@ -82,6 +82,7 @@ func createTask(c *call, body newTask) (*ops.Task, error) {
 type runRequest struct {
 	AutoApprove bool `json:"autoApprove,omitempty" jsonschema:"always needs the token"`
 	Unattended  bool `json:"unattended,omitempty" jsonschema:"always needs the token"`
+	WithChanges bool `json:"withChanges,omitempty" jsonschema:"starts from a snapshot of your uncommitted work"`
 }
 
 func (r runRequest) permissions() state.Permissions {
@@ -89,7 +90,7 @@ func (r runRequest) permissions() state.Permissions {
 }
 
 func runTask(c *call, body runRequest) (*ops.Task, error) {
-	return ops.Spawn(c.ctx, c.caller, c.task(), ops.RunOptions{Permissions: body.permissions()})
+	return ops.Spawn(c.ctx, c.caller, c.task(), ops.RunOptions{Permissions: body.permissions(), WithChanges: body.WithChanges})
 }
 
 type replyRequest struct {

@@ -28,6 +28,14 @@ type Task struct {
 	Advice string `json:"advice,omitempty"`
 	// CommitMessage is what a new commit of the task's work would say. It is empty if there is nothing to commit.
 	CommitMessage string `json:"commitMessage,omitempty"`
+	// AgentModel is the model that its agent runs on, if it has one that is known. Model is only what was asked for.
+	AgentModel string `json:"agentModel,omitempty"`
+	// Spent adds up what its runs and its reviewers consumed.
+	Spent state.Usage `json:"spent,omitzero"`
+	// WhyNoChecks explains a verdict for which no check ran.
+	WhyNoChecks string `json:"whyNoChecks,omitempty"`
+	// Remains is set once it is cleaned.
+	Remains *Remains `json:"remains,omitempty"`
 
 	facts taskFacts
 }
@@ -76,6 +84,8 @@ type taskFacts struct {
 	untrusted bool
 	// insideRun is true if the caller is a worker, and within if it stands in the task's worktree.
 	insideRun, within bool
+	// agentModel is what the settings of its home make of the model that was asked for.
+	agentModel string
 }
 
 // look describes tasks as they are now, which takes git.
@@ -105,19 +115,22 @@ func (c *Caller) describe(findings []finding) []*Task {
 	r := c.runner()
 	insideRun := c.insideRun()
 	retried := sync.OnceValue(c.retriedTasks)
-	untrusted := map[string]bool{}
+	homes := map[string]homeFacts{}
 	tasks := make([]*Task, len(findings))
 	for i, found := range findings {
-		if _, known := untrusted[found.Home]; !known {
-			untrusted[found.Home] = c.isUntrusted(found.Home)
+		home, known := homes[found.Home]
+		if !known {
+			home = c.readHome(found.Home)
+			homes[found.Home] = home
 		}
-		facts := taskFacts{finding: found, untrusted: untrusted[found.Home], insideRun: insideRun, within: found.ID == r.Within}
+		facts := taskFacts{finding: found, untrusted: home.untrusted, insideRun: insideRun, within: found.ID == r.Within}
 		if found.State.Waiting() {
 			facts.blockedBy, facts.failedBlocker = c.blockersOf(found.Task)
 		}
 		if found.Status == state.StatusNoGo {
 			facts.retried = retried()[found.ID]
 		}
+		facts.agentModel = runner.ModelOf(home.settings, found.Task)
 		tasks[i] = c.taskFrom(facts)
 	}
 	return tasks
@@ -127,6 +140,10 @@ func (c *Caller) taskFrom(facts taskFacts) *Task {
 	task := &Task{View: facts.View, Actions: []Action{}, Next: state.OrEmpty(stepsFor(facts)), facts: facts}
 	task.Standing, task.Why = standingOf(facts)
 	task.Needs = needOf(facts, task.Standing)
+	task.AgentModel = facts.agentModel
+	task.Spent = facts.Usage()
+	task.WhyNoChecks = whyNoChecks(facts)
+	task.Remains = c.remainsOf(facts)
 	if facts.State != state.Cleaned && facts.State != state.Done && !facts.State.Active() {
 		task.Advice = runner.Remedy(facts.Task).String()
 	}
@@ -142,15 +159,23 @@ func (c *Caller) taskFrom(facts taskFacts) *Task {
 	return task
 }
 
-// isUntrusted is false in doubt: the operation itself will say what is wrong with the settings.
-func (c *Caller) isUntrusted(home string) bool {
+// homeFacts is what holds for all the tasks that were made in one checkout.
+type homeFacts struct {
+	settings  *config.Config
+	untrusted bool
+}
+
+// readHome finds no fault in doubt: the operation itself will say what is wrong with the settings.
+func (c *Caller) readHome(home string) homeFacts {
 	settings, err := config.Load(home)
 	if err != nil {
-		return false
+		return homeFacts{settings: config.Default()}
 	}
 	trust, err := settings.Trust(home, c.runner().Repo.CommonDir)
-	return err == nil && !trust.Accepted
+	return homeFacts{settings: settings, untrusted: err == nil && !trust.Accepted}
 }
+
+func (c *Caller) isUntrusted(home string) bool { return c.readHome(home).untrusted }
 
 func (c *Caller) retriedTasks() map[state.TaskID]bool {
 	retried := map[state.TaskID]bool{}
