@@ -182,7 +182,7 @@ func TestAcceptance(t *testing.T) {
 	p.waitState(state.WorktreeFailed)
 	p.waitFor("li", "/lost", "Failed: no reply was delivered")
 	p.waitFor("button", "Retry task")
-	p.waitFor(panel("Next"), "start afresh with 'git deckent retry")
+	p.waitFor(panel("Next"), "start afresh with “Retry task”")
 	p.screenshot("task-lost")
 	assert.FileExists(t, outside+"/approved")
 	assert.NoFileExists(t, outside+"/rejected")

@@ -131,7 +131,7 @@ func TestAVerdictIsStaleOnceTheChecksChange(t *testing.T) {
 	p.waitFor(".rv-warning", "The checks have changed")
 	p.waitGone("main", "The work has changed")
 	p.openTask()
-	p.waitFor(verdictPanel, "The checks have changed since this verdict", "No checks ran.")
+	p.waitFor(verdictPanel, "The checks have changed since this verdict", "No checks ran, because there were none at the time.")
 	p.waitGone("main", "The work has changed")
 	p.waitGone("main", "They are set under")
 

@@ -5,7 +5,17 @@
 /** @typedef {{command: string, why: string}} Step */
 /** @typedef {{standing: string, why?: string}} Standing */
 /** @typedef {{actions: string[], withheld?: Withheld[], next: Step[]}} Offer */
-/** @typedef {TaskRecord & Standing & Offer & {needs?: string, advice?: string}} Task */
+/** @typedef {TaskRecord & Standing & Offer & TaskFindings} Task */
+
+/**
+ * @typedef {object} TaskFindings
+ * @property {string} [needs]
+ * @property {string} [advice]
+ * @property {string} [agentModel] the model that its agent runs on, whereas `model` is only what was asked for
+ * @property {Usage} [spent] by its runs and its reviewers
+ * @property {string} [whyNoChecks]
+ * @property {{says: string, whole: boolean, gone?: string[], moreGone?: number}} [remains] what is left of it, once it is cleaned
+ */
 
 /**
  * @typedef {object} TaskRecord
@@ -15,6 +25,9 @@
  * @property {string} state
  * @property {string} status
  * @property {Evidence} [evidence]
+ * @property {string} [summary]
+ * @property {string} [notes]
+ * @property {string[]} [assumptions]
  * @property {string} [problem]
  * @property {string} [broken]
  * @property {string[]} [blockedBy]
@@ -70,6 +83,7 @@
  * @property {string} text
  * @property {string} [excerpt]
  * @property {string} [sentAt]
+ * @property {string} [runId] the run in which the agent was given it
  * @property {string} [author] the reviewing agent whose finding this is; the user's own comments have none
  * @property {"blocker" | "note"} [severity]
  * @property {boolean} [fixed]
@@ -111,7 +125,8 @@
  * @property {string} [command]
  * @property {string} [dir]
  * @property {string[]} [paths]
- * @property {{id: string, text: string, options: string[] | null, descriptions?: string[], multiple?: boolean, secret?: boolean}[] | null} questions
+ * @property {Edit[]} [edits]
+ * @property {Field[] | null} questions
  * @property {boolean} [alwaysAsk]
  * @property {boolean} [leavesSandbox]
  * @property {string} [expiresAt]
@@ -120,12 +135,15 @@
  * @property {string} [by]
  */
 
+/** @typedef {{id: string, text: string, options: string[] | null, descriptions?: string[], multiple?: boolean, secret?: boolean}} Field */
+/** @typedef {{path: string, kind: string, movedTo?: string, diff: string, leftOut?: number}} Edit */
+
 /**
  * @typedef {object} RunEvent
  * @property {number} sequence
  * @property {string} occurredAt
  * @property {string} type
- * @property {{name?: string, command?: string, status?: string, stream?: string, text?: string, paths?: string[], request?: Request}} params
+ * @property {{name?: string, command?: string, status?: string, stream?: string, text?: string, paths?: string[], request?: Request, by?: string}} params
  */
 
 /** @typedef {{name: string, available: boolean, default: boolean, version?: string}} Agent */

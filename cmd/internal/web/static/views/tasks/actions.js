@@ -1,9 +1,8 @@
 // The buttons for the actions that the server offers on a task.
-import { post, submit, useAction } from "../../lib/api.js";
+import { post, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { sentence } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
@@ -68,18 +67,4 @@ export function useTaskActions(projectId, task, wanted, reload) {
     buttons: wanted.filter((action) => task.actions.includes(action)).map(button),
     outcome: confirming || found ? confirmation : html`<${ErrorNote} error=${error} />`,
   };
-}
-
-/** @param {{projectId: string, task: Task}} props */
-export function ReplyForm({ projectId, task }) {
-  const { busy, error, run } = useAction();
-  const send = submit(({ text }, form) => run(() => post(`/api/tasks/${task.id}/reply`, projectId, { text }).then(() => form.reset())));
-  return html`<form class="card stack" onSubmit=${send} onKeyDown=${submitOnEnter}>
-    <label class="field">Reply to the agent<textarea class="input" name="text" rows="3" required placeholder="What should it do next?" /></label>
-    <${ErrorNote} error=${error} />
-    <div class="row">
-      <small class="grow">It goes on in the same worktree and conversation.</small>
-      <button class="button" aria-disabled=${busy}><${Icon} name="message" />Send reply</button>
-    </div>
-  </form>`;
 }

@@ -10,7 +10,7 @@ import { doubtsAbout, Opinion, Proof, Remark } from "./remarks.js";
 /** @import { Children } from "../../lib/view.js" */
 
 /** @param {{check: Check}} props */
-function CheckItem({ check }) {
+export function CheckItem({ check }) {
   const notes = [!check.passed && check.ending, check.flaky && "passed only on a retry", check.failsOnBase && "fails without this work too"];
   return html`<li class="step" data-passed=${check.passed}>
     <span class="mark ${check.flaky ? "warn" : check.passed ? "good" : "bad"}" role="img" aria-label=${check.passed ? "Passed" : "Failed"}>
@@ -44,12 +44,6 @@ function WhyStale({ task }) {
     ${task.staleOn && say(`It builds on ${task.staleOn.join(", ")}, which changed since.`)}`;
 }
 
-/** @param {Task} task */
-function whyNoChecks({ evidence, checksChanged }) {
-  if (!evidence) return "This work has not been judged.";
-  return checksChanged ? "No checks ran." : "No checks ran. They are set under [checks] in deckent.toml.";
-}
-
 /** @param {{projectId: string, task: Task, empty?: Children, children?: Children}} props empty is shown while there is nothing to judge */
 export function Verdict({ projectId, task, empty, children }) {
   const { buttons, outcome } = useTaskActions(projectId, task, ["verify"]);
@@ -63,7 +57,7 @@ export function Verdict({ projectId, task, empty, children }) {
       ${evidence?.reasons?.map((reason) => html`<p class="prose">${sentence(reason)}</p>`)}
       ${evidence?.checks?.length
         ? html`<ul class="steps">${evidence.checks.map((check) => html`<${CheckItem} key=${check.name} check=${check} />`)}</ul>`
-        : html`<p class="muted">${whyNoChecks(task)}</p>`}
+        : html`<p class="muted">${sentence(task.whyNoChecks ?? "this work has not been judged")}.</p>`}
       ${edits && !edits.passed && html`<${FailuresWithBaseTests} edits=${edits} />`}
       <ul class="steps">
         ${edits?.passed && html`<${Remark} tone="good">It also passes with the base's tests and their settings.<//>`}
