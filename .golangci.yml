@@ -119,6 +119,7 @@ linters:
             - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops
             - github.com/git-deckent/git-deckent/internal/git/
+            - github.com/git-deckent/git-deckent/internal/badbytes
             - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/internal/memo
             - github.com/git-deckent/git-deckent/state

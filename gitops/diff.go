@@ -21,6 +21,25 @@ type FileChange struct {
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
 	Binary  bool   `json:"binary"`
+	// OldMode and NewMode are git's, such as 100755 for a program and 120000 for a symbolic
+	// link. A side that lacks the file has none. Both are empty if the file is only ever a plain one.
+	OldMode string `json:"oldMode,omitempty"`
+	NewMode string `json:"newMode,omitempty"`
+}
+
+// setModes takes the two modes as a --raw record has them.
+func (c *FileChange) setModes(before, after string) {
+	const absent, plain = "000000", "100644"
+	isNotable := func(mode string) bool { return mode != absent && mode != plain }
+	if !isNotable(before) && !isNotable(after) {
+		return
+	}
+	if before != absent {
+		c.OldMode = before
+	}
+	if after != absent {
+		c.NewMode = after
+	}
 }
 
 func (r *Repo) diffTree(from, to string, format ...string) *gitcmd.Command {
@@ -53,8 +72,12 @@ func parseDiff(records []string) ([]FileChange, error) {
 
 	changes := []FileChange{}
 	for len(records) > 0 && strings.HasPrefix(records[0], ":") {
-		fields := strings.Fields(next())
-		change := FileChange{Status: fields[len(fields)-1][:1], Path: next()}
+		fields := strings.Fields(next()[1:])
+		if len(fields) != 5 {
+			return nil, fmt.Errorf("read git's diff: a record has %d fields", len(fields))
+		}
+		change := FileChange{Status: fields[4][:1], Path: next()}
+		change.setModes(fields[0], fields[1])
 		if change.Status == "R" {
 			change.OldPath = change.Path
 			change.Path = next()

@@ -1,12 +1,14 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -15,10 +17,10 @@ const (
 	excerptWidth   = 300 // bytes of a line
 )
 
-// Excerpt quotes a line of the work with its neighbours, or of the base if the
-// work deletes the file. Line 0 only makes sure that the file is there.
+// Excerpt quotes a line of the work with its neighbours. If the work has no such file, it quotes
+// the base, or else the work as it was last seen. Line 0 only makes sure that the file is there.
 func (r *Reviewer) Excerpt(ctx context.Context, look *Look, path string, line int) (string, error) {
-	for _, tree := range []string{look.Tree, look.Base} {
+	for _, tree := range []string{look.Tree, look.Base, cmp.Or(look.Task.Lineage.Seen.Tree, look.Base)} {
 		entries, err := r.Repo.ListTree(ctx, tree)
 		if err != nil {
 			return "", err
@@ -52,7 +54,7 @@ func quoteLines(path, content string, line int) (string, error) {
 	var quoted []string
 	last := min(line+excerptContext, len(lines))
 	for n := max(line-excerptContext, 1); n <= last; n++ {
-		text := strings.TrimRight(lines[n-1], "\r\n")
+		text := badbytes.Spell(strings.TrimRight(lines[n-1], "\r\n"))
 		mark := " "
 		if len(text) > excerptWidth {
 			text = strings.ToValidUTF8(text[:excerptWidth], "") + "…"

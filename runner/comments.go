@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/runner/prompt"
@@ -24,7 +25,11 @@ func (r *Runner) Comment(ctx context.Context, id state.TaskID, file string, line
 
 // CommentOn is [Runner.Comment] on the work as a review showed it, whatever has changed since.
 func (r *Runner) CommentOn(ctx context.Context, read *Review, file string, line int, text string) (state.Comment, error) {
-	return r.addComment(ctx, read.Task.ID, read.look, file, line, text)
+	if read.Report == nil {
+		return r.Comment(ctx, read.Task.ID, file, line, text)
+	}
+	shown := &review.Look{Task: read.Task.Task, Base: read.Base, Tree: read.Tree}
+	return r.addComment(ctx, read.Task.ID, shown, file, line, text)
 }
 
 // addComment looks at the work as it is now, unless it is given a look.
@@ -53,6 +58,7 @@ func (r *Runner) addComment(ctx context.Context, id state.TaskID, look *review.L
 	if err != nil {
 		return comment, err
 	}
+	comment.Path = badbytes.Spell(comment.Path) // the record is JSON
 	_, err = r.Store.EditTask(id, func(t *state.Task) {
 		t.LastComment++
 		comment.ID = t.LastComment

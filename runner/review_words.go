@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
@@ -33,6 +34,9 @@ func (r *Runner) addWords(ctx context.Context, work *Review) (err error) {
 	work.words = slices.Concat(digests, words.OfAccount(task.Runs), words.InMessage(task))
 	return err
 }
+
+// AccountID changes whenever the worker's account, the commit message or the message of one of its commits does.
+func (r *Review) AccountID() string { return message.Digest(strings.Join(r.words, " ")) }
 
 // markWordsSeen notes the account and the messages as a review has shown them.
 func (r *Runner) markWordsSeen(read *Review) error {

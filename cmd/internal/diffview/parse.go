@@ -3,8 +3,11 @@ package diffview
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf16"
+
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 )
 
 // File is one file's patch, for a front end that draws it itself.
@@ -33,14 +36,14 @@ type Line struct {
 	Words [][2]int `json:"words,omitempty"`
 }
 
-// Parse reads the first file of a patch.
+// Parse reads the first file of a patch. Bytes that are not UTF-8 are spelled out.
 func Parse(patch []byte) File {
 	file := File{Hunks: []Hunk{}}
 	var first []byte
 	var hunk *Hunk
 	var before, after int
 	for line := range bytes.Lines(patch) {
-		line = bytes.TrimSuffix(line, []byte("\n"))
+		line = []byte(badbytes.Spell(strings.TrimSuffix(string(line), "\n")))
 		if bytes.HasPrefix(line, []byte("diff ")) {
 			// A file that changed its type comes as a removal and an addition.
 			if first != nil && !bytes.Equal(first, line) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"fmt"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
@@ -62,13 +63,19 @@ func printablePrefix(text []byte) int {
 			i++
 		default:
 			r, size := utf8.DecodeRune(text[i:])
-			if size == 1 || term.IsControl(r) {
+			if size == 1 || term.IsControl(r) || isInvisible(r) {
 				return i
 			}
 			i += size
 		}
 	}
 	return i
+}
+
+// isInvisible reports whether a character takes no room, so that two lines could differ unseen.
+func isInvisible(r rune) bool {
+	const asEmoji = '\ufe0f' // it follows many a symbol in ordinary text
+	return r != asEmoji && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // allPrintableASCII tests eight bytes at once. A byte's top bit is set by

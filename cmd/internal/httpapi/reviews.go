@@ -7,23 +7,27 @@ import (
 
 	"github.com/git-deckent/git-deckent/cmd/internal/diffview"
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func reviewRoutes() []Route {
 	return []Route{
 		get("/api/tasks/{task}/review", "A task's work, or what is new since the last look", getReview).taking("since"),
-		post("/api/tasks/{task}/seen", "Mark the work as looked at, if it still has that tree", markSeen),
+		post("/api/tasks/{task}/seen", "Mark the work as looked at, if it still has that tree and account", markSeen),
 		get("/api/tasks/{task}/diff", "One file's diff", getDiff).taking("base", "tree", "path", "oldPath", "context"),
 		get("/api/tasks/{task}/comments", "The review comments", listComments),
 		post("/api/tasks/{task}/comments", "Comment on a line", addComment).answering(http.StatusCreated),
+		post("/api/tasks/{task}/comments/send", "Send the unsent comments, if they are still those that were shown", sendComments),
 		post("/api/tasks/{task}/comments/{comment}/remove", "Forget a comment", removeComment),
 	}
 }
 
 type reviewReply struct {
 	*ops.Review
-	Files []reviewedFile `json:"files"`
+	Files    []reviewedFile  `json:"files"`
+	Accounts []state.Account `json:"accounts" jsonschema:"what the worker said in each turn, oldest first"`
+	Account  string          `json:"account" jsonschema:"changes whenever the accounts, the commit message or a commit's message do"`
 }
 
 type reviewedFile struct {
@@ -40,16 +44,27 @@ func getReview(c *call) (*reviewReply, error) {
 	if err != nil {
 		return nil, err
 	}
+	return replyOfReview(c, work)
+}
+
+// replyOfReview needs a review that has its report.
+func replyOfReview(c *call, work *ops.Review) (*reviewReply, error) {
 	ids, err := ops.ChangeIDs(c.ctx, c.caller, work)
-	reply := &reviewReply{work, make([]reviewedFile, len(work.Files))}
+	reply := &reviewReply{
+		Review:   work.Spelled(),
+		Files:    make([]reviewedFile, len(work.Files)),
+		Accounts: state.OrEmpty(state.AccountsOf(work.Task.Runs)),
+		Account:  work.AccountID(),
+	}
 	for i, file := range work.Files {
-		reply.Files[i] = reviewedFile{file, ids[file.Path]}
+		reply.Files[i] = reviewedFile{reply.Review.Files[i], ids[file.Path]}
 	}
 	return reply, err
 }
 
 type seenRequest struct {
-	Tree string `json:"tree"`
+	Tree    string `json:"tree"`
+	Account string `json:"account,omitempty" jsonschema:"as the review gave it"`
 }
 
 type seenReply struct {
@@ -57,7 +72,7 @@ type seenReply struct {
 }
 
 func markSeen(c *call, body seenRequest) (seenReply, error) {
-	seen, err := ops.MarkTreeSeen(c.ctx, c.caller, c.task(), body.Tree)
+	seen, err := ops.MarkLookSeen(c.ctx, c.caller, c.task(), ops.Look(body))
 	return seenReply{seen}, err
 }
 
@@ -75,29 +90,7 @@ func getDiff(c *call) (*fileDiff, error) {
 	if err != nil {
 		return nil, invalid("context must be a number of lines")
 	}
-	file := ops.FileChange{Path: c.query("path"), OldPath: c.query("oldPath")}
+	file := ops.FileChange{Path: badbytes.Restore(c.query("path")), OldPath: badbytes.Restore(c.query("oldPath"))}
 	patch, err := ops.ReadFilePatch(c.ctx, c.caller, ops.Ends{Base: c.query("base"), Tree: c.query("tree")}, file, int(around))
-	return &fileDiff{file.Path, patch.Truncated, diffview.Parse(patch.Text)}, err
-}
-
-func listComments(c *call) ([]state.Comment, error) {
-	return ops.ListComments(c.ctx, c.caller, c.task())
-}
-
-type newComment struct {
-	Path string `json:"path"`
-	Line int    `json:"line,omitempty" jsonschema:"in the file as it is now, or 0 for the whole file"`
-	Text string `json:"text"`
-}
-
-func addComment(c *call, body newComment) (state.Comment, error) {
-	return ops.AddComment(c.ctx, c.caller, c.task(), body.Path, body.Line, body.Text)
-}
-
-func removeComment(c *call, _ nothing) (success, error) {
-	number, err := strconv.Atoi(c.request.PathValue("comment"))
-	if err != nil {
-		return success{}, invalid("a comment is named by its number")
-	}
-	return success{true}, ops.RemoveComment(c.ctx, c.caller, c.task(), number)
+	return &fileDiff{badbytes.Spell(file.Path), patch.Truncated, diffview.Parse(patch.Text)}, err
 }

@@ -54,7 +54,19 @@ func taskOperations() []operation {
 		{name: "Verify", allowed: allButAgents, do: onTask(Verify)},
 		{name: "VerifyWithReviewer", allowed: userAlone, do: func(w *world, c *Caller) error { return only(VerifyWithReviewer(w.ctx, c, w.task, "")) }},
 		{name: "MarkSeen", allowed: allButAgents, do: func(w *world, c *Caller) error { return MarkSeen(w.ctx, c, w.review()) }},
-		{name: "MarkTreeSeen", allowed: allButAgents, do: func(w *world, c *Caller) error { return only(MarkTreeSeen(w.ctx, c, w.task, w.ends().Tree)) }},
+		{name: "MarkLookSeen", allowed: allButAgents, do: func(w *world, c *Caller) error {
+			return only(MarkLookSeen(w.ctx, c, w.task, Look{Tree: w.ends().Tree}))
+		}},
+		{name: "CommentOnDiff", allowed: allButAgents, do: func(w *world, c *Caller) error {
+			return only(CommentOnDiff(w.ctx, c, w.task, w.ends(), w.task+".txt", 1, "Why?"))
+		}},
+		{name: "SendComments", allowed: allButAgents, given: (*world).commented, do: func(w *world, c *Caller) error {
+			var numbers []int
+			for _, comment := range w.review().Task.UnsentComments() {
+				numbers = append(numbers, comment.ID)
+			}
+			return only(SendComments(w.ctx, c, w.task, numbers, "", Look{Tree: w.ends().Tree}))
+		}},
 		{name: "AddComment", allowed: allButAgents, do: func(w *world, c *Caller) error { return only(AddComment(w.ctx, c, w.task, w.task+".txt", 1, "Why?")) }},
 		{name: "RemoveComment", allowed: allButAgents, given: (*world).commented, do: func(w *world, c *Caller) error { return RemoveComment(w.ctx, c, w.task, 1) }},
 		{name: "MarkReady", allowed: allButAgents, do: onTask(MarkReady)},

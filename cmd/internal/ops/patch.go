@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -72,13 +73,18 @@ func ReadFilePatch(ctx context.Context, c *Caller, ends Ends, file FileChange, a
 		patch.Text = patch.Text[:bytes.LastIndexByte(patch.Text, '\n')+1]
 		return patch, nil
 	case errors.As(err, new(*gitops.Error)):
-		return FilePatch{}, state.Refuse("%v", err).Because(errcode.NotFound).WithHint("read the review again")
+		return FilePatch{}, endsAreGone(err)
 	}
 	return patch, err
 }
 
+func endsAreGone(fromGit error) error {
+	return state.Refuse("%v", fromGit).Because(errcode.NotFound).WithHint("read the review again")
+}
+
 func isFileName(path string) bool {
-	return fs.ValidPath(path) && path != "." && !strings.Contains(path, "\x00")
+	// fs.ValidPath wants UTF-8, and git does not.
+	return fs.ValidPath(badbytes.Spell(path)) && path != "." && !strings.Contains(path, "\x00")
 }
 
 // boundedPatch keeps the first maxFilePatch bytes, and then stops its writer.

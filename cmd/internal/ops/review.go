@@ -39,18 +39,33 @@ func MarkSeen(ctx context.Context, c *Caller, read *Review) error {
 	return r.MarkSeen(ctx, read.Review)
 }
 
-// MarkTreeSeen is [MarkSeen] for a caller who has only the id of the tree that
-// it showed. It reports false if the work is another tree by now.
-func MarkTreeSeen(ctx context.Context, c *Caller, name, tree string) (bool, error) {
+// Look names what a review showed, for a caller who has kept only its ids.
+type Look struct {
+	Tree string
+	// Account is the review's [runner.Review.AccountID]. If it is empty, only the tree is compared.
+	Account string
+}
+
+// reviewIfSame returns the task's review, or nil if that is no longer what was shown.
+func (l Look) reviewIfSame(ctx context.Context, r *runner.Runner, task *state.Task) (*runner.Review, error) {
+	if !isObjectID(l.Tree) {
+		return nil, invalid("tree must be the id that the review gave")
+	}
+	work, err := r.Review(ctx, task, ReviewOptions{})
+	if err != nil || work.Tree != l.Tree || l.Account != "" && l.Account != work.AccountID() {
+		return nil, err
+	}
+	return work, nil
+}
+
+// MarkLookSeen is [MarkSeen] by the ids of what was shown. It reports false, and marks nothing, if that has changed.
+func MarkLookSeen(ctx context.Context, c *Caller, name string, shown Look) (bool, error) {
 	r, task, err := c.find(ctx, reviewers, name)
 	if err != nil {
 		return false, err
 	}
-	if !isObjectID(tree) {
-		return false, invalid("tree must be the id that the review gave")
-	}
-	work, err := r.Review(ctx, task, ReviewOptions{})
-	if err != nil || work.Tree != tree {
+	work, err := shown.reviewIfSame(ctx, r, task)
+	if work == nil {
 		return false, err
 	}
 	return true, r.MarkSeen(ctx, work)
@@ -63,32 +78,4 @@ func ChangeIDs(ctx context.Context, c *Caller, work *Review) (map[string]string,
 		return nil, err
 	}
 	return r.Repo.ChangeIDs(ctx, work.Base, work.Tree)
-}
-
-// ListComments lists a task's comments, oldest first.
-func ListComments(ctx context.Context, c *Caller, name string) ([]state.Comment, error) {
-	r, task, err := c.find(ctx, readers, name)
-	if err != nil {
-		return nil, err
-	}
-	return r.Comments(ctx, task.ID)
-}
-
-// AddComment notes a remark on a line of a task's work, or with line 0 on a whole file.
-func AddComment(ctx context.Context, c *Caller, name, file string, line int, text string) (state.Comment, error) {
-	r, task, err := c.find(ctx, reviewers, name)
-	if err != nil {
-		return state.Comment{}, err
-	}
-	comment, err := r.Comment(ctx, task.ID, file, line, text)
-	return comment, refusalIsInvalid(err)
-}
-
-// RemoveComment forgets one comment.
-func RemoveComment(ctx context.Context, c *Caller, name string, number int) error {
-	r, task, err := c.find(ctx, reviewers, name)
-	if err != nil {
-		return err
-	}
-	return r.RemoveComment(ctx, task.ID, number)
 }

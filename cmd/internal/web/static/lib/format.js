@@ -26,7 +26,7 @@ export function ago(time, now) {
   return `${plural(Math.floor(minutes / 1440), "day")} ago`;
 }
 
-/* eslint-disable no-control-regex -- control characters are what these two look for */
+/* eslint-disable no-control-regex -- control characters are what this looks for */
 
 /** Drops a program's colours and cursor moves, and the lines that it overwrote. @param {string} text */
 export function plain(text) {
@@ -37,7 +37,17 @@ export function plain(text) {
     .join("\n");
 }
 
-/** Spells out the characters that could make a command read as another. @param {string} text */
-export function visible(text) {
-  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\p{Cf}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
-}
+// Controls, characters that take no room or reorder text, and blanks that pass for a space.
+const invisible = /[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
+// These are what they seem: the usual blanks, the wide space, and the mark that draws a symbol as an emoji.
+const harmless = /[\t\n \u3000]|(?<=\p{Extended_Pictographic})\ufe0f/u;
+const toSpell = new RegExp(`(?!${harmless.source})${invisible.source}`, "gu");
+
+/** @param {string} character */
+const spell = (character) => (character === "\r" ? "␍" : `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
+
+/** Spells out, as in ‹U+202E›, the characters that could make a text read as another. @param {string} text */
+export const visible = (text) => text.replace(toSpell, spell);
+
+/** For a text of one line, such as a path, in which a line break is spelled out too. @param {string} text */
+export const visibleLine = (text) => visible(text).replaceAll("\n", spell);

@@ -25,7 +25,7 @@ export function useKeys(shortcuts) {
   });
 }
 
-/** Makes Ctrl-Enter or Cmd-Enter in a form submit it. @param {KeyboardEvent & {currentTarget: HTMLFormElement}} event */
+/** Makes Ctrl-Enter or Cmd-Enter in a form submit it. @param {KeyboardEvent & {target: Element}} event */
 export function submitOnEnter(event) {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.closest("form")?.requestSubmit();
 }

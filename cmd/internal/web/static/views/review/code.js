@@ -1,21 +1,14 @@
+import { visible, visibleLine } from "../../lib/format.js";
 import { html } from "../../lib/view.js";
 
 /** @import { Token } from "./syntax.js" */
 
-/**
- * Spells out the characters that would hide or reorder code, each on one line.
- * @param {string} text
- */
-export function visible(text) {
-  return text.replace(/(?!\t)[\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\r" ? "␍" : `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`,
-  );
-}
+export { visibleLine as visible };
 
 /** A path, with its line if it has one. @param {{path: string, line?: number}} place */
 export function placeOf({ path, line }) {
   if (path === ".") return "The whole work"; // a reviewer's finding may name no file
-  return visible(line ? `${path}:${line}` : path);
+  return visibleLine(line ? `${path}:${line}` : path);
 }
 
 /**
@@ -60,5 +53,5 @@ export function Status({ status }) {
 export function Path({ path, oldPath }) {
   const cut = path.lastIndexOf("/") + 1;
   const before = (oldPath ? `${oldPath} → ` : "") + path.slice(0, cut);
-  return html`<span class="rv-path"><span class="muted">${visible(before)}</span>${visible(path.slice(cut))}</span>`;
+  return html`<span class="rv-path"><span class="muted">${visibleLine(before)}</span>${visibleLine(path.slice(cut))}</span>`;
 }

@@ -1,47 +1,45 @@
 // Comments are kept by the server. A draft is kept by the browser until it is added.
-import { post, submit, useAction, useResource } from "../../lib/api.js";
-import { Icon } from "../../lib/icons.js";
-import { submitOnEnter } from "../../lib/keys.js";
-import { Ago, ErrorNote } from "../../lib/parts.js";
-import { html, useLayoutEffect, useMemo, useRef } from "../../lib/view.js";
-import { placeOf, visible } from "./code.js";
+import { post, useResource } from "../../lib/api.js";
+import { useMemo, useRef } from "../../lib/view.js";
 import { useStored } from "./stored.js";
 
-/** @import { Comment, File } from "./types.js" */
+/** @import { Comment, File, Shown } from "./types.js" */
 /** @typedef {ReturnType<typeof useComments>} Comments */
+/** @typedef {Shown & {line: number, text: string}} Draft it has the diff on which it was begun, and line 0 for the whole file */
 
-/** @param {string} projectId @param {string} taskId */
-export function useComments(projectId, taskId) {
+/** @param {string} projectId @param {string} taskId @param {boolean} [wanted] while it is false, the last list stays */
+export function useComments(projectId, taskId, wanted = true) {
   const route = `/api/tasks/${encodeURIComponent(taskId)}/comments`;
   /** @type {import("../../lib/api.js").Resource<Comment[]>} */
-  const { data } = useResource(route, projectId);
-  const [drafts, store] = useStored("drafts");
+  const { data } = useResource(wanted ? route : null, projectId);
+  const last = useRef(/** @type {Comment[]} */ ([]));
+  last.current = data ?? last.current;
+  const all = last.current;
+  const byPath = useMemo(() => Map.groupBy(all, (comment) => comment.path), [all]);
+
+  const [stored, store] = useStored("comments");
+  const prefix = `${projectId} ${taskId} `;
+  /** @type {Draft[]} */
+  const drafts = [...stored].filter(([key]) => key.startsWith(prefix)).map(([, draft]) => JSON.parse(draft));
   const toFocus = useRef("");
-  const byPath = useMemo(() => {
-    /** @type {Map<string, Comment[]>} */
-    const groups = new Map();
-    for (const comment of data ?? []) groups.set(comment.path, [...(groups.get(comment.path) ?? []), comment]);
-    return groups;
-  }, [data]);
-  const prefix = (/** @type {string} */ path) => `${projectId} ${taskId} ${path}\0`;
 
   return {
-    all: data ?? [],
-    unsent: (data ?? []).filter((comment) => !comment.sentAt && !comment.fixed),
+    all,
+    unsent: all.filter((comment) => !comment.sentAt && !comment.fixed),
     byPath,
-    /** The lines of a file that have a draft. @param {string} path */
-    drafted: (path) => [...drafts.keys()].filter((key) => key.startsWith(prefix(path))).map((key) => Number(key.split("\0")[1])),
+    drafts,
     /** @param {Comment} comment */
     remove: (comment) => post(`${route}/${comment.id}/remove`, projectId),
-    /** @param {string} path @param {number} line 0 for the whole file */
+    /** @param {string} path @param {number} line */
     draft(path, line) {
-      const key = prefix(path) + line;
-      const text = drafts.get(key);
+      const key = `${prefix}${line} ${path}`;
+      const draft = drafts.find((draft) => draft.file.path === path && draft.line === line);
       return {
-        text,
-        open(opening = "") {
+        text: draft?.text,
+        /** @param {Shown} shown */
+        open(shown, opening = "") {
           toFocus.current = key;
-          store(key, text ?? opening);
+          store(key, JSON.stringify(draft ?? { ...shown, line, text: opening }));
         },
         /** True once after open, so that a draft that scrolls back into sight takes no focus. */
         takeFocus() {
@@ -49,119 +47,34 @@ export function useComments(projectId, taskId) {
           toFocus.current = "";
           return true;
         },
-        write: (/** @type {string} */ typed) => store(key, typed),
+        /** Hands the focus to the editor that replaces this one, if one does so at once. */
+        passFocus() {
+          toFocus.current = key;
+          queueMicrotask(() => this.takeFocus());
+        },
+        write: (/** @type {string} */ text) => store(key, JSON.stringify({ ...draft, text })),
         drop: () => store(key),
-        add: () => post(route, projectId, { path, line, text }),
+        add: () => post(route, projectId, { path, line, text: draft?.text, base: draft?.base, tree: draft?.tree }),
       };
     },
   };
 }
 
-/** @param {{draft: ReturnType<Comments["draft"]>, line: number}} props */
-function Editor({ draft, line }) {
-  const action = useAction();
-  const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
-  const opener = useRef(/** @type {Element | null} */ (null));
-  useLayoutEffect(() => {
-    const opened = draft.takeFocus();
-    if (!opened) return;
-    opener.current = document.activeElement;
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  });
-  const close = () => {
-    if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
-    draft.drop();
-  };
-  const empty = !draft.text?.trim();
-  const add = submit(() => !empty && action.run(() => draft.add().then(close)));
-  const closeOnEscape = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && empty && close();
-  const subject = line ? `line ${line}` : "this file";
-  return html`<form class="rv-comment rv-editor" onSubmit=${add} onKeyDown=${submitOnEnter}>
-    <textarea class="input" rows="3" ref=${field} aria-label=${`Comment on ${subject}`} placeholder=${`What should change in ${subject}?`}
-      value=${draft.text} onInput=${() => draft.write(field.current?.value ?? "")} onKeyDown=${closeOnEscape} />
-    <${ErrorNote} error=${action.error} />
-    <div class="row">
-      <small class="grow">Kept until you send the comments.</small>
-      <button type="button" class="button small quiet" onClick=${close}>Cancel</button>
-      <button class="button small primary" title="Ctrl+Enter" disabled=${empty || action.busy}>Add comment</button>
-    </div>
-  </form>`;
-}
-
-/** Says whose finding a comment is, and how grave. @param {{comment: Comment}} props */
-export function Author({ comment: { author, severity, fixed } }) {
-  if (!author) return null;
-  const blocker = severity === "blocker";
-  return html`<span class="badge rv-author ${blocker && !fixed ? "bad" : ""}">${blocker ? "Blocker" : "Note"} from ${author}</span>`;
-}
-
-/** @param {{comment: Comment}} props */
-function Progress({ comment: { fixed, sentAt } }) {
-  if (fixed) return html`<span class="badge good">Fixed</span>`;
-  if (sentAt) return html`<span class="badge good">Sent <${Ago} time=${sentAt} /></span>`;
-  return html`<span class="badge warn">Not sent yet</span>`;
-}
-
-/** @param {{comment: Comment, comments: Comments, where?: unknown, quoted?: boolean, outdated?: boolean}} props */
-export function CommentCard({ comment, comments, where, quoted, outdated }) {
-  const action = useAction();
-  // Every post makes the page fetch the task again, so a verdict that this changes is shown.
-  const remove = () => action.run(() => comments.remove(comment));
-  return html`<article class="rv-comment" data-sent=${Boolean(comment.sentAt)}>
-    <header class="row">
-      <${Icon} name="message" /><strong>${where ?? (comment.line ? `Line ${comment.line}` : "Whole file")}</strong>
-      <${Author} comment=${comment} />
-      <${Progress} comment=${comment} />
-      ${outdated && html`<span class="badge">The line has changed</span>`}
-      <button class="button small quiet" disabled=${action.busy} onClick=${remove}>${comment.author ? "Dismiss" : "Remove"}</button>
-    </header>
-    ${quoted && comment.excerpt && html`<pre class="code">${comment.excerpt.split("\n").map(visible).join("\n")}</pre>`}
-    <p class="prose">${comment.text}</p>
-    <${ErrorNote} error=${action.error} />
-  </article>`;
-}
-
-/** A reviewer may name any path, and a finding with no file to stand under must still be seen. @param {{comments: Comments, files: File[]}} props */
-export function FindingsElsewhere({ comments, files }) {
-  const findings = comments.all.filter(({ author, fixed, path }) => author && !fixed && !files.some((file) => file.path === path));
-  if (findings.length === 0) return null;
-  return html`<section class="stack tight rv-elsewhere" aria-label="Findings outside this diff">
-    <h3>Findings outside this diff</h3>
-    ${findings.map((finding) => html`<${CommentCard} key=${finding.id} comment=${finding} comments=${comments} quoted where=${placeOf(finding)} />`)}
-  </section>`;
-}
-
-/** Whether a line still reads as the comment quotes it. @param {Comment} comment @param {string} text */
-function stillReads({ excerpt = "" }, text) {
-  const quoted = /(?:^|\n)> +\d+ \| ([^\n]*)/.exec(excerpt)?.[1] ?? "";
-  return quoted.endsWith("…") ? text.includes(quoted.slice(0, -1)) : quoted.trim() === text.trim();
-}
+/**
+ * The drafts whose diff the review no longer has.
+ * @param {Comments} comments
+ * @param {File[]} files
+ */
+export const draftsLeftBehind = ({ drafts }, files) => drafts.filter((draft) => !files.some(({ id }) => id === draft.file.id));
 
 /**
- * Puts a file's comments under their lines. One whose line has changed, or is not shown, goes above the diff.
- * @param {Comments} comments
- * @param {File} file
- * @returns {import("./diff.js").Notes}
+ * The files to draw. A diff stands still under a draft, even if its file has changed or gone, so that the draft stays on its line.
+ * @param {File[]} files
+ * @param {Draft[]} leftBehind
+ * @returns {File[]}
  */
-export function notesOn(comments, { path, status }) {
-  return {
-    open: (cell) => comments.draft(path, cell.anchor).open(cell.new || status === "D" ? "" : `About the removed line \`${cell.text.trim()}\`: `),
-    place(lines) {
-      /** @type {Map<number, unknown[]>} */
-      const cards = new Map();
-      const put = (/** @type {number} */ line, /** @type {unknown} */ card) => cards.set(line, [...(cards.get(line) ?? []), card]);
-      for (const comment of comments.byPath.get(path) ?? []) {
-        const text = lines.get(comment.line);
-        const fits = text !== undefined && stillReads(comment, text);
-        const props = { key: comment.id, comment, comments, quoted: !fits, outdated: !fits && text !== undefined };
-        put(fits ? comment.line : 0, html`<${CommentCard} ...${props} />`);
-      }
-      for (const line of comments.drafted(path)) {
-        put(lines.has(line) ? line : 0, html`<${Editor} key=${`draft ${line}`} draft=${comments.draft(path, line)} line=${line} />`);
-      }
-      const below = new Map([...cards].map(([line, thread]) => [line, html`<div class="rv-thread">${thread}</div>`]));
-      return { above: below.get(0), below };
-    },
-  };
+export function withHeldDiffs(files, leftBehind) {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  for (const { file, base, tree } of leftBehind) byPath.set(file.path, { ...file, held: { base, tree } });
+  return [...byPath.values()];
 }

@@ -1,9 +1,9 @@
 // What no check can judge, and a person should look at.
-import { plural, sentence } from "../../lib/format.js";
+import { plural, sentence, visibleLine } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { html } from "../../lib/view.js";
-import { placeOf, visible } from "./code.js";
+import { placeOf } from "./code.js";
 import { fileAskedFor } from "./position.js";
 
 /** @import { Concern } from "../../lib/types.js" */
@@ -18,9 +18,9 @@ export function Concerns({ projectId, taskId, concerns }) {
   const item = (concern) => {
     const href = `${link(projectId, "tasks", taskId, "review")}?${new URLSearchParams({ file: concern.path })}`;
     return html`<li>
-      <a class="mono" href=${href} onClick=${() => fileAskedFor.set(concern.path)}>${placeOf(concern)}</a>
+      <a class="mono" href=${href} onClick=${() => fileAskedFor.set({ taskId, path: concern.path })}>${placeOf(concern)}</a>
       <span class="badge">${concern.kind.replaceAll("_", " ")}</span>
-      <span>${sentence(visible(concern.text))}</span>
+      <span>${sentence(visibleLine(concern.text))}</span>
     </li>`;
   };
   return html`<details class="rv-warning rv-concerns" open>

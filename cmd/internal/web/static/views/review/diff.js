@@ -1,18 +1,19 @@
-import { plural } from "../../lib/format.js";
+import { plural, visible } from "../../lib/format.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { html, useMemo, useState } from "../../lib/view.js";
-import { pieces, visible } from "./code.js";
+import { pieces } from "./code.js";
 import { useDiff } from "./load.js";
+import { isLink, Mode } from "./modes.js";
 import { Near, runs } from "./near.js";
 import { rowsOf } from "./rows.js";
 
 /** @import { Cell, Row } from "./rows.js" */
-/** @import { Change, Source } from "./types.js" */
+/** @import { Change, Shown, Source } from "./types.js" */
 
 /**
  * What lies between a diff's lines.
  * @typedef {object} Notes
- * @property {(cell: Cell) => void} open starts a comment
+ * @property {(cell: Cell, shown: Shown) => void} open starts a comment
  * @property {(lines: Map<number, string>) => {above: unknown, below: Map<number, unknown>}} place is given the lines that are shown
  */
 
@@ -34,21 +35,22 @@ export const guessHeight = (file) =>
 /** @param {Change} file */
 function whyNoLines({ status }) {
   if (status === "R") return "Renamed, with the same content.";
-  return "AD".includes(status) ? "The file is empty." : "Only the file's mode changed.";
+  return "AD".includes(status) ? "The file is empty." : "No line changed.";
 }
 
-/** @param {{cell?: Cell, side?: "old" | "new", first: boolean, notes?: Notes}} props */
-function Half({ cell, side, first, notes }) {
+/** @param {{cell?: Cell, side?: "old" | "new", first: boolean, shown: Shown, notes?: Notes}} props */
+function Half({ cell, side, first, shown, notes }) {
   const code = useMemo(() => cell && pieces(cell.text, cell.tokens, cell.words), [cell]);
   if (!cell) return html`<div class="rv-line rv-blank" />`;
   const numbers = (side ? [cell[side]] : [cell.old, cell.new]).map((number) => html`<span data-number=${number} />`);
   const label = cell.new ? `Comment on line ${cell.new}` : `Comment on removed line ${cell.old}`;
   const Text = { added: "ins", removed: "del", context: "span" }[cell.kind];
+  const unended = cell.noNewline && !isLink(shown.file, cell.kind === "removed");
   return html`<div class="rv-line" data-kind=${cell.kind} data-side=${side}>
     ${notes
-      ? html`<button class="rv-gutter" aria-label=${label} tabindex=${first ? 0 : -1} onClick=${() => notes.open(cell)}>${numbers}</button>`
+      ? html`<button class="rv-gutter" aria-label=${label} tabindex=${first ? 0 : -1} onClick=${() => notes.open(cell, shown)}>${numbers}</button>`
       : html`<span class="rv-gutter">${numbers}</span>`}
-    <${Text} class="rv-code">${code}${cell.noNewline && html`<span class="rv-unended">no newline</span>`}<//>
+    <${Text} class="rv-code">${code}${unended && html`<span class="rv-unended">no newline</span>`}<//>
   </div>`;
 }
 
@@ -71,7 +73,7 @@ function chooseSide({ target, currentTarget }) {
 /** @param {Props} props */
 function Lines({ source, file, split: wanted, whole, notes }) {
   const [level, setLevel] = useState(0);
-  const { diff, error, retry } = useDiff(source, file, contexts[level]);
+  const { diff, shown, error, retry } = useDiff(source, file, contexts[level]);
   const oneSided = "AD".includes(file.status);
   const split = Boolean(wanted) && !oneSided;
   const deleted = file.status === "D";
@@ -94,7 +96,7 @@ function Lines({ source, file, split: wanted, whole, notes }) {
       </button>`;
     }
     const half = (/** @type {Cell | undefined} */ cell, /** @type {number} */ i) =>
-      html`<${Half} cell=${cell} side=${split ? ["old", "new"][i] : undefined} first=${row === first} notes=${notes} />`;
+      html`<${Half} cell=${cell} side=${split ? ["old", "new"][i] : undefined} first=${row === first} shown=${shown} notes=${notes} />`;
     return html`<div class="rv-row">${row.cells.map(half)}</div>${below?.get(lineOf(row)?.anchor ?? -1)}`;
   };
   // A last hunk that ends with all of its context may have been cut short of the file's end.
@@ -117,7 +119,8 @@ function Lines({ source, file, split: wanted, whole, notes }) {
 export function Diff(props) {
   const [asked, setAsked] = useState(false);
   const reason = props.file.binary ? "Binary file, not shown." : !asked && reasonToHold(props.file);
-  if (!reason) return html`<${Lines} ...${props} />`;
-  return html`${props.notes?.place(new Map()).above}
+  const mode = html`<${Mode} file=${props.file} />`;
+  if (!reason) return html`${mode}<${Lines} ...${props} />`;
+  return html`${mode}${props.notes?.place(new Map()).above}
     <p class="rv-plain">${reason}${!props.file.binary && html`<button class="button small" onClick=${() => setAsked(true)}>Show the diff</button>`}</p>`;
 }

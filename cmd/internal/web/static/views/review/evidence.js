@@ -1,12 +1,11 @@
 // What a review says besides its diff.
-import { plural } from "../../lib/format.js";
+import { plural, visibleLine } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Empty } from "../../lib/parts.js";
 import { atWork } from "../../lib/standing.js";
 import { html } from "../../lib/view.js";
 import { doubtsAbout } from "../tasks/remarks.js";
-import { visible } from "./code.js";
 import { Concerns } from "./concerns.js";
 
 /** @import { Review } from "./types.js" */
@@ -16,7 +15,7 @@ function Listed({ title, paths, harmless }) {
   if (paths.length === 0) return null;
   return html`<details class="rv-warning ${harmless ? "rv-harmless" : ""}" open=${paths.length <= 3}>
     <summary><${Icon} name=${harmless ? "file" : "alert"} />${title}</summary>
-    <ul>${paths.map((path) => html`<li><code>${visible(path)}</code></li>`)}</ul>
+    <ul>${paths.map((path) => html`<li><code>${visibleLine(path)}</code></li>`)}</ul>
   </details>`;
 }
 
@@ -51,7 +50,7 @@ export function Commits({ review: { task, commits, base, baseline, sinceLast } }
       ? html`<${Empty} icon="dot" title=${sinceLast ? "No new commits" : "No commits"}><p>A worker need not commit: the review shows its work either way.</p><//>`
       : html`<ul class="card flush list rv-commits">
           ${commits.map(({ sha, subject, body }) => html`<li>
-            <span class="grow">${visible(subject)}${body?.split("\n").map((line) => html`<br />${visible(line)}`)}</span>
+            <span class="grow">${visibleLine(subject)}${body?.split("\n").map((line) => html`<br />${visibleLine(line)}`)}</span>
             <code title=${sha}>${sha.slice(0, 8)}</code>
           </li>`)}
         </ul>`}

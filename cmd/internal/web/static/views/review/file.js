@@ -1,8 +1,8 @@
-import { plural } from "../../lib/format.js";
+import { plural, visibleLine } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { html } from "../../lib/view.js";
-import { Lines, Path, Status, visible } from "./code.js";
-import { notesOn } from "./comments.js";
+import { notesOn } from "./cards.js";
+import { Lines, Path, Status } from "./code.js";
 import { Diff, guessHeight } from "./diff.js";
 import { Near } from "./near.js";
 
@@ -17,12 +17,13 @@ export const cardHeight = (file, open) => 58 + (open ? guessHeight(file) : 0);
  */
 export function FileCard({ source, file, open, current, viewed, lapsed, split, whole, comments, onOpen, onViewed }) {
   const count = comments.byPath.get(file.path)?.length;
+  const drafted = comments.drafts.some((draft) => draft.file.path === file.path);
   const comment = () => {
     onOpen(true);
-    comments.draft(file.path, 0).open();
+    comments.draft(file.path, 0).open({ file, base: source.base, tree: source.tree });
   };
   const draw = () => html`<${Diff} source=${source} file=${file} split=${split} whole=${whole} notes=${notesOn(comments, file)} />`;
-  return html`<section class="rv-file" data-path=${file.path} data-current=${current} aria-label=${visible(file.path)}>
+  return html`<section class="rv-file" data-path=${file.path} data-current=${current} aria-label=${visibleLine(file.path)}>
     <header>
       <button class="rv-title" aria-expanded=${open} onClick=${() => onOpen(!open)}>
         <span class="rv-chevron" /><${Status} status=${file.status} /><${Path} ...${file} />
@@ -31,12 +32,14 @@ export function FileCard({ source, file, open, current, viewed, lapsed, split, w
       ${!file.inScope && html`<span class="badge warn">Outside the scope</span>`}
       ${lapsed && html`<span class="badge accent">Changed since viewed</span>`}
       ${count && !open && html`<span class="badge">${plural(count, "comment")}</span>`}
+      ${drafted && !open && html`<span class="badge accent">Draft</span>`}
       <${Lines} ...${file} />
       <button class="button small quiet" title="Comment on the whole file" aria-label="Comment on the whole file" onClick=${comment}>
         <${Icon} name="message" />
       </button>
       <label class="button small rv-mark"><input type="checkbox" checked=${viewed} onChange=${() => onViewed(!viewed)} />Viewed</label>
     </header>
-    ${open && html`<${Near} name=${`${file.id} ${split}`} guess=${guessHeight(file)} keep=${whole || current} draw=${draw} />`}
+    ${file.held && html`<p class="rv-aside warn" role="status">This diff has changed. It stays as it was until you add or cancel your comment.</p>`}
+    ${open && html`<${Near} name=${`${file.id} ${split}`} guess=${guessHeight(file)} keep=${whole || current || drafted} draw=${draw} />`}
   </section>`;
 }

@@ -3,6 +3,19 @@ import { html, useLayoutEffect, useRef, useState } from "../../lib/view.js";
 /** The height that each box last had, so that scrolling back finds things where they were. @type {Map<string, number>} */
 const heights = new Map();
 
+const margin = { rootMargin: "600px 0px" };
+
+/** Tells whether an element is near the viewport. @param {{current: Element | null}} box */
+export function useNear(box) {
+  const [near, setNear] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setNear(entries[entries.length - 1].isIntersecting), margin);
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+  return near;
+}
+
 /**
  * Draws its content only while that is near the viewport, and is otherwise an empty box of the same
  * height: the one it last had, or a guess. `keep` draws it wherever it is.
@@ -20,7 +33,7 @@ export function Near({ name, guess, keep, draw }) {
         if (!isIntersecting && target.firstChild) heights.set(key, boundingClientRect.height);
         setNear(isIntersecting);
       },
-      { rootMargin: "600px 0px" },
+      margin,
     );
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();

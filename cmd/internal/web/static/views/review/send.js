@@ -1,42 +1,57 @@
 import { post, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
+import { useDraft } from "../../lib/drafts.js";
 import { plural } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
+import { submitOnEnter } from "../../lib/keys.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { withheldFor, WithheldNotes } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
+import { Author } from "./cards.js";
 import { placeOf } from "./code.js";
-import { Author } from "./comments.js";
+import { lookAt } from "./look.js";
 
+/** @import { Comments } from "./comments.js" */
 /** @import { Comment, Review } from "./types.js" */
 
-/** Records the review's tree as the last look, unless the work has moved on. @param {string} projectId @param {Review} review */
-export const markSeen = (projectId, { task, tree }) => post(`/api/tasks/${task.id}/seen`, projectId, { tree });
+/** @param {Comment[]} comments */
+const idsOf = (comments) => comments.map(({ id }) => id);
 
-/** The button that sends the unsent comments, after showing them. @param {{projectId: string, review: Review, unsent: Comment[]}} props */
-export function Send({ projectId, review, unsent }) {
-  const [open, setOpen] = useState(false);
-  const [text, setText] = useState("");
-  const action = useAction();
-  const { task } = review;
-  const canReply = task.actions.includes("reply");
+/** @param {{task: Review["task"]}} props */
+function WhyNotYet({ task }) {
   const withheld = withheldFor(task, "reply");
+  if (withheld.length > 0) return html`<${WithheldNotes} withheld=${withheld} />`;
+  const once = task.actions.includes("restore") ? "you have restored this task, which has been cleaned" : "an agent has finished a run of this task";
+  return html`<p class="note warn">The comments are kept, and can be sent once ${once}.</p>`;
+}
 
-  const send = () => action.run(async () => {
-    // The look comes first, or it could take in the agent's answer.
-    await markSeen(projectId, review);
-    await post(`/api/tasks/${task.id}/reply`, projectId, { text, comments: true });
+/** It sends the comments, and marks the work, as they were when it opened. @param {{projectId: string, review: Review, comments: Comments, onClose: () => void}} props */
+function SendDialog({ projectId, review, comments, onClose }) {
+  const { task } = review;
+  const [look] = useState(() => lookAt(review, comments));
+  const [listed, setListed] = useState(comments.unsent);
+  const [text, setText] = useDraft(`${projectId} ${task.id} with comments`);
+  const action = useAction();
+  const canReply = task.actions.includes("reply");
+  const outdated = !action.busy && idsOf(listed).join() !== idsOf(comments.unsent).join();
+  const ready = canReply && !outdated && listed.length > 0;
+
+  const send = async () => {
+    await post(`/api/tasks/${task.id}/comments/send`, projectId, { comments: idsOf(listed), text, ...look });
     setText("");
-    setOpen(false);
-  });
-  return html`<button class="button small primary" onClick=${() => setOpen(true)}>
-      <${Icon} name="message" />Send ${plural(unsent.length, "comment")}
-    </button>
-    ${open && html`<${Dialog} title="Send ${plural(unsent.length, "comment")} to ${task.agent || "the agent"}" onClose=${() => setOpen(false)} closeLabel="Not yet"
-      onSubmit=${send} button=${html`<button class="button primary" disabled=${action.busy || !canReply}>Send to the agent</button>`}>
-      <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again.</p>
+    onClose();
+  };
+  const listAgain = () => {
+    action.clear();
+    setListed(comments.unsent);
+  };
+  return html`<div class="rv-dialog" onKeyDown=${submitOnEnter}>
+    <${Dialog} title="Send ${plural(listed.length, "comment")} to ${task.agent || "the agent"}" onClose=${onClose} closeLabel="Not yet"
+      onSubmit=${() => ready && action.run(send)}
+      button=${html`<button class="button primary" title="Ctrl+Enter" disabled=${action.busy || !ready}>Send to the agent</button>`}>
+      <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again. Sending marks the work on this page as read.</p>
       <ul class="list rv-send">
-        ${unsent.map((comment) => html`<li>
+        ${listed.map((comment) => html`<li>
           <code class="muted">${placeOf(comment)}</code> <${Author} comment=${comment} />
           <p class="prose">${comment.text}</p>
         </li>`)}
@@ -45,8 +60,27 @@ export function Send({ projectId, review, unsent }) {
         <textarea class="input" rows="3" placeholder="Optional" autofocus value=${text}
           onInput=${(/** @type {{target: HTMLTextAreaElement}} */ event) => setText(event.target.value)} />
       </label>
-      <${WithheldNotes} withheld=${withheld} />
-      ${!canReply && withheld.length === 0 && html`<p class="note warn">The comments are kept, and can be sent once an agent has finished a run of this task.</p>`}
+      ${outdated && html`<div class="note warn" role="status">
+        The comments have changed since this list was made.
+        <p><button type="button" class="button small" onClick=${listAgain}>List them again</button></p>
+      </div>`}
+      ${!canReply && !action.busy && html`<${WhyNotYet} task=${task} />`}
       <${ErrorNote} error=${action.error} />
-    <//>`}`;
+    <//>
+  </div>`;
+}
+
+/**
+ * The button that sends the unsent comments, if there are any, and the dialog that shows them first. The button may be drawn twice.
+ * @param {string} projectId @param {Review} review @param {Comments} comments
+ */
+export function useSend(projectId, review, comments) {
+  const [open, setOpen] = useState(false);
+  const count = comments.unsent.length;
+  return {
+    button: count > 0 && html`<button class="button small primary" onClick=${() => setOpen(true)}>
+      <${Icon} name="message" />Send ${plural(count, "comment")}
+    </button>`,
+    dialog: open && html`<${SendDialog} projectId=${projectId} review=${review} comments=${comments} onClose=${() => setOpen(false)} />`,
+  };
 }

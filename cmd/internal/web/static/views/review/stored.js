@@ -1,10 +1,17 @@
 // What the browser remembers of reviews.
-import { useWindowEvent } from "../../lib/signal.js";
+import { Signal, useSignal, useWindowEvent } from "../../lib/signal.js";
 import { useState } from "../../lib/view.js";
 
 /** @import { File } from "./types.js" */
 
 const mostEntries = 10_000;
+
+/** @type {(item: string) => Map<string, string>} */
+const read = (item) => new Map(JSON.parse(localStorage.getItem(item) ?? "[]"));
+
+/** Each is read once, however many reviews a page shows. @type {Map<string, Signal<Map<string, string>>>} */
+const stores = new Map();
+addEventListener("storage", ({ key }) => key && stores.get(key)?.set(read(key)));
 
 /**
  * A map of strings that outlives the page and is shared by its tabs. It forgets the oldest entries when full.
@@ -13,21 +20,28 @@ const mostEntries = 10_000;
  */
 export function useStored(name) {
   const item = `agentdeck.review.${name}`;
-  /** @type {() => Map<string, string>} */
-  const read = () => new Map(JSON.parse(localStorage.getItem(item) ?? "[]"));
-  const [entries, setEntries] = useState(read);
-  useWindowEvent("storage", (event) => event.key === item && setEntries(read()));
+  const store = stores.get(item) ?? new Signal(read(item));
+  stores.set(item, store);
 
   return [
-    entries,
+    useSignal(store),
     (key, value) => {
-      const next = read();
+      const next = read(item);
       next.delete(key);
       if (value !== undefined) next.set(key, value);
-      setEntries(next);
+      store.set(next);
       localStorage.setItem(item, JSON.stringify([...next].slice(-mostEntries)));
     },
   ];
+}
+
+/** Unified or split diffs. A window that has no room for two sides gets unified ones. */
+export function useLayout() {
+  const [settings, set] = useStored("settings");
+  const isWide = () => matchMedia("(min-width: 761px)").matches;
+  const [hasRoom, setRoom] = useState(isWide);
+  useWindowEvent("resize", () => setRoom(isWide()));
+  return { hasRoom, split: hasRoom && settings.get("layout") === "split", choose: (/** @type {string} */ layout) => set("layout", layout) };
 }
 
 /**

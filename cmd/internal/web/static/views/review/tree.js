@@ -1,6 +1,7 @@
+import { visibleLine } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/view.js";
-import { Status, visible } from "./code.js";
+import { Status } from "./code.js";
 
 /** @import { File } from "./types.js" */
 /** @typedef {{folders: Map<string, Folder>, files: File[]}} Folder */
@@ -89,8 +90,8 @@ export function Tree({ entries, current, viewed, comments, onPick }) {
   /** @param {Entry} entry */
   const draw = ({ path, name, depth, file, heading }) => {
     if (heading) return html`<p key=${path} class="rv-heading"><${Icon} name="alert" />${name}</p>`;
-    const shared = { key: path, title: visible(path), style: { paddingLeft: `${6 + depth * 12}px` } };
-    const label = html`<span class="rv-name">${visible(name)}</span>`;
+    const shared = { key: path, title: visibleLine(path), style: { paddingLeft: `${6 + depth * 12}px` } };
+    const label = html`<span class="rv-name">${visibleLine(name)}</span>`;
     if (!file) {
       const open = !closed.includes(path);
       const toggle = () => setClosed(open ? [...closed, path] : closed.filter((folder) => folder !== path));

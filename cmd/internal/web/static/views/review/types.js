@@ -2,12 +2,17 @@
 
 /** @import { Check, Concern, Size, Step, Task } from "../../lib/types.js" */
 
-/** @typedef {{path: string, oldPath: string, status: string, added: number, removed: number, binary: boolean}} Change */
-/** @typedef {Change & {id: string, inScope: boolean, judges?: boolean}} File the page sets judges, from the review's readFirst */
+/** @typedef {{path: string, oldPath: string, status: string, added: number, removed: number, binary: boolean, oldMode?: string, newMode?: string}} Change */
+/** @typedef {{base: string, tree: string}} Ends */
+/** @typedef {Change & {id: string, inScope: boolean, judges?: boolean, held?: Ends}} File the page sets judges from readFirst, and held from a draft */
+/** @typedef {Ends & {file: File}} Shown a diff that is on the screen */
+/** @typedef {{unread: boolean, summary?: string, notes?: string, assumptions?: string[], commitMessage?: string}} ReviewedTask */
 
 /**
  * @typedef {object} Review
- * @property {Task} task
+ * @property {Task & ReviewedTask} task
+ * @property {{after?: string, summary?: string, notes?: string}[]} accounts
+ * @property {string} account changes with the accounts, and with the commits' messages
  * @property {string} baseline
  * @property {string} base
  * @property {string} tree
