@@ -199,6 +199,7 @@ linters:
             - "${base-path}/runner/*.go"
             - "!$test"
           allow:
+            - github.com/git-deckent/git-deckent/internal/badbytes
             - github.com/git-deckent/git-deckent/internal/errcode
             - github.com/git-deckent/git-deckent/internal/debuglog
             - github.com/git-deckent/git-deckent/gitops

@@ -15,7 +15,12 @@ export function useComments(projectId, taskId, wanted = true) {
   const last = useRef(/** @type {Comment[]} */ ([]));
   last.current = data ?? last.current;
   const all = last.current;
-  const byPath = useMemo(() => Map.groupBy(all, (comment) => comment.path), [all]);
+  const byPath = useMemo(() => {
+    /** @type {Map<string, Comment[]>} */
+    const groups = new Map();
+    for (const comment of all) groups.set(comment.path, [...(groups.get(comment.path) ?? []), comment]);
+    return groups;
+  }, [all]);
 
   const [stored, store] = useStored("comments");
   const prefix = `${projectId} ${taskId} `;

@@ -19,16 +19,16 @@ export function lookAt(review, comments) {
 }
 
 /**
- * The page follows the work, and the reader may not have. This stays at what the page was opened
- * on until the work is marked as read, and says whether the work has changed meanwhile.
+ * The page follows the work, and the reader may not have. This tells whether the work is
+ * other than it was when the page opened, and has not been marked as read since.
  * @param {Review} review
  * @param {Comments} comments
  */
-export function useOpenedLook(review, comments) {
+export function useChangedSinceOpened(review, comments) {
   const opened = useRef(lookAt(review, comments));
   if (!review.task.unread) opened.current = review;
   const { tree, account } = opened.current;
-  return { tree, changed: tree !== review.tree || account !== review.account };
+  return tree !== review.tree || account !== review.account;
 }
 
 /** Records a look, unless the work has moved on. @param {string} projectId @param {string} taskId @param {Look} look */

@@ -14,7 +14,7 @@ import { useComments } from "./comments.js";
 import { CommentsTab } from "./comments-tab.js";
 import { Commits, Warnings } from "./evidence.js";
 import { FilesTab } from "./files-tab.js";
-import { lookAt, markSeen, useOpenedLook } from "./look.js";
+import { lookAt, markSeen, useChangedSinceOpened } from "./look.js";
 import { useSend } from "./send.js";
 
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
@@ -56,7 +56,7 @@ function NoFiles({ review, taskLink }) {
 function Page({ projectId, projects, tab: wanted = "", since, file, review, loading, error }) {
   const { task, files, commits } = review;
   const comments = useComments(projectId, task.id);
-  const opened = useOpenedLook(review, comments);
+  const changed = useChangedSinceOpened(review, comments);
   const send = useSend(projectId, review, comments);
   const action = useAction();
   const taskLink = link(projectId, "tasks", task.id);
@@ -102,10 +102,10 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
   return html`<div class="page wide rv-page">
     <${Header} projectId=${projectId} task=${task} retried=${retried} />
     <${ErrorNote} error=${action.error ?? error} />
-    ${opened.changed && !atWork(task) && html`<p class="note warn rv-changed" role="status">
+    ${changed && !atWork(task) && html`<p class="note warn rv-changed" role="status">
       The work has changed while this page was open. Read it, and press “Done looking” before you land it.
     </p>`}
-    <div hidden=${opened.changed}><${LandPanel} projectId=${projectId} shown=${[{ id: task.id, tree: opened.tree }]} /></div>
+    <${LandPanel} projectId=${projectId} shown=${changed ? [] : [{ id: task.id, tree: review.tree }]} />
     <${Account} review=${review} withCommits />
     <${Warnings} projectId=${projectId} review=${review} />
     <nav class="tabs" aria-label="Review">
