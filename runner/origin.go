@@ -27,7 +27,7 @@ type Origin struct {
 }
 
 // Resolve works out where new work starts. A search for uncommitted changes goes on
-// in the background. Calling warn waits for it, and gives the user the notices.
+// in the background. Calling warn waits for it, completes start.Notices, and gives them to the user.
 func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Origin) (start *worktree.Start, warn func(), err error) {
 	home, err := r.HomeCheckout()
 	if err != nil {
@@ -75,6 +75,7 @@ func (r *Runner) Resolve(ctx context.Context, settings *config.Config, origin Or
 	}
 	return start, func() {
 		looking.Wait()
+		start.Notices = notices
 		r.Notice(notices...)
 	}, nil
 }

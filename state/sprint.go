@@ -73,6 +73,10 @@ type Sprint struct {
 	// they say to every task.
 	Digest string `json:"digest"`
 	Rules  string `json:"rules,omitempty"`
+	// ModelSettings identifies the settings by which the tasks were given their models.
+	ModelSettings string `json:"modelSettings,omitempty"`
+	// Warnings are those that planning and starting it gave.
+	Warnings []string `json:"warnings,omitempty"`
 
 	Home     string `json:"home"`
 	Target   string `json:"target,omitempty"`

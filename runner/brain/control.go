@@ -3,9 +3,7 @@ package brain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
@@ -15,9 +13,7 @@ import (
 var errNoSprint = state.Refuse("no sprint is running or paused").Because(state.ErrNotFound).WithHint("start one with 'git deckent start'")
 
 // Resume returns the running sprint, or revives one that is paused or dead. A
-// complete one is revived if it has tasks that may be able to run now, or that
-// have been fixed since, or if one of its last steps failed. No finished
-// work is repeated.
+// complete one is revived if [WhyResume] gives a reason. No finished work is repeated.
 func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err := b.runner.OutsideRun("start"); err != nil {
 		return nil, err
@@ -40,7 +36,7 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hasNothingLeft(sprint, tasks) {
+	if WhyResume(sprint, tasks) == "" {
 		return sprint, nil
 	}
 
@@ -68,17 +64,6 @@ func renewBudgets(frozen, now *config.Config) {
 		mode.BudgetPerSprint = now.Active().BudgetPerSprint
 		frozen.Modes[now.Mode] = mode
 	}
-}
-
-// hasNothingLeft reports whether a sprint is complete, and reviving it would change nothing.
-func hasNothingLeft(sprint *state.Sprint, tasks []*state.Task) bool {
-	if sprint.Status != state.SprintComplete || sprint.Metrics == nil || len(sprint.Failures) > 0 {
-		return false
-	}
-	if currentMetrics(sprint, tasks).CompletedTasks != sprint.Metrics.CompletedTasks {
-		return false // a verdict has changed since
-	}
-	return !slices.ContainsFunc(tasks, func(t *state.Task) bool { return mayRunAgain(*t, sprint.Settings) })
 }
 
 // Pause lets the sprint's running workers finish, and starts no more.
@@ -121,66 +106,4 @@ func (b *Brain) Abandon(ctx context.Context) (*state.Sprint, error) {
 		return nil, err
 	}
 	return sprint, b.publish(ctx, sprint)
-}
-
-// Decide approves or rejects the checkpoint at which the latest sprint waits.
-// The sprint's id and the phase, where given, must be that checkpoint's. A
-// rejection leaves the sprint paused.
-func (b *Brain) Decide(sprintID, phase string, approve bool) (*state.Sprint, error) {
-	if err := b.runner.OutsideRun("checkpoint"); err != nil {
-		return nil, err
-	}
-	sprint, err := b.Latest()
-	if sprintID != "" {
-		sprint, err = b.Sprint(sprintID)
-	}
-	decided := false
-	if err == nil && sprint != nil {
-		sprint, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
-			if waiting := s.Undecided(); waiting != nil && !s.Abandoned && (phase == "" || phase == waiting.Phase) {
-				decided = true
-				waiting.Status = state.CheckpointRejected
-				waiting.At = time.Now().UTC()
-				if approve {
-					waiting.Status = state.CheckpointApproved
-				}
-			}
-		})
-	}
-	if err == nil && !decided {
-		err = state.Refuse("no such checkpoint is waiting").Because(state.ErrNotFound).WithHint("see them with 'git deckent checkpoint'")
-	}
-	return sprint, err
-}
-
-// checkpoint reports whether the sprint may go past the phase, and asks the user
-// if it has not yet. A rejection is an error.
-func (b *Brain) checkpoint(sprint *state.Sprint, phase string) (passed bool, err error) {
-	if !slices.Contains(sprint.Settings.HumanCheckpoints, phase) {
-		return true, nil
-	}
-	now, err := b.store.Sprint(sprint.ID)
-	if err != nil {
-		return false, err
-	}
-	if now.Unattended {
-		return true, nil
-	}
-	for _, checkpoint := range now.Checkpoints {
-		if checkpoint.Phase == phase && checkpoint.Status == state.CheckpointRejected {
-			return false, fmt.Errorf("its %s checkpoint was rejected", phase)
-		} else if checkpoint.Phase == phase {
-			return checkpoint.Status == state.CheckpointApproved, nil
-		}
-	}
-	if phase == "evaluate" {
-		b.recordTrees(sprint.ID) // the user may fix a task before they decide
-	}
-	_, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
-		s.Checkpoints = append(s.Checkpoints, state.Checkpoint{Phase: phase, Status: state.CheckpointPending, At: time.Now().UTC()})
-	})
-	if err == nil {
-		b.notifier.Checkpoint(sprint.ID, phase)
-	}
-	return false, err
 }

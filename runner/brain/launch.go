@@ -36,7 +36,7 @@ func (b *Brain) Launch(options StartOptions) (id string, start func(context.Cont
 	}
 	launch := &state.Launch{ID: b.store.NewLaunchID()}
 	var jobLock *state.Lock
-	if _, err = b.latestIfIdle(); err == nil {
+	if err = b.checkLaunch(options); err == nil {
 		jobLock, err = b.store.TryLock(launch.ID, time.Second)
 	}
 	if err != nil {
@@ -54,12 +54,11 @@ func (b *Brain) Launch(options StartOptions) (id string, start func(context.Cont
 	return launch.ID, func(ctx context.Context) {
 		defer release()
 		sprint, err := b.Start(ctx, options)
-		var hinted interface{ Hint() string }
 		switch {
 		case err == nil:
 			launch.SprintID = sprint.ID
-		case errors.As(err, &hinted) && hinted.Hint() != "":
-			launch.Problem = err.Error() + "; " + hinted.Hint()
+		case hintOf(err) != "":
+			launch.Problem = err.Error() + "; " + hintOf(err)
 		default:
 			launch.Problem = err.Error()
 		}
@@ -67,6 +66,16 @@ func (b *Brain) Launch(options StartOptions) (id string, start func(context.Cont
 			b.runner.Notice(state.Say("%v", err))
 		}
 	}, nil
+}
+
+// checkLaunch gives at once the refusals that the caller should not have to ask for later.
+func (b *Brain) checkLaunch(options StartOptions) error {
+	latest, err := b.latestIfIdle()
+	if err != nil || options.SprintID == "" {
+		return err
+	}
+	document, settings := b.readPlanInputs()
+	return b.requireShownPlan(options.SprintID, latest, document, settings)
 }
 
 // Launched tells how far a launch has got, from the records alone.

@@ -43,6 +43,8 @@ type plan struct {
 	reasoning    string
 	contextLines int
 	usage        state.Usage
+	models       string // as modelSettings gives them
+	warnings     []string
 }
 
 // Plan turns the directives into a sprint, which replaces any plan that has not
@@ -57,13 +59,17 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 			return nil, err
 		}
 	}
-	document, err := b.readDirectives(options.File)
+	warned := &warnings{runner: b.runner}
+	document, err := b.readDirectives(options.File, warned)
 	if err != nil {
 		return nil, err
 	}
 	b.CatchUp(ctx)
-	b.warnOfResumable(false)
-	plan, err := b.makePlan(ctx, document, settings, options.Mode)
+	b.runner.Notice(b.resumableWarnings(false)...)
+	plan, err := b.makePlan(ctx, document, settings, options.Mode, warned)
+	if !options.DryRun {
+		b.recordPlanning(ctx, document, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -121,10 +127,10 @@ func (b *Brain) editTasks(sprint *state.Sprint, change func(*state.Task)) error 
 
 // makePlan plans tasks that are written out as they are, and asks the model
 // about free-form goals, unless the mode says otherwise.
-func (b *Brain) makePlan(ctx context.Context, document *directives.Document, settings *config.Config, mode string) (p *plan, err error) {
+func (b *Brain) makePlan(ctx context.Context, document *directives.Document, settings *config.Config, mode string, warned *warnings) (p *plan, err error) {
 	known := b.files(b.runner.Home).Read()
 	for _, problem := range known.Problems {
-		b.runner.Notice(state.Say("%v", problem))
+		warned.give(state.Say("%v", problem))
 	}
 	var spent state.Usage // includes answers that were of no use
 	mode = cmp.Or(mode, settings.Active().BrainPlanning)
@@ -138,8 +144,8 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 		untrusted := new(config.UntrustedError)
 		switch {
 		case err == nil, ctx.Err() != nil, errors.As(err, &untrusted):
-		case mode == "auto":
-			b.runner.Notice(state.Say("the model made no plan, so planning falls back to structured mode: %v", err))
+		case mode == "auto" && len(document.Tasks) > 0:
+			warned.give(state.Say("the model made no plan, so planning falls back to structured mode: %v", err))
 			p, err = structuredPlan(document, settings)
 		case errors.Is(err, planner.ErrTooLong):
 		default:
@@ -153,7 +159,9 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	p.usage = spent
 	p.payDebtFirst(known.Debt, settings)
 	p.stackSharedFiles()
-	b.completeBriefs(p, settings, known.Memory)
+	b.completeBriefs(p, settings, known.Memory, warned)
+	p.models = modelSettings(settings)
+	p.warnings = warned.after(nil)
 	return p, nil
 }
 

@@ -16,7 +16,7 @@ import (
 // DirectivesFile is where a sprint's goal is written, at the top of the working tree.
 const DirectivesFile = "DIRECTIVES.md"
 
-func (b *Brain) readDirectives(file string) (*directives.Document, error) {
+func (b *Brain) readDirectives(file string, warned *warnings) (*directives.Document, error) {
 	if _, err := b.runner.HomeCheckout(); err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (b *Brain) readDirectives(file string) (*directives.Document, error) {
 		return nil, state.Refuse("%s: %v", name, err).Because(err).WithHint("fix the file, then check it with 'git deckent plan --dry-run'")
 	}
 	for _, warning := range document.Warnings {
-		b.runner.Notice(state.Say("%s: %v", name, warning))
+		warned.give(state.Say("%s: %v", name, warning))
 	}
 	if document.Blank {
 		return nil, noTasks(name, document)

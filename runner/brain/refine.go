@@ -85,16 +85,16 @@ func reachable(edges [][]int, from int) []bool {
 }
 
 // completeBriefs gives each task an allowed model, its persona, and the lessons that bear on it.
-func (b *Brain) completeBriefs(p *plan, settings *config.Config, remembered string) {
+func (b *Brain) completeBriefs(p *plan, settings *config.Config, remembered string, warned *warnings) {
 	library := prompt.Load(b.runner.Home)
 	for i := range p.briefs {
 		brief := &p.briefs[i]
 		if !settings.Active().HaikuAllowed && strings.Contains(strings.ToLower(brief.Model), "haiku") {
-			b.runner.Notice(state.Say("%q gets sonnet, because the mode %s does not allow haiku", brief.Title, settings.Mode))
+			warned.give(state.Say("%q gets sonnet, because the mode %s does not allow haiku", brief.Title, settings.Mode))
 			brief.Model = "sonnet"
 		}
 		for _, warning := range library.Assign(brief) {
-			b.runner.Notice(state.Say("%q: %s", brief.Title, warning))
+			warned.give(state.Say("%q: %s", brief.Title, warning))
 		}
 		words := slices.Concat([]string{brief.Title, brief.Description}, brief.Scope.Directories, brief.Scope.FilesWrite)
 		brief.Lessons = memory.Relevant(remembered, strings.Join(words, "\n"))

@@ -57,21 +57,24 @@ func (b *Brain) resumable() (sprint *state.Sprint, left []string) {
 	return nil, nil
 }
 
-// warnOfResumable says what the next sprint leaves behind, since only the latest can be resumed.
-func (b *Brain) warnOfResumable(starting bool) {
+// resumableWarnings says what the next sprint leaves behind, since only the latest can be resumed.
+func (b *Brain) resumableWarnings(starting bool) []state.Message {
 	const named = 5
 	sprint, left := b.resumable()
+	var warning state.Message
 	switch {
 	case sprint == nil:
+		return nil
 	case starting && len(left) > 0:
-		b.runner.Notice(state.Say("%s could have been resumed until now, and leaves %s unfinished; see why with 'git deckent explain %[1]s'", sprint.ID, wording.SomeOf(left, named)))
+		warning = state.Say("%s could have been resumed until now, and leaves %s unfinished; see why with 'git deckent explain %[1]s'", sprint.ID, wording.SomeOf(left, named))
 	case starting:
-		b.runner.Notice(state.Say("%s could have been resumed until now, and one of its last steps failed; see why with 'git deckent explain %[1]s'", sprint.ID))
+		warning = state.Say("%s could have been resumed until now, and one of its last steps failed; see why with 'git deckent explain %[1]s'", sprint.ID)
 	case len(left) > 0:
-		b.runner.Notice(state.Say("%s could still be resumed, to run %s; type 'git deckent start --resume' before you start another sprint", sprint.ID, wording.SomeOf(left, named)))
+		warning = state.Say("%s could still be resumed, to run %s; type 'git deckent start --resume' before you start another sprint", sprint.ID, wording.SomeOf(left, named))
 	default:
-		b.runner.Notice(state.Say("%s could still be resumed, to repeat a step that failed; type 'git deckent start --resume' before you start another sprint", sprint.ID))
+		warning = state.Say("%s could still be resumed, to repeat a step that failed; type 'git deckent start --resume' before you start another sprint", sprint.ID)
 	}
+	return []state.Message{warning}
 }
 
 // DropPlanToResume forgets a plan that has not started, if it is all that keeps

@@ -18,6 +18,7 @@ func (p *plan) records(number int, home string) (*state.Sprint, []*state.Task) {
 		Status: state.SprintPlanning, Phase: state.PhasePlan,
 		PlanningMode: p.mode, Digest: p.document.Digest, Rules: p.document.Rules, Home: home,
 		Reasoning: p.reasoning, ContextLines: p.contextLines, PlanUsage: p.usage,
+		ModelSettings: p.models, Warnings: p.warnings,
 	}
 	renumber := func(ids []state.TaskID) (renumbered []state.TaskID) {
 		for _, id := range ids {
@@ -75,7 +76,10 @@ func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*
 		}
 		_, again := p.records(latest.Number, b.runner.Home)
 		if b.waitsFor(latest, p.document) && slices.EqualFunc(stored, again, samePlanned) {
-			return latest, nil
+			return b.store.EditSprint(latest.ID, func(s *state.Sprint) {
+				s.ModelSettings = p.models
+				s.Warnings = p.warnings
+			})
 		}
 		if err := b.dropPlan(latest, stored); err != nil {
 			return nil, err

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner"
-	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -35,9 +34,12 @@ type Sprint struct {
 	Abandoned    bool               `json:"abandoned,omitempty"`
 	// DurationMs is how long it has worked so far.
 	DurationMs int64 `json:"durationMs"`
-	// Outdated means that it has not started, and is no plan of what the
-	// DirectivesFile says now. Starting that file would replace it.
-	Outdated bool `json:"outdated,omitempty"`
+	// Outdated means that it has not started, and that starting the DirectivesFile
+	// would plan again. WhyOutdated gives the reason.
+	Outdated    bool   `json:"outdated,omitempty"`
+	WhyOutdated string `json:"whyOutdated,omitempty"`
+	// Warnings are those that planning and starting it gave.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Passed reports whether the sprint is complete, and all of its tasks passed,
@@ -55,9 +57,13 @@ func (b *Brain) View(ctx context.Context, sprint *state.Sprint) (*Sprint, error)
 	}
 	view := b.view(ctx, sprint, tasks)
 	if sprint.Status == state.SprintPlanning {
-		text, _ := b.Directives() // what cannot be read is not what was planned
-		document, err := directives.Parse([]byte(text))
-		view.Outdated = err != nil || !b.waitsFor(sprint, document)
+		document, settings := b.readPlanInputs()
+		view.WhyOutdated = b.whyOutdated(sprint, document, settings)
+		view.Outdated = view.WhyOutdated != ""
+		// This one is not stored, since it can end while the plan waits.
+		var lasting warnings
+		lasting.keep(b.resumableWarnings(false)...)
+		view.Warnings = lasting.after(view.Warnings)
 	}
 	return view, nil
 }
@@ -69,7 +75,7 @@ func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.T
 		PlanningMode: sprint.PlanningMode, Reasoning: sprint.Reasoning, Target: sprint.Target, Baseline: sprint.Baseline, Problem: sprint.Problem,
 		Checkpoints: state.OrEmpty(sprint.Checkpoints), Combined: sprint.Combined, Failures: state.OrEmpty(sprint.Failures),
 		Alerts: state.OrEmpty(sprint.Alerts), Metrics: sprint.Metrics, StartedAt: sprint.StartedAt, CompletedAt: sprint.CompletedAt,
-		Abandoned: sprint.Abandoned, Goal: sprint.Goal, DurationMs: currentMetrics(sprint, tasks).DurationMs,
+		Abandoned: sprint.Abandoned, Goal: sprint.Goal, DurationMs: currentMetrics(sprint, tasks).DurationMs, Warnings: sprint.Warnings,
 	}
 	for _, task := range tasks {
 		if task.AssignedWorker != "" {

@@ -13,25 +13,6 @@ import (
 	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
-// WrittenDirectives is what planning will make of new directives.
-type WrittenDirectives struct {
-	TaskCount int `json:"taskCount"`
-	// Problem is why they cannot be planned. They are written all the same.
-	Problem  string   `json:"problem,omitempty"`
-	Warnings []string `json:"warnings"`
-	// Outline is the same line by line, for an editor.
-	Outline []OutlineItem `json:"outline"`
-}
-
-// OutlineItem is a task, a warning or an error, and where the directives have it.
-type OutlineItem struct {
-	// Kind is "task", "warning" or "error".
-	Kind string `json:"kind"`
-	// Line counts from 1. It is 0 for the whole file.
-	Line int    `json:"line"`
-	Text string `json:"text"`
-}
-
 // Directives returns the text of the DirectivesFile, or "" if there is none.
 func (b *Brain) Directives() (string, error) {
 	root, name, err := b.openDirectives()
@@ -63,23 +44,7 @@ func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
 	if err := replace(root, name, []byte(content)); err != nil {
 		return nil, err
 	}
-	written := &WrittenDirectives{Warnings: []string{}, Outline: []OutlineItem{}}
-	document, err := directives.Parse([]byte(content))
-	if invalid := new(directives.Error); errors.As(err, &invalid) {
-		written.Problem = err.Error()
-		for _, problem := range invalid.Problems {
-			written.Outline = append(written.Outline, OutlineItem{"error", problem.Line, problem.Message})
-		}
-		return written, nil
-	}
-	written.TaskCount = len(document.Tasks)
-	for _, warning := range document.Warnings {
-		written.Warnings = append(written.Warnings, warning.String())
-		written.Outline = append(written.Outline, OutlineItem{"warning", warning.Line, warning.Message})
-	}
-	for _, task := range document.Tasks {
-		written.Outline = append(written.Outline, OutlineItem{"task", task.Line, task.Title})
-	}
+	written, _ := outlineOf(content)
 	return written, nil
 }
 

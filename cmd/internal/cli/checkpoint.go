@@ -41,7 +41,7 @@ func decideCheckpoint(approve bool) action {
 				phase = arg
 			}
 		}
-		sprint, err := ops.DecideCheckpoint(ctx, c, id, phase, approve)
+		sprint, err := ops.DecideCheckpoint(ctx, c, id, state.Checkpoint{Phase: phase}, approve)
 		if err != nil {
 			return err
 		}

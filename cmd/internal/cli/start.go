@@ -45,7 +45,7 @@ func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error
 		}
 		return showPlan(out, sprint)
 	case in.on("abandon"):
-		record, err = ops.AbandonSprint(ctx, c)
+		record, err = ops.AbandonSprint(ctx, c, "")
 	case in.on("resume"):
 		record, err = ops.ResumeSprint(ctx, c, "", options.Unattended)
 	default:

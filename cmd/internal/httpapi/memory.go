@@ -13,6 +13,7 @@ func memoryRoutes() []Route {
 	return []Route{
 		get("/api/sprint", "The latest sprint's log", getSprintLog),
 		get("/api/history", "Every sprint's log, oldest first", getHistory),
+		get("/api/history/report", "The logs in numbers, and what is wrong with those that cannot be read", reportHistory),
 		get("/api/memory", "The text of MEMORY.md", getMemory),
 		get("/api/debt", "The text of DEBT.md, and its rows", getDebt),
 		get("/api/doctor", "The health checks", getDoctor),
@@ -82,6 +83,8 @@ type historyEntry struct {
 	wordedMetrics
 	Log ops.SprintLog `json:"log" jsonschema:"the same in numbers"`
 }
+
+func reportHistory(c *call) (*ops.HistoryReport, error) { return ops.ReportHistory(c.ctx, c.caller) }
 
 func getHistory(c *call) ([]historyEntry, error) {
 	logs, err := ops.History(c.ctx, c.caller, 0)

@@ -1,18 +1,16 @@
 package httpapi
 
 import (
-	"errors"
 	"net/http"
-	"strings"
+	"time"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
-	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
 )
 
 func sprintRoutes() []Route {
 	return []Route{
-		get("/api/directives", "The text of DIRECTIVES.md", getDirectives),
+		get("/api/directives", "The text of DIRECTIVES.md, with its tasks and problems", getDirectives),
 		post("/api/set-directives", "Replace DIRECTIVES.md", setDirectives),
 		post("/api/plan", "Plan the directives, and start nothing", plan),
 		post("/api/start", "Start a sprint, as a job", start).answering(http.StatusAccepted),
@@ -23,70 +21,12 @@ func sprintRoutes() []Route {
 		get("/api/sprints/{sprint}", "A sprint, or the latest, with its runs", getSprint),
 		post("/api/sprints/{sprint}/confirm", "Confirm a draft plan", confirmSprint),
 		post("/api/sprints/{sprint}/pause", "Start no more workers", pauseSprint),
-		post("/api/sprints/{sprint}/resume", "Go on with a paused sprint", resumeSprint),
+		post("/api/sprints/{sprint}/resume", "Go on with a sprint that is paused, or has something left to do", resumeSprint),
+		post("/api/sprints/{sprint}/abandon", "Give up a sprint, and keep its work so far", abandonSprint),
 		post("/api/sprints/{sprint}/checkpoint", "Approve or reject a checkpoint", decideCheckpoint).approving(),
 		get("/api/worker/{worker}/log", "A task's record and output", getWorkerLog),
 		post("/api/kill/{worker}", "Cancel a task", killWorker),
 	}
-}
-
-func getDirectives(c *call) (content, error) {
-	text, err := ops.ReadDirectives(c.ctx, c.caller)
-	return content{text}, err
-}
-
-type directivesReply struct {
-	success
-	*ops.WrittenDirectives
-}
-
-type newDirectives content
-
-func setDirectives(c *call, body newDirectives) (*directivesReply, error) {
-	if strings.TrimSpace(body.Content) == "" {
-		return nil, invalid("Missing content field")
-	}
-	written, err := ops.WriteDirectives(c.ctx, c.caller, body.Content)
-	return &directivesReply{success{true}, written}, err
-}
-
-type planRequest struct {
-	Mode  string `json:"mode,omitempty" jsonschema:"ai, structured or auto"`
-	Draft bool   `json:"draft,omitempty" jsonschema:"leaves the tasks DRAFT until the plan is confirmed"`
-}
-
-func plan(c *call, body planRequest) (*ops.Sprint, error) {
-	return ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: body.Mode, Draft: body.Draft})
-}
-
-type startRequest struct {
-	runRequest
-	Again bool `json:"again,omitempty" jsonschema:"runs directives that have run before"`
-}
-
-type startReply struct {
-	JobID  string `json:"jobId"`
-	Status string `json:"status"`
-}
-
-func start(c *call, body startRequest) (*startReply, error) {
-	var options ops.StartOptions
-	options.Permissions = body.permissions()
-	options.Again = body.Again
-	id, work, err := ops.StartJob(c.ctx, c.caller, options)
-	if errors.Is(err, state.ErrBusy) {
-		busy := c.caller.Explain(err)
-		return nil, state.Refuse("Sprint already running").Because(errcode.Busy).WithHint("%s; %s", busy.What, busy.Hint)
-	} else if err != nil {
-		return nil, err
-	}
-	c.work.Go(func() { work(c.life) })
-	return &startReply{id, "started"}, nil
-}
-
-func getJob(c *call) (*ops.Job, error) {
-	job, err := ops.GetJob(c.ctx, c.caller, c.request.PathValue("job"))
-	return job, missing(err, "Job not found")
 }
 
 func getStatus(c *call) (*ops.Status, error) {
@@ -156,15 +96,21 @@ func resumeSprint(c *call, body resumeRequest) (*sprintDetail, error) {
 	return c.sprintUnless(err)
 }
 
+func abandonSprint(c *call, _ nothing) (*sprintDetail, error) {
+	_, err := ops.AbandonSprint(c.ctx, c.caller, c.sprint())
+	return c.sprintUnless(err)
+}
+
 type decision struct {
-	Phase   string `json:"phase,omitempty"`
-	Approve *bool  `json:"approve"`
+	Phase   string    `json:"phase,omitempty"`
+	At      time.Time `json:"at,omitzero" jsonschema:"the time of the checkpoint that was shown; 409 if that one no longer waits"`
+	Approve *bool     `json:"approve"`
 }
 
 func decideCheckpoint(c *call, body decision) (*sprintDetail, error) {
 	if body.Approve == nil {
 		return nil, invalid("approve must be true or false")
 	}
-	_, err := ops.DecideCheckpoint(c.ctx, c.caller, c.sprint(), body.Phase, *body.Approve)
+	_, err := ops.DecideCheckpoint(c.ctx, c.caller, c.sprint(), state.Checkpoint{Phase: body.Phase, At: body.At}, *body.Approve)
 	return c.sprintUnless(err)
 }

@@ -96,7 +96,7 @@ func checkpoint(c *call, in checkpointInput) (_ any, err error) {
 	if in.Action == "list" {
 		sprint, err = ops.GetSprintRecord(c.ctx, c.caller, in.SprintID)
 	} else {
-		sprint, err = ops.DecideCheckpoint(c.ctx, c.caller, in.SprintID, in.Phase, in.Action == "approve")
+		sprint, err = ops.DecideCheckpoint(c.ctx, c.caller, in.SprintID, state.Checkpoint{Phase: in.Phase}, in.Action == "approve")
 	}
 	if sprint == nil {
 		sprint = &ops.SprintRecord{Sprint: &state.Sprint{}}

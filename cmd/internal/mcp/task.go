@@ -90,7 +90,7 @@ func killAll(c *call) (any, error) {
 		return nil, err
 	}
 	result := killResult{Stopped: summariesOf(tasks)}
-	sprint, err := ops.AbandonSprint(c.ctx, c.caller)
+	sprint, err := ops.AbandonSprint(c.ctx, c.caller, "")
 	if errors.Is(err, state.ErrNotFound) {
 		return result, nil
 	}

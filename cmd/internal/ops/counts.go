@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"slices"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/brain"
@@ -33,14 +34,22 @@ func countsOf(tasks []*Task) Counts {
 	}
 }
 
+// countsOfNotPassed is of the tasks that [Tally] does not count as passed.
+func countsOfNotPassed(tasks []*Task) Counts {
+	return countsOf(slices.DeleteFunc(slices.Clone(tasks), func(task *Task) bool { return task.Status == state.StatusDone }))
+}
+
 // Tally is how a sprint has gone so far. Unlike [Counts], it goes by the verdicts, so
 // that landing or cleaning a task changes nothing. A task that was marked done has passed.
 type Tally struct {
+	Total int `json:"total"`
 	// Passed includes WithDebt.
-	Total, Passed, WithDebt int
+	Passed   int `json:"passed"`
+	WithDebt int `json:"withDebt"`
 	// Duration leaves out the time in which the sprint was idle.
-	Duration time.Duration
-	Usage    state.Usage
+	Duration time.Duration `json:"-"`
+	// Usage is that of the planner, the workers and the reviewers.
+	Usage state.Usage `json:"usage"`
 }
 
 // Tally is the zero value until the sprint is complete.

@@ -11,23 +11,33 @@ import (
 // current returns a copy of a sprint's record with the alerts, clashes and metrics that
 // hold now. It takes those of the tasks that have been looked at. The rest go by their records.
 func (c *Caller) current(sprint *state.Sprint, looked []*Task) *state.Sprint {
-	var tasks []*state.Task
+	tasks, err := c.recordsOf(sprint, looked)
+	if err != nil {
+		return new(*sprint) // whatever lists the task says what is wrong with it
+	}
 	var landed []state.TaskID
+	for _, task := range looked {
+		if task.Standing == Landed && slices.Contains(sprint.TaskIDs, task.ID) {
+			landed = append(landed, task.ID)
+		}
+	}
+	return brain.New(c.runner()).Current(sprint, tasks, landed...)
+}
+
+// recordsOf returns the records of all of a sprint's tasks. It reads only those that have not been looked at.
+func (c *Caller) recordsOf(sprint *state.Sprint, looked []*Task) (tasks []*state.Task, err error) {
 	for _, id := range sprint.TaskIDs {
 		if i := slices.IndexFunc(looked, func(task *Task) bool { return task.ID == id }); i >= 0 {
 			tasks = append(tasks, looked[i].Task)
-			if looked[i].Standing == Landed {
-				landed = append(landed, id)
-			}
 			continue
 		}
 		task, err := c.runner().Store.Task(id)
 		if err != nil {
-			return new(*sprint) // whatever lists the task says what is wrong with it
+			return nil, err
 		}
 		tasks = append(tasks, task)
 	}
-	return brain.New(c.runner()).Current(sprint, tasks, landed...)
+	return tasks, nil
 }
 
 // forOffers is [Caller.current] with the metrics as the sprint ended, which tell whether more tasks pass now.

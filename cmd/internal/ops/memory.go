@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/state"
@@ -82,4 +83,34 @@ func History(ctx context.Context, c *Caller, last int) ([]SprintLog, error) {
 		logs = logs[max(0, len(logs)-last):]
 	}
 	return state.OrEmpty(logs), c.unlessPartial(len(logs), err)
+}
+
+// HistoryReport is the logs that could be read, oldest first, and what is wrong with each of the others.
+type HistoryReport struct {
+	Logs       []CountedLog `json:"logs"`
+	Unreadable []string     `json:"unreadable"`
+}
+
+// CountedLog is a sprint's log, with how many of its NoGoTasks never ran.
+type CountedLog struct {
+	SprintLog
+	NotRunTasks int `json:"notRunTasks"`
+}
+
+// ReportHistory is [History] for a view that adds the logs up, and so must say which it lacks.
+func ReportHistory(ctx context.Context, c *Caller) (*HistoryReport, error) {
+	files, err := c.openMemory(ctx, readers)
+	if err != nil {
+		return nil, err
+	}
+	c.catchUp(ctx)
+	logs, problems := files.History()
+	report := &HistoryReport{Logs: []CountedLog{}, Unreadable: []string{}}
+	for _, log := range logs {
+		report.Logs = append(report.Logs, CountedLog{log, log.NeverRan()})
+	}
+	if problems != nil {
+		report.Unreadable = strings.Split(problems.Error(), "\n") // joined errors take a line each
+	}
+	return report, nil
 }

@@ -18,6 +18,8 @@ func sprintOperations() []operation {
 		return func(w *world, c *Caller) error { return only(ResumeSprint(w.ctx, c, "", unattended)) }
 	}
 	return []operation{
+		{name: "InspectDirectives", allowed: everyone, do: plain(InspectDirectives)},
+		{name: "ReportHistory", allowed: everyone, do: plain(ReportHistory)},
 		{name: "WriteDirectives", allowed: allButReaders, given: nothing, do: with(WriteDirectives, "## Task 1: Other\n")},
 		{name: "Plan", allowed: allButReaders, given: nothing, do: with(Plan, PlanOptions{})},
 		{name: "Plan from a file", allowed: userAlone, given: nothing, do: func(w *world, c *Caller) error {
@@ -38,9 +40,9 @@ func sprintOperations() []operation {
 		{name: "ResumeSprint that approves all", allowed: withToken, given: paused(state.Permissions{AutoApprove: true}), do: resume(false)},
 		// The rest is tried by the scripts in unattended, which have a sandbox.
 		{name: "ResumeSprint unattended", allowed: withToken, takesProcess: true, given: paused(state.Permissions{}), do: resume(true)},
-		{name: "AbandonSprint", allowed: userOrAgent, given: (*world).sprintRunning, do: plain(AbandonSprint)},
+		{name: "AbandonSprint", allowed: userOrAgent, given: (*world).sprintRunning, do: with(AbandonSprint, "")},
 		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
-			return only(DecideCheckpoint(w.ctx, c, "", "plan", true))
+			return only(DecideCheckpoint(w.ctx, c, "", state.Checkpoint{Phase: "plan"}, true))
 		}},
 		{name: "TidySprint", allowed: allButReaders, do: with(TidySprint, TidyOptions{})},
 	}

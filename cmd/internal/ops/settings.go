@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/git-deckent/git-deckent/internal/errcode"
+	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/runner/project"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -67,7 +68,20 @@ func SetHarmless(ctx context.Context, c *Caller, values map[string]json.RawMessa
 	} else if err != nil {
 		return nil, err
 	}
+	c.warnOfOutdatedPlan(ctx)
 	return GetSettings(ctx, c)
+}
+
+// warnOfOutdatedPlan says so if the plan that waits would not run as it is, which a new setting may have caused.
+func (c *Caller) warnOfOutdatedPlan(ctx context.Context) {
+	b := brain.New(c.runner())
+	latest, err := b.Latest()
+	if err != nil || latest == nil || latest.Status != state.SprintPlanning {
+		return // the setting is saved all the same
+	}
+	if plan, err := b.View(ctx, latest); err == nil && plan.Outdated {
+		c.runner().Notice(state.Say("%s must be planned again: %v", plan.ID, plan.WhyOutdated))
+	}
 }
 
 // IsConfigured reports whether the project has settings of its own.

@@ -22,9 +22,14 @@ type Sprint struct {
 	Withheld []Withheld `json:"withheld,omitempty"`
 	// Next has the commands that are worth typing, the most useful first.
 	Next []Step `json:"next"`
+	// Tally has the counts that every view gives, and NotPassed says where the rest of the tasks stand.
+	Tally     Tally  `json:"tally"`
+	NotPassed Counts `json:"notPassed"`
+	// Obstacles says which tasks the sprint has given up on, and what to do about each.
+	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	// WhyResume says what resuming would do, if the sprint can be resumed.
+	WhyResume string `json:"whyResume,omitempty"`
 
-	// Tally has the counts and the duration that every view gives.
-	Tally Tally `json:"-"`
 	// BriefAlerts is Alerts for a person to read, with many conflicts folded into a few lines.
 	BriefAlerts []state.Alert `json:"-"`
 }
@@ -86,6 +91,7 @@ func (c *Caller) describeSprint(ctx context.Context, view *brain.Sprint, err err
 		Sprint: view, SprintStanding: c.sprintStandingOf(current, tasks), Tasks: tasks, Counts: countsOf(tasks),
 		Actions: c.sprintActions(facts), Next: addSteps(state.OrEmpty(sprintSteps(facts)), stepsToRead(facts)...),
 		Withheld: c.withheldFromSprint(facts), Tally: tallyOf(current, tasks), BriefAlerts: foldConflicts(view.Alerts, conflicts),
+		NotPassed: countsOfNotPassed(tasks), Obstacles: obstaclesOf(facts, conflicts), WhyResume: facts.whyResume,
 	}, err
 }
 

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"errors"
 
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
@@ -15,7 +16,7 @@ func (c *Caller) findLatest(ctx context.Context, needed access, id string) (*bra
 	}
 	latest, err := b.Latest()
 	if err == nil && (latest == nil || latest.ID != meant.ID) {
-		return nil, nil, state.Refuse("%s is not the latest sprint", meant.ID)
+		return nil, nil, state.Refuse("%s is not the latest sprint", meant.ID).WithHint("see the latest with 'git deckent status'")
 	}
 	return b, meant, err
 }
@@ -85,28 +86,16 @@ func ResumeSprint(ctx context.Context, c *Caller, id string, unattended bool) (*
 	return c.recordOf(sprint), nil
 }
 
-// AbandonSprint gives up the running or paused sprint, and keeps its work so far.
-func AbandonSprint(ctx context.Context, c *Caller) (*SprintRecord, error) {
-	b, err := c.openBrain(ctx, accessTo[ActionAbandon])
+// AbandonSprint gives up the running or paused sprint, and keeps its work so far. No id stands for the latest.
+func AbandonSprint(ctx context.Context, c *Caller, id string) (*SprintRecord, error) {
+	b, err := c.openForLatest(ctx, accessTo[ActionAbandon], id)
 	if err != nil {
 		return nil, err
 	}
 	sprint, err := b.Abandon(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return c.recordOf(sprint), nil
-}
-
-// DecideCheckpoint approves or rejects the checkpoint at which a sprint waits.
-// The sprint's id and the phase, where given, must be that checkpoint's.
-func DecideCheckpoint(ctx context.Context, c *Caller, id, phase string, approve bool) (*SprintRecord, error) {
-	b, err := c.openForLatest(ctx, deciders, id)
-	if err != nil {
-		return nil, err
-	}
-	sprint, err := b.Decide(id, phase, approve)
-	if err != nil {
+	if id != "" && errors.Is(err, state.ErrNotFound) {
+		return nil, state.Refuse("%s is neither running nor paused", id).WithHint("see it with 'git deckent status'")
+	} else if err != nil {
 		return nil, err
 	}
 	return c.recordOf(sprint), nil

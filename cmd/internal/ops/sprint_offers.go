@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -14,12 +15,19 @@ type sprintFacts struct {
 	// isLatest is false for an earlier sprint, and for a plan that was not stored.
 	isLatest bool
 	// outdated is true for a plan of directives that have changed since.
-	outdated             bool
+	outdated bool
+	// whyResume is empty unless the sprint can be resumed.
+	whyResume            string
 	untrusted, insideRun bool
 }
 
 func (c *Caller) sprintFactsOf(record *state.Sprint, tasks []*Task, isLatest bool) sprintFacts {
-	return sprintFacts{record: record, tasks: tasks, isLatest: isLatest, untrusted: c.isUntrusted(c.runner().Home), insideRun: c.insideRun()}
+	facts := sprintFacts{record: record, tasks: tasks, isLatest: isLatest, untrusted: c.isUntrusted(c.runner().Home), insideRun: c.insideRun()}
+	if isLatest && record.Status != state.SprintPlanning && !record.Status.Running() {
+		all, _ := c.recordsOf(record, tasks) // whatever lists a damaged task says what is wrong with it
+		facts.whyResume = brain.WhyResume(record, all)
+	}
+	return facts
 }
 
 func (c *Caller) sprintActions(sprint sprintFacts) []Action {
@@ -42,7 +50,7 @@ func (c *Caller) sprintActions(sprint sprintFacts) []Action {
 		offer(ActionConfirm, planned && hasDrafts)
 		offer(ActionStart, planned && !sprint.untrusted)
 		offer(ActionPause, status.Running())
-		offer(ActionResume, (status == state.SprintPaused || passesMoreNow(sprint)) && c.checkPermissions(sprint.record.Permissions) == nil)
+		offer(ActionResume, sprint.whyResume != "" && c.checkPermissions(sprint.record.Permissions) == nil)
 		offer(ActionAbandon, status.Running() || status == state.SprintPaused)
 	}
 	offer(ActionLand, canLandWholeSprint(sprint) && !sprint.untrusted)
@@ -50,6 +58,7 @@ func (c *Caller) sprintActions(sprint sprintFacts) []Action {
 }
 
 // passesMoreNow reports whether a task was fixed after the sprint ended, so that what it blocked could run.
+// Resuming then comes before landing.
 func passesMoreNow(sprint sprintFacts) bool {
 	record := sprint.record
 	if record.Status != state.SprintComplete || record.Abandoned || record.Metrics == nil {
@@ -100,6 +109,8 @@ func sprintSteps(sprint sprintFacts) []Step {
 		return []Step{step("checkpoint approve", say("let the sprint pass its %s checkpoint", waiting.Phase))}
 	case record.Status.Running():
 		return []Step{step("start --resume", say("follow the sprint"))}
+	case sprint.whyResume != "":
+		return append(stepsAfterSprint(sprint), step("start --resume", say("try again what the sprint left undone")))
 	}
 	return stepsAfterSprint(sprint)
 }

@@ -16,7 +16,7 @@ type SprintStanding struct {
 
 // sprintStandingOf takes those of the sprint's tasks that have been looked at. The rest go by their records.
 func (c *Caller) sprintStandingOf(sprint *state.Sprint, looked []*Task) SprintStanding {
-	waiting := waitingCheckpoint(sprint)
+	waiting := c.checkpointOf(sprint)
 	stands := func(standing Standing, why string) SprintStanding {
 		return SprintStanding{Standing: standing, Why: why, Checkpoint: waiting}
 	}

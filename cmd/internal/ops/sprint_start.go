@@ -19,6 +19,18 @@ func ReadDirectives(ctx context.Context, c *Caller) (string, error) {
 	return b.Directives()
 }
 
+// SavedDirectives is DIRECTIVES.md, with what planning makes of it.
+type SavedDirectives = brain.SavedDirectives
+
+// InspectDirectives is [ReadDirectives] with the file's tasks and problems, and why its last planning failed.
+func InspectDirectives(ctx context.Context, c *Caller) (*SavedDirectives, error) {
+	b, err := c.openBrain(ctx, readers)
+	if err != nil {
+		return nil, err
+	}
+	return b.InspectDirectives()
+}
+
 // WriteDirectives replaces DIRECTIVES.md.
 func WriteDirectives(ctx context.Context, c *Caller, content string) (*WrittenDirectives, error) {
 	b, err := c.openBrain(ctx, starters)

@@ -96,7 +96,7 @@ func byID(a, b *state.Task) int {
 
 func (c *Caller) statusFrom(found statusFindings) *Status {
 	record := found.sprint.Record
-	status := &Status{Dashboard: found.sprint.Dashboard, Checkpoint: waitingCheckpoint(record), Next: []Step{}}
+	status := &Status{Dashboard: found.sprint.Dashboard, Checkpoint: c.checkpointOf(record), Next: []Step{}}
 	for _, task := range c.markConflicts(c.describe(found.tasks), found.conflicts) {
 		if isInSprint(found.sprint, task.ID) {
 			status.SprintTasks = append(status.SprintTasks, task)

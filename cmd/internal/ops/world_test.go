@@ -43,7 +43,7 @@ func newWorld(t *testing.T) *world {
 	w.user = w.caller(Terminal)
 	w.must(Trust(w.ctx, w.user, true))
 	t.Cleanup(func() {
-		_, _ = AbandonSprint(w.ctx, w.user) // there may be none
+		_, _ = AbandonSprint(w.ctx, w.user, "") // there may be none
 		w.must(StopAll(w.ctx, w.user))
 		w.must(nil, AwaitQuiet(w.ctx, w.user, time.Minute))
 	})

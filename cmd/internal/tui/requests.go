@@ -78,7 +78,7 @@ func decide(m *model, r row, approved bool) {
 		if r.task != nil {
 			_, err = ops.RespondTo(ctx, c, r.id, name, state.Reply{Approved: approved})
 		} else {
-			_, err = ops.DecideCheckpoint(ctx, c, r.id, r.phase, approved)
+			_, err = ops.DecideCheckpoint(ctx, c, r.id, state.Checkpoint{Phase: r.phase, At: r.askedAt}, approved)
 		}
 		switch {
 		case approved:

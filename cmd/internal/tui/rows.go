@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/show"
@@ -23,12 +24,14 @@ type row struct {
 	id    string
 	group int
 	task  *ops.Task
-	phase string // of the checkpoint
+	// phase and askedAt are those of the checkpoint.
+	phase   string
+	askedAt time.Time
 }
 
 func rowsOf(now *ops.Status) (rows []row) {
 	if waiting := now.Checkpoint; waiting != nil {
-		rows = append(rows, row{id: waiting.SprintID, group: groupAsking, phase: waiting.Phase})
+		rows = append(rows, row{id: waiting.SprintID, group: groupAsking, phase: waiting.Phase, askedAt: waiting.At})
 	}
 	for _, task := range now.LiveTasks {
 		rows = append(rows, row{id: string(task.ID), group: groupOf(task), task: task})

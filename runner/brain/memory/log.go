@@ -143,7 +143,7 @@ func parseLog(name, text string) (SprintLog, error) {
 	log := SprintLog{ID: state.SprintID(logNumber(name)), Tasks: []LoggedTask{}, File: name, Archived: path.Dir(name) == archiveDir}
 	lines := splitLines(text)
 	counted := false
-	seen := map[string]bool{} // a row that a person has edited follows the one that is up to date
+	lineOf := map[string]int{} // a row that a person has edited follows the one that is up to date
 	counts := map[string]*int{"total tasks": &log.TotalTasks, "completed": &log.CompletedTasks, "tech debt": &log.TechDebtTasks, "no-go": &log.NoGoTasks}
 	for i, line := range lines {
 		if title, ok := strings.CutPrefix(line, goalLabel); ok && log.Title == "" {
@@ -155,9 +155,12 @@ func parseLog(name, text string) (SprintLog, error) {
 		}
 		metric := strings.ToLower(row.word(0))
 		value := strings.ToLower(strings.Join(strings.Fields(row.word(1)), ""))
+		if lineOf[metric] > 0 {
+			continue
+		}
+		lineOf[metric] = i + 1
 		var err error
 		switch {
-		case seen[metric]:
 		case counts[metric] != nil:
 			*counts[metric], err = strconv.Atoi(value)
 			counted = true
@@ -172,13 +175,15 @@ func parseLog(name, text string) (SprintLog, error) {
 			took, err = time.ParseDuration(value)
 			log.DurationMs = took.Milliseconds()
 		}
-		seen[metric] = true
-		if err != nil {
+		if err != nil || isImpossible(log) {
 			return log, malformed(name, i+1, "%q is not a value for %s", row.word(1), row.word(0))
 		}
 	}
 	if !counted {
 		return log, malformed(name, 1, "the log has no table of metrics")
+	}
+	if log.CompletedTasks+log.NoGoTasks > log.TotalTasks || log.TechDebtTasks > log.TotalTasks {
+		return log, malformed(name, max(lineOf["total tasks"], 1), "the table counts more tasks than its Total Tasks of %d", log.TotalTasks)
 	}
 
 	workers := map[string]string{}
@@ -199,6 +204,13 @@ func parseLog(name, text string) (SprintLog, error) {
 		}
 	}
 	return log, nil
+}
+
+func isImpossible(log SprintLog) bool {
+	if coverage := log.CoveragePercent; coverage != nil && (*coverage < 0 || *coverage > 100) {
+		return true
+	}
+	return min(log.TotalTasks, log.CompletedTasks, log.TechDebtTasks, log.NoGoTasks) < 0 || log.DurationMs < 0
 }
 
 // itemsUnder reads back what list wrote under a heading.

@@ -1,0 +1,88 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Obstacle is a task that keeps its sprint from passing, and that only the user can take further.
+type Obstacle struct {
+	TaskID state.TaskID `json:"taskId"`
+	// Blocks lists the tasks that have not run because of it.
+	Blocks []state.TaskID `json:"blocks,omitempty"`
+	// Remedy says what to do. The task's own why says what is wrong.
+	Remedy string `json:"remedy"`
+}
+
+// obstaclesOf leaves out a task that is only blocked by another, since mending that other one frees it.
+func obstaclesOf(sprint sprintFacts, conflicts []Conflict) (obstacles []Obstacle) {
+	mayGoOn := sprint.isLatest && !sprint.record.Abandoned
+	for _, task := range sprint.tasks {
+		isGivenUp := task.Final || sprint.record.Status == state.SprintComplete
+		obstacle := Obstacle{TaskID: task.ID, Blocks: blockedBehind(task, sprint.tasks)}
+		switch {
+		case !isGivenUp, task.Status == state.StatusDone, task.State.Active():
+			continue
+		case task.State.Waiting():
+			if !mayGoOn || !hasClashingDependencies(task) {
+				continue
+			}
+			obstacle.Remedy = remedyForClash(task, sprint.tasks, conflicts)
+		case task.State == state.Cleaned && len(obstacle.Blocks) == 0:
+			continue // the user has dealt with it
+		case mayGoOn && len(obstacle.Blocks) > 0:
+			obstacle.Remedy = say("%v; then resume the sprint", remedyForFailure(task))
+		default:
+			obstacle.Remedy = remedyForFailure(task)
+		}
+		obstacles = append(obstacles, obstacle)
+	}
+	return obstacles
+}
+
+// blockedBehind finds the tasks that wait for one, directly or through others.
+func blockedBehind(blocker *Task, tasks []*Task) []state.TaskID {
+	chain := []state.TaskID{blocker.ID}
+	for next := 0; next < len(chain); next++ {
+		for _, task := range tasks {
+			if task.State.Waiting() && slices.Contains(task.facts.blockedBy, chain[next]) && !slices.Contains(chain, task.ID) {
+				chain = append(chain, task.ID)
+			}
+		}
+	}
+	return slices.SortedFunc(slices.Values(chain[1:]), state.TaskID.Compare)
+}
+
+func remedyForFailure(task *Task) string {
+	switch {
+	case task.State == state.Cleaned:
+		return say("restore it, and make it pass")
+	case task.NeedsVerify():
+		return say("run its checks again, since it has changed")
+	case task.Advice != "":
+		return task.Advice
+	case len(task.Runs) == 0:
+		return say("fix what kept it from starting")
+	}
+	return say("reply to its agent, or fix its worktree and run its checks, or mark it done")
+}
+
+// hasClashingDependencies reports whether a task was blocked although all of its dependencies have passed.
+func hasClashingDependencies(task *Task) bool {
+	return len(task.facts.blockedBy) == 0 && len(task.BlockedBy) > 0 && task.Problem != ""
+}
+
+func remedyForClash(blocked *Task, tasks []*Task, conflicts []Conflict) string {
+	for _, task := range tasks {
+		if slices.Contains(blocked.BlockedBy, task.ID) && task.NeedsVerify() {
+			return say("run the checks of %s, which has changed; then resume the sprint", task.ID)
+		}
+	}
+	for _, conflict := range conflicts {
+		if slices.Contains(blocked.BlockedBy, conflict.A) && slices.Contains(blocked.BlockedBy, state.TaskID(conflict.B)) {
+			return say("change %s or %s so that they merge, and run its checks; then resume the sprint", conflict.A, conflict.B)
+		}
+	}
+	return say("its dependencies no longer seem to conflict, so resume the sprint")
+}

@@ -1,0 +1,54 @@
+package brain
+
+import (
+	"fmt"
+
+	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// modelSettings names the settings that planning builds into the tasks. A sprint reads all others when it starts.
+func modelSettings(settings *config.Config) string {
+	mode := settings.Active()
+	return fmt.Sprintf("default_model=%s haiku_allowed=%t", mode.DefaultModel, mode.HaikuAllowed)
+}
+
+// whyOutdated says why a stored plan must be made again before it runs, or is empty.
+func (b *Brain) whyOutdated(plan *state.Sprint, document *directives.Document, settings *config.Config) string {
+	switch {
+	case plan.Home != b.runner.Home:
+		return state.Say("this plan was made in another checkout").String()
+	case document == nil || !b.waitsFor(plan, document):
+		return state.Say("the directives have changed since this plan was made").String()
+	case settings != nil && plan.ModelSettings != "" && plan.ModelSettings != modelSettings(settings):
+		return state.Say("the mode or its models have changed since this plan was made").String()
+	case b.paysResolvedDebt(plan):
+		return state.Say("a debt that this plan would pay has been resolved since").String()
+	}
+	return ""
+}
+
+// readPlanInputs reads what a plan would be made from now. It gives no notice, and nil for what cannot be read.
+func (b *Brain) readPlanInputs() (document *directives.Document, settings *config.Config) {
+	text, _ := b.Directives() // what cannot be read is not what was planned
+	if parsed, err := directives.Parse([]byte(text)); err == nil {
+		document = parsed
+	}
+	if loaded, err := config.Load(b.runner.Home); err == nil {
+		settings = loaded
+	}
+	return document, settings
+}
+
+// requireShownPlan refuses unless starting would run the plan with that id, as it is stored.
+// The id is enough to name a plan, because one with other tasks or directives always gets a new id.
+func (b *Brain) requireShownPlan(id string, latest *state.Sprint, document *directives.Document, settings *config.Config) error {
+	if latest == nil || latest.ID != id || latest.Status != state.SprintPlanning {
+		return state.Refuse("%s is no longer the plan that waits", id).WithHint("look at the latest sprint before you start")
+	}
+	if why := b.whyOutdated(latest, document, settings); why != "" {
+		return state.Refuse("%s was not started: %v", id, why).WithHint("plan again, and look at the new plan")
+	}
+	return nil
+}
