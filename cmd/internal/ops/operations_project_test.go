@@ -40,7 +40,7 @@ func sprintOperations() []operation {
 		{name: "ResumeSprint that approves all", allowed: withToken, given: paused(state.Permissions{AutoApprove: true}), do: resume(false)},
 		// The rest is tried by the scripts in unattended, which have a sandbox.
 		{name: "ResumeSprint unattended", allowed: withToken, takesProcess: true, given: paused(state.Permissions{}), do: resume(true)},
-		{name: "AbandonSprint", allowed: userOrAgent, given: (*world).sprintRunning, do: with(AbandonSprint, "")},
+		{name: "AbandonSprint", allowed: allButReaders, given: (*world).sprintRunning, do: with(AbandonSprint, "")},
 		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
 			return only(DecideCheckpoint(w.ctx, c, "", state.Checkpoint{Phase: "plan"}, true))
 		}},

@@ -112,7 +112,7 @@ func TestSprintFromDirectivesToLanding(t *testing.T) {
 	p.waitStanding("passed")
 	p.waitFor(panel("Landing"), "4 passing tasks", "tests: passed together")
 	p.waitFor(panel("Next"), "git deckent land sprint-001")
-	p.waitFor(".sp-figures", "4 of 4", "4 passed", "1 to fix a failure")
+	p.waitFor(".sp-figures", "4 of 4", "1 to fix a failure")
 	p.waitFor("[data-track='001-002'] .sp-bar.bad + .sp-bar.good")
 	p.waitFor("[data-track=Checkpoints] [aria-label='fix: approved']")
 	p.waitFor(panel("Alerts")+"li", "001-004", "outside its scope")
@@ -161,7 +161,7 @@ func TestSprintShowsConflictsAndKeepsItsAddress(t *testing.T) {
 	p.press("jj" + kb.Enter)
 	p.waitFor("h1", markup)
 	assert.Equal(t, s.board()+"/sprints/sprint-001", eval[string](p, "location.hash"))
-	p.waitGone(".page-header .button")
+	assert.Equal(t, []string{"Review the sprint"}, p.texts(".page-header .button"), "an earlier sprint cannot be steered")
 
 	// Starting now would run tasks that the page does not show.
 	s.repo.Write("DIRECTIVES.md", "## Task 1: Something else\n")

@@ -1,6 +1,6 @@
 // How the sprints went, from their logs in .brain/sprints.
 import { useResource } from "../../lib/api.js";
-import { duration, plural } from "../../lib/format.js";
+import { duration, plural, visible } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
 import { Empty, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
@@ -16,7 +16,8 @@ import { Chart } from "./chart.js";
  * @property {number} totalTasks
  * @property {number} completedTasks those with debt among them
  * @property {number} techDebtTasks
- * @property {number} noGoTasks
+ * @property {number} noGoTasks all others
+ * @property {number} notRunTasks those of them that never ran
  * @property {number | null} coveragePercent
  * @property {number} durationMs
  */
@@ -37,9 +38,9 @@ function Charts({ logs }) {
   });
   const share = { line: true, max: 100, steps: [25], format: percent };
   return html`<div class="sp-pair">
-    <${Panel} title="Tasks" tools=${html`<${Legend} entries=${[["good", "Passed"], ["warn", "With debt"], ["bad", "Failed"]]} />`}>
+    <${Panel} title="Tasks" tools=${html`<${Legend} entries=${[["good", "Passed"], ["warn", "With debt"], ["bad", "Not passed"]]} />`}>
       <${Chart} title="Tasks by outcome" steps=${[1, 2, 5, 10, 20, 50, 100, 250]} format=${String} points=${points(({ completedTasks, techDebtTasks, noGoTasks }) => [
-        `${completedTasks} passed, ${techDebtTasks} of them with debt; ${noGoTasks} failed`,
+        `${completedTasks} passed, ${techDebtTasks} of them with debt; ${noGoTasks} did not`,
         ["good", completedTasks - techDebtTasks], ["warn", techDebtTasks], ["bad", noGoTasks],
       ])} />
     <//>
@@ -73,27 +74,44 @@ function History({ projectId, logs }) {
     ]} />
     <${Charts} logs=${logs} />
     <div class="card flush"><div class="scroll" tabindex="0" role="region" aria-label="The numbers">
-      <${Table} kind="sp-numbers" headings=${["Sprint", "Tasks", "Passed", "With debt", "Failed", "Coverage", "Duration"]}>${[...logs].reverse().map((log) => html`<tr>
+      <${Table} kind="sp-numbers" headings=${["Sprint", "Tasks", "Passed", "With debt", "Failed", "Not run", "Coverage", "Duration"]}>${[...logs].reverse().map((log) => html`<tr>
         <td>
           ${sprints?.some(({ id }) => id === log.id) ? html`<a class="mono" href=${link(projectId, "sprints", log.id)}>${log.id}</a>` : html`<span class="mono muted">${log.id}</span>`}
           <span>${log.title}</span>
         </td>
-        ${[log.totalTasks, log.completedTasks, log.techDebtTasks, log.noGoTasks].map((count) => html`<td class=${count ? "" : "muted"}>${count}</td>`)}
+        ${[log.totalTasks, log.completedTasks, log.techDebtTasks, log.noGoTasks - log.notRunTasks, log.notRunTasks].map((count) => html`<td class=${count ? "" : "muted"}>${count}</td>`)}
         <td>${log.coveragePercent === null ? "–" : percent(log.coveragePercent)}</td><td>${duration(log.durationMs)}</td>
       </tr>`)}<//>
     </div></div>`;
 }
 
+/** @param {{problems: string[]}} props */
+function Unreadable({ problems }) {
+  return html`<div class="note warn" role="alert">
+    <strong>The figures leave out ${plural(problems.length, "log")} that cannot be read</strong>
+    ${problems.map((problem) => html`<p key=${problem} class="mono">${visible(problem)}</p>`)}
+    <p>Once you correct a log, its sprint counts again.</p>
+  </div>`;
+}
+
+/** @param {{projectId: string}} props */
+function NoHistory({ projectId }) {
+  return html`<${Empty} icon="chart" title="No sprint has finished yet">
+    <p>Each one adds its outcomes, duration and coverage to the charts here.</p>
+    <a class="button" href=${link(projectId, "sprint")}>Go to the sprint</a>
+  <//>`;
+}
+
 /** @param {{projectId: string}} props */
 export function HistoryPage({ projectId }) {
-  /** @type {Resource<{log: Log}[]>} */
-  const { data, error } = useResource("/api/history", projectId);
+  /** @type {Resource<{logs: Log[], unreadable: string[]}>} */
+  const { data, error } = useResource("/api/history/report", projectId);
+  const { logs = [], unreadable = [] } = data ?? {};
   return html`<div class="page">
     <${PageHeader} title="History" detail="How each finished sprint went" />
-    ${!data ? html`<${Loading} error=${error} />` : data.length ? html`<${History} projectId=${projectId} logs=${data.map(({ log }) => log)} />` : html`
-      <${Empty} icon="chart" title="No sprint has finished yet">
-        <p>Each one adds its outcomes, duration and coverage to the charts here.</p>
-        <a class="button" href=${link(projectId, "sprint")}>Go to the sprint</a>
-      <//>`}
+    ${!data && html`<${Loading} error=${error} />`}
+    ${unreadable.length > 0 && html`<${Unreadable} problems=${unreadable} />`}
+    ${logs.length > 0 && html`<${History} projectId=${projectId} logs=${logs} />`}
+    ${data && logs.length + unreadable.length === 0 && html`<${NoHistory} projectId=${projectId} />`}
   </div>`;
 }

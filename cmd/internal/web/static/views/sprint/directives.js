@@ -1,13 +1,15 @@
 // The editor of DIRECTIVES.md, beside what planning would make of it.
 import { call, post, submit, useAction, useResource } from "../../lib/api.js";
-import { sentence } from "../../lib/format.js";
+import { useDraft } from "../../lib/drafts.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
-import { ErrorNote, Loading, PageHeader, Panel } from "../../lib/parts.js";
+import { hideNotices } from "../../lib/notices.js";
+import { Ago, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
 import { html, useRef, useState } from "../../lib/view.js";
+import { Help, Outline, PlanningChoices, tones } from "./outline.js";
 import { SprintTabs } from "./shared.js";
 
-/** @import { OutlineItem } from "./types.js" */
+/** @import { SavedDirectives } from "./types.js" */
 
 const example = `# Pay by invoice
 
@@ -23,43 +25,23 @@ Add an invoices table and its queries.
 
 /** @typedef {{text: string, base: string}} Draft an edit, and the file as it was when that began */
 
-/** Keeps an edit while the user looks at other views. @param {string} projectId @returns {[Draft | null, (draft: Draft | null) => void]} */
-function useDraft(projectId) {
-  const key = `agentdeck.directives.${projectId}`;
-  const [draft, show] = useState(() => JSON.parse(sessionStorage.getItem(key) ?? "null"));
-  return [draft, (next) => {
-    show(next);
-    sessionStorage.setItem(key, JSON.stringify(next));
-  }];
+/** @param {string} projectId @returns {[Draft | null, (draft: Draft | null) => void]} */
+function useEdit(projectId) {
+  const [stored, store] = useDraft(`${projectId} directives`);
+  return [stored ? JSON.parse(stored) : null, (draft) => store(draft ? JSON.stringify(draft) : "")];
+}
+
+/** @param {{failedPlan: NonNullable<SavedDirectives["failedPlan"]>}} props */
+function FailedPlan({ failedPlan: { problem, hint, at } }) {
+  return html`<${ErrorNote} error=${{ message: problem, hint }}><small>Planning was last tried <${Ago} time=${at} /></small><//>`;
 }
 
 /** The server sends a file's bytes as if they were UTF-8, and saving those would spoil it. @param {string} text */
 const garbled = (text) => text.includes("\0") || text.includes("\uFFFD");
 
-const tones = { task: "", warning: "warn", error: "bad" };
-
-/** @param {{title: string, items: OutlineItem[], goTo: (line: number) => void}} props */
-function Outline({ title, items, goTo }) {
-  if (items.length === 0) return null;
-  return html`<${Panel} title=${title} count=${items.length} tools=${html`<small>As last saved</small>`}>
-    <div class="sp-outline" role="status">${items.map(({ kind, line, text }) => html`<button type="button" onClick=${() => goTo(line)}>
-      <span class="badge ${tones[kind]}">${line ? `Line ${line}` : "File"}</span>
-      <span>${kind === "task" ? text : sentence(text)}${kind === "error" && html`<small>Stops the planning</small>`}</span>
-    </button>`)}</div>
-  <//>`;
-}
-
-function Help() {
-  return html`<${Panel} title="How to write them"><div class="sp-notes sp-help padded muted">
-    <p>Give each task a heading such as <code>## Task 1: Title</code>, or describe a goal for an agent to plan.</p>
-    <p>Under a heading, you may add <code>- Scope:</code>, <code>- Files:</code> and <code>- Depends on:</code>.</p>
-    <p>Saving lists the tasks and any problems.</p>
-  </div><//>`;
-}
-
-/** @param {{projectId: string, saved: string, reload: () => void}} props */
-function Editor({ projectId, saved, reload }) {
-  const [draft, setDraft] = useDraft(projectId);
+/** @param {{projectId: string, file: SavedDirectives, reload: () => void}} props */
+function Editor({ projectId, file: { content: saved, outline, failedPlan }, reload }) {
+  const [draft, setDraft] = useEdit(projectId);
   const { busy, error, run } = useAction();
   const [planning, setPlanning] = useState(false);
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
@@ -67,13 +49,13 @@ function Editor({ projectId, saved, reload }) {
   const shown = saved.replaceAll("\r\n", "\n");
   const text = draft?.text ?? shown;
   const dirty = text !== shown;
-  const [read, setRead] = useState({ text: "", content: /** @type {string | null} */ (null), outline: /** @type {OutlineItem[]} */ ([]) });
+  const [sent, setSent] = useState(/** @type {string | null} */ (null));
   // The user may have typed on while this page was saving.
-  const expected = (/** @type {string} */ content) => content === draft?.base || content === read.content;
+  const expected = (/** @type {string} */ content) => content === draft?.base || content === sent;
   const overtaken = dirty && !expected(saved);
   // Problems stay listed while the user fixes them, but their lines may move.
-  const outline = dirty || read.text === text ? read.outline : [];
-  const marks = new Map(read.text === text ? outline.flatMap(({ kind, line }) => (kind === "task" ? [] : [[line, tones[kind]]])) : []);
+  const problems = outline.filter(({ kind }) => kind !== "task");
+  const marks = new Map(dirty ? [] : problems.map(({ kind, line }) => [line, tones[kind]]));
   const lines = text.split("\n");
 
   /** @param {string} next */
@@ -96,13 +78,15 @@ function Editor({ projectId, saved, reload }) {
       if (!expected((await call("/api/directives", projectId)).content)) return reload();
       const content = saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
       const written = await post("/api/set-directives", projectId, { content });
-      setRead({ text, content, outline: written.outline });
+      setSent(content);
       if (written.problem) return;
     }
     if (saveOnly) return;
-    await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
+    const plan = await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
     // An agent may plan for minutes, and the user may have gone elsewhere.
-    if (form.isConnected) location.hash = link(projectId, "sprint");
+    if (!form.isConnected) return;
+    hideNotices(plan.notices, projectId); // the plan's page shows its warnings
+    location.hash = link(projectId, "sprint");
   }));
 
   return html`<form class="stack roomy" onSubmit=${send} onKeyDown=${submitOnEnter}>
@@ -113,6 +97,7 @@ function Editor({ projectId, saved, reload }) {
       </button>
     <//>
     <${ErrorNote} error=${error} />
+    ${failedPlan && !error && !busy && html`<${FailedPlan} failedPlan=${failedPlan} />`}
     ${overtaken && html`<div class="note warn" role="alert">
       <strong>DIRECTIVES.md has changed on disk since you began this edit</strong>
       <pre class="code">${shown}</pre>
@@ -135,18 +120,10 @@ function Editor({ projectId, saved, reload }) {
         </div>`}
       </section>
       <div class="stack roomy">
-        <${Outline} title="Problems" items=${outline.filter(({ kind }) => kind !== "task")} goTo=${goTo} />
+        <${Outline} title="Problems" items=${problems} goTo=${goTo} />
         <${Outline} title="Tasks" items=${outline.filter(({ kind }) => kind === "task")} goTo=${goTo} />
         ${outline.length === 0 && html`<${Help} />`}
-        <${Panel} title="Planning"><div class="stack padded">
-          <label class="field">Who plans<select class="input" name="mode">
-            <option value="">As the settings say</option>
-            <option value="structured">Nobody: the tasks as written</option>
-            <option value="ai">An agent</option>
-            <option value="auto">An agent, if there are no headings</option>
-          </select></label>
-          <label class="choice"><input type="checkbox" name="asDraft" /><span>Plan as a draft<small>No task can run until you confirm or start the plan.</small></span></label>
-        </div><//>
+        <${PlanningChoices} />
       </div>
     </div>
   </form>`;
@@ -157,6 +134,6 @@ export function DirectivesPage({ projectId }) {
   const { data, error, reload } = useResource("/api/directives", projectId);
   return html`<div class="page">
     <${SprintTabs} projectId=${projectId} current="directives" />
-    ${data ? html`<${Editor} projectId=${projectId} saved=${data.content} reload=${reload} />` : html`<${Loading} error=${error} />`}
+    ${data ? html`<${Editor} projectId=${projectId} file=${data} reload=${reload} />` : html`<${Loading} error=${error} />`}
   </div>`;
 }

@@ -1,9 +1,11 @@
 // What a sprint found: its alerts, its conflicts, and whether its work can land.
-import { plain, plural, sentence } from "../../lib/format.js";
+import { plural, sentence, visible } from "../../lib/format.js";
+import { Hint } from "../../lib/hints.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Ago, ErrorNote, Loading, Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
+import { FailedOutput } from "./failures.js";
 
 /** @import { Alert, Conflict, Sprint } from "./types.js" */
 
@@ -14,11 +16,14 @@ export const alertTone = ({ level }) => ({ CRITICAL: "bad", WARNING: "warn" })[l
 export function Alerts({ alerts }) {
   // Conflicts and the combined check have panels of their own.
   const shown = alerts.filter(({ source }) => source !== "conflicts" && source !== "combined").reverse();
-  return html`<${Panel} title="Alerts" count=${shown.length || undefined}>
-    ${shown.length === 0 && html`<p class="padded muted">The sprint has no alert.</p>`}
+  if (shown.length === 0) return null;
+  return html`<${Panel} title="Alerts" count=${shown.length}>
     <ul class="list">${shown.map((alert) => html`<li class="sp-finding">
       <span class="mark ${alertTone(alert)}"><${Icon} name="alert" /></span>
-      <div><p class="prose">${sentence(alert.message)}</p><small>${sentence(alert.level.toLowerCase())} · <${Ago} time=${alert.timestamp} /></small></div>
+      <div>
+        <p class="prose"><${Hint} text=${visible(sentence(alert.message))} /></p>
+        <small>${sentence(alert.level.toLowerCase())} · <${Ago} time=${alert.timestamp} /></small>
+      </div>
     </li>`)}</ul>
   <//>`;
 }
@@ -38,15 +43,18 @@ export function Conflicts({ projectId, taskIds, conflicts: { data, error } }) {
   <//>`;
 }
 
-/** @param {{sprint: Sprint}} props */
-export function Landing({ sprint: { counts, target, combined } }) {
+/** @param {{projectId: string, sprint: Sprint}} props */
+export function Landing({ projectId, sprint: { id, counts, target, combined } }) {
   const checks = combined?.checks ?? [];
   const problem = counts.passed > 0 && combined?.problem;
   return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">
-      <p class="muted">${counts.landed} of ${plural(counts.total, "task")} landed on ${target}. ${counts.passed > 0 && `${plural(counts.passed, "passing task")} not landed yet.`}</p>
-      <${ErrorNote} error=${problem && { message: problem, hint: "that was when the sprint ended" }} />
-      ${problem && checks.map((check) => !check.passed && check.output && html`<pre class="code" tabindex="0">${plain(check.output)}</pre>`)}
+      <p class="muted">
+        ${counts.landed} of ${plural(counts.total, "task")} landed on ${target}.
+        ${counts.passed > 0 && html` <a href=${link(projectId, "sprints", id, "review")}>Review and land ${plural(counts.passed, "passing task")}</a>.`}
+      </p>
+      <${ErrorNote} error=${problem && { message: problem, hint: "that was when they were last tried together" }} />
+      ${problem && html`<${FailedOutput} checks=${checks} />`}
     </div>
   <//>`;
 }

@@ -1,20 +1,24 @@
 // One sprint: the latest, or the one that the address names.
 import { unlessOffline, useResource } from "../../lib/api.js";
-import { duration, plural } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
-import { Ago, Command, DiffSize, Empty, ErrorNote, Loading, PageHeader, Panel, Table } from "../../lib/parts.js";
-import { NextSteps, StandingBadge } from "../../lib/standing.js";
+import { Command, Empty, ErrorNote, Loading, PageHeader, Panel } from "../../lib/parts.js";
+import { NextSteps } from "../../lib/standing.js";
 import { html, useEffect, useState } from "../../lib/view.js";
 import { projectOf, useFromGit, useItemKeys } from "../tasks/shared.js";
+import { CheckpointCard } from "./checkpoint.js";
+import { Obstacles } from "./failures.js";
 import { Alerts, Conflicts, Landing } from "./findings.js";
 import { Graph } from "./graph.js";
-import { Figures, SprintTabs } from "./shared.js";
+import { Halt, Warnings } from "./notes.js";
+import { SprintTabs } from "./shared.js";
 import { Steering } from "./steer.js";
+import { Summary } from "./summary.js";
+import { Tasks } from "./tasks.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Resource } from "../../lib/api.js" */
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
-/** @import { Conflict, Sprint, SprintRecord, SprintTask } from "./types.js" */
+/** @import { Conflict, Sprint, SprintRecord } from "./types.js" */
 
 /** The time, which moves on each second while ticking. @param {boolean} ticking */
 function useNow(ticking) {
@@ -27,65 +31,29 @@ function useNow(ticking) {
   return Date.now();
 }
 
-/** @param {{sprint: Sprint}} props */
-function Summary({ sprint: { counts, runs, startedAt, durationMs, metrics } }) {
-  const { total, ...byStanding } = counts;
-  const standings = Object.entries(byStanding).flatMap(([name, count]) => (count ? `${count} ${name === "needsYou" ? "needs you" : name}` : []));
-  const tokens = runs.reduce((sum, { usage }) => sum + (usage ? usage.inputTokens + usage.outputTokens : 0), 0);
-  const cost = runs.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0);
-  return html`<${Figures} figures=${[
-    ["Passed or landed", `${metrics?.completedTasks ?? counts.passed + counts.landed} of ${total}`, standings.join(", ")],
-    ["Time", duration(durationMs), html`Started <${Ago} time=${startedAt} />`],
-    ["Runs", runs.length, `${runs.filter(({ attempt }) => attempt > 1).length} to fix a failure`],
-    ["Tokens", tokens ? tokens.toLocaleString("en", { notation: "compact" }) : "–", cost ? `$${cost.toFixed(2)} reported` : "No cost reported"],
-  ]} />`;
-}
-
-/** @param {{projectId: string, task: SprintTask, agent?: string}} props */
-function TaskRow({ projectId, task, agent }) {
-  const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
-  return html`<tr data-task=${task.id}>
-    <td class="mono muted">${task.id}</td>
-    <td>
-      <a class="item" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
-      <div class="meta">
-        <span>${[agent ?? task.agent, task.model].filter(Boolean).join(" · ")}</span>
-        ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
-        ${scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
-      </div>
-    </td>
-    <td><${StandingBadge} of=${task} /></td>
-    <td>${task.size.files > 0 && html`<a href=${link(projectId, "tasks", task.id, "review")} title="Review"><${DiffSize} size=${task.size} /></a>`}</td>
-  </tr>`;
-}
-
 /** @param {{projectId: string, projects: ProjectOverview[], sprint: Sprint, latest: boolean}} props */
 function Body({ projectId, projects, sprint, latest }) {
-  const { id, tasks, runs, startedAt, completedAt } = sprint;
-  const live = !completedAt && Boolean(sprint.standing === "working" || sprint.checkpoint || sprint.counts.working);
+  const { tasks, runs, checkpoint, startedAt, completedAt } = sprint;
+  const live = !completedAt && Boolean(sprint.standing === "working" || checkpoint || sprint.counts.working);
   const now = useNow(live);
   /** @type {Resource<Conflict[]>} */
   const conflicts = useFromGit("/api/conflicts", projectId, tasks);
   useItemKeys();
   const times = [startedAt, completedAt, ...runs.map((run) => run.endedAt), ...(sprint.checkpoints ?? []).map(({ at }) => at)];
   const end = live ? now : Math.max(...times.map((time) => (time ? Date.parse(time) : 0)));
-  const detail = html`<${StandingBadge} of=${sprint} />${sprint.title && html`<span class="mono">${id}</span>`}<span>${plural(tasks.length, "task")}</span>
-    <span>${sprint.planningMode === "ai" ? "Planned by an agent" : "Planned as written"}</span>
-    ${sprint.target && html`<span>Lands on <span class="mono">${sprint.target}</span></span>`}`;
-  const header = { title: sprint.title || id, detail };
 
   return html`
-    ${latest ? html`<${Steering} project=${projectOf(projects, projectId)} sprint=${sprint} header=${header} />` : html`<${PageHeader} ...${header} />`}
+    <${Steering} project=${projectOf(projects, projectId)} sprint=${sprint} latest=${latest} />
+    ${checkpoint && html`<${CheckpointCard} key=${checkpoint.at} projectId=${projectId} sprint=${sprint} checkpoint=${checkpoint} />`}
+    <${Halt} sprint=${sprint} />
+    <${Warnings} projectId=${projectId} sprint=${sprint} />
     ${startedAt && html`<${Summary} sprint=${sprint} />`}
-    ${completedAt && html`<${Landing} sprint=${sprint} />`}
+    <${Obstacles} projectId=${projectId} sprint=${sprint} />
+    ${completedAt && html`<${Landing} projectId=${projectId} sprint=${sprint} />`}
     ${(completedAt || sprint.withheld) && sprint.next.length > 0 && html`<${Panel} title="Next"><div class="fields pairs padded"><${NextSteps} steps=${sprint.next} /></div><//>`}
     <${Graph} projectId=${projectId} tasks=${tasks} />
     ${startedAt && html`<${Timeline} projectId=${projectId} sprint=${sprint} end=${end} />`}
-    <${Panel} title="Tasks" count=${tasks.length}>
-      ${sprint.planningMode === "ai" && sprint.reasoning && html`<p class="sp-reasoning prose muted">${sprint.reasoning}</p>`}
-      <${Table} headings=${["ID", "Task", "State", "Changes"]}>${tasks.map((task) => html`<${TaskRow} key=${task.id} projectId=${projectId} task=${task}
-        agent=${runs.findLast(({ taskId }) => taskId === task.id)?.agent} />`)}<//>
-    <//>
+    <${Tasks} projectId=${projectId} sprint=${sprint} />
     ${startedAt && html`<div class="sp-pair">
       <${Alerts} alerts=${sprint.alerts} />
       <${Conflicts} projectId=${projectId} taskIds=${tasks.map((task) => task.id)} conflicts=${conflicts} />

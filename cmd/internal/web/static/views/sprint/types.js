@@ -4,7 +4,9 @@
 
 /** @typedef {Task & {dependencies: string[] | null, stackedOn?: string[], priority: string, debtId?: string}} SprintTask */
 /** @typedef {Run & {taskId: string, attempt: number, verdict?: string}} SprintRun */
-/** @typedef {{phase: string, status: "pending" | "approved" | "rejected", at: string}} Checkpoint */
+/** @typedef {{phase: string, status: "pending" | "approved" | "rejected", at: string, taskIds?: string[]}} Checkpoint */
+/** @typedef {{taskId: string, blocks?: string[], remedy: string}} Obstacle */
+/** @typedef {{inputTokens: number, outputTokens: number, costUsd?: number}} Usage */
 /** @typedef {{level: string, message: string, source?: string, timestamp: string}} Alert */
 /** @typedef {{a: string, b: string, paths: string[]}} Conflict */
 
@@ -26,6 +28,25 @@
  */
 
 /** @typedef {SprintFacts & Standing & {taskIds: string[]}} SprintRecord */
-/** @typedef {SprintFacts & Standing & Offer & {tasks: SprintTask[], counts: Record<string, number>, runs: SprintRun[], alerts: Alert[], durationMs: number, outdated?: boolean}} Sprint */
+
+/**
+ * @typedef {object} SprintDetail
+ * @property {SprintTask[]} tasks
+ * @property {SprintRun[]} runs
+ * @property {Record<string, number>} counts by standing
+ * @property {{total: number, passed: number, withDebt: number, usage: Usage}} tally by verdict, as in History
+ * @property {Record<string, number>} notPassed the rest of the tally, by standing
+ * @property {Alert[]} alerts
+ * @property {string[]} failures of its last steps
+ * @property {string[]} [warnings]
+ * @property {Obstacle[]} [obstacles]
+ * @property {number} durationMs
+ * @property {boolean} [outdated]
+ * @property {string} [whyOutdated]
+ * @property {string} [whyResume]
+ */
+
+/** @typedef {SprintFacts & Standing & Offer & SprintDetail} Sprint */
 
 /** @typedef {{kind: "task" | "warning" | "error", line: number, text: string}} OutlineItem */
+/** @typedef {{content: string, outline: OutlineItem[], failedPlan?: {problem: string, hint?: string, at: string}}} SavedDirectives */

@@ -1,0 +1,41 @@
+// What the user should know before they start or resume a sprint.
+import { sentence, visible } from "../../lib/format.js";
+import { Hint } from "../../lib/hints.js";
+import { hideNotices } from "../../lib/notices.js";
+import { html, useEffect } from "../../lib/view.js";
+
+/** @import { Sprint } from "./types.js" */
+
+/** @param {{text: string}} props */
+const Line = ({ text }) => html`<p><${Hint} text=${visible(sentence(text))} /></p>`;
+
+/** Says why the sprint does not go on by itself. @param {{sprint: Sprint}} props */
+export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume, alerts, failures } }) {
+  if (whyOutdated) {
+    return html`<div class="note warn" role="status"><strong>${sentence(whyOutdated)}</strong><p>Plan again before you start.</p></div>`;
+  }
+  if (status === "PAUSED") {
+    return html`<div class="note warn" role="status">
+      <strong>Paused${problem && html`: <${Hint} text=${visible(problem)} />`}</strong>
+      ${counts.working > 0 && html`<p>Running workers finish, and no more begin.</p>`}
+      <p>Resuming repeats no finished work. Abandoning gives the sprint up, and keeps its work.</p>
+    </div>`;
+  }
+  // The sprint's own critical alert is that its budget is spent.
+  const causes = [...alerts.filter(({ source, level }) => source === "brain" && level === "CRITICAL").map(({ message }) => message), ...failures];
+  return whyResume && html`<div class="note accent" role="status">
+    <strong>You can resume this sprint: ${whyResume}</strong>
+    ${causes.map((text) => html`<${Line} key=${text} text=${text} />`)}
+  </div>`;
+}
+
+/** @param {{projectId: string, sprint: Sprint}} props */
+export function Warnings({ projectId, sprint }) {
+  const { warnings, startedAt } = sprint;
+  // The replies to Plan and to Start bring the same texts as notices.
+  useEffect(() => hideNotices(warnings, projectId), [sprint]);
+  return warnings && html`<section class="note warn" aria-label="The sprint's warnings">
+    <strong>${startedAt ? "When it was planned and started" : "When it was planned"}</strong>
+    ${warnings.map((text) => html`<${Line} key=${text} text=${text} />`)}
+  </section>`;
+}
