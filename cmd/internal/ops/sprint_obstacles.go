@@ -17,28 +17,36 @@ type Obstacle struct {
 
 // obstaclesOf leaves out a task that is only blocked by another, since mending that other one frees it.
 func obstaclesOf(sprint sprintFacts, conflicts []Conflict) (obstacles []Obstacle) {
-	mayGoOn := sprint.isLatest && !sprint.record.Abandoned
 	for _, task := range sprint.tasks {
 		isGivenUp := task.Final || sprint.record.Status == state.SprintComplete
-		obstacle := Obstacle{TaskID: task.ID, Blocks: blockedBehind(task, sprint.tasks)}
-		switch {
-		case !isGivenUp, task.Status == state.StatusDone, task.State.Active():
+		if !isGivenUp || task.Status == state.StatusDone || task.State.Active() {
 			continue
-		case task.State.Waiting():
-			if !mayGoOn || !hasClashingDependencies(task) {
-				continue
-			}
-			obstacle.Remedy = remedyForClash(task, sprint.tasks, conflicts)
-		case task.State == state.Cleaned && len(obstacle.Blocks) == 0:
-			continue // the user has dealt with it
-		case mayGoOn && len(obstacle.Blocks) > 0:
-			obstacle.Remedy = say("%v; then resume the sprint", remedyForFailure(task))
-		default:
-			obstacle.Remedy = remedyForFailure(task)
 		}
-		obstacles = append(obstacles, obstacle)
+		blocks := blockedBehind(task, sprint.tasks)
+		if remedy := remedyFor(task, len(blocks) > 0, sprint, conflicts); remedy != "" {
+			obstacles = append(obstacles, Obstacle{TaskID: task.ID, Blocks: blocks, Remedy: remedy})
+		}
 	}
 	return obstacles
+}
+
+// remedyFor is empty if the task itself needs nothing of the user.
+func remedyFor(task *Task, blocksOthers bool, sprint sprintFacts, conflicts []Conflict) string {
+	mayGoOn := sprint.isLatest && !sprint.record.Abandoned
+	neverRan := len(task.Runs) == 0
+	switch {
+	case task.State.Waiting() && mayGoOn && hasClashingDependencies(task):
+		return remedyForClash(task, sprint.tasks, conflicts)
+	case task.State.Waiting(), neverRan && !mayGoOn:
+		return ""
+	case (task.State == state.Cleaned || task.State == state.Cancelled) && !blocksOthers:
+		return "" // the user chose that
+	case neverRan && task.State != state.Failed:
+		return say("plan it again in the next sprint, with the tasks that depend on it")
+	case mayGoOn && (blocksOthers || neverRan):
+		return say("%v; then resume the sprint", remedyForFailure(task))
+	}
+	return remedyForFailure(task)
 }
 
 // blockedBehind finds the tasks that wait for one, directly or through others.
