@@ -42,6 +42,9 @@ func summaryOf(t *ops.Task) taskSummary {
 		Stale: t.Stale, Landed: t.Landed, Broken: t.Broken, Size: t.Size,
 		Model: t.Model, Dependencies: t.Dependencies, BlockedBy: t.BlockedBy, Requests: t.Pending(),
 	}
+	for i := range summary.Requests {
+		summary.Requests[i].Edits = nil // they are long, and only the user can act on them
+	}
 	if t.Evidence != nil {
 		summary.Concerns = t.Evidence.Concerns
 	}

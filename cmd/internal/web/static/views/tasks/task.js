@@ -17,6 +17,7 @@ import { Output } from "./output.js";
 import { ReplyForm } from "./reply.js";
 import { RequestForm } from "./request.js";
 import { preferGit, projectOf, useFromGit } from "./shared.js";
+import { Summary } from "./summary.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
@@ -69,6 +70,7 @@ function TaskView({ projectId, task, reload }) {
           <h2>${request.kind === "approval" ? "The agent asks for approval" : "The agent has a question"}</h2>
           <${RequestForm} projectId=${projectId} task=${task} request=${request} />
         </div>`)}</div>
+        ${!atWork(task) && html`<${Summary} task=${task} />`}
         ${!atWork(task) && html`<${Verdict} projectId=${projectId} task=${task}>
           <${Concerns} projectId=${projectId} taskId=${task.id} concerns=${task.evidence?.concerns} />
         <//>`}
