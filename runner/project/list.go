@@ -3,10 +3,7 @@ package project
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +12,6 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
-	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // Entry is a repository on the user's list of projects.
@@ -29,20 +25,12 @@ type Entry struct {
 // EntryOf describes an open repository, whether or not it is on the list.
 func EntryOf(r *runner.Runner) Entry {
 	path := cmp.Or(r.Home, r.Repo.CommonDir)
-	return Entry{ID: state.RepoKey(r.Repo.CommonDir), Name: filepath.Base(path), Path: path}
-}
-
-// ListDir is the folder that holds the list, or empty without a home folder.
-// Each project is a file named for its id, so that writers need no lock.
-func ListDir() string {
-	if config.UserDir() == "" {
-		return ""
-	}
-	return filepath.Join(config.UserDir(), "projects")
+	return Entry{ID: state.RepoKey(r.Repo.CommonDir), Name: cmp.Or(configuredName(path), filepath.Base(path)), Path: path}
 }
 
 // Add puts the repository that holds path on the list, or renames it there.
-// Nothing of the repository's is run or trusted.
+// Nothing of the repository's is run or trusted. It refuses a second working tree
+// of a listed repository, since new tasks would then land on another branch.
 func Add(ctx context.Context, name, path string) (Entry, error) {
 	const hint = "name a folder of a git repository"
 	if ListDir() == "" {
@@ -58,46 +46,58 @@ func Add(ctx context.Context, name, path string) (Entry, error) {
 		return Entry{}, err
 	}
 	entry := EntryOf(r)
-	old, _ := readEntry(entry.ID)
+	old := readEntry(entry.ID)
+	if old.Path != entry.Path && hasWorkingTree(ctx, old) {
+		return Entry{}, state.Refuse("%s is another working tree of the project %s, which stays on the list at %s", entry.Path, old.Name, old.Path).
+			WithHint("to move the project, type 'git deckent project remove %s', and then add the new folder", old.ID)
+	}
 	entry.Name = cmp.Or(strings.Join(strings.Fields(name), " "), old.Name, entry.Name)
-
-	data, err := json.Marshal(entry)
-	if err != nil {
-		return entry, err
-	}
-	temp := filepath.Join(ListDir(), rand.Text())
-	defer os.Remove(temp)
-	if err := errors.Join(os.MkdirAll(ListDir(), 0o700), os.WriteFile(temp, append(data, '\n'), 0o600)); err != nil {
-		return entry, err
-	}
-	return entry, os.Rename(temp, entryFile(entry.ID))
+	return entry, writeEntry(entry)
 }
 
-func entryFile(id string) string { return filepath.Join(ListDir(), id+".json") }
-
-func readEntry(id string) (entry Entry, err error) {
-	data, err := os.ReadFile(entryFile(id))
-	if err == nil {
-		err = json.Unmarshal(data, &entry)
+// hasWorkingTree reports whether an entry's folder is still a working tree of its repository.
+func hasWorkingTree(ctx context.Context, entry Entry) bool {
+	if entry.Path == "" {
+		return false
 	}
-	entry.ID = id
-	return entry, err
+	r, _ := runner.Open(ctx, entry.Path, runner.Options{}) // a repair that fails leaves it a repository
+	return r != nil && r.Home == entry.Path && state.RepoKey(r.Repo.CommonDir) == entry.ID
+}
+
+// Find returns the listed project that has this id.
+func Find(id string) (Entry, error) {
+	ids, err := listedIDs()
+	if err != nil {
+		return Entry{}, err
+	}
+	if !slices.Contains(ids, id) {
+		return Entry{}, notListed(id)
+	}
+	return listedEntry(id), nil
+}
+
+// listedEntry calls a project by its id if its file is damaged.
+func listedEntry(id string) Entry {
+	entry := readEntry(id)
+	entry.Name = cmp.Or(entry.Name, id)
+	return entry
+}
+
+func notListed(which string) error {
+	return state.Refuse("there is no project %s on the list", which).Because(state.ErrNotFound).
+		WithHint("see the list with 'git deckent project list'")
 }
 
 // List returns the user's projects by name. One whose file is damaged has no
 // Path, and can still be removed.
 func List() ([]Entry, error) {
-	entries := []Entry{}
-	files, err := os.ReadDir(ListDir())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	ids, err := listedIDs()
+	if err != nil {
 		return nil, err
 	}
-	for _, file := range files {
-		if id, ok := strings.CutSuffix(file.Name(), ".json"); ok {
-			entry, _ := readEntry(id)
-			entry.Name = cmp.Or(entry.Name, id)
-			entries = append(entries, entry)
-		}
+	entries := make([]Entry, len(ids))
+	for i, id := range ids {
+		entries[i] = listedEntry(id)
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return entries, nil
@@ -117,8 +117,7 @@ func Remove(which string) (Entry, error) {
 	})
 	switch len(entries) {
 	case 0:
-		return Entry{}, state.Refuse("there is no project %s on the list", which).Because(state.ErrNotFound).
-			WithHint("see the list with 'git deckent project list'")
+		return Entry{}, notListed(which)
 	case 1:
 		return entries[0], os.Remove(entryFile(entries[0].ID))
 	}

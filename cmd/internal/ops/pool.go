@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/runner/project"
@@ -36,17 +35,6 @@ type keptRepository struct {
 // StoreFolders are the folders whose files change when a project does.
 type StoreFolders struct{ Top, Tasks, Sprints string }
 
-// Project is a repository that a server can be asked about.
-type Project struct {
-	ProjectEntry
-	// Current marks the one in which the server started, listed or not.
-	Current bool   `json:"current"`
-	Problem string `json:"problem,omitempty"`
-}
-
-// ProjectListFolder is the folder whose files change when the list of projects does.
-func ProjectListFolder() string { return project.ListDir() }
-
 // NewPool returns the pool of a server that the user has started, in a repository or not.
 func NewPool(ctx context.Context, c *Caller, options Options, watch func(projectID string, folders StoreFolders)) (*Pool, error) {
 	options.ConfirmTrust = nil // nobody is there to answer
@@ -54,44 +42,11 @@ func NewPool(ctx context.Context, c *Caller, options Options, watch func(project
 	r, err := c.open(ctx, onlyTerminal)
 	if err == nil {
 		pool.current = project.EntryOf(r)
+		pool.listCurrent(ctx, r)
 	} else if !errors.Is(err, ErrNotRepository) {
 		return nil, err
 	}
 	return pool, nil
-}
-
-// List has the current project first, and then the user's list.
-func (p *Pool) List() ([]Project, error) {
-	entries, err := project.List()
-	list := []Project{}
-	if p.current.ID != "" {
-		list = append(list, Project{ProjectEntry: p.current, Current: true})
-	}
-	for _, entry := range entries {
-		if entry.ID == p.current.ID {
-			list[0].Name = entry.Name
-		} else {
-			list = append(list, Project{ProjectEntry: entry})
-		}
-	}
-	return list, err
-}
-
-// Find takes no id for the current project.
-func (p *Pool) Find(id string) (Project, error) {
-	list, err := p.List()
-	for _, listed := range list {
-		if listed.ID == id || id == "" && listed.Current {
-			return listed, nil
-		}
-	}
-	switch {
-	case err != nil:
-		return Project{}, err
-	case id == "":
-		return Project{}, invalid("the server was not started in a repository").WithHint("name a project with ?projectId=")
-	}
-	return Project{}, state.Refuse("there is no project %s", id).Because(errcode.NotFound).WithHint("/api/projects lists them")
 }
 
 // Reader returns a caller in a project that may be open already.
@@ -131,7 +86,7 @@ func (p *Pool) open(ctx context.Context, entry ProjectEntry, writes bool) (*repo
 			return nil, err
 		}
 	}
-	if project.EntryOf(opened.runner).ID != entry.ID { // git has found a repository further up
+	if state.RepoKey(opened.runner.Repo.CommonDir) != entry.ID { // git has found a repository further up
 		return nil, gone
 	}
 	if !reusable && !writes {
@@ -152,7 +107,7 @@ func (p *Pool) Repair(ctx context.Context) {
 	var open []*runner.Runner
 	p.mu.Lock()
 	for path, kept := range p.kept {
-		if err == nil && !slices.ContainsFunc(listed, func(project Project) bool { return project.Path == path }) {
+		if err == nil && !slices.ContainsFunc(listed, func(project Project) bool { return project.Path == path || project.StartedIn == path }) {
 			delete(p.kept, path)
 		} else if kept.repository != nil {
 			open = append(open, kept.repository.runner)
