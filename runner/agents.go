@@ -77,6 +77,8 @@ type AgentInfo struct {
 	Default bool   `json:"default"`
 	Path    string `json:"path,omitempty"`
 	Version string `json:"version,omitempty"`
+	// TakesModel is false for a plain command, which cannot be told which model to use.
+	TakesModel bool `json:"takesModel"`
 }
 
 // Agents lists the agent programs, and asks those that are installed for their version.
@@ -91,6 +93,7 @@ func (r *Runner) Agents(ctx context.Context, settings *config.Config) []AgentInf
 		program := settings.Agents[name]
 		path := proc.LookPath(program.Command[0])
 		infos[i] = AgentInfo{Name: name, Protocol: program.Protocol, Available: agents.IsInstalled(program), Default: name == chosen, Path: path}
+		infos[i].TakesModel = program.Protocol != "command"
 		// A command has no version flag, and a project's program must not run unasked.
 		builtIn := slices.Equal(program.Command, config.Default().Agents[name].Command)
 		if path != "" && program.Protocol != "command" && (builtIn || trusted) {

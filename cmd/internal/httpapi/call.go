@@ -38,6 +38,7 @@ func (s *server) answer(route Route, w http.ResponseWriter, r *http.Request) {
 	if route.Method == http.MethodPost {
 		c.ctx = s.life // a change is finished even if its caller has gone
 	}
+	c.tellOfToken()
 	c.enter(c.query("projectId"))
 	err := c.admit(route)
 	if err == nil {

@@ -9,7 +9,7 @@ import (
 func projectRoutes() []Route {
 	return []Route{
 		stream("/api/changes", "The id of each project whose records change", streamChanges).everywhere(),
-		get("/api/overview", "What waits in every project, from the records alone", getOverview).everywhere(),
+		get("/api/overview", "What waits in every project, from the records alone unless git is asked for", getOverview).everywhere().taking("git"),
 		get("/api/projects", "The projects", listProjects).everywhere(),
 		post("/api/projects", "Put a repository on the list", addProject).everywhere().answering(http.StatusCreated),
 		get("/api/projects/{project}", "One project", getProject).everywhere(),
@@ -69,11 +69,15 @@ type projectOverview struct {
 
 // getOverview lets no project's trouble hide the others.
 func getOverview(c *call) ([]projectOverview, error) {
+	read := ops.GetAttention
+	if c.query("git") == "1" || c.query("git") == "true" {
+		read = ops.ExamineAttention
+	}
 	list, err := c.projects.List()
 	all := make([]projectOverview, len(list))
 	for i, project := range list {
 		caller := c.projects.Reader(c.role, project.ID)
-		attention, err := ops.GetAttention(c.ctx, caller)
+		attention, err := read(c.ctx, caller)
 		if err != nil {
 			project.Problem = err.Error()
 		}

@@ -27,6 +27,16 @@ func (s *server) roleOf(r *http.Request) ops.Role {
 	return ops.HTTP
 }
 
+// tellOfToken lets a page learn from any reply that its token is that of an earlier server.
+func (c *call) tellOfToken() {
+	switch {
+	case c.role == ops.HTTPWithToken:
+		c.writer.Header().Set("Deckent-Token", "accepted")
+	case c.request.Header.Get("Authorization") != "":
+		c.writer.Header().Set("Deckent-Token", "refused")
+	}
+}
+
 // strangerKey holds, in a connection's context, a func that reports whether another user made it.
 type strangerKey struct{}
 

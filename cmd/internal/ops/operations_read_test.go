@@ -17,6 +17,7 @@ func readingOperations() []operation {
 		reads("Locate", plain(Locate)),
 		reads("GetOverview", plain(GetOverview)),
 		reads("GetAttention", plain(GetAttention)),
+		reads("ExamineAttention", plain(ExamineAttention)),
 		reads("GetStatus", plain(GetStatus)),
 		reads("CountStates", plain(CountStates)),
 		reads("ListTasks", with(ListTasks, true)),

@@ -18,7 +18,7 @@ import (
 
 const (
 	lacksToken  = "This page lacks the server's token"
-	openTheLink = "Open the link that 'git deckent web' printed"
+	openTheLink = "Open the new link that 'git deckent web' printed"
 )
 
 // storeToken loads the page again with another token in the browser's storage.
@@ -130,9 +130,9 @@ func TestAConfiguredTokenIsNeededForEveryButton(t *testing.T) {
 
 	// The link works in the open page too.
 	p.visit("#token=configured")
-	p.waitFor("h1", "Needs you")
-	p.visit(s.board() + "/tasks/000-001")
 	p.waitFor("button", "Mark done")
+	p.waitGone(".note", lacksToken)
+	assert.Equal(t, s.board()+"/tasks/000-001", eval[string](p, "location.hash"))
 }
 
 // asAnotherUser puts a proxy before the server, which refuses every call without
@@ -173,6 +173,6 @@ func TestEveryRequestCarriesTheToken(t *testing.T) {
 	p.waitFor("main [role=alert]", lacksToken, openTheLink)
 	p.waitGone(".offline")
 	p.visit("#" + s.url.Fragment)
-	p.waitFor("a.item", "Greet")
-	p.waitGone("[role=alert]")
+	p.waitFor("ins", "Hello from the run")
+	p.waitGone(".note", lacksToken)
 }

@@ -1,7 +1,7 @@
-import { changed } from "./changes.js";
+import { announce, changed } from "./changes.js";
 import { decode } from "./links.js";
 import { addNotices, forgetDismissed } from "./notices.js";
-import { tokenHeader } from "./token.js";
+import { fetchWithToken, token } from "./token.js";
 import { useEffect, useRef, useState } from "./view.js";
 
 /** What went wrong, and what to do about it. The code is the server's, or "no_answer". */
@@ -15,7 +15,7 @@ export class ApiError extends Error {
 }
 
 /** The server's own words for this are meant for a script. */
-export const needsToken = new ApiError("this page lacks the server's token", "needs_token", "open the link that 'git deckent web' printed, which holds it");
+export const needsToken = new ApiError("this page lacks the server's token", "needs_token", "open the new link that 'git deckent web' printed, here or in another tab");
 
 /** @param {import("./types.js").Failure} failure */
 export const failureOf = ({ error, code, hint }) => (code === needsToken.code ? needsToken : new ApiError(error, code, hint));
@@ -30,8 +30,7 @@ export function address(path, projectId) {
 
 /** A GET, unless the options say otherwise. @param {string} path such as "/api/tasks" @param {string} [projectId] @param {RequestInit} [options] */
 export async function call(path, projectId, options) {
-  const headers = { ...tokenHeader(), ...options?.headers };
-  const response = await fetch(address(path, projectId), { ...options, headers }).catch(() => {
+  const response = await fetchWithToken(address(path, projectId), options).catch(() => {
     throw new ApiError("the server does not answer", "no_answer", "start it again with 'git deckent web'");
   });
   const body = await response.json().catch(() => undefined);
@@ -49,7 +48,7 @@ export async function call(path, projectId, options) {
 export async function post(path, projectId, body = {}) {
   forgetDismissed();
   const reply = await call(path, projectId, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-  changed.set(projectId ?? "");
+  announce(projectId ?? "");
   return reply;
 }
 
@@ -76,6 +75,7 @@ export function useResource(path, projectId, { live = true } = {}) {
     if (!url || !path) return;
     let busy = false;
     let again = false;
+    let wasAnswered = true;
     // A slow answer that nobody wants would hold one of the browser's six connections.
     const leaving = new AbortController();
     const { signal } = leaving;
@@ -86,20 +86,23 @@ export function useResource(path, projectId, { live = true } = {}) {
       busy = true;
       while (again && !signal.aborted) {
         again = false;
-        await call(path, projectId, { signal }).then(
-          (data) => !signal.aborted && setResult({ url, data }),
-          (error) => !signal.aborted && setResult((last) => ({ url, data: last.url === url ? last.data : undefined, error })),
-        );
+        const { data, error } = await call(path, projectId, { signal }).then((data) => ({ data, error: undefined }), (error) => ({ data: undefined, error }));
+        wasAnswered = error?.code !== "no_answer";
+        if (!signal.aborted) setResult((last) => ({ url, data: error && last.url === url ? last.data : data, error }));
       }
       busy = false;
     };
     reload.current();
-    const unsubscribe = changed.subscribe((id) => live && (!id || !projectId || id === projectId) && reload.current());
+    // What the server never answered is asked again once it is back.
+    const unsubscribe = changed.subscribe((id) => (live || !wasAnswered) && (!id || !projectId || id === projectId) && reload.current());
+    // What the server offers depends on the token.
+    const forgetToken = token.subscribe(reload.current);
     // Edits in a worktree change no record, and are made in another window.
     addEventListener("focus", reload.current, { signal });
     return () => {
       leaving.abort();
       unsubscribe();
+      forgetToken();
     };
   }, [url, live]);
 
@@ -123,6 +126,8 @@ export const submit = (handle) => (/** @type {SubmitEvent & {submitter: HTMLButt
 export function useAction() {
   const [state, setState] = useState(/** @type {{busy: boolean, error?: ApiError}} */ ({ busy: false }));
   const running = useRef(false);
+  const lackedToken = state.error === needsToken;
+  useEffect(() => (lackedToken ? token.subscribe(() => setState({ busy: false })) : undefined), [lackedToken]);
   return {
     ...state,
     clear: () => setState({ busy: running.current }),

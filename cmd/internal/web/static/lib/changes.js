@@ -23,6 +23,9 @@ function share(news) {
   tabs.postMessage(news);
 }
 
+/** Tells every tab of a change that this one has made. The stream tells only of records, and a setting is none. @param {string} projectId */
+export const announce = (projectId) => share({ connection: connection.value, projectId });
+
 export function watchChanges() {
   tabs.onmessage = (event) => take(event.data);
   // This stream never ends, so the lock passes on only when this tab closes.

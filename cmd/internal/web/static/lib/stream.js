@@ -1,5 +1,5 @@
 // Server-sent events, read with fetch because EventSource cannot send the token.
-import { tokenHeader } from "./token.js";
+import { fetchWithToken } from "./token.js";
 
 /** Yields each event's fields. The server writes a field on one line. @param {Response} response */
 async function* eventsOf(response) {
@@ -21,9 +21,9 @@ async function* eventsOf(response) {
  */
 export async function followStream(url, { onData, onOpen, onBreak, signal, lastId }) {
   while (!signal?.aborted) {
-    const headers = { ...tokenHeader(), ...(lastId && { "Last-Event-ID": String(lastId) }) };
+    const headers = lastId ? { "Last-Event-ID": String(lastId) } : undefined;
     // With the cache, a second tab's request would wait for this one to end.
-    const response = await fetch(url, { headers, signal, cache: "no-store" }).catch(() => undefined);
+    const response = await fetchWithToken(url, { headers, signal, cache: "no-store" }).catch(() => undefined);
     try {
       if (!response?.ok) throw new TypeError("the stream did not open");
       onOpen?.();

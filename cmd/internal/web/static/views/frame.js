@@ -1,15 +1,11 @@
 // The navigation around every view.
-import { needsToken } from "../lib/api.js";
-import { connection } from "../lib/changes.js";
+import { chooseProject, chosenProject } from "../lib/chosen-project.js";
 import { Dialog } from "../lib/dialog.js";
-import { ignored } from "../lib/guard/guard.js";
 import { Icon } from "../lib/icons.js";
 import { useKeys } from "../lib/keys.js";
 import { link } from "../lib/links.js";
-import { Notices } from "../lib/notices.js";
-import { ErrorNote } from "../lib/parts.js";
-import { useSignal } from "../lib/signal.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
+import { Messages } from "./messages.js";
 import { needsOf, useAttention } from "./tasks/needs.js";
 
 /** @import { IconName } from "../lib/icons.js" */
@@ -67,17 +63,13 @@ export function Frame({ path, projectId, projects: loaded, children }) {
   const projects = loaded ?? [];
   const needs = useMemo(() => loaded && needsOf(loaded), [loaded]);
   useAttention(needs);
-  const stream = useSignal(connection);
-  const wasIgnored = useSignal(ignored);
   const [help, setHelp] = useState(false);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
 
-  // Views of all projects keep the last one at hand.
-  const lastId = useRef(projectId);
-  lastId.current = projectId ?? lastId.current;
-  const project = projects.find(({ id }) => id === lastId.current) ?? projects.find(({ current }) => current) ?? projects.at(0);
+  if (projectId && projects.some(({ id }) => id === projectId)) chooseProject(projectId);
+  const project = chosenProject(projects);
   const [, first = "", , third = ""] = path.split("/");
-  const section = projectId && ({ tasks: "", new: "", sprints: "sprint" }[third] ?? third);
+  const section = projectId && ({ tasks: "", new: "", review: "", sprints: "sprint" }[third] ?? third);
 
   useKeys({
     "?": () => setHelp(true),
@@ -115,18 +107,7 @@ export function Frame({ path, projectId, projects: loaded, children }) {
       </footer>
     </header></div>
     <main ref=${main} tabindex="-1">${children}</main>
-    <div class="messages">
-      <${Notices} projects=${projects} onDismiss=${() => main.current?.focus({ preventScroll: true })} />
-      <${ErrorNote} error=${loaded && stream === "needs token" && needsToken} />
-      ${wasIgnored && html`<div class="note ignored" role="status">
-        <strong>Nothing was done, because that button had just moved or changed</strong>
-        <p>Check that it is the one you mean, and press it again.</p>
-      </div>`}
-      ${stream === "lost" && html`<div class="note warn offline" role="status">
-        <strong>The server does not answer</strong>
-        <p>Running tasks carry on. Start it again with <code>git deckent web</code>, and this page will catch up.</p>
-      </div>`}
-    </div>
+    <${Messages} projects=${loaded} onDismiss=${() => main.current?.focus({ preventScroll: true })} />
     ${help && html`<${Shortcuts} onClose=${() => setHelp(false)} />`}
   </div>`;
 }

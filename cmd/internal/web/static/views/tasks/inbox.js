@@ -1,11 +1,13 @@
 // What needs the user, in all projects.
+import { chosenProject } from "../../lib/chosen-project.js";
 import { plural } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Ago, DiffSize, Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
 import { StandingBadge, toneOf } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
-import { needsOf } from "./needs.js";
+import { Briefings } from "./briefings.js";
+import { needsOf, useArrivalOrder } from "./needs.js";
 import { RequestForm } from "./request.js";
 import { useItemKeys } from "./shared.js";
 
@@ -55,19 +57,20 @@ function NeedItem({ need: { kind, headline, href, project, task, request } }) {
   return html`<${Item} ...${about} icon="file" aside=${html`<a class="button small" href="${href}/review">Review</a>`} />`;
 }
 
-/** @type {[title: string, kinds: Need["kind"][]][]} */
-const groups = [
-  ["Waiting for you", ["request", "checkpoint"]],
-  ["Failed", ["failure"]],
-  ["Ready for review", ["review"]],
-];
+/** @param {{title: string, kinds: Need["kind"][], needs: Need[]}} props */
+function Group({ title, kinds, needs }) {
+  const items = needs.filter((need) => kinds.includes(need.kind));
+  return items.length > 0 && html`<${Panel} title=${title} count=${items.length}>
+    <ul class="list">${items.map((need) => html`<${NeedItem} key=${need.key} need=${need} />`)}</ul>
+  <//>`;
+}
 
 /** @param {{projects: ProjectOverview[]}} props */
 export function Inbox({ projects }) {
   useItemKeys();
-  const needs = needsOf(projects);
+  const needs = useArrivalOrder(needsOf(projects));
   const working = projects.flatMap((project) => project.tasks.filter((task) => task.standing === "working").map((task) => ({ project, task })));
-  const home = projects.find((project) => project.current) ?? projects.at(0);
+  const home = chosenProject(projects);
 
   return html`<div class="page narrow">
     <${PageHeader} title="Needs you" detail="${plural(needs.length, "item")} · watching ${plural(projects.length, "project")}">
@@ -79,16 +82,15 @@ export function Inbox({ projects }) {
       <p>Approvals, questions, failures and finished work from all your projects show up here as they happen.</p>
       ${!home && html`<a class="button" href="#/projects">Add a project</a>`}
     <//>`}
-    ${groups.map(([title, kinds]) => {
-      const items = needs.filter((need) => kinds.includes(need.kind));
-      return items.length > 0 && html`<${Panel} key=${title} title=${title} count=${items.length}>
-        <ul class="list">${items.map((need) => html`<${NeedItem} key=${need.key} need=${need} />`)}</ul>
-      <//>`;
-    })}
+    <${Group} title="Waiting for you" kinds=${["request", "checkpoint"]} needs=${needs} />
+    <${Briefings} projects=${projects} />
+    <${Group} title="Failed" kinds=${["failure"]} needs=${needs} />
+    <${Group} title="Ready for review" kinds=${["review"]} needs=${needs} />
     ${working.length > 0 && html`<${Panel} title="Working" count=${working.length}>
       <ul class="list">
         ${working.map(({ project, task }) => html`<${Item} key=${project.id + task.id} icon="play" project=${project} task=${task} href=${link(project.id, "tasks", task.id)} />`)}
       </ul>
     <//>`}
+    ${projects.some(({ awaitsGit }) => awaitsGit) && html`<p class="loading" role="status">Looking for edits in the worktrees…</p>`}
   </div>`;
 }

@@ -21,6 +21,14 @@ function describe(project, { kind, key, taskId = "", requestId, sprintId }) {
 /** @param {ProjectOverview[]} projects */
 export const needsOf = (projects) => projects.flatMap((project) => project.needs.map((need) => describe(project, need)));
 
+/** Puts each new need after those that are shown already, so that it pushes none of them away. @param {Need[]} needs */
+export function useArrivalOrder(needs) {
+  const order = useRef(/** @type {string[]} */ ([]));
+  const byKey = new Map(needs.map((need) => [need.key, need]));
+  order.current = [...new Set([...order.current, ...byKey.keys()])].filter((key) => byKey.has(key));
+  return order.current.flatMap((key) => byKey.get(key) ?? []);
+}
+
 const mayNotify = () => "Notification" in window && Notification.permission === "granted";
 
 /** @param {Need} need */

@@ -6,7 +6,7 @@ import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
-import { useItemKeys } from "./shared.js";
+import { StartedElsewhere, useItemKeys } from "./shared.js";
 
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
 
@@ -33,6 +33,7 @@ function Project({ project }) {
         <a class="item" href=${link(project.id)}>${project.name}</a>
         <div class="meta"><span class="mono">${project.path}</span><span>${plural(project.tasks.length, "task")}</span></div>
         ${project.problem && html`<p class="removed prose">${project.problem}</p>`}
+        <${StartedElsewhere} project=${project} />
       </div>
       ${needs > 0 && html`<span class="badge warn">${needs} for you</span>`}
       ${working > 0 && html`<span class="badge accent live">${working} working</span>`}
@@ -46,16 +47,22 @@ function Project({ project }) {
 
 function AddProject() {
   const { busy, error, run } = useAction();
-  const add = submit(({ name, path }, form) => run(() => post("/api/projects", undefined, { name: name.trim(), path: path.trim() }).then(() => form.reset())));
+  const [added, setAdded] = useState(/** @type {import("../../lib/project-types.js").Project | null} */ (null));
+  const add = submit(({ name, path }, form) => run(async () => {
+    setAdded(null);
+    setAdded(await post("/api/projects", undefined, { name: name.trim(), path: path.trim() }));
+    form.reset();
+  }));
   return html`<${Panel} title="Add a project">
     <form class="stack padded" onSubmit=${add}>
       <div class="fields">
         <label class="field">Path<input class="input" name="path" required spellcheck=${false} autocapitalize="off" placeholder="/path/to/repository" />
           <small>The absolute path of a git working tree.</small></label>
-        <label class="field">Name<input class="input" name="name" autocomplete="off" /><small>Optional. By default, the folder's.</small></label>
+        <label class="field">Name<input class="input" name="name" autocomplete="off" /><small>Optional. By default, its projectName.</small></label>
       </div>
       <${ErrorNote} error=${error} />
       <div class="row"><button class="button primary" aria-disabled=${busy}><${Icon} name="plus" />Add project</button></div>
+      ${added && html`<p class="note good" role="status">${added.name} is on the list, at ${added.path}</p>`}
     </form>
   <//>`;
 }
