@@ -56,7 +56,7 @@ func (c *Caller) attention(ctx context.Context, readTasks func(context.Context) 
 	attention.MayAutoApprove = c.checkPermissions(state.Permissions{AutoApprove: true}) == nil
 	attention.Tasks = tasks
 	attention.Requests = pendingRequests(tasks)
-	attention.Checkpoint = waitingCheckpoint(latest)
+	attention.Checkpoint = c.checkpointOf(latest)
 	attention.Needs = needsOf(tasks, attention.Checkpoint)
 	return attention, err
 }

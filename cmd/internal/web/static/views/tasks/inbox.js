@@ -6,6 +6,7 @@ import { link } from "../../lib/links.js";
 import { Ago, DiffSize, Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
 import { StandingBadge, toneOf } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
+import { AwaitingFix } from "../sprint/failures.js";
 import { Briefings } from "./briefings.js";
 import { needsOf, useArrivalOrder } from "./needs.js";
 import { RequestForm } from "./request.js";
@@ -47,7 +48,11 @@ function Item({ icon, project, task, title = task?.title, href, aside, children 
 /** @param {{need: Need}} props */
 function NeedItem({ need: { kind, headline, href, project, task, request } }) {
   const about = { project, task, href };
-  if (!task) return html`<${Item} ...${about} icon="flag" title=${headline} aside=${html`<a class="button" href=${href}>Decide</a>`} />`;
+  if (!task) {
+    return html`<${Item} ...${about} icon="flag" title=${headline} aside=${html`<a class="button" href=${href}>Decide</a>`}>
+      <${AwaitingFix} projectId=${project.id} checkpoint=${project.checkpoint} tasks=${project.tasks} />
+    <//>`;
+  }
   if (request) {
     return html`<${Item} ...${about} icon=${request.kind === "approval" ? "terminal" : "message"}>
       <${RequestForm} projectId=${project.id} task=${task} request=${request} />
