@@ -60,6 +60,8 @@ type Landing struct {
 	Unread []UnreadChange `json:"unread,omitempty"`
 	// Concerns are those of the tasks' reviews.
 	Concerns []LandedConcern `json:"concerns,omitempty"`
+	// Commits are those that a dry run would add, oldest first.
+	Commits []PlannedCommit `json:"commits,omitempty"`
 
 	digest string
 }
@@ -90,6 +92,8 @@ type LandedTask struct {
 	Commit string `json:"commit,omitempty"`
 	// WentBack is true if this is the task's work from before it was stacked.
 	WentBack bool `json:"wentBack,omitempty"`
+	// Tree is, in a dry run, the tree of the task's worktree, as its review names it.
+	Tree string `json:"tree,omitempty"`
 }
 
 // Land puts tasks on their target branch, in dependency order: all of them or
@@ -214,6 +218,9 @@ func (a *landAttempt) plan(ctx context.Context) (err error) {
 		}
 	}
 	a.noteEarlierWork()
+	if a.result.DryRun {
+		a.describePlan()
+	}
 	a.result.digest = digestOfPlan(a.builder.Steps)
 	return nil
 }

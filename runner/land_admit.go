@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
@@ -111,6 +112,7 @@ func (a *landAttempt) checkVerdict(ctx context.Context, look *review.Look) error
 		a.Notice(state.Say("%v, so it would be judged again", *outdated))
 	case len(task.Blockers()) > 0:
 		return state.Refuse("task %s has failed: %s", task.ID, strings.Join(verdict.BlockerReasons(task), "; ")).
+			Because(obstacle.Remedies{obstacle.LandForced.For()}).
 			WithHint("read the findings with 'git deckent comment %s', or land it as it is with --force", task.ID)
 	case task.Status == state.StatusNoGo || task.Verdict == state.VerdictNoGo:
 		return noGo(task.ID, task.Reasons())
@@ -138,5 +140,6 @@ func whyOutdated(look *review.Look, settings *config.Config) *state.Message {
 
 func noGo(id state.TaskID, reasons []string) error {
 	return state.Refuse("task %s has failed: %s", id, strings.Join(reasons, "; ")).
+		Because(obstacle.Remedies{obstacle.LandForced.For()}).
 		WithHint("fix it and run 'git deckent verify %s', or land it as it is with --force", id)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -139,6 +140,7 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 	if options.Branch == "" {
 		if !strings.HasPrefix(target.Name, "refs/heads/") {
 			return "", state.Refuse("the target %s is a remote branch, and nothing is ever pushed", tasks[0].Target).
+				Because(obstacle.Remedies{obstacle.LandOnBranch.For()}).
 				WithHint("land on a new branch with --branch NAME, and push that")
 		}
 		result.Branch = tasks[0].Target

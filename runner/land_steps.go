@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
@@ -99,6 +100,7 @@ func (a *landAttempt) check(ctx context.Context) error {
 				WithHint("fix the target first, or land a task that does along with these")
 		}
 		why := state.Refuse("task %s breaks these checks: %v", failed.Task, failed).
+			Because(obstacle.Remedies{obstacle.Update.For(failed.Task)}).
 			WithHint("work on it with 'git deckent update %s && git deckent verify %[1]s'", failed.Task)
 		a.problems = append(a.problems, land.Problem{Task: failed.Task, Why: why, Resolvable: land.HasAgent(land.StepOf(builder.Steps, failed.Task).Look.Task)})
 		err = a.planRest(ctx)

@@ -9,6 +9,20 @@ import (
 
 // UndoLanding takes the last landing back, unless its branch has moved on.
 func (r *Runner) UndoLanding(ctx context.Context, dryRun bool) (*Landing, error) {
+	return r.undoLanding(ctx, dryRun, func(state.Landing) error { return nil })
+}
+
+// UndoShownLanding is [Runner.UndoLanding], and refuses unless the last landing is the one that took the branch to that commit.
+func (r *Runner) UndoShownLanding(ctx context.Context, branch, commit string) (*Landing, error) {
+	return r.undoLanding(ctx, false, func(last state.Landing) error {
+		if last.Branch != branch || last.After != commit {
+			return state.Refuse("nothing was taken back: the last landing is not the one that was shown").WithHint("look at it again")
+		}
+		return nil
+	})
+}
+
+func (r *Runner) undoLanding(ctx context.Context, dryRun bool, admit func(state.Landing) error) (*Landing, error) {
 	defer r.stackAgain(context.WithoutCancel(ctx)) // once the lock is free
 	release, err := r.lockLanding(ctx)
 	if err != nil {
@@ -17,6 +31,9 @@ func (r *Runner) UndoLanding(ctx context.Context, dryRun bool) (*Landing, error)
 	defer release()
 	mover := land.Mover{Repo: r.Repo, Store: r.Store}
 	last, err := mover.Last(ctx)
+	if err == nil {
+		err = admit(last)
+	}
 	if err == nil && !dryRun {
 		err = mover.Undo(ctx)
 	}

@@ -2,11 +2,9 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/internal/land"
-	"github.com/git-deckent/git-deckent/runner/internal/message"
 	"github.com/git-deckent/git-deckent/runner/internal/words"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -108,19 +106,4 @@ func refuseUnread(change UnreadChange, step land.Step, why state.Message) error 
 			WithHint("read its earlier work with 'git diff %.10s %.10s'", step.Look.Base, step.Look.Tree)
 	}
 	return state.Refuse("nothing has landed: %v", why).WithHint("read what is new with 'git deckent review %s --since-last'", change.ID)
-}
-
-// digestOfPlan changes with anything that the steps would land, and with what their workers say of it.
-func digestOfPlan(steps []land.Step) string {
-	var plan []byte
-	for _, step := range steps {
-		task := step.Look.Task
-		plan = fmt.Appendln(plan, task.ID, step.Method, step.Tree, step.Look.Head, words.OfMessage(task), words.OfAccount(task.Runs))
-	}
-	return message.Digest(string(plan))
-}
-
-// isAsShown reports whether the landing is what a dry run had planned. One that has been through JSON has no digest.
-func (l *Landing) isAsShown(shown *Landing) bool {
-	return l.Branch == shown.Branch && l.Before == shown.Before && l.Tree == shown.Tree && (shown.digest == "" || l.digest == shown.digest)
 }

@@ -22,7 +22,9 @@ var (
 	approvers = access{Terminal, HTTPWithToken}
 	// deciders may let a sprint pass a checkpoint. An agent's host can ask the user first.
 	deciders = access{Terminal, HTTPWithToken, MCP}
-	// onlyTerminal is for whatever takes a command, moves a branch of the user's, or accepts a project's commands.
+	// landers may move a branch of the user's or of a task's, and have conflicts resolved. An agent may not.
+	landers = access{Terminal, HTTPWithToken}
+	// onlyTerminal is for whatever takes a command, acts on work without naming what was shown, or accepts a project's commands.
 	onlyTerminal = access{Terminal}
 )
 

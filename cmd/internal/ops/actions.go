@@ -44,7 +44,7 @@ var accessTo = map[Action]access{
 	ActionRun: reviewers, ActionStop: starters, ActionReply: starters, ActionRetry: reviewers,
 	ActionVerify: reviewers, ActionReady: reviewers, ActionDone: reviewers,
 	ActionClean: reviewers, ActionDiscard: reviewers, ActionRestore: reviewers,
-	ActionLand:    onlyTerminal,
+	ActionLand:    landers,
 	ActionConfirm: starters, ActionStart: starters, ActionPause: starters, ActionResume: starters, ActionAbandon: starters,
 }
 

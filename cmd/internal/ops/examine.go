@@ -32,7 +32,7 @@ func (c *Caller) examine(ctx context.Context, views []*runner.View) []finding {
 			continue
 		}
 		if !view.Landed {
-			found.unresolved = c.hasOpenConflict(ctx, view.Task)
+			found.unresolved = len(c.openConflicts(ctx, view.Task)) > 0
 			c.examineInherited(ctx, found, view.Task, known)
 		}
 		if view.Here || view.Size.Files == 0 {
@@ -57,17 +57,18 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (c *Caller) hasOpenConflict(ctx context.Context, task *state.Task) bool {
+// openConflicts lists the files in which a conflict from an update is still open.
+func (c *Caller) openConflicts(ctx context.Context, task *state.Task) []string {
 	if len(task.Lineage.Conflicted) == 0 {
-		return false
+		return nil
 	}
 	reviewer := c.runner().Reviewer
 	look, err := reviewer.Look(ctx, task)
 	if err != nil {
-		return false
+		return nil
 	}
 	paths, _ := reviewer.Unresolved(ctx, look)
-	return len(paths) > 0
+	return paths
 }
 
 // examineInherited notes what must land with the task, or before it.

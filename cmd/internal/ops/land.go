@@ -11,7 +11,7 @@ import (
 // none. If checks fail, the error comes with a result that holds their output.
 // The excepted tasks are left out, with all that depend on them.
 func Land(ctx context.Context, c *Caller, names []string, options LandOptions, except ...string) (*Landing, error) {
-	r, err := c.open(ctx, accessTo[ActionLand])
+	r, err := c.open(ctx, onlyTerminal)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func ResolveToLand(ctx context.Context, c *Caller, request ResolveRequest, follo
 
 // UndoLanding takes the last landing back.
 func UndoLanding(ctx context.Context, c *Caller, dryRun bool) (*Landing, error) {
-	r, err := c.open(ctx, accessTo[ActionLand])
+	r, err := c.open(ctx, onlyTerminal)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -37,8 +36,7 @@ type ProgressLine struct {
 	Command string       `json:"command,omitempty"`
 	Task    state.TaskID `json:"task,omitempty"`
 	// Status is "started", "passed" or "failed".
-	Status    string    `json:"status"`
-	StartedAt time.Time `json:"startedAt"`
+	Status string `json:"status"`
 }
 
 // GetProgress says how far the newest work of that kind has got. It starts no git, so it may be asked often.
@@ -120,18 +118,19 @@ func (p *progressLog) addEvent(event state.Event) {
 	}
 }
 
-// add begins a line, or ends the one of that name which has begun.
+// add begins a line, or ends the last. Steps run one after another.
 func (p *progressLog) add(line ProgressLine) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	lines := p.progress.Lines
 	if line.Status == state.StepStarted {
-		line.StartedAt = time.Now().UTC()
+		if last := len(lines) - 1; last >= 0 && lines[last].Status == state.StepStarted {
+			lines[last].Status = state.StepPassed // set-up tells only of a command's start, and ends at a failure
+		}
 		p.progress.Lines = append(lines[max(len(lines)+1-maxProgressLines, 0):], line)
 		return
 	}
-	isOpen := func(known ProgressLine) bool { return known.Name == line.Name && known.Status == state.StepStarted }
-	if i := slices.IndexFunc(lines, isOpen); i >= 0 {
-		lines[i].Status = line.Status
+	if len(lines) > 0 {
+		lines[len(lines)-1].Status = line.Status
 	}
 }

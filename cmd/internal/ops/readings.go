@@ -17,6 +17,8 @@ type readings struct {
 	jobs sync.Map
 	// progress has the *progressLog of the newest work of each kind that this process has begun, by its [Doing].
 	progress sync.Map
+	// outcome is how the newest landing or resolving that this process began has ended.
+	outcome atomic.Pointer[LandOutcome]
 }
 
 // reading is made by one caller at a time, and all who waited meanwhile take the

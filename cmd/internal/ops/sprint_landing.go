@@ -12,7 +12,7 @@ import (
 // PlanSprintLanding is a dry run of the landing that the sprint's briefing offers: the largest set
 // of its tasks that fit together. Skipped has the rest of its open tasks.
 func PlanSprintLanding(ctx context.Context, c *Caller, id string) (*Landing, error) {
-	if _, err := c.open(ctx, accessTo[ActionLand]); err != nil {
+	if _, err := c.open(ctx, onlyTerminal); err != nil {
 		return nil, err
 	}
 	briefing, err := Brief(ctx, c, []string{id}, BriefOptions{RunChecks: true})

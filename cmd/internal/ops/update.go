@@ -25,10 +25,15 @@ type Updated struct {
 // Update replays a task's work on the new state of its target and dependencies.
 // If only the handing over of conflicts failed, the result comes with the error.
 func Update(ctx context.Context, c *Caller, name string, options UpdateOptions, run RunOptions) (*Updated, error) {
-	r, task, err := c.find(ctx, onlyTerminal, name)
+	_, task, err := c.find(ctx, onlyTerminal, name)
 	if err != nil {
 		return nil, err
 	}
+	return c.update(ctx, task, options, run)
+}
+
+func (c *Caller) update(ctx context.Context, task *state.Task, options UpdateOptions, run RunOptions) (*Updated, error) {
+	r := c.runner()
 	updated, err := r.UpdateWith(ctx, task.ID, options)
 	if err != nil {
 		return nil, err

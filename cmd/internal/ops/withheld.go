@@ -65,10 +65,15 @@ func withhold(withheld []Withheld, action Action, refusal error) []Withheld {
 		withheld[i].Actions = append(withheld[i].Actions, action)
 		return withheld
 	}
-	failure := Failure{What: refusal.Error(), Code: code}
+	return append(withheld, Withheld{Actions: []Action{action}, Failure: failureOf(refusal)})
+}
+
+// failureOf words a refusal that was only foreseen, so it takes none of the caller's notices.
+func failureOf(refusal error) Failure {
+	failure := Failure{What: refusal.Error(), Code: CodeOf(refusal)}
 	var withHint hinted
 	if errors.As(refusal, &withHint) {
 		failure.Hint = withHint.Hint()
 	}
-	return append(withheld, Withheld{Actions: []Action{action}, Failure: failure})
+	return failure
 }

@@ -37,6 +37,7 @@ func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.St
 	}
 	if len(brought) > 0 {
 		step.Method = Keep
+		step.Carried = pending.Commits
 		straight := !slices.ContainsFunc(brought, func(c gitops.Commit) bool { return len(c.Parents) != 1 })
 		straight = straight && brought[len(brought)-1].Parents[0] == p.head && brought[0].Tree == committed.Tree
 		// A message needs a new commit to go on, and uncommitted work gets one anyway.
@@ -57,7 +58,20 @@ func (p Planner) carryCommits(ctx context.Context, step *Step, pending landed.St
 	}
 	step.Method = Replay
 	step.commits = done.copies
+	step.Carried = slices.DeleteFunc(slices.Clone(pending.Commits), func(commit gitops.Commit) bool {
+		return !slices.ContainsFunc(done.copies, func(made gitops.NewCommit) bool { return made.Like == commit.ID })
+	})
 	return committed.Tree, nil
+}
+
+// NewMessages returns the messages of the step's commits that are not the worker's own.
+func (s Step) NewMessages() (texts []string) {
+	for _, commit := range s.commits {
+		if commit.Like == "" {
+			texts = append(texts, commit.Message)
+		}
+	}
+	return texts
 }
 
 // mergeMessage begins as git's own does, since commit linters let that subject through.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-deckent/git-deckent/internal/git/submodule"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -44,6 +45,7 @@ func refuseNestedInSubmodule(look *review.Look, link submodule.Link, outer strin
 // refuseInHistory is for a gitlink that only an earlier commit of the task has.
 func refuseInHistory(look *review.Look, link submodule.Link) error {
 	return state.Refuse("a commit of task %s names commit %.10s at %s, which is in no submodule", look.Task.ID, link.Commit, link.Path).
+		Because(obstacle.Remedies{obstacle.LandSquashed.For()}).
 		WithHint("land the work without its history, with 'git deckent land %s --squash'", look.Task.ID)
 }
 

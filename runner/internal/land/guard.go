@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -52,6 +53,7 @@ func CheckCaughtUp(ctx context.Context, reviewer *review.Reviewer, look *review.
 		return err
 	}
 	return state.Refuse("task %s is built on commits that %s has yet to take from its upstream", task.ID, task.Target).
+		Because(obstacle.Remedies{obstacle.LandOnBranch.For()}).
 		WithHint("run 'git pull --ff-only' on %s first, or land with --branch NAME", task.Target)
 }
 
@@ -72,9 +74,11 @@ func CheckInherited(ctx context.Context, reviewer *review.Reviewer, task *state.
 				WithHint("commit those first; 'git diff %.10s %.10s' shows them\nor take the task's own work alone, with 'git deckent review %s --patch | git apply --3way'", work.Base, work.Snapshot, task.ID)
 		case hasFailed(reviewer, work.Task):
 			return state.Refuse("task %s is built on %s, which has failed and has not landed", task.ID, work.Task).
+				Because(obstacle.Remedies{obstacle.Review.For(work.Task)}).
 				WithHint("fix that first, or land both anyway with 'git deckent land --force %s %s'", work.Task, task.ID)
 		default:
 			return state.Refuse("task %s is built on %s, which has not landed", task.ID, work.Task).
+				Because(obstacle.Remedies{obstacle.Review.For(work.Task)}).
 				WithHint("land that first, or both at once with 'git deckent land %s %s'", joinIDs(neededTasks(reviewer, task, work.Task), " "), task.ID)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -68,7 +69,7 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 	if len(fix) == 0 {
 		why := state.Refuse("the commit for task %s was rejected: %v", task.ID, rejection).Because(rejection).
 			WithHint("fix what your hook or git says, in %s, then land again; if it is about the message, give one with -m", task.Path)
-		return "", &Problem{Task: task.ID, Why: why}, nil
+		return "", &Problem{Task: task.ID, Why: obstacle.Offer(why, obstacle.LandWithMessage.For())}, nil
 	}
 
 	var paths []string
@@ -85,6 +86,9 @@ func (b *Builder) commit(ctx context.Context, checkout *gitops.Checkout, parent 
 	problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and only what was reviewed and checked may land", Names(paths), task.ID)
 	if rejection != nil {
 		problem.Why = state.Refuse("a hook changed %s in the commit for task %s, and then rejected it: %v", Names(paths), task.ID, rejection)
+	}
+	if problem.FixKept && problem.Squash {
+		problem.Why = obstacle.Offer(problem.Why, obstacle.LandSquashed.For())
 	}
 	if problem.FixKept {
 		problem.Why.Next = state.Say("the hook's fix is now in task %s; read it with 'git deckent review %[1]s', or drop it with 'git deckent update %[1]s --undo'", task.ID)

@@ -13,6 +13,7 @@ import (
 	"github.com/git-deckent/git-deckent/internal/git/advance"
 	"github.com/git-deckent/git-deckent/internal/git/operation"
 	"github.com/git-deckent/git-deckent/internal/git/spelling"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/worktree"
 )
@@ -90,6 +91,7 @@ func (m Mover) Guard(ctx context.Context, branch, from, to string) error {
 	obstacles, err := checkout.Obstacles(ctx, from, to, snap.Changed)
 	if len(obstacles) > 0 {
 		return state.Refuse("this would overwrite your uncommitted changes in %s: %s", checkout.Dir, strings.Join(obstacles[:min(len(obstacles), 10)], ", ")).
+			Because(obstacle.Remedies{obstacle.LandOnBranch.For()}).
 			WithHint("commit, stash or move those files, then try again")
 	}
 	return err

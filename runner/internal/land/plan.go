@@ -11,6 +11,7 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/merge"
 	"github.com/git-deckent/git-deckent/internal/landed"
+	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/message"
 	"github.com/git-deckent/git-deckent/state"
@@ -45,6 +46,8 @@ type Step struct {
 	Differs []string
 	// WhySquashed is set if the worker's commits stay behind because of their messages.
 	WhySquashed *state.Message
+	// Carried has the worker's commits that are kept or copied, oldest first.
+	Carried []gitops.Commit
 	// forward is the worker's own commit to move on to, before any of the commits are made.
 	forward string
 	commits []gitops.NewCommit
@@ -125,7 +128,7 @@ func (p Planner) planOne(ctx context.Context, present *review.Look, earlier []St
 			problem.Resolvable = HasAgent(look.Task)
 		}
 		if question == nil && goBack != nil { // an update would keep the tasks beneath it
-			problem.Why = why.WithHint("have its agent resolve that with '%s'", p.ResolveCommand())
+			problem.Why = why.WithHint("have its agent resolve that with '%s'", p.ResolveCommand()).Because(obstacle.Remedies{obstacle.Resolve.For()})
 			problem.Resolvable = false
 		}
 		return Step{}, problem, nil
@@ -149,6 +152,7 @@ func (p Planner) whyRefused(id state.TaskID, merged landed.Merged, question *sta
 		again := p.Request
 		onlyNew.OnlyNew = true
 		again.Again = true
+		question = obstacle.Offer(question, obstacle.LandOnlyNew.For(), obstacle.LandAgain.For())
 		return question.WithHint("land what it has changed since then with '%s', or what its review shows with '%s'", onlyNew.Command(id), again.Command(id))
 	}
 	if merged.Clean() {
@@ -158,7 +162,7 @@ func (p Planner) whyRefused(id state.TaskID, merged landed.Merged, question *sta
 	if dropped := discarded(merged.Result); len(dropped) == len(merged.Conflicts) {
 		refusal = state.Refuse("a merge driver of %s would discard what task %s has changed in %s", p.Onto, id, Names(dropped))
 	}
-	return refusal.WithHint("work on it with '%s'", p.UpdateCommand(id, "")+" --resolve")
+	return obstacle.Offer(refusal, obstacle.UpdateResolve.For(id)).WithHint("work on it with '%s'", p.UpdateCommand(id, "")+" --resolve")
 }
 
 func discarded(result merge.Result) []string {

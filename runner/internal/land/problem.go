@@ -35,7 +35,7 @@ func (r Request) Refuse(tasks []*state.Task, problems []Problem, fit []state.Tas
 	if len(problems) > 1 {
 		refusal = state.Refuse("nothing has landed:\n%v", errors.Join(whats...))
 	}
-	refusal.Kind = problems[0].Why.Kind
+	refusal.Kind = errors.Join(obstaclesOf(tasks, problems), problems[0].Why.Kind)
 
 	if !slices.ContainsFunc(problems, func(p Problem) bool { return !p.FixKept }) {
 		r.Squash = r.Squash || slices.ContainsFunc(problems, func(p Problem) bool { return p.Squash })

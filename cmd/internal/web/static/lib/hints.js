@@ -25,6 +25,8 @@ const onTask = {
   "review --unread": ["Since last look", "/review?since=last"],
   "spawn": ["Start", ""],
   "update": ["Update", "/review"],
+  "update --keep-target": ["Keep the target's", "/review"],
+  "update --keep-task": ["Keep the task's", "/review"],
   "update --resolve": ["Update and resolve", "/review"],
   "update --undo": ["Undo the update", "/review"],
   "verify": ["Run checks", ""],
@@ -37,8 +39,6 @@ const onProject = {
   "config": ["Settings", "/settings"],
   "history": ["History", "/history"],
   "land": ["Land", "/review"],
-  "land --except": ["Land", "/review"],
-  "land --except --resolve": ["Resolve the clashes", "/review"],
   "land --resolve": ["Resolve the clashes", "/review"],
   "list": ["Tasks", ""],
   "list --all": ["Tasks", ""],
@@ -67,6 +67,9 @@ const flags = {
   "-m": "Commit message",
 };
 
+/** A landing's plan offers these, so a command that has one leads to the same control as without it. */
+const landingOptions = ["--except", "--squash", "--branch", "-m"];
+
 /** A quoted command with the verb before it, or else a flag. A flag inside a command that stays is left alone. */
 const mention = new RegExp(`((?:\\b(?:[Tt]ype|[Rr]un) )?'git [^']*'|(?<!\\S)(?:${Object.keys(flags).join("|")})(?![\\w-]))`);
 
@@ -80,7 +83,7 @@ const projectInAddress = () => decode(/^#\/p\/([^/?]+)/.exec(location.hash)?.[1]
 export function controlFor(command, projectId = projectInAddress()) {
   const [, verb, rest = ""] = /^git deckent ([a-z-]+)( [^|&]*)?$/.exec(command) ?? [];
   const words = rest.split(" ");
-  const name = [verb, ...new Set(words.filter((word) => word.startsWith("-")))].join(" ");
+  const name = [verb, ...words.filter((word) => word.startsWith("-") && !landingOptions.includes(word))].join(" ");
   const tasks = words.filter((word) => /^\d+-\d+$/.test(word));
   const sprint = words.find((word) => /^sprint-\d+$/.test(word));
   const isOneTask = tasks.length === 1 && !sprint;
@@ -95,12 +98,13 @@ export function controlFor(command, projectId = projectInAddress()) {
 
 /** @param {string} text a part that `mention` has matched @param {string} [projectId] */
 function reword(text, projectId) {
-  if (flags[text]) return `“${flags[text]}”`;
-  const [verb, command] = text.split("'");
-  const control = controlFor(command, projectId);
-  if (!control) return text;
+  if (Object.hasOwn(flags, text)) return `“${flags[text]}”`;
+  const [verb, commands] = text.split("'");
+  const controls = commands.split(" && ").map((command) => controlFor(command, projectId));
+  if (controls.includes(undefined)) return text;
   const use = verb && (/^[A-Z]/.test(verb) ? "Use " : "use ");
-  return html`${use}${control.href ? html`<a href=${control.href}>${control.label}</a>` : `“${control.label}”`}`;
+  const names = controls.map((control) => (control?.href ? html`<a href=${control.href}>${control.label}</a>` : `“${control?.label}”`));
+  return [use, ...names.flatMap((name, i) => (i ? [", then ", name] : [name]))];
 }
 
 /**

@@ -1,0 +1,137 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// LandOutcome is how a landing or a resolving has ended. It is kept for a screen that was closed meanwhile.
+type LandOutcome struct {
+	Doing   Doing     `json:"doing"`
+	EndedAt time.Time `json:"endedAt"`
+	// Tasks are as they were when it ended.
+	Tasks []ShownTask `json:"tasks"`
+	// Landing has the checks, also if they failed.
+	Landing   *Landing   `json:"landing,omitempty"`
+	Resolved  *Resolved  `json:"resolved,omitempty"`
+	Warnings  []string   `json:"warnings,omitempty"`
+	Obstacles []Obstacle `json:"obstacles,omitempty"`
+}
+
+// LandTrees lands the tasks, if each still has the tree that was shown. With the ID of
+// a [LandPlan], it also refuses if the branch, a commit or a message is not as in that plan.
+func LandTrees(ctx context.Context, c *Caller, request LandRequest, planID string) (*Landing, error) {
+	tasks, err := c.findToLand(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := c.planLanding(ctx, request, tasks)
+	if err != nil {
+		return nil, err
+	}
+	if planID != "" && planID != plan.ID {
+		return nil, state.Refuse("nothing has landed: the work or %s has changed since it was shown", plan.Landing.Branch).WithHint("look at it again")
+	}
+
+	options := request.options()
+	options.Shown = plan.Landing
+	outcome := &LandOutcome{Doing: DoingLand}
+	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
+		outcome.Landing, err = c.runner().Land(ctx, namesOfRecords(tasks), options)
+		return err
+	})
+	if planID == "" { // a plan has told of these
+		c.pass(outcome.Warnings)
+	}
+	return outcome.Landing, err
+}
+
+// ResolveShown is [ResolveToLand] for tasks that still have the trees that were shown. It returns when the agents have ended.
+func ResolveShown(ctx context.Context, c *Caller, shown []ShownTask) (*Resolved, error) {
+	tasks, err := c.findShown(ctx, shown...)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &LandOutcome{Doing: DoingResolve}
+	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
+		follow := func(task *state.Task) error { return c.awaitResolver(ctx, task) }
+		outcome.Resolved, err = c.runner().ResolveToLand(ctx, ResolveRequest{Names: namesOfRecords(tasks), Follow: follow})
+		return err
+	})
+	return outcome.Resolved, err
+}
+
+// awaitResolver shows an agent's run as progress until it has ended. Its requests wait in the inbox meanwhile.
+func (c *Caller) awaitResolver(ctx context.Context, task *state.Task) error {
+	progress := c.progressOf(DoingResolve)
+	progress.add(ProgressLine{Name: "agent", Task: task.ID, Status: state.StepStarted})
+	options := runner.LogOptions{Follow: true, Skip: len(task.Runs)}
+	ended, err := c.runner().Logs(ctx, task.ID, options, func(state.Event) error { return nil })
+	if err != nil {
+		return err
+	}
+	status := state.StepFailed
+	if ended.Passed() {
+		status = state.StepPassed
+	}
+	progress.add(ProgressLine{Status: status})
+	return nil
+}
+
+// withOutcome is withProgress, and keeps the outcome from before the work shows as ended.
+func (c *Caller) withOutcome(ctx context.Context, outcome *LandOutcome, tasks []*state.Task, work func(*Caller) error) error {
+	return c.withProgress(ctx, outcome.Doing, func(c *Caller) error {
+		c.readings().outcome.Store(nil)
+		err := work(c)
+		if err != nil {
+			outcome.Obstacles = c.obstaclesIn(err)
+		}
+		outcome.Warnings = c.TakeNotices()
+		outcome.Tasks = c.treesOf(ctx, tasks)
+		outcome.EndedAt = time.Now().UTC()
+		c.readings().outcome.Store(outcome)
+		return err
+	})
+}
+
+// treesOf leaves out a task that cannot be read.
+func (c *Caller) treesOf(ctx context.Context, tasks []*state.Task) []ShownTask {
+	r := c.runner()
+	trees := []ShownTask{}
+	for _, old := range tasks {
+		task, err := r.Store.Task(old.ID)
+		if err != nil {
+			continue
+		}
+		if look, err := r.Reviewer.Look(ctx, task); err == nil {
+			trees = append(trees, ShownTask{ID: string(task.ID), Tree: look.Tree})
+		}
+	}
+	return trees
+}
+
+// pass gives the caller the warnings of another as notices.
+func (c *Caller) pass(warnings []string) {
+	for _, warning := range warnings {
+		c.runner().Notice(state.Say("%v", warning))
+	}
+}
+
+// UndoShownLanding takes the last landing back, if that is the one which took the branch to the commit.
+func UndoShownLanding(ctx context.Context, c *Caller, branch, commit string) (*Landing, error) {
+	r, err := c.open(ctx, accessTo[ActionLand])
+	if err != nil {
+		return nil, err
+	}
+	if branch == "" || !isObjectID(commit) {
+		return nil, invalid("name the landing by its branch, and by the whole ID of the commit in which it ended")
+	}
+	undone, err := r.UndoShownLanding(ctx, branch, commit)
+	if err == nil {
+		c.readings().outcome.Store(nil)
+	}
+	return undone, err
+}

@@ -1,0 +1,91 @@
+// How a landing or a resolving has ended, and the way back from the last landing.
+import { Dialog } from "../../lib/dialog.js";
+import { plural, sentence, visible } from "../../lib/format.js";
+import { Icon } from "../../lib/icons.js";
+import { link } from "../../lib/links.js";
+import { Ago, Command } from "../../lib/parts.js";
+import { html, useState } from "../../lib/view.js";
+import { CheckItem } from "../tasks/verdict.js";
+import { Obstacles, Warnings } from "./obstacles.js";
+
+/** @import { Check } from "../../lib/types.js" */
+/** @import { Controls } from "./obstacles.js" */
+/** @import { LastLanding, Outcome, Resolved } from "./types.js" */
+
+/** @param {{checks?: Check[]}} props */
+function Checks({ checks = [] }) {
+  return html`<ul class="steps">${checks.map((check) => html`<${CheckItem} key=${check.name} check=${check} />`)}</ul>`;
+}
+
+/** @param {string[]} ids */
+const nameAll = (ids) => (ids.length > 4 ? plural(ids.length, "task") : ids.join(", "));
+
+/** @param {string} word */
+const shellWord = (word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** @param {{last: LastLanding, onClose: () => void, onUndo: (last: LastLanding) => void}} props */
+function UndoDialog({ last, onClose, onUndo }) {
+  const branch = html`<code>${visible(last.branch)}</code>`;
+  const undo = () => {
+    onClose();
+    onUndo(last);
+  };
+  return html`<${Dialog} title="Undo this landing?" onClose=${onClose} closeLabel="Keep it" onSubmit=${undo}
+    button=${html`<button class="button danger">Take it back</button>`}>
+    <p>${last.before ? html`${branch} goes back to <code>${last.before.slice(0, 10)}</code>` : html`The branch ${branch} is deleted`}, without ${last.tasks.join(", ")}.</p>
+    <p class="muted">The tasks keep their work, and can land again.</p>
+  <//>`;
+}
+
+/**
+ * The landing that can be taken back. The server knows its checks only if it ran them itself.
+ * @param {{last: LastLanding, outcome?: Outcome, busy: boolean, onUndo?: (last: LastLanding) => void}} props
+ */
+export function Landed({ last, outcome, busy, onUndo }) {
+  // The question stays about the landing for which it was asked.
+  const [asked, setAsked] = useState(/** @type {LastLanding | null} */ (null));
+  const own = outcome?.landing?.after === last.after && !outcome.obstacles ? outcome : undefined;
+  const checks = own?.landing?.checks;
+  return html`<div class="stack land-landed">
+    <div class="land-line">
+      <span class="mark good"><${Icon} name="check" /></span>
+      <div class="grow" role="status">
+        <strong>Landed ${nameAll(last.tasks)} on <code>${visible(last.branch)}</code></strong>
+        <small>Now at <code>${last.after.slice(0, 10)}</code>, <${Ago} time=${last.at} />${checks?.length === 0 && ". No checks are configured, so this tree is unverified"}</small>
+      </div>
+      ${onUndo && html`<button class="button" aria-disabled=${busy} onClick=${() => setAsked(last)}>Undo…</button>`}
+    </div>
+    <${Checks} checks=${checks} />
+    <${Warnings} warnings=${own?.warnings} />
+    ${!last.before && html`<div class="stack tight"><small>Push it to open a pull request</small><${Command} text="git push -u origin ${shellWord(last.branch)}" /></div>`}
+    ${asked && html`<${UndoDialog} last=${asked} onClose=${() => setAsked(null)} onUndo=${onUndo} />`}
+  </div>`;
+}
+
+/** @param {{projectId: string, resolved: Resolved}} props */
+function Resolutions({ projectId, resolved: { resolutions, unresolved } }) {
+  if (resolutions.length + unresolved.length === 0) return html`<p class="note">There was nothing to resolve.</p>`;
+  return html`
+    ${resolutions.map(({ task, why }) => html`<div class="note good">
+      <strong>Resolved: ${visible(why)}</strong>
+      <p>Nothing has landed yet. <a href="${link(projectId, "tasks", task, "review")}?since=last">Read ${task} as it is now</a></p>
+    </div>`)}
+    ${unresolved.map(({ why, problem }) => html`<div class="note bad"><strong>${visible(sentence(why))}</strong><p>${visible(sentence(problem))}</p></div>`)}`;
+}
+
+/** A landing that failed or had nothing to land, or a resolving. @param {Controls & {outcome: Outcome, onDismiss: () => void}} props */
+export function Ended({ outcome, onDismiss, ...controls }) {
+  const { doing, landing, resolved, obstacles } = outcome;
+  return html`<div class="stack land-ended">
+    <div class="row">
+      <h3 class="grow">${doing === "land" ? "Nothing has landed" : "Resolving has ended"}</h3>
+      <small><${Ago} time=${outcome.endedAt} /></small>
+      <button class="button small quiet" onClick=${onDismiss}>Dismiss</button>
+    </div>
+    <${Obstacles} obstacles=${obstacles} tone="bad" ...${controls} />
+    ${landing && !obstacles && html`<p class="note">There was nothing to land on ${visible(landing.branch)}.</p>`}
+    ${resolved && html`<${Resolutions} projectId=${controls.projectId} resolved=${resolved} />`}
+    <${Checks} checks=${landing?.checks} />
+    ${doing === "land" && html`<${Warnings} warnings=${outcome.warnings} />`}
+  </div>`;
+}

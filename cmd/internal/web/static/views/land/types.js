@@ -1,0 +1,48 @@
+// What the server says about landing. /api/openapi.json has every field.
+
+/** @import { Check, Concern, Failure } from "../../lib/types.js" */
+
+/** @typedef {{id: string, tree: string}} ShownTask */
+
+/** @typedef {{squash?: boolean, force?: boolean, onlyNew?: boolean, again?: boolean, branch?: string, message?: string}} LandOptions */
+
+/** @typedef {{action: string, tasks?: string[], path?: string, target?: string}} Remedy */
+
+/** @typedef {{what: string, hint?: string, remedies?: Remedy[]}} Obstacle */
+
+/**
+ * @typedef {object} Landing
+ * @property {string} branch
+ * @property {string} before
+ * @property {string} after
+ * @property {{id: string, title: string, method: string, wentBack?: boolean}[]} tasks
+ * @property {Check[]} checks
+ * @property {{id: string}[]} [unread]
+ * @property {(Concern & {id: string})[]} [concerns]
+ * @property {{task: string, message: string, own?: boolean}[]} [commits]
+ */
+
+/** @typedef {{neverRead?: boolean, debts?: string[], failures?: string[]}} Cautions */
+
+/** @typedef {{id?: string, landing?: Landing, cautions?: Cautions[], warnings?: string[], obstacles?: Obstacle[]}} Plan */
+
+/** @typedef {{resolutions: {task: string, why: string}[], unresolved: {task: string, why: string, problem: string}[]}} Resolved */
+
+/** @typedef {{doing: string, endedAt: string, tasks: ShownTask[], landing?: Landing, resolved?: Resolved, warnings?: string[], obstacles?: Obstacle[]}} Outcome */
+
+/** @typedef {{branch: string, before: string, after: string, tasks: string[], at: string}} LastLanding */
+
+/**
+ * @typedef {object} Offer
+ * @property {boolean} canLand
+ * @property {string} [target]
+ * @property {boolean} [landed]
+ * @property {Obstacle[]} [obstacles]
+ * @property {Remedy[]} [updates]
+ * @property {Failure} [withheld]
+ * @property {"land" | "resolve"} [running]
+ * @property {Outcome} [outcome]
+ * @property {LastLanding} [last]
+ */
+
+export {};
