@@ -23,6 +23,7 @@ func TestEveryRoute(t *testing.T) {
 	t.Parallel()
 	tours := map[string]func(*testing.T, *site){
 		"tasks": tourTasks, "review": tourReview, "approvals": tourApprovals, "sprint": tourSprint, "projects": tourProjects,
+		"landing": tourLanding,
 	}
 	var answered sync.Map
 	var finished atomic.Int32
@@ -204,10 +205,15 @@ func tourSprint(t *testing.T, s *site) {
 	assert.NotContains(t, s.get("/api/sprints").text, "hello small", "the frozen settings stay private")
 	assert.Equal(t, "[001-001 First — DONE 001-002 Second — DONE]", s.get("/api/sprint").at("tasks"))
 	assert.Equal(t, "2", s.get("/api/history").at("0.log.totalTasks"))
+	assert.Equal(t, "2", s.get("/api/history/report").at("logs.0.totalTasks"))
+	s.want(409, "POST /api/sprints/sprint-001/abandon", "{}")
 
 	job = "/api/job/" + s.want(202, "POST /api/start", "{}").at("jobId")
 	assert.Contains(t, s.await(job, "status", "failed").at("error"), "already run")
 
+	s.want(409, "POST /api/start", `{"sprintId":"sprint-001"}`)
+	s.await("/api/job/"+s.want(202, "POST /api/start", `{"again":true}`).at("jobId"), "sprintId", "sprint-002")
+	assert.Equal(t, "true", s.post("/api/sprints/sprint-002/abandon", "{}").at("abandoned"))
 	s.Write(".brain/MEMORY.md", "learned", ".brain/DEBT.md", "owed")
 	assert.Equal(t, []string{"learned", "owed"}, []string{s.get("/api/memory").at("content"), s.get("/api/debt").at("content")})
 	s.post("/api/kill/"+s.want(201, "POST /api/tasks", `{"prompt":"Never"}`).at("id"), "")

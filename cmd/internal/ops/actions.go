@@ -72,7 +72,7 @@ func actionsFor(task taskFacts) []Action {
 	offer(ActionRetry, !task.State.Active() && !task.State.Waiting() && (task.Description != "" || len(task.Command) > 0))
 	offer(ActionClean, canClean(task) && !hasUnsavedWork(task))
 	offer(ActionDiscard, canClean(task) && hasUnsavedWork(task))
-	offer(ActionRestore, task.State == state.Cleaned || isHalfRestored(task))
+	offer(ActionRestore, canRestore(task))
 	return actions
 }
 

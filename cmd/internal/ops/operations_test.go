@@ -69,7 +69,8 @@ func nothing(*world) {}
 func ignore(state.Event) error { return nil }
 
 func operations() []operation {
-	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations(), terminalOperations(), workerOperations(), screenOperations())
+	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations(), terminalOperations(), workerOperations(), screenOperations(),
+		landingOperations())
 }
 
 func TestEveryOperationAsEveryCaller(t *testing.T) {

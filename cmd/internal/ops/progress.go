@@ -25,6 +25,8 @@ const maxProgressLines = 100
 // Progress is how far this process has got with one kind of work in a project.
 type Progress struct {
 	Running bool `json:"running"`
+	// Tasks are those of a landing or a resolving.
+	Tasks []string `json:"tasks,omitempty"`
 	// Lines has the newest steps, in the order in which they began.
 	Lines []ProgressLine `json:"lines"`
 }
@@ -97,6 +99,12 @@ func (p *progressLog) begin() bool {
 	return true
 }
 
+func (p *progressLog) setTasks(names []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.progress.Tasks = names
+}
+
 func (p *progressLog) end() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -106,7 +114,9 @@ func (p *progressLog) end() {
 func (p *progressLog) read() Progress {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return Progress{Running: p.progress.Running, Lines: state.OrEmpty(slices.Clone(p.progress.Lines))}
+	copied := p.progress
+	copied.Lines = state.OrEmpty(slices.Clone(copied.Lines))
+	return copied
 }
 
 func (p *progressLog) addEvent(event state.Event) {

@@ -13,7 +13,8 @@ type LandOutcome struct {
 	Doing   Doing     `json:"doing"`
 	EndedAt time.Time `json:"endedAt"`
 	// Tasks are as they were when it ended.
-	Tasks []ShownTask `json:"tasks"`
+	Tasks   []ShownTask `json:"tasks"`
+	Options LandChoices `json:"options"`
 	// Landing has the checks, also if they failed.
 	Landing   *Landing   `json:"landing,omitempty"`
 	Resolved  *Resolved  `json:"resolved,omitempty"`
@@ -38,7 +39,7 @@ func LandTrees(ctx context.Context, c *Caller, request LandRequest, planID strin
 
 	options := request.options()
 	options.Shown = plan.Landing
-	outcome := &LandOutcome{Doing: DoingLand}
+	outcome := &LandOutcome{Doing: DoingLand, Options: request.LandChoices}
 	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
 		outcome.Landing, err = c.runner().Land(ctx, namesOfRecords(tasks), options)
 		return err
@@ -84,6 +85,7 @@ func (c *Caller) awaitResolver(ctx context.Context, task *state.Task) error {
 // withOutcome is withProgress, and keeps the outcome from before the work shows as ended.
 func (c *Caller) withOutcome(ctx context.Context, outcome *LandOutcome, tasks []*state.Task, work func(*Caller) error) error {
 	return c.withProgress(ctx, outcome.Doing, func(c *Caller) error {
+		c.progressOf(outcome.Doing).setTasks(namesOfRecords(tasks))
 		c.readings().outcome.Store(nil)
 		err := work(c)
 		if err != nil {

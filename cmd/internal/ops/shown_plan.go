@@ -14,22 +14,27 @@ import (
 // maxBranchName is what a file system takes for one part of a ref's name.
 const maxBranchName = 255
 
-// LandRequest is a landing of the tasks that a screen shows. The options are as in [LandOptions].
+// LandRequest is a landing of the tasks that a screen shows.
 type LandRequest struct {
-	Tasks   []ShownTask `json:"tasks"`
-	Squash  bool        `json:"squash,omitempty" jsonschema:"makes one commit for each task"`
-	Force   bool        `json:"force,omitempty" jsonschema:"lands a task that has failed"`
-	OnlyNew bool        `json:"onlyNew,omitempty" jsonschema:"leaves out what had landed and the target has since undone"`
-	Again   bool        `json:"again,omitempty" jsonschema:"lands that too"`
-	Branch  string      `json:"branch,omitempty" jsonschema:"a new branch to land on"`
-	Message string      `json:"message,omitempty" jsonschema:"for each new commit"`
+	Tasks []ShownTask `json:"tasks"`
+	LandChoices
 }
 
-func (l LandRequest) options() LandOptions {
+// LandChoices are those of the [LandOptions] that a screen offers.
+type LandChoices struct {
+	Squash  bool   `json:"squash,omitempty" jsonschema:"makes one commit for each task"`
+	Force   bool   `json:"force,omitempty" jsonschema:"lands a task that has failed"`
+	OnlyNew bool   `json:"onlyNew,omitempty" jsonschema:"leaves out what had landed and the target has since undone"`
+	Again   bool   `json:"again,omitempty" jsonschema:"lands that too"`
+	Branch  string `json:"branch,omitempty" jsonschema:"a new branch to land on"`
+	Message string `json:"message,omitempty" jsonschema:"for each new commit"`
+}
+
+func (l LandChoices) options() LandOptions {
 	return LandOptions{Squash: l.Squash, Force: l.Force, OnlyNew: l.OnlyNew, Again: l.Again, Branch: l.Branch, Message: l.Message}
 }
 
-func (l LandRequest) check() error {
+func (l LandChoices) check() error {
 	switch {
 	case l.OnlyNew && l.Again:
 		return invalid("choose either onlyNew or again")

@@ -9,7 +9,7 @@ import { PlanDialog } from "./plan.js";
 import { Progress } from "./progress.js";
 import { useLandingSteps } from "./steps.js";
 
-/** @import { Offer, Outcome, Remedy, ShownTask } from "./types.js" */
+/** @import { LandOptions, Offer, Outcome, Remedy, ShownTask } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const titles = { land: "Checking and landing", resolve: "Resolving the clashes", update: "Updating", undo: "Taking the landing back" };
@@ -58,10 +58,10 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding }) {
   const onScreen = [...shown, ...clashing];
   const doing = steps.doing || offer?.running;
   const mayAct = Boolean(offer) && (!offer?.withheld || offer.withheld.code === "untrusted");
-  /** The controls for the remedies to a landing of these tasks. @param {ShownTask[]} tasks */
-  const controlsFor = (tasks) => ({
+  /** The controls for the remedies to a landing of these tasks. @param {ShownTask[]} tasks @param {LandOptions} options */
+  const controlsFor = (tasks, options = {}) => ({
     projectId, busy: Boolean(doing) || !isCurrent,
-    onRemedy: mayAct ? (/** @type {Remedy} */ remedy) => steps.mend(remedy, { tasks, options: {} }) : undefined,
+    onRemedy: mayAct ? (/** @type {Remedy} */ remedy) => steps.mend(remedy, { tasks, options }) : undefined,
   });
 
   const { outcome, last } = offer ?? {};
@@ -78,7 +78,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding }) {
         steps.error && !ended && html`<${ErrorNote} error=${steps.error} />`,
         unlessOffline(error) && html`<${ErrorNote} error=${error} />`,
         steps.news && html`<p class="note" role="status">${visible(steps.news)}</p>`,
-        ended && html`<${Ended} outcome=${ended} onDismiss=${dismissOutcome} ...${controlsFor(ended.tasks)} />`,
+        ended && html`<${Ended} outcome=${ended} onDismiss=${dismissOutcome} ...${controlsFor(ended.tasks, ended.options)} />`,
         landed && html`<${Landed} last=${landed} outcome=${outcome} busy=${steps.busy} onUndo=${mayAct ? steps.undo : undefined} />`,
         offersLanding && (offer
           ? html`<${OfferToLand} offer=${offer} shown=${shown} onPlan=${() => steps.plan({ tasks: shown, options: {} })} ...${controlsFor(shown)} />`

@@ -32,7 +32,7 @@ function Step({ projectId, line }) {
  * @param {{projectId: string, doing: "land" | "resolve" | "check", title: string, onIdle?: () => void}} props onIdle is called whenever nothing runs
  */
 export function Progress({ projectId, doing, title, onIdle }) {
-  /** @type {import("../../lib/api.js").Resource<{running: boolean, lines: Line[]}>} */
+  /** @type {import("../../lib/api.js").Resource<{running: boolean, tasks?: string[], lines: Line[]}>} */
   const { data, reload } = useResource(`/api/progress/${doing}`, projectId, { live: false });
   useEffect(() => {
     const timer = setInterval(reload, pollMs);
@@ -42,9 +42,9 @@ export function Progress({ projectId, doing, title, onIdle }) {
     if (data && !data.running) onIdle?.();
   }, [data]);
   // Until the work has begun, the lines are those of the time before.
-  const lines = data?.running ? data.lines : [];
+  const { lines = [], tasks = [] } = data?.running ? data : {};
   return html`<div class="stack land-progress" role="status">
-    <p><span class="badge accent live">${title}</span></p>
+    <p><span class="badge accent live">${title}</span> <code class="muted">${tasks.join(", ")}</code></p>
     ${lines.length > 0 && html`<ul class="steps">${lines.map((line) => html`<${Step} projectId=${projectId} line=${line} />`)}</ul>`}
   </div>`;
 }

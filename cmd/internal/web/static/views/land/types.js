@@ -28,7 +28,7 @@
 
 /** @typedef {{resolutions: {task: string, why: string}[], unresolved: {task: string, why: string, problem: string}[]}} Resolved */
 
-/** @typedef {{doing: string, endedAt: string, tasks: ShownTask[], landing?: Landing, resolved?: Resolved, warnings?: string[], obstacles?: Obstacle[]}} Outcome */
+/** @typedef {{doing: string, endedAt: string, tasks: ShownTask[], options: LandOptions, landing?: Landing, resolved?: Resolved, warnings?: string[], obstacles?: Obstacle[]}} Outcome */
 
 /** @typedef {{branch: string, before: string, after: string, tasks: string[], at: string}} LastLanding */
 
