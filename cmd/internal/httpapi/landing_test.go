@@ -188,3 +188,11 @@ func TestAServerThatAWorkerStartedCannotLand(t *testing.T) {
 	assert.Equal(t, "false", s.get("/api/land?tasks=0-1").at("canLand"))
 	assert.Equal(t, before, s.Git("rev-parse", "main"))
 }
+
+func TestARetryCannotTakeUncommittedChanges(t *testing.T) {
+	t.Parallel()
+	s := newSite(t).start("web")
+	s.deckent("run", "Go")
+	s.post("/api/tasks/0-1/retry", "{}")
+	assert.Contains(t, s.want(409, "POST /api/tasks/0-2/run", `{"withChanges":true}`).at("error"), "already has its starting point")
+}

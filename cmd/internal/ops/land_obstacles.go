@@ -11,20 +11,20 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Obstacle is one reason why work cannot land, with its remedies.
-type Obstacle = obstacle.Obstacle
+// LandObstacle is one reason why work cannot land, with its remedies.
+type LandObstacle = obstacle.Obstacle
 
 // obstaclesIn takes the error of a landing apart.
-func (c *Caller) obstaclesIn(err error) []Obstacle {
+func (c *Caller) obstaclesIn(err error) []LandObstacle {
 	if list, ok := errors.AsType[obstacle.List](err); ok {
 		return list
 	}
 	remedies, _ := errors.AsType[obstacle.Remedies](err)
-	return []Obstacle{{What: c.maskText(err.Error()), Hint: failureOf(err).Hint, Remedies: remedies}}
+	return []LandObstacle{{What: c.maskText(err.Error()), Hint: failureOf(err).Hint, Remedies: remedies}}
 }
 
 // foreseeObstacles has the first obstacle of each task that has one, and offers to land the others.
-func (c *Caller) foreseeObstacles(ctx context.Context, tasks []*Task) (obstacles []Obstacle) {
+func (c *Caller) foreseeObstacles(ctx context.Context, tasks []*Task) (obstacles []LandObstacle) {
 	shown := idsOf(tasks)
 	var blocked, rest []state.TaskID
 	for _, task := range tasks {

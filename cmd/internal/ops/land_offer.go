@@ -16,8 +16,8 @@ type LandOffer struct {
 	CanLand bool   `json:"canLand"`
 	Target  string `json:"target,omitempty"`
 	// Landed is true if all of the tasks have landed.
-	Landed    bool       `json:"landed,omitempty"`
-	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	Landed    bool           `json:"landed,omitempty"`
+	Obstacles []LandObstacle `json:"obstacles,omitempty"`
 	// Updates has what can be done to a single task, although nothing is in its way.
 	Updates obstacle.Remedies `json:"updates,omitempty"`
 	// Withheld says why this caller can neither land nor use a remedy.

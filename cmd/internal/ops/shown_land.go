@@ -16,10 +16,10 @@ type LandOutcome struct {
 	Tasks   []ShownTask `json:"tasks"`
 	Options LandChoices `json:"options"`
 	// Landing has the checks, also if they failed.
-	Landing   *Landing   `json:"landing,omitempty"`
-	Resolved  *Resolved  `json:"resolved,omitempty"`
-	Warnings  []string   `json:"warnings,omitempty"`
-	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	Landing   *Landing       `json:"landing,omitempty"`
+	Resolved  *Resolved      `json:"resolved,omitempty"`
+	Warnings  []string       `json:"warnings,omitempty"`
+	Obstacles []LandObstacle `json:"obstacles,omitempty"`
 }
 
 // LandTrees lands the tasks, if each still has the tree that was shown. With the ID of

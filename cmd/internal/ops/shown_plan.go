@@ -50,9 +50,9 @@ type LandPlan struct {
 	ID      string   `json:"id,omitempty"`
 	Landing *Landing `json:"landing,omitempty"`
 	// Cautions has an entry for each of the landing's tasks, in the same order.
-	Cautions  []Cautions `json:"cautions,omitempty"`
-	Warnings  []string   `json:"warnings,omitempty"`
-	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	Cautions  []Cautions     `json:"cautions,omitempty"`
+	Warnings  []string       `json:"warnings,omitempty"`
+	Obstacles []LandObstacle `json:"obstacles,omitempty"`
 }
 
 // Cautions is what to know of a task before it lands, beside its concerns.

@@ -33,6 +33,7 @@ func TestAConflictStandsInPlaceOfTheButtonUntilTheAgentResolvesIt(t *testing.T) 
 	p.waitFor(landing, "was asked to resolve the conflicts in greeting")
 	s.deckent("wait", "000-001")
 	p.waitFor(fileCard("greeting"), "HELLO, PLEASE")
+	p.reloadPage() // or the review would ask to be read again first
 	p.click(landing+"button", "Land…")
 	p.click("dialog button", "Land on main")
 	p.waitFor(landing, "Landed 000-001", "unverified")

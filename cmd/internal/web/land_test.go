@@ -139,6 +139,7 @@ func TestAFailedLandingShowsTheOutputAndTheAgentResolvesIt(t *testing.T) {
 	p.screenshot("land-resolved")
 	assert.Equal(t, before, s.tip())
 	p.waitFor(fileCard("uno"))
+	p.click("button", "Done looking")
 	p.click(landing+"button", "Land…")
 	p.click("dialog button", "Land on main")
 	p.waitFor(landing, "Landed 000-001")

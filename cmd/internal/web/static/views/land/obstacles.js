@@ -32,13 +32,13 @@ const explanations = {
   "resolve": "The agents fit their work together. Nothing lands",
 };
 
-/** @typedef {{projectId: string, busy?: boolean, onRemedy?: (remedy: Remedy) => void}} Controls without onRemedy, only links are drawn */
+/** @typedef {{projectId: string, busy?: boolean, held?: boolean, onRemedy?: (remedy: Remedy) => void}} Controls without onRemedy, only links are drawn */
 
 /** @param {Controls & {remedy: Remedy}} props */
-export function RemedyControl({ projectId, remedy, busy, onRemedy }) {
+export function RemedyControl({ projectId, remedy, busy, held, onRemedy }) {
   const [task = ""] = remedy.tasks ?? [];
   if (remedy.action === "review") return html`<a class="button" href=${link(projectId, "tasks", task, "review")}>Review ${task}</a>`;
-  if (!onRemedy) return null;
+  if (!onRemedy || (held && remedy.action.startsWith("land-"))) return null;
   return html`<button type="button" class="button land-remedy" title=${explanations[remedy.action]} aria-disabled=${busy} onClick=${() => busy || onRemedy(remedy)}>
     ${labels[remedy.action](remedy)}
   </button>`;

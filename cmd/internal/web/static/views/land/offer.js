@@ -23,10 +23,10 @@ export function OfferToLand({ offer, shown, onPlan, ...controls }) {
     return html`<div class="land-line">
       <div class="grow">
         <strong>${shown.length === 1 ? shown[0].id : plural(shown.length, "task")} can land on ${target}</strong>
-        <small>You see the plan first.</small>
+        <small>${controls.held ? "Read it first." : "You see the plan first."}</small>
       </div>
       ${updateControls}
-      <button class="button primary" aria-disabled=${controls.busy} onClick=${() => controls.busy || onPlan()}>Land…</button>
+      ${!controls.held && html`<button class="button primary" aria-disabled=${controls.busy} onClick=${() => controls.busy || onPlan()}>Land…</button>`}
     </div>`;
   }
   const wouldOffer = obstacles.length === 0 || obstacles.some(({ remedies }) => remedies);

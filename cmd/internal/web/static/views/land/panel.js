@@ -45,8 +45,9 @@ function withinReach(outcome, tasks) {
  * @param {ShownTask[]} props.shown the tasks to land, with the trees that are on the screen
  * @param {ShownTask[]} [props.clashing] other tasks on the screen, which have passed but do not fit
  * @param {boolean} [props.anyLanding] offers to undo the last landing even if it had none of these tasks
+ * @param {boolean} [props.held] offers no landing, because the work has changed under its reader
  */
-export function LandPanel({ projectId, shown, clashing = [], anyLanding }) {
+export function LandPanel({ projectId, shown, clashing = [], anyLanding, held }) {
   const { offer, isCurrent, error, reload } = useOffer(projectId, shown);
   const [dismissed, dismiss] = useState("");
   const hideOutcome = () => dismiss(offer?.outcome?.endedAt ?? "");
@@ -60,7 +61,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding }) {
   const mayAct = Boolean(offer) && (!offer?.withheld || offer.withheld.code === "untrusted");
   /** The controls for the remedies to a landing of these tasks. @param {ShownTask[]} tasks @param {LandOptions} options */
   const controlsFor = (tasks, options = {}) => ({
-    projectId, busy: Boolean(doing) || !isCurrent,
+    projectId, held, busy: Boolean(doing) || !isCurrent,
     onRemedy: mayAct ? (/** @type {Remedy} */ remedy) => steps.mend(remedy, { tasks, options }) : undefined,
   });
 
