@@ -77,6 +77,14 @@ func (m *Manager) checkRestorable(ctx context.Context, task *state.Task) error {
 	if err := m.checkManaged(task); err != nil {
 		return err
 	}
+	saved, err := m.repo.ExistingCommits(ctx, []string{task.Lineage.Saved.Snapshot})
+	if err != nil {
+		return err
+	}
+	if len(saved) == 0 {
+		return state.Refuse("git no longer has the work that was saved of task %s", task.ID).
+			WithHint("start afresh with 'git deckent retry %s --run'", task.ID)
+	}
 	recovery := task.Recovery
 	if err := mergeKeptBack(recovery.Trash); err != nil {
 		return err

@@ -63,6 +63,8 @@ type finding struct {
 	needsBranch bool
 	// lostFolder is true if it is broken because its worktree was deleted.
 	lostFolder bool
+	// lostWork is true if it is cleaned, and git no longer has the work that was saved.
+	lostWork bool
 	// conflicts is true if it is known to conflict with its target.
 	conflicts bool
 	// undone is true if its target has taken out some of what had landed of it.
@@ -90,7 +92,7 @@ type taskFacts struct {
 
 // look describes tasks as they are now, which takes git.
 func (c *Caller) look(ctx context.Context, tasks ...*state.Task) []*Task {
-	return c.describe(c.examine(ctx, c.runner().Views(ctx, tasks...)))
+	return c.describe(c.markLostWork(ctx, c.examine(ctx, c.runner().Views(ctx, tasks...))))
 }
 
 // lookAtResult describes the task that a change returned.

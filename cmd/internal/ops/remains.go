@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"context"
 	"slices"
 
 	"github.com/git-deckent/git-deckent/state"
@@ -20,9 +21,30 @@ type Remains struct {
 	MoreGone int      `json:"moreGone,omitempty"`
 }
 
-// canRestore is false once git cannot read the work that the clean saved.
+// markLostWork finds the cleaned tasks whose refs were deleted, and whose work git has pruned since.
+func (c *Caller) markLostWork(ctx context.Context, findings []finding) []finding {
+	var snapshots []string
+	for _, found := range findings {
+		if snapshot := found.Lineage.Saved.Snapshot; found.State == state.Cleaned && found.Task.Path != "" && snapshot != "" {
+			snapshots = append(snapshots, snapshot)
+		}
+	}
+	if len(snapshots) == 0 {
+		return findings
+	}
+	kept, err := c.runner().Repo.ExistingCommits(ctx, snapshots)
+	if err != nil {
+		return findings // the restore itself will say what is wrong
+	}
+	for i, found := range findings {
+		snapshot := found.Lineage.Saved.Snapshot
+		findings[i].lostWork = found.State == state.Cleaned && slices.Contains(snapshots, snapshot) && !slices.Contains(kept, snapshot)
+	}
+	return findings
+}
+
 func canRestore(task taskFacts) bool {
-	return task.State == state.Cleaned && task.Broken == "" || isHalfRestored(task)
+	return task.State == state.Cleaned && !task.lostWork || isHalfRestored(task)
 }
 
 // remainsOf is nil unless the task is cleaned.
@@ -31,7 +53,7 @@ func (c *Caller) remainsOf(task taskFacts) *Remains {
 	case task.State != state.Cleaned || task.Recovery == nil:
 		return nil
 	case !canRestore(task):
-		return &Remains{Says: say("git cannot read the work that was saved, so it cannot be restored")}
+		return &Remains{Says: say("git no longer has the work that was saved, so it cannot be restored")}
 	case task.Here || task.Path == "":
 		return &Remains{Says: say("it had no worktree, so a restore brings back only its record"), Whole: true}
 	case task.Lineage.Saved.Snapshot == "":

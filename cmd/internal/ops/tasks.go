@@ -17,7 +17,7 @@ func ListTasks(ctx context.Context, c *Caller, all bool) ([]*Task, error) {
 	}
 	read := func(ctx context.Context) ([]finding, error) {
 		views, err := r.List(ctx, all)
-		return c.examine(ctx, views), err
+		return c.markLostWork(ctx, c.examine(ctx, views)), err
 	}
 	var findings []finding
 	if all {

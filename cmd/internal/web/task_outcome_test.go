@@ -74,6 +74,10 @@ func TestACleanedTaskSaysWhatIsGone(t *testing.T) {
 	p.lookElsewhere()
 	p.waitFor(".remains", "it cannot be restored")
 	p.waitGone("button", "Restore")
+	refusal, err := s.command("restore", "0-1").CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(refusal), "git no longer has the work")
+	assert.Equal(t, state.Cleaned, p.shownTask().State)
 }
 
 func TestAnAgentThatWasStoppedInSetUpGetsItsPrompt(t *testing.T) {
