@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/review"
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -81,6 +82,9 @@ func (b *Brain) outcomeOf(ctx context.Context, sprint *state.Sprint, tasks []*st
 	for _, task := range tasks {
 		result := b.taskOutcome(ctx, task)
 		result.Verdict = verdictIn(sprint, task)
+		if result.Ran && sprint.Settings != nil {
+			result.Model = runner.ModelOf(sprint.Settings, task)
+		}
 		outcome.Tasks = append(outcome.Tasks, result)
 	}
 	return outcome
@@ -100,7 +104,6 @@ func (b *Brain) taskOutcome(ctx context.Context, task *state.Task) memory.TaskOu
 	if run := task.LastRun(); run != nil {
 		result.Ran = true
 		result.Agent = run.Agent
-		result.Model = cmp.Or(run.Model, run.Asked)
 		result.Attempts = run.Attempt
 		if task.Notes != "" && result.Verdict != state.VerdictDone {
 			result.Reasons = append(slices.Clone(result.Reasons), "the worker's notes: "+task.Notes)

@@ -45,7 +45,9 @@ func (s *scheduler) consider(current *round, task *state.Task) (decision, error)
 		}
 	}
 	if budget := s.sprint.Settings.Active().BudgetPerSprint; budget > 0 && current.spent.CostUSD >= budget {
-		s.brain.alert(s.sprint.ID, state.AlertCritical, "the budget of $%.2f is spent, so no more runs start; raise budget_per_sprint, then type 'git deckent start --resume'", budget)
+		s.brain.alert(s.sprint.ID, state.AlertCritical,
+			"the budget of $%.2f is spent, so no more runs start; raise it with 'git deckent config set modes.%s.budget_per_sprint DOLLARS', then type 'git deckent start --resume'",
+			budget, s.sprint.Settings.Mode)
 		return overBudget, s.giveUp(task, "the sprint's budget is spent", nil)
 	}
 	if budget := s.sprint.Settings.TokenBudget; budget > 0 && current.spent.Tokens() >= int64(budget) {

@@ -19,6 +19,7 @@ const (
 // not there when it was planned or started.
 type warnings struct {
 	runner *runner.Runner
+	quiet  bool // as in [PlanOptions]
 	texts  []string
 }
 
@@ -26,6 +27,13 @@ type warnings struct {
 func (w *warnings) give(messages ...state.Message) {
 	w.runner.Notice(messages...)
 	w.keep(messages...)
+}
+
+// announce says what is under way. That is not worth keeping.
+func (w *warnings) announce(message state.Message) {
+	if !w.quiet {
+		w.runner.Notice(message)
+	}
 }
 
 // keep is for messages that the user has been given already.

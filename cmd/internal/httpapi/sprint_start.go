@@ -39,9 +39,8 @@ func plan(c *call, body planRequest) (*ops.Sprint, error) {
 
 type startRequest struct {
 	runRequest
-	Again       bool   `json:"again,omitempty" jsonschema:"runs directives that have run before"`
-	SprintID    string `json:"sprintId,omitempty" jsonschema:"the plan that was shown; 409 if another would run"`
-	WithChanges bool   `json:"withChanges,omitempty" jsonschema:"starts from a snapshot of the uncommitted work"`
+	Again    bool   `json:"again,omitempty" jsonschema:"runs directives that have run before"`
+	SprintID string `json:"sprintId,omitempty" jsonschema:"the plan that was shown; 409 if another would run"`
 }
 
 type startReply struct {

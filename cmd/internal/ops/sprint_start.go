@@ -60,6 +60,7 @@ func Plan(ctx context.Context, c *Caller, options PlanOptions) (*Sprint, error) 
 	if err = cmp.Or(err, c.checkPlanning(options.File, options.Mode)); err != nil {
 		return nil, err
 	}
+	options.Quiet = c.role != Terminal // all others get their notices with the result
 	view, err := b.Plan(ctx, options)
 	if err != nil && CodeOf(err) != errcode.Busy && CodeOf(err) != errcode.Untrusted {
 		return nil, recoded{err, errcode.PlanningFailed}

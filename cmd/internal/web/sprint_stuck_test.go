@@ -81,6 +81,7 @@ func TestAFailedTaskSaysWhatItBlocksAndCountsOnceEverywhere(t *testing.T) {
 	p.waitFor(".sp-figures", "1 of 4", "2 waiting, 1 failed")
 	p.waitGone("button", "Resume") // it would run nothing yet
 	p.waitGone("#injected")
+	p.waitGone("[data-task] .meta", "opus") // a command has no model
 	p.screenshot("sprint-blocked")
 
 	p.click("[data-failure] a")

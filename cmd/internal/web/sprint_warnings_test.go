@@ -21,7 +21,7 @@ func TestWarningsOfPlanningAndStartingOutlastAReload(t *testing.T) {
 	s.deckent("start")
 	s.repo.Write("notes.md", "not committed\n", "DIRECTIVES.md", "## Task 1: Second\n- Scope: . except gen/\n")
 	p := s.browseTo("/sprint/directives")
-	p.waitFor(panel("Problems")+"button", "Line 2", "except")
+	p.waitFor(panel("Problems")+"button", "Line 2", "mixes paths and prose")
 	p.click("button", "Plan")
 	p.waitFor(sprintWarnings, "DIRECTIVES.md: line 2")
 	p.startShownPlan()
@@ -38,14 +38,14 @@ func TestWarningsOfPlanningAndStartingOutlastAReload(t *testing.T) {
 
 func TestAPlanningAgentsFailureOutlastsAReload(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, "deckent.toml", "agent = 'mute'\n[agents.mute]\ncommand = ['sh', '-c', 'echo out of ideas >&2; exit 3']\n",
+	s := newSite(t, "deckent.toml", "agent = 'mute'\n[agents.mute]\ncommand = ['sh', '-c', 'exit 3']\n",
 		"DIRECTIVES.md", "Make it faster.\n")
 	p := s.browseTo("/sprint/directives")
 	p.expectErrors("500")
 	p.click("button", "Plan")
-	p.waitFor("main [role=alert]", "The model made no plan", "out of ideas")
+	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3")
 	p.loadAgain()
-	p.waitFor("main [role=alert]", "The model made no plan", "out of ideas", "Planning was last tried")
+	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3", "Planning was last tried")
 	p.screenshot("directives-failed-plan")
 
 	// A list can be planned without the agent.
@@ -53,7 +53,7 @@ func TestAPlanningAgentsFailureOutlastsAReload(t *testing.T) {
 	p.click("button", "Save and plan")
 	p.waitFor("[data-task='001-002']")
 	p.loadAgain()
-	p.waitFor(sprintWarnings, "The model made no plan", "out of ideas")
+	p.waitFor(sprintWarnings, "The model made no plan", "exit status 3")
 	p.click(".tabs a", "Directives")
 	p.waitFor(panel("Tasks"), "Make it smaller")
 	p.waitGone("main [role=alert]")

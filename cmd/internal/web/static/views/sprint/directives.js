@@ -3,7 +3,6 @@ import { call, post, submit, useAction, useResource } from "../../lib/api.js";
 import { useDraft } from "../../lib/drafts.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
-import { hideNotices } from "../../lib/notices.js";
 import { Ago, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
 import { html, useRef, useState } from "../../lib/view.js";
 import { Help, Outline, PlanningChoices, tones } from "./outline.js";
@@ -82,11 +81,9 @@ function Editor({ projectId, file: { content: saved, outline, failedPlan }, relo
       if (written.problem) return;
     }
     if (saveOnly) return;
-    const plan = await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
+    await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
     // An agent may plan for minutes, and the user may have gone elsewhere.
-    if (!form.isConnected) return;
-    hideNotices(plan.notices, projectId); // the plan's page shows its warnings
-    location.hash = link(projectId, "sprint");
+    if (form.isConnected) location.hash = link(projectId, "sprint");
   }));
 
   return html`<form class="stack roomy" onSubmit=${send} onKeyDown=${submitOnEnter}>

@@ -45,7 +45,8 @@ export function Conflicts({ projectId, taskIds, conflicts: { data, error } }) {
 
 /** @param {{projectId: string, sprint: Sprint}} props */
 export function Landing({ projectId, sprint: { id, counts, target, combined } }) {
-  const checks = combined?.checks ?? [];
+  // If a task was left out, a check that passed says nothing of them all.
+  const checks = (combined?.checks ?? []).filter(({ passed }) => !passed || !combined?.problem);
   const problem = counts.passed > 0 && combined?.problem;
   return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">

@@ -10,12 +10,13 @@ import { describeUsage } from "./summary.js";
 /** @param {{projectId: string, task: SprintTask, agent?: string}} props */
 function TaskRow({ projectId, task, agent }) {
   const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
+  const worker = [agent ?? task.agent, task.agentModel].filter(Boolean).join(" · ");
   return html`<tr data-task=${task.id}>
     <td class="mono muted">${task.id}</td>
     <td>
       <a class="item" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
       <div class="meta">
-        <span>${[agent ?? task.agent, task.model].filter(Boolean).join(" · ")}</span>
+        ${worker && html`<span>${worker}</span>`}
         ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
         ${scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
       </div>
