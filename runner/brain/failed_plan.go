@@ -37,7 +37,9 @@ func (b *Brain) recordPlanning(ctx context.Context, document *directives.Documen
 	default:
 		failed := FailedPlan{Problem: fitToStore(failure.Error()), Hint: hintOf(failure), At: time.Now().UTC(), Digest: document.Digest}
 		data, _ := json.Marshal(failed) // it has only texts and a time
-		err = os.WriteFile(b.failedPlanFile(), data, 0o600)
+		if err = b.store.MakeDir("sprints"); err == nil {
+			err = os.WriteFile(b.failedPlanFile(), data, 0o600)
+		}
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Error("record how planning went", "error", err)
