@@ -100,7 +100,7 @@ setup = ['test -e "$HOME/ready" || sleep 600']
 	p.waitFor(activityStep, "You replied", "Make it five")
 	p.waitFor(activityStep, "Set-up")
 	p.click("button", "Stop")
-	p.waitFor(activityStep, "before its agent got your reply")
+	p.waitFor(activityStep, "before its agent got your reply", "“Send reply”")
 	p.waitTyped("[name=text]", "")
 
 	home := s.repo.At(s.home)

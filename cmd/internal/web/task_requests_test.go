@@ -56,7 +56,7 @@ func TestActivitySaysWhoDecidedAndWhat(t *testing.T) {
 	p.waitFor(panel("Past requests")+"li", "Which database?", "DuckDB")
 	assert.NotContains(t, p.text("main")+s.deckent("logs", "0-1", "--json"), password)
 	assert.Contains(t, s.repo.At(s.home).Read("model.log"), password)
-	assert.NotContains(t, eval[string](p, stored), "agentdeck.draft", "what was sent is forgotten")
+	p.until("!" + stored + ".includes('agentdeck.draft')") // what was sent is forgotten
 	p.screenshot("task-decisions")
 
 	s.deckent("reply", "0-1", "--auto-approve", "Make one more file")

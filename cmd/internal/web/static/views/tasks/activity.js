@@ -1,5 +1,6 @@
 // What an agent did, step by step.
 import { plain, visible } from "../../lib/format.js";
+import { Hint } from "../../lib/hints.js";
 import { Icon } from "../../lib/icons.js";
 import { Panel } from "../../lib/parts.js";
 import { html, useMemo, useState } from "../../lib/view.js";
@@ -37,7 +38,7 @@ function StepItem({ event, step: { icon, label, text, quote, code, output, reque
     <span class="mark ${tone}"><${Icon} name=${icon} /></span>
     <div class="stack tight">
       ${(label || code) && html`<p>${label} ${code && html`<code>${visible(code)}</code>`} ${word && html`<span class="badge ${tone}">${word}</span>`}</p>`}
-      ${text && html`<p class="prose">${plain(text)}</p>`}
+      ${text && html`<p class="prose">${status === "warning" ? html`<${Hint} text=${plain(text)} />` : plain(text)}</p>`}
       ${quote && html`<blockquote class="prose">${plain(quote)}</blockquote>`}
       ${request && html`<${Decision} request=${request} />`}
       ${edits && status !== "pending" && html`<details><summary>What it asked to write</summary><${Edits} edits=${edits} /></details>`}
