@@ -15,13 +15,14 @@ function typing({ target, ctrlKey, metaKey, altKey }) {
 
 /**
  * Binds shortcuts, such as "j" or "g b", which rest while the user types.
- * @param {Record<string, () => void>} shortcuts
+ * @param {Record<string, (event: KeyboardEvent) => void>} shortcuts
  */
 export function useKeys(shortcuts) {
   useWindowEvent("keydown", (event) => {
     if (!shortcuts[chord]) return;
     event.preventDefault();
-    shortcuts[chord]();
+    // A key that is held down may keep moving, but must not mark one thing after another.
+    if (!event.repeat || /^[jk]$/i.test(chord)) shortcuts[chord](event);
   });
 }
 
