@@ -126,6 +126,7 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
 		job.Prompt = prompt.Comments(sending, text)
+		job.Reply = text
 		if len(job.Prompt) > MaxPrompt {
 			return nil, state.Refuse("the comments and the text come to more than %d MiB", MaxPrompt>>20).
 				WithHint("shorten the text, or remove some of the comments that 'git deckent comment %s' lists", id)

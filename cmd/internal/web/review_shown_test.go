@@ -33,12 +33,12 @@ func (s *site) firstTaskComments() (comments []state.Comment) {
 
 // saying is a script with which the coder ends its run on these notes.
 func saying(notes string) string {
-	return fmt.Sprintf(`printf '%%s' '{"selfAssessment":"DONE","notes":%q}' >"$DECKENT_RESULT"`, notes)
+	return fmt.Sprintf(`printf '%%s' '{"notes":%q}' >"$DECKENT_RESULT_FILE"`, notes)
 }
 
 func TestReviewShowsWhatWasAskedAndSaid(t *testing.T) {
 	t.Parallel()
-	s := newCodexSite(t, "sh echo b >a.txt\nsay I replaced the <b>letter</b>.\n", "a.txt", "a\n")
+	s := newCodexSite(t, "exec echo b >a.txt\nsay I replaced the <b>letter</b>.\n", "a.txt", "a\n")
 	s.deckent("run", "--agent", "codex", "--title", "Next letter", "Put the next letter in a.txt, and nothing else.")
 	p := s.openReview()
 	p.waitFor(".rv-account div", "Asked", "and nothing else.")

@@ -1,5 +1,6 @@
 // What no check can judge, and a person should look at.
 import { plural, sentence, visibleLine } from "../../lib/format.js";
+import { Hint } from "../../lib/hints.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { html } from "../../lib/view.js";
@@ -20,7 +21,7 @@ export function Concerns({ projectId, taskId, concerns }) {
     return html`<li>
       <a class="mono" href=${href} onClick=${() => fileAskedFor.set({ taskId, path: concern.path })}>${placeOf(concern)}</a>
       <span class="badge">${concern.kind.replaceAll("_", " ")}</span>
-      <span>${sentence(visibleLine(concern.text))}</span>
+      <span><${Hint} text=${sentence(visibleLine(concern.text))} projectId=${projectId} /></span>
     </li>`;
   };
   return html`<details class="rv-warning rv-concerns" open>
