@@ -42,7 +42,7 @@ func TestKeysKeepThePlaceAmongManyFiles(t *testing.T) {
 	p.waitFor(fileCard("pkg08/file0402.go") + ".rv-gutter:focus")
 	p.press("j")
 	p.waitAtTop("pkg08/file0403.go")
-	p.press(kb.Enter + "c" + kb.Enter)
+	p.press(kb.Enter + "c" + kb.ArrowDown + kb.Enter)
 	p.waitFor(fileCard("pkg08/file0403.go") + "textarea:focus")
 	assert.Len(t, p.texts(".rv-editor"), 1)
 	p.press(kb.Escape)

@@ -82,7 +82,10 @@ function Lines({ source, file, split: wanted, whole, notes }) {
   const lineOf = ({ cells }) => cells.find((cell) => deleted || cell?.new);
   const lines = useMemo(() => new Map(rows.flatMap((row) => lineOf(row) ?? []).map((cell) => [cell.anchor, cell.text])), [rows]);
 
-  if (error) return html`<${ErrorNote} error=${error}><p><button class="button small" onClick=${retry}>Try again</button></p><//>`;
+  if (error) {
+    return html`${notes?.place(new Map()).above}
+      <${ErrorNote} error=${error}><p><button class="button small" onClick=${retry}>Try again</button></p><//>`;
+  }
   if (!diff) return html`<div class="rv-waiting" aria-busy="true" style=${{ height: `${guessHeight(file)}px` }} />`;
 
   const { above, below } = notes?.place(lines) ?? {};
