@@ -80,7 +80,7 @@ func TestCommentsAreKeptWhenTheyCannotGo(t *testing.T) {
 	}, waitLimit, 20*time.Millisecond)
 	p := s.openReview()
 	p.waitFor("[role=status]", "The agent is at work")
-	p.waitGone(".command", "land")
+	p.waitGone("button", "Land…")
 	p.comment("a.txt", "Comment on line 1", "Early")
 	p.click("button", "Send 1 comment")
 	p.waitFor("dialog :disabled", "Send to the agent")

@@ -53,7 +53,7 @@ func TestDismissingFindingsChangesTheVerdict(t *testing.T) {
 		p.waitGone("article", text)
 	}
 	p.waitStanding("passed")
-	p.waitFor(".command", "git deckent land 000-001")
+	p.waitFor("button", "Land…")
 	p.openTask()
 	p.waitFor(verdictPanel+".step", "Reviewed by critic, and no blocker is open.", "See 1 finding")
 }

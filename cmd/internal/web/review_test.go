@@ -25,7 +25,7 @@ func TestReviewShowsTheWork(t *testing.T) {
 	assert.Contains(t, p.texts(server+"ins .hljs-keyword"), "return")
 	assert.Contains(t, strings.Join(p.texts(server+"ins .rv-word"), ""), "limiter.Wrap(")
 	assert.NotContains(t, strings.Join(p.texts(server+".rv-word"), ""), "TimeoutHandler")
-	p.waitFor(".command", "git deckent land 000-001")
+	p.waitFor("button", "Land…")
 
 	p.waitGone(server+".rv-code", "package api")
 	p.click(server+".rv-hunk", "7 unchanged lines")
@@ -68,7 +68,7 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 	p.waitFor(".rv-warning", "hidden by a new ignore rule", "src/secret.txt")
 	p.waitFor(fileCard("stray.txt")+"header", "Outside the scope")
 	p.waitGone(fileCard("src/a.txt")+"header", "Outside the scope")
-	p.waitGone(".command", "land")
+	p.waitGone("button", "Land…")
 	p.screenshot("review-warnings")
 	p.click(".tabs a", "1 failed")
 	p.waitFor(panel("Verdict")+"[data-passed=false] pre", "expected <b>2</b>")
@@ -124,7 +124,7 @@ func TestReviewEmptyStates(t *testing.T) {
 	s.deckent("new", "By hand")
 	p := s.openReview()
 	p.waitFor(".empty", "This task has changed nothing")
-	p.waitGone(".command", "land")
+	p.waitGone("button", "Land…")
 	p.screenshot("review-empty")
 	for tab, text := range map[string]string{"Commits": "No commits", "Checks": "No checks have run", "Comments": "No comments yet"} {
 		p.click(".tabs a", tab)

@@ -57,7 +57,7 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
   const { task, files, commits } = review;
   const comments = useComments(projectId, task.id);
   const changed = useChangedSinceOpened(review, comments);
-  const send = useSend(projectId, review, comments);
+  const send = useSend(projectId, review, comments, changed);
   const action = useAction();
   const taskLink = link(projectId, "tasks", task.id);
   const retried = projects.find(({ id }) => id === projectId)?.tasks.some((other) => other.retryOf === task.id);
@@ -74,10 +74,12 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
     await markSeen(projectId, task.id, look);
     location.hash = address({ since: "last" });
   };
-  const done = html`<button class="button small" disabled=${isHeld} onClick=${() => action.run(finishLooking)}
-    title=${isHeld ? "First add or cancel the comment on a diff that has changed" : "From now on, “Since last look” starts here"}>
-    <${Icon} name="check" />Done looking
-  </button>`;
+  // The toolbar stays in sight, and the note above it does not.
+  const done = html`${changed && html`<span class="badge warn">Changed while open</span>`}
+    <button class="button small" disabled=${isHeld} onClick=${() => action.run(finishLooking)}
+      title=${isHeld ? "First add or cancel the comment on a diff that has changed" : "From now on, “Since last look” starts here"}>
+      <${Icon} name="check" />Done looking
+    </button>`;
 
   const diffs = () => html`<${FindingsElsewhere} comments=${comments} files=${files} />
     <${FilesTab} projectId=${projectId} review=${review} comments=${comments} start=${file} done=${(files.length > 0 || task.unread) && done} send=${send.button}
@@ -105,7 +107,7 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
     ${changed && !atWork(task) && html`<p class="note warn rv-changed" role="status">
       The work has changed while this page was open. Read it, and press “Done looking” before you land it.
     </p>`}
-    <${LandPanel} projectId=${projectId} shown=${changed ? [] : [{ id: task.id, tree: review.tree }]} />
+    <${LandPanel} projectId=${projectId} shown=${[{ id: task.id, tree: review.tree }]} held=${changed || isHeld} />
     <${Account} review=${review} withCommits />
     <${Warnings} projectId=${projectId} review=${review} />
     <nav class="tabs" aria-label="Review">

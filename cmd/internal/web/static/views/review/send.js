@@ -25,8 +25,11 @@ function WhyNotYet({ task }) {
   return html`<p class="note warn">The comments are kept, and can be sent once ${once}.</p>`;
 }
 
-/** It sends the comments, and marks the work, as they were when it opened. @param {{projectId: string, review: Review, comments: Comments, onClose: () => void}} props */
-function SendDialog({ projectId, review, comments, onClose }) {
+/**
+ * It sends the comments, and marks the work, as they were when it opened.
+ * @param {{projectId: string, review: Review, comments: Comments, changed: boolean, onClose: () => void}} props
+ */
+function SendDialog({ projectId, review, comments, changed, onClose }) {
   const { task } = review;
   const [look] = useState(() => lookAt(review, comments));
   const [listed, setListed] = useState(comments.unsent);
@@ -60,6 +63,7 @@ function SendDialog({ projectId, review, comments, onClose }) {
         <textarea class="input" rows="3" placeholder="Optional" autofocus value=${text}
           onInput=${(/** @type {{target: HTMLTextAreaElement}} */ event) => setText(event.target.value)} />
       </label>
+      ${changed && !action.busy && html`<p class="note warn">The work has changed while this page was open.</p>`}
       ${outdated && html`<div class="note warn" role="status">
         The comments have changed since this list was made.
         <p><button type="button" class="button small" onClick=${listAgain}>List them again</button></p>
@@ -73,14 +77,15 @@ function SendDialog({ projectId, review, comments, onClose }) {
 /**
  * The button that sends the unsent comments, if there are any, and the dialog that shows them first. The button may be drawn twice.
  * @param {string} projectId @param {Review} review @param {Comments} comments
+ * @param {boolean} [changed] whether to warn that the reader may have missed a change
  */
-export function useSend(projectId, review, comments) {
+export function useSend(projectId, review, comments, changed = false) {
   const [open, setOpen] = useState(false);
   const count = comments.unsent.length;
   return {
     button: count > 0 && html`<button class="button small primary" onClick=${() => setOpen(true)}>
       <${Icon} name="message" />Send ${plural(count, "comment")}
     </button>`,
-    dialog: open && html`<${SendDialog} projectId=${projectId} review=${review} comments=${comments} onClose=${() => setOpen(false)} />`,
+    dialog: open && html`<${SendDialog} projectId=${projectId} review=${review} comments=${comments} changed=${changed} onClose=${() => setOpen(false)} />`,
   };
 }
