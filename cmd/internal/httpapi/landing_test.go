@@ -174,7 +174,7 @@ func TestAServerThatAWorkerStartedCannotLand(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.deckent("run", "Go")
-	s.deckent("run", "--", "sh", "-c", `env | grep ^DECKENT_ >"$HOME/env"`)
+	s.deckent("run", "--", "sh", "-c", `env | grep ^DECKENT_ >"$HOME/env"; touch two`)
 	asUser := s.env
 	s.env = append(strings.Split(strings.TrimSpace(s.homeFile("env")), "\n"), asUser...)
 	s.start("web")

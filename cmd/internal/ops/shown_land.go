@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -16,10 +15,12 @@ type LandOutcome struct {
 	Tasks   []ShownTask `json:"tasks"`
 	Options LandChoices `json:"options"`
 	// Landing has the checks, also if they failed.
-	Landing   *Landing       `json:"landing,omitempty"`
-	Resolved  *Resolved      `json:"resolved,omitempty"`
-	Warnings  []string       `json:"warnings,omitempty"`
-	Obstacles []LandObstacle `json:"obstacles,omitempty"`
+	Landing  *Landing  `json:"landing,omitempty"`
+	Resolved *Resolved `json:"resolved,omitempty"`
+	// ResolutionFiles has the files that each of the resolutions has changed, in their order.
+	ResolutionFiles [][]FileChange `json:"resolutionFiles,omitempty"`
+	Warnings        []string       `json:"warnings,omitempty"`
+	Obstacles       []LandObstacle `json:"obstacles,omitempty"`
 }
 
 // LandTrees lands the tasks, if each still has the tree that was shown. With the ID of
@@ -48,38 +49,6 @@ func LandTrees(ctx context.Context, c *Caller, request LandRequest, planID strin
 		c.pass(outcome.Warnings)
 	}
 	return outcome.Landing, err
-}
-
-// ResolveShown is [ResolveToLand] for tasks that still have the trees that were shown. It returns when the agents have ended.
-func ResolveShown(ctx context.Context, c *Caller, shown []ShownTask) (*Resolved, error) {
-	tasks, err := c.findShown(ctx, shown...)
-	if err != nil {
-		return nil, err
-	}
-	outcome := &LandOutcome{Doing: DoingResolve}
-	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
-		follow := func(task *state.Task) error { return c.awaitResolver(ctx, task) }
-		outcome.Resolved, err = c.runner().ResolveToLand(ctx, ResolveRequest{Names: namesOfRecords(tasks), Follow: follow})
-		return err
-	})
-	return outcome.Resolved, err
-}
-
-// awaitResolver shows an agent's run as progress until it has ended. Its requests wait in the inbox meanwhile.
-func (c *Caller) awaitResolver(ctx context.Context, task *state.Task) error {
-	progress := c.progressOf(DoingResolve)
-	progress.add(ProgressLine{Name: "agent", Task: task.ID, Status: state.StepStarted})
-	options := runner.LogOptions{Follow: true, Skip: len(task.Runs)}
-	ended, err := c.runner().Logs(ctx, task.ID, options, func(state.Event) error { return nil })
-	if err != nil {
-		return err
-	}
-	status := state.StepFailed
-	if ended.Passed() {
-		status = state.StepPassed
-	}
-	progress.add(ProgressLine{Status: status})
-	return nil
 }
 
 // withOutcome is withProgress, and keeps the outcome from before the work shows as ended.

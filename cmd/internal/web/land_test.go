@@ -130,12 +130,13 @@ func TestAFailedLandingShowsTheOutputAndTheAgentResolvesIt(t *testing.T) {
 	p.screenshot("land-failed")
 	assert.NotContains(t, p.text(landing), "git deckent")
 
-	s.nextWork(`while [ -e "$HOME/hold-agent" ]; do sleep 0.05; done; mv one uno`)
+	s.nextWork(`while [ -e "$HOME/hold-agent" ]; do sleep 0.05; done; rm one; echo uno >uno`)
 	release := s.holdWorker("agent")
 	p.click(landing+"button", "Resolve the clashes")
 	p.waitFor(landing+"[data-status=started]", "The agent of 000-001")
 	release()
 	p.waitFor(landing, "Resolved:", "Nothing has landed yet")
+	p.waitFor(landing+".land-file ins", "uno")
 	p.screenshot("land-resolved")
 	assert.Equal(t, before, s.tip())
 	p.waitFor(fileCard("uno"))
@@ -143,7 +144,7 @@ func TestAFailedLandingShowsTheOutputAndTheAgentResolvesIt(t *testing.T) {
 	p.click(landing+"button", "Land…")
 	p.click("dialog button", "Land on main")
 	p.waitFor(landing, "Landed 000-001")
-	assert.Equal(t, "1\n", s.repo.Read("uno"))
+	assert.Equal(t, "uno\n", s.repo.Read("uno"))
 }
 
 func TestThePlanWarnsOfDebtConcernsAndWhatIsNewSinceTheLastLook(t *testing.T) {

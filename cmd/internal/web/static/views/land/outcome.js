@@ -1,16 +1,16 @@
 // How a landing or a resolving has ended, and the way back from the last landing.
 import { Dialog } from "../../lib/dialog.js";
-import { plural, sentence, visible } from "../../lib/format.js";
+import { plural, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { link } from "../../lib/links.js";
 import { Ago, Command } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
 import { CheckItem } from "../tasks/verdict.js";
 import { Obstacles, Warnings } from "./obstacles.js";
+import { Resolutions } from "./resolutions.js";
 
 /** @import { Check } from "../../lib/types.js" */
 /** @import { Controls } from "./obstacles.js" */
-/** @import { LastLanding, Outcome, Resolved } from "./types.js" */
+/** @import { LastLanding, Outcome } from "./types.js" */
 
 /** @param {{checks?: Check[]}} props */
 function Checks({ checks = [] }) {
@@ -62,17 +62,6 @@ export function Landed({ last, outcome, busy, onUndo }) {
   </div>`;
 }
 
-/** @param {{projectId: string, resolved: Resolved}} props */
-function Resolutions({ projectId, resolved: { resolutions, unresolved } }) {
-  if (resolutions.length + unresolved.length === 0) return html`<p class="note">There was nothing to resolve.</p>`;
-  return html`
-    ${resolutions.map(({ task, why }) => html`<div class="note good">
-      <strong>Resolved: ${visible(why)}</strong>
-      <p>Nothing has landed yet. <a href="${link(projectId, "tasks", task, "review")}?since=last">Read ${task} as it is now</a></p>
-    </div>`)}
-    ${unresolved.map(({ why, problem }) => html`<div class="note bad"><strong>${visible(sentence(why))}</strong><p>${visible(sentence(problem))}</p></div>`)}`;
-}
-
 /** A landing that failed or had nothing to land, or a resolving. @param {Controls & {outcome: Outcome, onDismiss: () => void}} props */
 export function Ended({ outcome, onDismiss, ...controls }) {
   const { doing, landing, resolved, obstacles } = outcome;
@@ -84,7 +73,7 @@ export function Ended({ outcome, onDismiss, ...controls }) {
     </div>
     <${Obstacles} obstacles=${obstacles} tone="bad" ...${controls} />
     ${landing && !obstacles && html`<p class="note">There was nothing to land on ${visible(landing.branch)}.</p>`}
-    ${resolved && html`<${Resolutions} projectId=${controls.projectId} resolved=${resolved} />`}
+    ${resolved && html`<${Resolutions} projectId=${controls.projectId} resolved=${resolved} files=${outcome.resolutionFiles} />`}
     <${Checks} checks=${landing?.checks} />
     ${doing === "land" && html`<${Warnings} warnings=${outcome.warnings} />`}
   </div>`;

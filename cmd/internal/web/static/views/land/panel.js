@@ -86,7 +86,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
           : !error && html`<${OfferToCome} />`),
         clashing.length > 0 && offer && !offer.withheld && html`<${OfferToResolve} clashing=${clashing} ...${controlsFor(onScreen)} />`,
       ];
-  return html`${parts.some(Boolean) && html`<section class="card stack land" aria-label="Landing">${parts}</section>`}
+  return html`${parts.some(Boolean) && html`<section class="card land" aria-label="Landing">${parts}</section>`}
     ${steps.planning && html`<${PlanDialog} key=${steps.planning.key} projectId=${projectId} request=${steps.planning}
       onClose=${steps.closePlan} onLand=${steps.land} onRemedy=${steps.mend} />`}`;
 }

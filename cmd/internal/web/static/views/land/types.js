@@ -26,9 +26,20 @@
 
 /** @typedef {{id?: string, landing?: Landing, cautions?: Cautions[], warnings?: string[], obstacles?: Obstacle[]}} Plan */
 
-/** @typedef {{resolutions: {task: string, why: string}[], unresolved: {task: string, why: string, problem: string}[]}} Resolved */
+/** @typedef {{resolutions: {task: string, why: string, from: string, after: {tree: string}}[], unresolved: {task: string, why: string, problem: string}[]}} Resolved */
 
-/** @typedef {{doing: string, endedAt: string, tasks: ShownTask[], options: LandOptions, landing?: Landing, resolved?: Resolved, warnings?: string[], obstacles?: Obstacle[]}} Outcome */
+/**
+ * @typedef {object} Outcome
+ * @property {string} doing
+ * @property {string} endedAt
+ * @property {ShownTask[]} tasks
+ * @property {LandOptions} options
+ * @property {Landing} [landing]
+ * @property {Resolved} [resolved]
+ * @property {import("../review/types.js").Change[][]} [resolutionFiles]
+ * @property {string[]} [warnings]
+ * @property {Obstacle[]} [obstacles]
+ */
 
 /** @typedef {{branch: string, before: string, after: string, tasks: string[], at: string}} LastLanding */
 
