@@ -18,12 +18,14 @@ func TestWhyAnActionIsWithheld(t *testing.T) {
 		change func(*taskFacts)
 		want   []string
 	}{
-		{"landing is never for HTTP", HTTPWithToken, func(*taskFacts) {}, nil},
+		{"landing, with the token", HTTPWithToken, func(*taskFacts) {}, nil},
+		{"landing, without the token", HTTP, func(*taskFacts) {}, []string{"needs_token [land]"}},
+		{"landing is never for an agent", MCP, func(*taskFacts) {}, nil},
 		{"a request, with the token", HTTPWithToken, asking, nil},
 		{"a request, without the token", HTTP, asking, []string{"needs_token [approve reject]"}},
 		{"the user's own command", HTTPWithToken, ownCommand, []string{"forbidden [reply]"}},
 		{"the user's own command, in a terminal", Terminal, ownCommand, nil},
-		{"untrusted", HTTPWithToken, func(task *taskFacts) { task.untrusted = true }, []string{"untrusted [reply verify]"}},
+		{"untrusted", HTTPWithToken, func(task *taskFacts) { task.untrusted = true }, []string{"untrusted [reply verify land]"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			facts := passedTask()

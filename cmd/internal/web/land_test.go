@@ -107,6 +107,7 @@ func TestLandAndUndoActOnlyOnWhatWasShown(t *testing.T) {
 	p.visit(s.reviewOf("000-002"))
 	p.click(landing+"button", "Undo…")
 	p.waitFor("dialog", "without 000-002")
+	p.stallReads()
 	s.deckent("land", "000-001")
 	both := s.tip()
 	p.click("dialog button", "Take it back")
