@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"slices"
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
@@ -38,14 +37,14 @@ func (t *Task) UnsentComments() []state.Comment { return runner.UnsentComments(t
 
 // SendShownComments replies with the unsent comments, if they are still those that were shown.
 func SendShownComments(ctx context.Context, c *Caller, name string, shown []state.Comment) (*Task, error) {
-	_, task, err := c.find(ctx, onlyTerminal, name)
-	if err != nil {
+	if err := onlyTerminal.check(c.role); err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(shown, runner.UnsentComments(task), func(a, b state.Comment) bool { return a.ID == b.ID }) {
-		return nil, state.Refuse("nothing was sent: the comments on task %s have changed since they were shown", task.ID).WithHint("look at them again")
+	numbers := []int{}
+	for _, comment := range shown {
+		numbers = append(numbers, comment.ID)
 	}
-	return Reply(ctx, c, name, Message{Comments: true}, RunOptions{})
+	return SendComments(ctx, c, name, numbers, "", Look{})
 }
 
 // LandShown carries out a dry run's plan, unless its tasks, their work, their commits or the branch have changed since.
