@@ -2,10 +2,9 @@ package runner
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -42,23 +41,7 @@ type Contender struct {
 
 	summary verdict.Summary
 	changes []gitops.FileChange
-	blobs   map[string]string // by path
-}
-
-// ComparedFile is what became of one file in each task.
-type ComparedFile struct {
-	Path string `json:"path"`
-	// Same is true if all of the tasks made the same of it.
-	Same bool `json:"same"`
-	// Changes is in the order of the ranking, with nil for a task that left it alone.
-	Changes []*ComparedChange `json:"changes"`
-}
-
-// ComparedChange is one task's change to a file.
-type ComparedChange struct {
-	gitops.FileChange
-	// Variant counts from 1, and is shared by the tasks that left the same content.
-	Variant int `json:"variant"`
+	files   map[string]objects.Entry // by path
 }
 
 // Compare ranks tasks by their evidence, and says how their work differs. One
@@ -170,33 +153,7 @@ func (r *Runner) measure(ctx context.Context, c *Contender, look *review.Look) (
 	}
 	c.Base = look.Base
 	c.Tree = look.Tree
-	c.blobs = map[string]string{}
 	c.OutOfScope = state.OrEmpty(review.OutOfScope(c.changes, c.Task.Scope))
-	entries, err := r.Repo.ListTree(ctx, look.Tree)
-	for _, entry := range entries {
-		c.blobs[entry.Path] = entry.ID
-	}
+	c.files, err = objects.Store{CommonDir: r.Repo.CommonDir}.Files(ctx, look.Tree)
 	return err
-}
-
-func compareFiles(ranking []*Contender) []ComparedFile {
-	changes := map[string][]*ComparedChange{}
-	variants := map[string][]string{}
-	for i, c := range ranking {
-		for _, change := range c.changes {
-			path := change.Path
-			if changes[path] == nil {
-				changes[path] = make([]*ComparedChange, len(ranking))
-			}
-			if !slices.Contains(variants[path], c.blobs[path]) {
-				variants[path] = append(variants[path], c.blobs[path])
-			}
-			changes[path][i] = &ComparedChange{change, slices.Index(variants[path], c.blobs[path]) + 1}
-		}
-	}
-	files := []ComparedFile{}
-	for _, path := range slices.Sorted(maps.Keys(changes)) {
-		files = append(files, ComparedFile{path, len(variants[path]) == 1 && !slices.Contains(changes[path], nil), changes[path]})
-	}
-	return files
 }

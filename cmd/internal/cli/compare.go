@@ -181,12 +181,24 @@ func printComparedFiles(out *printer, comparison *ops.Comparison) {
 			text := "-"
 			if change != nil {
 				text = fmt.Sprintf("%s %s (%s)", change.Status, show.Lines(style, change.FileChange), variantName(change.Variant))
+				text += otherName(style, file.Path, change.FileChange)
 			}
 			row = append(row, text)
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	out.print("\n" + table.Text(0, style.Palette) + style.Dim(style.Text("In a row, the same letter means the same content.")) + "\n")
+}
+
+// otherName gives that name of a renamed file which its row does not have.
+func otherName(s show.Style, row string, change ops.FileChange) string {
+	switch change.OldPath {
+	case "":
+		return ""
+	case row:
+		return " " + s.Text("renamed to %s", term.QuotePath(change.Path))
+	}
+	return " " + s.Text("renamed from %s", term.QuotePath(change.OldPath))
 }
 
 // variantName counts a to z, and then aa and on.

@@ -84,3 +84,22 @@ func TestCompareByEvidence(t *testing.T) {
 	p.click(attempt("000-005") + ".rv-concerns a")
 	p.waitFor(".rv-tree [aria-current=true]", "ci.yml")
 }
+
+func TestCompareFollowsARenamedFile(t *testing.T) {
+	t.Parallel()
+	const rest = "two\nthree\nfour\nfive\nsix\nseven\neight\n"
+	s := newReviewSite(t, "", "old.txt", "one\n"+rest, "run.sh", "true\n")
+	s.nextWork("", "old.txt", "kept\n"+rest, "run.sh", "date\n")
+	s.deckent("run", "Reword it")
+	s.nextWork("rm old.txt; chmod +x run.sh", "new.txt", "moved\n"+rest, "run.sh", "date\n")
+	s.deckent("retry", "000-001", "--run")
+
+	p := s.browseTo("/tasks/000-001/compare")
+	p.waitFor(fileCard("old.txt")+"[data-task='000-001'] ins", "kept")
+	assert.NotContains(t, p.text("main"), "Left alone")
+	p.waitFor(fileCard("old.txt")+"[data-task='000-002'] ins", "moved")
+	p.waitFor(fileCard("old.txt")+"[data-task='000-002'] .cp-side", "renamed to new.txt")
+	p.waitGone(fileCard("new.txt"))
+	p.waitFor(fileCard("run.sh")+"header", "Differs")
+	p.screenshot("compare-renamed")
+}

@@ -4,7 +4,13 @@ import { Lines, Path, Status, visible } from "./review/code.js";
 import { Diff, guessHeight } from "./review/diff.js";
 import { Near, runs } from "./review/near.js";
 
-/** @import { ComparedFile, Comparison } from "./review/types.js" */
+/** @import { Change, ComparedFile, Comparison } from "./review/types.js" */
+
+/** That name of a renamed file which its card does not have. @param {{row: string, change: Change}} props */
+function OtherName({ row, change: { path, oldPath } }) {
+  if (!oldPath) return null;
+  return html`<span>${oldPath === row ? `renamed to ${visible(path)}` : `renamed from ${visible(oldPath)}`}</span>`;
+}
 
 /** Two of the attempts, file by file. @param {{projectId: string, comparison: Comparison}} props */
 export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
@@ -37,13 +43,13 @@ export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
       return html`<div key=${ids[i]} data-task=${ids[i]}>
         <p class="cp-side">
           <span class="grow">${same ? sides.map((side) => ids[side]).join(" and ") : ids[i]}</span>
-          ${change && html`${change.oldPath && html`<span>from ${visible(change.oldPath)}</span>`}<${Lines} ...${change} /><${Status} status=${change.status} />`}
+          ${change && html`<${OtherName} row=${file.path} change=${change} /><${Lines} ...${change} /><${Status} status=${change.status} />`}
         </p>
         ${change ? html`<${Diff} source=${{ projectId, taskId: ids[i], base, tree }} file=${change} />` : html`<p class="rv-plain">Left alone.</p>`}
       </div>`;
     };
     const draw = () => html`<div class="cp-sides">${(same ? sides.slice(0, 1) : sides).map(column)}</div>`;
-    const outside = sides.some((i) => ranking[i].outOfScope.includes(file.path));
+    const outside = sides.some((i) => ranking[i].outOfScope.some((path) => path === file.path || path === file.changes[i]?.path));
     return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visible(file.path)}>
       <header>
         <span class="rv-title"><${Path} path=${file.path} /></span>
