@@ -49,13 +49,47 @@ func (r *Runner) Together(ctx context.Context, ids []state.TaskID, runChecks boo
 		r.Notice(state.Say("checking %d task(s) together on %s", len(tasks), group.trial.Target))
 		return r.combine(ctx, group, settings)
 	}
-	combined, err := group.largest(ctx)
-	if err == nil && unchecked.Format != "" {
+	cacheName := group.cacheName(settings)
+	if unchecked.Format != "" {
+		cacheName += "-unchecked"
+	}
+	combined, err := r.mergeOnly(ctx, group, cacheName)
+	if err == nil {
 		combined.Unchecked = unchecked.String()
-	} else if err == nil {
-		r.Store.Cache(group.cacheName(settings), combined)
 	}
 	return combined, err
+}
+
+// mergeOnly keeps its answer, since a page that stays open asks again after every change of a record.
+func (r *Runner) mergeOnly(ctx context.Context, group *taskGroup, cacheName string) (*state.Combined, error) {
+	if known := state.Cached[*state.Combined](r.Store, cacheName); known != nil {
+		return known, nil
+	}
+	combined, err := group.largest(ctx)
+	if err == nil && ctx.Err() == nil {
+		r.Store.Cache(cacheName, combined)
+	}
+	return combined, err
+}
+
+// CheckTogether is [Runner.Together] for a user who has asked for the checks, so it runs them however long they take.
+func (r *Runner) CheckTogether(ctx context.Context, ids []state.TaskID) (*state.Combined, error) {
+	tasks, err := r.Store.Tasks(ids)
+	if err != nil || len(tasks) == 0 {
+		return nil, err
+	}
+	if err := r.OutsideRun("review"); err != nil {
+		return nil, err
+	}
+	settings, err := r.TrustedSettings(r.homeOf(tasks[0]))
+	if err != nil {
+		return nil, err
+	}
+	group, err := r.groupOf(ctx, tasks, true)
+	if err != nil {
+		return nil, err
+	}
+	return r.combine(ctx, group, settings)
 }
 
 // knownFit returns those of the tasks that were found to pass together, as they are now. It is empty if nobody has tried.

@@ -56,6 +56,10 @@ type BriefOptions struct {
 	Unread bool
 	// FromBaseline measures each task from its baseline.
 	FromBaseline bool
+	// Except names tasks that the user leaves out of the landing, and so of the trial.
+	Except []state.TaskID
+	// KeepOver keeps the tasks that have landed or are closed among those to read.
+	KeepOver bool
 }
 
 // Brief sums up the named tasks and sprints. No name stands for the open work.
@@ -77,6 +81,7 @@ func Brief(ctx context.Context, c *Caller, names []string, options BriefOptions)
 
 	briefing := &Briefing{Counts: countsOf(tasks), OnlyUnread: options.Unread, ReadTheRest: chosen.stepToReadTheRest(), all: tasks}
 	c.addSprints(briefing, chosen, tasks)
+	chosen.excepted = exceptedAmong(tasks, options.Except)
 	obstacles, err := c.tryTogether(ctx, briefing, chosen, options.RunChecks && c.role == Terminal && !c.insideRun())
 	if err != nil {
 		return nil, err
@@ -84,9 +89,13 @@ func Brief(ctx context.Context, c *Caller, names []string, options BriefOptions)
 	briefed := make([]*BriefedTask, len(tasks))
 	for i, task := range tasks {
 		briefed[i] = briefedTask(task, reviews[i], obstacles[task.ID])
+		briefed[i].Excepted = chosen.excepted[task.ID]
 	}
 	briefing.addMentions(briefed)
-	briefing.Tasks = inReadingOrder(chosen.toRead(briefed, options.Unread))
+	if !options.KeepOver {
+		briefed = chosen.toRead(briefed, options.Unread)
+	}
+	briefing.Tasks = inReadingOrder(briefed)
 	briefing.Next = state.OrEmpty(c.stepsAfterReading(briefing, chosen))
 	return briefing, nil
 }

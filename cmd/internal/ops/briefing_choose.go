@@ -16,6 +16,8 @@ type selection struct {
 	names   []string
 	sprints []*state.Sprint
 	tasks   []*state.Task
+	// excepted says why each task is left out that the user does not want to land.
+	excepted map[state.TaskID]string
 }
 
 var errNothingToReview = state.Refuse("there is no task to review yet").Because(errcode.NotFound).
@@ -137,16 +139,33 @@ func (s selection) sprintOf(task *Task) *state.Sprint {
 
 // toRead leaves out what is over and done with, unless the user has asked for it by name, or for nothing else.
 func (s selection) toRead(tasks []*BriefedTask, onlyUnread bool) []*BriefedTask {
-	isOpen := func(task *BriefedTask) bool { return !task.isOver() }
+	isOpen := func(task *BriefedTask) bool { return !task.IsOver() }
 	looksBack := len(s.names) > 0 && !slices.ContainsFunc(tasks, isOpen)
 	return slices.DeleteFunc(slices.Clone(tasks), func(task *BriefedTask) bool {
 		if onlyUnread {
 			return !task.Unread
 		}
-		return task.isOver() && !looksBack && !slices.Contains(s.names, string(task.ID))
+		return task.IsOver() && !looksBack && !slices.Contains(s.names, string(task.ID))
 	})
 }
 
 func (s selection) stepToReadTheRest() Step {
 	return stepToRead(strings.Join(append(slices.Clone(s.names), "--unread"), " "))
+}
+
+// exceptedAmong gives the reason for each task that is left out by name, and for each that needs one of those.
+func exceptedAmong(tasks []*Task, except []state.TaskID) map[state.TaskID]string {
+	excepted := map[state.TaskID]string{}
+	isNamed := func(id state.TaskID) bool { return slices.Contains(except, id) }
+	for _, task := range tasks {
+		if !landsWithSprint(task) {
+			continue
+		}
+		if isNamed(task.ID) {
+			excepted[task.ID] = say("you have left it out")
+		} else if i := slices.IndexFunc(task.facts.landsWith, isNamed); i >= 0 {
+			excepted[task.ID] = say("it is built on %s, which is left out", task.facts.landsWith[i])
+		}
+	}
+	return excepted
 }

@@ -18,6 +18,8 @@ type BriefedTask struct {
 	Concerns []state.Concern `json:"concerns"`
 	// Obstacle says why work that has passed is not among what the briefing offers to land.
 	Obstacle string `json:"obstacle,omitempty"`
+	// Excepted says why it is left out by the user's own choice, of this task or of one that it needs.
+	Excepted string `json:"excepted,omitempty"`
 	// FittedTo names the tasks and the branch to whose work this task's was fitted.
 	FittedTo []string `json:"fittedTo,omitempty"`
 	Gaps
@@ -74,14 +76,14 @@ func (t *Task) FittedTo() (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// isOver is true for work that has landed or was put away, unless it would still land with its sprint.
-func (t *BriefedTask) isOver() bool {
+// IsOver is true for work that has landed or was put away, unless it would still land with its sprint.
+func (t *BriefedTask) IsOver() bool {
 	return t.Standing == Landed || t.Standing == Closed && (t.Task.SprintID == "" || !landsWithSprint(t.Task))
 }
 
 // decision says what the user has to judge about the task, if anything.
 func (t *BriefedTask) decision(together *Together) string {
-	if t.isOver() || t.Standing == Failed || t.Standing == Working || t.Standing == Waiting {
+	if t.IsOver() || t.Standing == Failed || t.Standing == Working || t.Standing == Waiting {
 		return ""
 	}
 	var reasons []string
@@ -116,11 +118,11 @@ func (t *BriefedTask) withPresentConcerns() *state.Task {
 func inReadingOrder(tasks []*BriefedTask) []*BriefedTask {
 	rank := func(task *BriefedTask) int {
 		tests := []bool{
-			!task.isOver() && len(task.Concerns) > 0,
+			!task.IsOver() && len(task.Concerns) > 0,
 			task.decision(nil) != "",
-			!task.isOver() && task.Task.Passed(),
+			!task.IsOver() && task.Task.Passed(),
 			task.Standing == Failed,
-			!task.isOver(),
+			!task.IsOver(),
 			true,
 		}
 		return slices.Index(tests, true)

@@ -44,7 +44,9 @@ func (c *Caller) tryTogether(ctx context.Context, b *Briefing, chosen selection,
 		return obstacles, ctx.Err()
 	}
 	b.Together = togetherOf(combined)
-	c.keepTrial(b, combined)
+	if len(chosen.excepted) == 0 { // else it says nothing of the whole sprint
+		c.keepTrial(b, combined)
+	}
 	for _, clash := range combined.LeftOut {
 		obstacles[clash.Task] = clash.Why
 	}
@@ -60,6 +62,7 @@ func (s selection) toTry(tasks []*Task) (ids []state.TaskID, obstacles map[state
 		switch {
 		case task.Standing != Passed && (task.Standing != Closed || sprint == nil), !landsWithSprint(task), task.Here:
 		case sprint != nil && sprint.Status != state.SprintComplete: // it lands when its sprint has ended
+		case s.excepted[task.ID] != "":
 		case task.facts.outranked:
 			obstacles[task.ID] = say("it is not the best of its rivals")
 		case target != "" && task.Target != target:
