@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner"
@@ -58,14 +59,15 @@ type BriefOptions struct {
 	FromBaseline bool
 	// Except names tasks that the user leaves out of the landing, and so of the trial.
 	Except []state.TaskID
-	// KeepOver keeps the tasks that have landed or are closed among those to read.
-	KeepOver bool
+	// Everything is for a page that stays open. It lists the landed and closed tasks too, and to have no task is no error.
+	Everything bool
 }
 
 // Brief sums up the named tasks and sprints. No name stands for the open work.
 func Brief(ctx context.Context, c *Caller, names []string, options BriefOptions) (*Briefing, error) {
 	chosen, err := c.choose(ctx, names)
-	if err != nil {
+	isOnlyEmpty := options.Everything && errors.Is(err, errNothingToReview)
+	if err != nil && !isOnlyEmpty {
 		return nil, err
 	}
 	r := c.runner()
@@ -92,7 +94,7 @@ func Brief(ctx context.Context, c *Caller, names []string, options BriefOptions)
 		briefed[i].Excepted = chosen.excepted[task.ID]
 	}
 	briefing.addMentions(briefed)
-	if !options.KeepOver {
+	if !options.Everything {
 		briefed = chosen.toRead(briefed, options.Unread)
 	}
 	briefing.Tasks = inReadingOrder(briefed)

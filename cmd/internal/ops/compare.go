@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/git-deckent/git-deckent/internal/badbytes"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -46,6 +47,24 @@ func Compare(ctx context.Context, c *Caller, names []string) (*Comparison, error
 		comparison.Next = tasks[slices.Index(views, candidatesAmong(views)[0])].Next
 	}
 	return comparison, nil
+}
+
+// SpellPaths makes the paths such that JSON can hold them, as [Review.Spelled] does.
+func (c *Comparison) SpellPaths() {
+	for i, file := range c.Files {
+		c.Files[i].Path = badbytes.Spell(file.Path)
+		for _, change := range file.Changes {
+			if change != nil {
+				change.Path = badbytes.Spell(change.Path)
+				change.OldPath = badbytes.Spell(change.OldPath)
+			}
+		}
+	}
+	for _, contender := range c.Ranking {
+		for i, path := range contender.OutOfScope {
+			contender.OutOfScope[i] = badbytes.Spell(path)
+		}
+	}
 }
 
 // candidatesAmong follows what the user has said of some rivals: those marked ready come before all others, and closed ones after.

@@ -9,6 +9,8 @@ export const routes = [
   // Reviews
   ["p/:projectId/tasks/:taskId/review", async () => (await import("./views/review/page.js")).ReviewPage],
   ["p/:projectId/tasks/:taskId/compare", async () => (await import("./views/compare.js")).ComparePage],
+  ["p/:projectId/review", async () => (await import("./views/briefing/page.js")).BriefingPage],
+  ["p/:projectId/sprints/:sprintId/review", async () => (await import("./views/briefing/page.js")).BriefingPage],
 
   // Tasks
   ["/", async () => (await import("./views/tasks/inbox.js")).Inbox],

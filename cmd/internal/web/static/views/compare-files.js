@@ -1,6 +1,7 @@
+import { visibleLine } from "../lib/format.js";
 import { Empty } from "../lib/parts.js";
 import { html, useState } from "../lib/view.js";
-import { Lines, Path, Status, visible } from "./review/code.js";
+import { Lines, Path, Status } from "./review/code.js";
 import { Diff, guessHeight } from "./review/diff.js";
 import { Near, runs } from "./review/near.js";
 
@@ -9,7 +10,7 @@ import { Near, runs } from "./review/near.js";
 /** That name of a renamed file which its card does not have. @param {{row: string, change: Change}} props */
 function OtherName({ row, change: { path, oldPath } }) {
   if (!oldPath) return null;
-  return html`<span>${oldPath === row ? `renamed to ${visible(path)}` : `renamed from ${visible(oldPath)}`}</span>`;
+  return html`<span>${oldPath === row ? `renamed to ${visibleLine(path)}` : `renamed from ${visibleLine(oldPath)}`}</span>`;
 }
 
 /** Two of the attempts, file by file. @param {{projectId: string, comparison: Comparison}} props */
@@ -50,7 +51,7 @@ export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
     };
     const draw = () => html`<div class="cp-sides">${(same ? sides.slice(0, 1) : sides).map(column)}</div>`;
     const outside = sides.some((i) => ranking[i].outOfScope.some((path) => path === file.path || path === file.changes[i]?.path));
-    return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visible(file.path)}>
+    return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visibleLine(file.path)}>
       <header>
         <span class="rv-title"><${Path} path=${file.path} /></span>
         ${outside && html`<span class="badge warn">Outside the scope</span>`}

@@ -43,7 +43,7 @@ function Attempt({ projectId, contender, before, best, next }) {
   return html`<article class="card cp-attempt" data-task=${task.id} data-best=${best}>
     <header class="row">
       <span class="cp-rank" title="Rank">${rank}</span>
-      <h2 class="grow"><a href=${link(projectId, "tasks", task.id)}>${task.id}</a> <span class="muted">${[task.agent, task.model].filter(Boolean).join(" · ")}</span></h2>
+      <h2 class="grow"><a href=${link(projectId, "tasks", task.id)}>${task.id}</a> <span class="muted">${[task.agent, task.agentModel].filter(Boolean).join(" · ")}</span></h2>
       <a class="button small" href=${link(projectId, "tasks", task.id, "review")}>Review</a>
     </header>
     <${StandingBadge} of=${task} />
