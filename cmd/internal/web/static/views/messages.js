@@ -25,7 +25,7 @@ function ServerNote({ hasView }) {
 
 function IgnoredNote() {
   return useSignal(ignored) && html`<div class="note accent ignored" role="status">
-    <strong>Nothing was done, because that button had just moved or changed</strong>
+    <strong>Nothing was done: that button had just moved or changed</strong>
     <p>Check that it is the one you mean, and press it again.</p>
   </div>`;
 }

@@ -40,7 +40,7 @@ export function Briefings({ projects }) {
           <a class="item" href=${href}>${title}</a>
           <div class="meta"><span>${project.name}</span><span>${tally(tasks)}</span></div>
         </div>
-        <a class="button small" href=${href}>Read and land</a>
+        <a class="button small" href=${href}>${tasks.some(({ standing }) => standing === "passed") ? "Read and land" : "Read"}</a>
       </div>
     </li>`)}</ul>
   <//>`;

@@ -12,6 +12,19 @@ import { projectOf, StartedElsewhere } from "./shared.js";
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
 /** @import { Task } from "../../lib/types.js" */
 
+/** These belong to a run, and are not kept with a task that starts later. @param {{isolated: boolean, mayAutoApprove: boolean}} props */
+function StartChoices({ isolated, mayAutoApprove }) {
+  return (isolated || mayAutoApprove) && html`<fieldset class="stack">
+    <legend>If you start it now</legend>
+    ${isolated && html`<${WithChangesChoice} />`}
+    ${mayAutoApprove && html`
+      <label class="choice"><input type="checkbox" name="unattended" />
+        <span>Run unattended<small>Nothing waits for you, and the work stays in a sandbox until it lands.</small></span></label>
+      <label class="choice"><input type="checkbox" name="autoApprove" />
+        <span>Approve every request in advance<small>The agent may run any command without asking.</small></span></label>`}
+  </fieldset>`;
+}
+
 /** @param {{projectId: string, projects: ProjectOverview[]}} props */
 export function NewTask({ projectId, projects }) {
   const project = projectOf(projects, projectId);
@@ -37,11 +50,7 @@ export function NewTask({ projectId, projects }) {
     <${PageHeader} title="New task" detail=${html`<span>In ${project.name}</span><${StartedElsewhere} project=${project} />`} />
     <form class="card stack roomy" onSubmit=${create} onKeyDown=${submitOnEnter}>
       <${BriefFields} projectId=${projectId} brief=${brief} disabled=${made !== null} />
-      ${brief.values.executionMode === "ISOLATED_WORKTREE" && html`<${WithChangesChoice} />`}
-      ${project.mayAutoApprove && html`<label class="choice"><input type="checkbox" name="unattended" />
-        <span>Run unattended<small>Nothing waits for you, and the work stays in a sandbox until it lands.</small></span></label>`}
-      ${project.mayAutoApprove && html`<label class="choice"><input type="checkbox" name="autoApprove" />
-        <span>Approve every request in advance<small>The agent may run any command without asking. Only for a task that you start now.</small></span></label>`}
+      <${StartChoices} isolated=${brief.values.executionMode === "ISOLATED_WORKTREE"} mayAutoApprove=${project.mayAutoApprove} />
       <${ErrorNote} error=${error}>
         ${made && html`<p>The task was created as <a href=${link(projectId, "tasks", made.id)}>${made.id}</a>, and has not started.</p>`}
       <//>
