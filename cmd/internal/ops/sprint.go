@@ -25,8 +25,8 @@ type Sprint struct {
 	// Tally has the counts that every view gives, and NotPassed says where the rest of the tasks stand.
 	Tally     Tally  `json:"tally"`
 	NotPassed Counts `json:"notPassed"`
-	// Obstacles says which tasks the sprint has given up on, and what to do about each.
-	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	// Setbacks says which tasks the sprint has given up on, and what to do about each.
+	Setbacks []Setback `json:"setbacks,omitempty"`
 	// WhyResume says what resuming would do, if the sprint can be resumed.
 	WhyResume string `json:"whyResume,omitempty"`
 
@@ -91,7 +91,7 @@ func (c *Caller) describeSprint(ctx context.Context, view *brain.Sprint, err err
 		Sprint: view, SprintStanding: c.sprintStandingOf(current, tasks), Tasks: tasks, Counts: countsOf(tasks),
 		Actions: c.sprintActions(facts), Next: addSteps(state.OrEmpty(sprintSteps(facts)), stepsToRead(facts)...),
 		Withheld: c.withheldFromSprint(facts), Tally: tallyOf(current, tasks), BriefAlerts: foldConflicts(view.Alerts, conflicts),
-		NotPassed: countsOfNotPassed(tasks), Obstacles: obstaclesOf(facts, conflicts), WhyResume: facts.whyResume,
+		NotPassed: countsOfNotPassed(tasks), Setbacks: setbacksOf(facts, conflicts), WhyResume: facts.whyResume,
 	}, err
 }
 

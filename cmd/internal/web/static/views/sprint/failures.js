@@ -8,7 +8,7 @@ import { html } from "../../lib/view.js";
 
 /** @import { Check, Task } from "../../lib/types.js" */
 /** @import { Children } from "../../lib/view.js" */
-/** @import { Obstacle, Sprint } from "./types.js" */
+/** @import { Setback, Sprint } from "./types.js" */
 
 /** @param {{checks?: Check[] | null}} props */
 export function FailedOutput({ checks }) {
@@ -34,8 +34,8 @@ export function AwaitingFix({ projectId, checkpoint, tasks }) {
   return tasks.filter(({ id }) => checkpoint?.taskIds?.includes(id)).map((task) => html`<${Failure} key=${task.id} projectId=${projectId} task=${task} />`);
 }
 
-/** @param {{projectId: string, task: Task, obstacle: Obstacle}} props */
-function ObstacleItem({ projectId, task, obstacle: { blocks, remedy } }) {
+/** @param {{projectId: string, task: Task, setback: Setback}} props */
+function SetbackItem({ projectId, task, setback: { blocks, remedy } }) {
   return html`<li class="sp-finding">
     <span class="mark bad"><${Icon} name="cross" /></span>
     <${Failure} projectId=${projectId} task=${task}>
@@ -46,10 +46,10 @@ function ObstacleItem({ projectId, task, obstacle: { blocks, remedy } }) {
 }
 
 /** @param {{projectId: string, sprint: Sprint}} props */
-export function Obstacles({ projectId, sprint: { obstacles, tasks } }) {
-  if (!obstacles) return null;
-  return html`<${Panel} title="What went wrong" count=${obstacles.length}><ul class="list">
-    ${obstacles.map((obstacle) => html`
-      <${ObstacleItem} key=${obstacle.taskId} projectId=${projectId} obstacle=${obstacle} task=${tasks.find(({ id }) => id === obstacle.taskId)} />`)}
+export function Setbacks({ projectId, sprint: { setbacks, tasks } }) {
+  if (!setbacks) return null;
+  return html`<${Panel} title="What went wrong" count=${setbacks.length}><ul class="list">
+    ${setbacks.map((setback) => html`
+      <${SetbackItem} key=${setback.taskId} projectId=${projectId} setback=${setback} task=${tasks.find(({ id }) => id === setback.taskId)} />`)}
   </ul><//>`;
 }

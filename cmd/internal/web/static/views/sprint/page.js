@@ -6,7 +6,7 @@ import { NextSteps } from "../../lib/standing.js";
 import { html, useEffect, useState } from "../../lib/view.js";
 import { projectOf, useFromGit, useItemKeys } from "../tasks/shared.js";
 import { CheckpointCard } from "./checkpoint.js";
-import { Obstacles } from "./failures.js";
+import { Setbacks } from "./failures.js";
 import { Alerts, Conflicts, Landing } from "./findings.js";
 import { Graph } from "./graph.js";
 import { Halt, Warnings } from "./notes.js";
@@ -48,7 +48,7 @@ function Body({ projectId, projects, sprint, latest }) {
     <${Halt} sprint=${sprint} />
     <${Warnings} projectId=${projectId} sprint=${sprint} />
     ${startedAt && html`<${Summary} sprint=${sprint} />`}
-    <${Obstacles} projectId=${projectId} sprint=${sprint} />
+    <${Setbacks} projectId=${projectId} sprint=${sprint} />
     ${completedAt && html`<${Landing} projectId=${projectId} sprint=${sprint} />`}
     ${(completedAt || sprint.withheld) && sprint.next.length > 0 && html`<${Panel} title="Next"><div class="fields pairs padded"><${NextSteps} steps=${sprint.next} /></div><//>`}
     <${Graph} projectId=${projectId} tasks=${tasks} />

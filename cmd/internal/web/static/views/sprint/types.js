@@ -5,7 +5,7 @@
 /** @typedef {Task & {dependencies: string[] | null, stackedOn?: string[], priority: string, debtId?: string}} SprintTask */
 /** @typedef {Run & {taskId: string, attempt: number, verdict?: string}} SprintRun */
 /** @typedef {{phase: string, status: "pending" | "approved" | "rejected", at: string, taskIds?: string[]}} Checkpoint */
-/** @typedef {{taskId: string, blocks?: string[], remedy: string}} Obstacle */
+/** @typedef {{taskId: string, blocks?: string[], remedy: string}} Setback */
 /** @typedef {{inputTokens: number, outputTokens: number, costUsd?: number}} Usage */
 /** @typedef {{level: string, message: string, source?: string, timestamp: string}} Alert */
 /** @typedef {{a: string, b: string, paths: string[]}} Conflict */
@@ -39,7 +39,7 @@
  * @property {Alert[]} alerts
  * @property {string[]} failures of its last steps
  * @property {string[]} [warnings]
- * @property {Obstacle[]} [obstacles]
+ * @property {Setback[]} [setbacks]
  * @property {number} durationMs
  * @property {boolean} [outdated]
  * @property {string} [whyOutdated]

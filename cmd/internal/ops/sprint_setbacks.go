@@ -6,8 +6,8 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// Obstacle is a task that keeps its sprint from passing, and that only the user can take further.
-type Obstacle struct {
+// Setback is a task that keeps its sprint from passing, and that only the user can take further.
+type Setback struct {
 	TaskID state.TaskID `json:"taskId"`
 	// Blocks lists the tasks that have not run because of it.
 	Blocks []state.TaskID `json:"blocks,omitempty"`
@@ -15,8 +15,8 @@ type Obstacle struct {
 	Remedy string `json:"remedy"`
 }
 
-// obstaclesOf leaves out a task that is only blocked by another, since mending that other one frees it.
-func obstaclesOf(sprint sprintFacts, conflicts []Conflict) (obstacles []Obstacle) {
+// setbacksOf leaves out a task that is only blocked by another, since fixing that other one frees it.
+func setbacksOf(sprint sprintFacts, conflicts []Conflict) (setbacks []Setback) {
 	for _, task := range sprint.tasks {
 		isGivenUp := task.Final || sprint.record.Status == state.SprintComplete
 		if !isGivenUp || task.Status == state.StatusDone || task.State.Active() {
@@ -24,10 +24,10 @@ func obstaclesOf(sprint sprintFacts, conflicts []Conflict) (obstacles []Obstacle
 		}
 		blocks := blockedBehind(task, sprint.tasks)
 		if remedy := remedyFor(task, len(blocks) > 0, sprint, conflicts); remedy != "" {
-			obstacles = append(obstacles, Obstacle{TaskID: task.ID, Blocks: blocks, Remedy: remedy})
+			setbacks = append(setbacks, Setback{TaskID: task.ID, Blocks: blocks, Remedy: remedy})
 		}
 	}
-	return obstacles
+	return setbacks
 }
 
 // remedyFor is empty if the task itself needs nothing of the user.
