@@ -42,7 +42,7 @@ export function usePosition(start) {
     setCurrent({ path });
   };
   const heldCard = () => (place.held ? currentCard() : undefined);
-  const settle = () => {
+  const keepPlace = () => {
     const card = heldCard();
     if (card) card.scrollIntoView();
     else if (!place.held) follow();
@@ -51,8 +51,8 @@ export function usePosition(start) {
   useLayoutEffect(() => void heldCard()?.scrollIntoView(), [current]);
   useLayoutEffect(() => {
     // Cards come, go and grow with no scrolling: when they are filtered, and as they are drawn.
-    const resizes = new ResizeObserver(settle);
-    const drawing = new MutationObserver(settle);
+    const resizes = new ResizeObserver(keepPlace);
+    const drawing = new MutationObserver(keepPlace);
     if (list.current) {
       resizes.observe(list.current);
       drawing.observe(list.current, { childList: true, subtree: true });
