@@ -1,5 +1,3 @@
-//go:build unix
-
 package httpapi
 
 import (
@@ -14,7 +12,7 @@ func TestCommentsNameWhatWasShown(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start("serve")
 	task, _ := s.run()
-	worktree := s.repo.At(s.await(task, "state", "REVIEW").at("path"))
+	worktree := s.At(s.await(task, "state", "REVIEW").at("path"))
 	worktree.Write("notes.txt", "shown\n")
 	tree := s.get(task + "/review").at("tree")
 	worktree.Write("notes.txt", "later\n")

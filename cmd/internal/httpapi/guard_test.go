@@ -73,7 +73,7 @@ func TestBodiesCarryOnlyTextAndNames(t *testing.T) {
 			}
 		}
 	}
-	assert.ElementsMatch(t, strings.Fields(`action again agentId answers approve autoApprove comments content discard draft executionMode
+	assert.ElementsMatch(t, strings.Fields(`account action again agentId answers approve autoApprove base comments content discard draft executionMode
 		line mode model name path phase projectId prompt reason requestId scope text title tree unattended`), slices.Collect(maps.Keys(fields)))
 }
 

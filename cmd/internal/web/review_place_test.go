@@ -51,8 +51,7 @@ func TestKeysKeepThePlaceAmongManyFiles(t *testing.T) {
 	p.waitAtTop("pkg08/file0404.go")
 
 	// The scroll bar moves the place too.
-	eval[bool](p, "scrollTo(0, 0), true")
-	p.waitFor(".rv-tree [aria-current=true]", "file0000.go")
+	p.until("scrollTo(0, 0) || " + element(".rv-tree [aria-current=true]", "file0000.go"))
 	p.fill(filter, "file0250")
 	p.waitFor(fileCard("pkg05/file0250.go") + ".rv-line")
 	p.fill(filter, "file02")
