@@ -73,8 +73,9 @@ func TestBodiesCarryOnlyTextAndNames(t *testing.T) {
 			}
 		}
 	}
-	assert.ElementsMatch(t, strings.Fields(`account action again agentId answers approve autoApprove base comments content discard draft executionMode
-		line mode model name path phase projectId prompt reason requestId scope text title tree unattended`), slices.Collect(maps.Keys(fields)))
+	assert.ElementsMatch(t, strings.Fields(`account action after again agentId answers approve at autoApprove base branch comments content
+		discard draft executionMode force line message mode model name onlyNew path phase plan projectId prompt reason requestId resolve
+		scope side sprintId squash target tasks text title tree unattended withChanges`), slices.Collect(maps.Keys(fields)))
 }
 
 func TestPageIsServedUnderAStrictPolicy(t *testing.T) {

@@ -99,6 +99,7 @@ func TestWorkThatChangesUnderTheReaderIsNotOfferedToLand(t *testing.T) {
 	s.deckent("reply", "000-001", "More")
 	p.waitFor(fileCard("unread.txt")+"ins", "new")
 	p.waitFor(".rv-changed", "The work has changed while this page was open")
+	p.waitFor("[aria-label=Landing]", "Read it first")
 	p.waitGone("button", "Land…")
 	p.screenshot("review-changed")
 
@@ -109,7 +110,7 @@ func TestWorkThatChangesUnderTheReaderIsNotOfferedToLand(t *testing.T) {
 
 func TestADraftStaysOnItsLineWhileTheAgentWorks(t *testing.T) {
 	t.Parallel()
-	s := newReviewSite(t, "", "a.txt", "one\ntwo\n")
+	s := newReviewSite(t, "", "a.txt", "one\ntwo\n", "b.txt", "long\n")
 	s.nextWork(`until test -e "$HOME/go"; do sleep 0.1; done`, "a.txt", "one\ntwo\nthree\n", "b.txt", "brief\n")
 	s.deckent("run", "--detach", "Take your time")
 	p := s.openReview()
@@ -124,8 +125,7 @@ func TestADraftStaysOnItsLineWhileTheAgentWorks(t *testing.T) {
 	p.press("Why ")
 
 	worktree := s.repo.At(s.deckent("path", "000-001"))
-	worktree.Write("a.txt", "zero\none\ntwo\nthree\n")
-	worktree.Git("clean", "-fq", "b.txt")
+	worktree.Write("a.txt", "zero\none\ntwo\nthree\n", "b.txt", "long\n") // b.txt is no longer in the diff
 	p.waitAfterEdit(fileCard("b.txt"), "This diff has changed")
 	p.waitFor(fileCard("a.txt"), "This diff has changed")
 	p.press("three?")

@@ -77,7 +77,7 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 	s.repo.At(s.deckent("path", "000-001")).Write("src/a.txt", "c\n")
 	p.do(chromedp.Reload())
 	p.waitFor(".rv-warning", "changed since it was judged")
-	p.waitFor(".command", "git deckent verify 000-001")
+	p.waitFor("[aria-label=Landing]")
 }
 
 func TestReviewOfOddFiles(t *testing.T) {
