@@ -61,7 +61,7 @@ func TestUpdateItsUndoAndTheChoiceOfASide(t *testing.T) {
 	p.waitForObstacle("unresolved conflicts in old")
 	p.screenshot("land-choice")
 	p.reloadPage()
-	p.click(landing+"button", "Keep the task's old")
+	p.click(landing+"button", "Keep the task's side of old")
 	p.waitFor(landing, "can land on main")
 	assert.NoFileExists(t, filepath.Join(worktree, "old"))
 }

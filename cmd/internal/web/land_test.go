@@ -125,9 +125,11 @@ func TestAFailedLandingShowsTheOutputAndTheAgentResolvesIt(t *testing.T) {
 	p.expectErrors("409")
 	p.click(landing+"button", "Land…")
 	p.click("dialog button", "Land on main")
-	p.waitFor(landing, "Nothing has landed", "000-001 breaks these checks: tests", "one cannot live with its rival")
+	p.waitFor(landing, "Nothing has landed", "000-001 breaks these checks: tests")
 	p.reloadPage()
-	p.waitFor(landing, "one cannot live with its rival")
+	p.waitFor(landing+"pre", "one cannot live with its rival")
+	assert.NotContains(t, p.text(landing), "can land")
+	assert.Contains(t, p.texts(landing+"button"), "Try again…")
 	p.screenshot("land-failed")
 	assert.NotContains(t, p.text(landing), "git deckent")
 

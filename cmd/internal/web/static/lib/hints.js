@@ -25,8 +25,8 @@ const onTask = {
   "review --unread": ["Since last look", "/review?since=last"],
   "spawn": ["Start", ""],
   "update": ["Update", "/review"],
-  "update --keep-target": ["Keep the target's", "/review"],
-  "update --keep-task": ["Keep the task's", "/review"],
+  "update --keep-target": ["Keep the target's side", "/review"],
+  "update --keep-task": ["Keep the task's side", "/review"],
   "update --resolve": ["Update and resolve", "/review"],
   "update --undo": ["Undo the update", "/review"],
   "verify": ["Run checks", ""],
@@ -36,6 +36,7 @@ const onTask = {
 /** The commands that name a sprint, several tasks or nothing. @type {Record<string, Place>} */
 const onProject = {
   "checkpoint": ["Sprint", "/sprint"],
+  "checkpoint approve": ["Approve", "/sprint"],
   "config": ["Settings", "/settings"],
   "history": ["History", "/history"],
   "land": ["Land", "/review"],
@@ -81,15 +82,14 @@ const projectInAddress = () => decode(/^#\/p\/([^/?]+)/.exec(location.hash)?.[1]
  * @returns {{label: string, href?: string} | undefined}
  */
 export function controlFor(command, projectId = projectInAddress()) {
-  const [, verb, rest = ""] = /^git deckent ([a-z-]+)( [^|&]*)?$/.exec(command) ?? [];
+  const [, verb, rest = ""] = /^git deckent ([a-z-]+(?: [a-z]+(?= |$))?)( [^|&]*)?$/.exec(command) ?? [];
   const words = rest.split(" ");
   const name = [verb, ...words.filter((word) => word.startsWith("-") && !landingOptions.includes(word))].join(" ");
   const tasks = words.filter((word) => /^\d+-\d+$/.test(word));
   const sprint = words.find((word) => /^sprint-\d+$/.test(word));
   const isOneTask = tasks.length === 1 && !sprint;
   const found = (isOneTask ? onTask : onProject)[name];
-  // "config set" and the like are other commands, which only a terminal has.
-  if (!Array.isArray(found) || (verb === "config" && rest)) return undefined;
+  if (!Array.isArray(found)) return undefined;
   const [label, place] = found;
   const owner = isOneTask ? ["tasks", tasks[0]] : sprint ? ["sprints", sprint] : [];
   const href = link(projectId, ...owner) + place;

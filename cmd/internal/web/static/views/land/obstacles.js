@@ -8,6 +8,7 @@ import { html } from "../../lib/view.js";
 
 /** @type {Record<string, (remedy: Remedy) => string>} */
 const labels = {
+  "land-retry": () => "Try again…",
   "land-rest": () => "Land the rest…",
   "land-force": () => "Land it anyway…",
   "land-only-new": () => "Land only what is new…",
@@ -19,8 +20,8 @@ const labels = {
   "update-resolve": () => "Update and resolve",
   "undo-update": () => "Undo the update",
   "retarget": ({ target = "" }) => `Move it to ${visible(target)}`,
-  "keep-task": ({ path = "" }) => `Keep the task's ${visible(path)}`,
-  "keep-target": ({ path = "" }) => `Keep the target's ${visible(path)}`,
+  "keep-task": ({ path = "" }) => `Keep the task's side of ${visible(path)}`,
+  "keep-target": ({ path = "" }) => `Keep the target's side of ${visible(path)}`,
   "resolve": () => "Resolve the clashes",
 };
 

@@ -5,7 +5,7 @@ import { Icon } from "../../lib/icons.js";
 import { Ago, Command } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
 import { CheckItem } from "../tasks/verdict.js";
-import { Obstacles, Warnings } from "./obstacles.js";
+import { Obstacles, RemedyControl, Warnings } from "./obstacles.js";
 import { Resolutions } from "./resolutions.js";
 
 /** @import { Check } from "../../lib/types.js" */
@@ -62,14 +62,15 @@ export function Landed({ last, outcome, busy, onUndo }) {
   </div>`;
 }
 
-/** A landing that failed or had nothing to land, or a resolving. @param {Controls & {outcome: Outcome, onDismiss: () => void}} props */
-export function Ended({ outcome, onDismiss, ...controls }) {
+/** A landing that failed or had nothing to land, or a resolving. @param {Controls & {outcome: Outcome, mayRetry: boolean, onDismiss: () => void}} props */
+export function Ended({ outcome, mayRetry, onDismiss, ...controls }) {
   const { doing, landing, resolved, obstacles } = outcome;
   return html`<div class="stack land-ended">
     <div class="row">
       <h3 class="grow">${doing === "land" ? "Nothing has landed" : "Resolving has ended"}</h3>
       <small><${Ago} time=${outcome.endedAt} /></small>
-      <button class="button small quiet" onClick=${onDismiss}>Dismiss</button>
+      ${mayRetry && html`<${RemedyControl} remedy=${{ action: "land-retry" }} ...${controls} />`}
+      <button class="button quiet" onClick=${onDismiss}>Dismiss</button>
     </div>
     <${Obstacles} obstacles=${obstacles} tone="bad" ...${controls} />
     ${landing && !obstacles && html`<p class="note">There was nothing to land on ${visible(landing.branch)}.</p>`}

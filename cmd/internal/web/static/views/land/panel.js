@@ -14,10 +14,13 @@ import { useLandingSteps } from "./steps.js";
 /** @type {Record<string, string>} */
 const titles = { land: "Checking and landing", resolve: "Resolving the clashes", update: "Updating", undo: "Taking the landing back" };
 
+/** @param {ShownTask[]} tasks */
+const idsOf = (tasks) => tasks.map(({ id }) => id).sort().join();
+
 /** The offer for the tasks, or the one before while that loads. @param {string} projectId @param {ShownTask[]} shown */
 function useOffer(projectId, shown) {
   /** @type {import("../../lib/api.js").Resource<Offer>} */
-  const { data, error, reload } = useResource(`/api/land?tasks=${shown.map(({ id }) => id).join(",")}`, projectId);
+  const { data, error, reload } = useResource(`/api/land?tasks=${idsOf(shown)}`, projectId);
   // An edit in a worktree changes no record.
   useEffect(reload, [shown.map(({ tree }) => tree).join()]);
   const last = useRef(data);
@@ -68,7 +71,9 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
   const { outcome, last } = offer ?? {};
   const ended = outcome && outcome.endedAt !== dismissed && isAbout(outcome, onScreen) ? withinReach(outcome, onScreen) : undefined;
   const landed = last && (anyLanding || shown.some(({ id }) => last.tasks.includes(id))) ? last : undefined;
-  const offersLanding = shown.length > 0 && !(landed && offer?.landed);
+  // The offer is a forecast, and a landing of the same tasks that has just failed knows better.
+  const hasFailed = ended?.doing === "land" && Boolean(ended.obstacles) && idsOf(ended.tasks) === idsOf(shown);
+  const offersLanding = shown.length > 0 && !hasFailed && !(landed && offer?.landed);
   const parts = doing
     ? [doing === "land" || doing === "resolve"
         ? html`<${Progress} projectId=${projectId} doing=${doing} title=${titles[doing]} onIdle=${steps.doing ? undefined : reload} />
@@ -79,7 +84,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
         steps.error && !ended && html`<${ErrorNote} error=${steps.error} />`,
         unlessOffline(error) && html`<${ErrorNote} error=${error} />`,
         steps.news && html`<p class="note" role="status">${visible(steps.news)}</p>`,
-        ended && html`<${Ended} outcome=${ended} onDismiss=${dismissOutcome} ...${controlsFor(ended.tasks, ended.options)} />`,
+        ended && html`<${Ended} outcome=${ended} mayRetry=${hasFailed} onDismiss=${dismissOutcome} ...${controlsFor(ended.tasks, ended.options)} />`,
         landed && html`<${Landed} last=${landed} outcome=${outcome} busy=${steps.busy} onUndo=${mayAct ? steps.undo : undefined} />`,
         offersLanding && (offer
           ? html`<${OfferToLand} offer=${offer} shown=${shown} onPlan=${() => steps.plan({ tasks: shown, options: {} })} ...${controlsFor(shown)} />`
