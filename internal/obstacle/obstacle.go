@@ -1,4 +1,4 @@
-// Package obstacle says why work cannot land and what would mend that, for a front end that
+// Package obstacle says why work cannot land and what would fix that, for a front end that
 // has controls where a terminal has commands. Both travel in a refusal, as its kind.
 package obstacle
 

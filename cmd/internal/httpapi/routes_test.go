@@ -23,7 +23,7 @@ func TestEveryRoute(t *testing.T) {
 	t.Parallel()
 	tours := map[string]func(*testing.T, *site){
 		"tasks": tourTasks, "review": tourReview, "approvals": tourApprovals, "sprint": tourSprint, "projects": tourProjects,
-		"landing": tourLanding,
+		"landing": tourLanding, "briefing": tourBriefing,
 	}
 	var answered sync.Map
 	var finished atomic.Int32

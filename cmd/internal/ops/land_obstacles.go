@@ -50,7 +50,7 @@ func (c *Caller) foreseeObstacles(ctx context.Context, tasks []*Task) (obstacles
 	return obstacles
 }
 
-// whyNothingToLand is for a task without finished work of its own, which no way of landing mends.
+// whyNothingToLand is for a task without finished work of its own, which no way of landing fixes.
 func whyNothingToLand(task taskFacts) *state.Refusal {
 	switch {
 	case task.State == state.Cleaned, task.State == state.CleanupFailed:

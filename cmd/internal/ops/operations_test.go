@@ -23,7 +23,6 @@ const (
 	allButAgents  = "T K H"
 	withToken     = "T K"
 	tokenOrAgent  = "T K M"
-	userOrAgent   = "T M"
 	userAlone     = "T"
 )
 
@@ -70,7 +69,7 @@ func ignore(state.Event) error { return nil }
 
 func operations() []operation {
 	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations(), terminalOperations(), workerOperations(), screenOperations(),
-		landingOperations())
+		landingOperations(), briefingOperations())
 }
 
 func TestEveryOperationAsEveryCaller(t *testing.T) {

@@ -65,7 +65,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
   /** The controls for the remedies to a landing of these tasks. @param {ShownTask[]} tasks @param {LandOptions} options */
   const controlsFor = (tasks, options = {}) => ({
     projectId, held, busy: Boolean(doing) || !isCurrent,
-    onRemedy: mayAct ? (/** @type {Remedy} */ remedy) => steps.mend(remedy, { tasks, options }) : undefined,
+    onRemedy: mayAct ? (/** @type {Remedy} */ remedy) => steps.applyRemedy(remedy, { tasks, options }) : undefined,
   });
 
   const { outcome, last } = offer ?? {};
@@ -93,5 +93,5 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
       ];
   return html`${parts.some(Boolean) && html`<section class="card land" aria-label="Landing">${parts}</section>`}
     ${steps.planning && html`<${PlanDialog} key=${steps.planning.key} projectId=${projectId} request=${steps.planning}
-      onClose=${steps.closePlan} onLand=${steps.land} onRemedy=${steps.mend} />`}`;
+      onClose=${steps.closePlan} onLand=${steps.land} onRemedy=${steps.applyRemedy} />`}`;
 }

@@ -58,7 +58,7 @@ export function useLandingSteps(projectId, onBegin) {
   });
 
   /** @param {Remedy} remedy @param {Request} request the landing to which it is a remedy */
-  const mend = (remedy, { tasks, options }) => {
+  const applyRemedy = (remedy, { tasks, options }) => {
     const { action } = remedy;
     const named = tasks.filter(({ id }) => remedy.tasks?.includes(id));
     if (action === "land-rest") return plan({ tasks: named, options });
@@ -68,7 +68,7 @@ export function useLandingSteps(projectId, onBegin) {
   };
 
   return {
-    busy, error, clear, news, planning, plan, mend,
+    busy, error, clear, news, planning, plan, applyRemedy,
     doing: busy ? doing : "",
     closePlan: () => setPlanning(null),
     land: (/** @type {object} */ body) => begin("land", async () => void (await post("/api/land", projectId, body))),
