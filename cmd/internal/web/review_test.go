@@ -77,7 +77,8 @@ func TestReviewWarnsOfWhatItLacks(t *testing.T) {
 	s.repo.At(s.deckent("path", "000-001")).Write("src/a.txt", "c\n")
 	p.do(chromedp.Reload())
 	p.waitFor(".rv-warning", "changed since it was judged")
-	p.waitFor("[aria-label=Landing]")
+	p.click(".page-header button", "Run checks")
+	p.waitGone(".rv-warning", "changed since it was judged")
 }
 
 func TestReviewOfOddFiles(t *testing.T) {

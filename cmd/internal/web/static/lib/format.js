@@ -17,6 +17,9 @@ export function duration(ms) {
   return parts.flatMap(([count, unit]) => (count ? `${count}${unit}` : [])).join(" ") || "0s";
 }
 
+/** A cost that is too small for cents must not read as none. @param {number} cost */
+export const dollars = (cost) => (cost < 0.005 ? "under $0.01" : `$${cost.toFixed(2)}`);
+
 /** @param {string} time @param {number} now */
 export function ago(time, now) {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);

@@ -3,8 +3,6 @@ import { html } from "../../lib/view.js";
 
 /** @import { Token } from "./syntax.js" */
 
-export { visibleLine as visible };
-
 /** A path, with its line if it has one. @param {{path: string, line?: number}} place */
 export function placeOf({ path, line }) {
   if (path === ".") return "The whole work"; // a reviewer's finding may name no file

@@ -24,7 +24,8 @@ import { useSend } from "./send.js";
 
 /** @param {{projectId: string, task: Task, retried?: boolean}} props */
 function Header({ projectId, task, retried }) {
-  const { buttons, outcome } = useTaskActions(projectId, task, ["ready", "restore"]);
+  const needsChecks = task.edited || task.checksChanged;
+  const { buttons, outcome } = useTaskActions(projectId, task, [...(needsChecks ? ["verify"] : []), "ready", "restore"]);
   const taskLink = link(projectId, "tasks", task.id);
   const withheld = task.withheld?.filter(({ code, actions }) => code !== "forbidden" && actions.some((action) => action !== "land"));
   return html`<${PageHeader} title=${task.title || task.id} detail=${html`
