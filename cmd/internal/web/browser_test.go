@@ -166,9 +166,14 @@ func (p *page) fill(selector, text string) {
 	p.until("(e => e && (e.focus(), e.select(), document.execCommand('insertText', false, " + quote(text) + ")))(" + element(selector) + ")")
 }
 
-// stallReads keeps the page behind: from now on, none of its reads is answered.
+// stallReads keeps the page behind: it hears no more of any read, not even of one that is under way.
 func (p *page) stallReads() {
-	p.until(`window.fetch = (request => (url, options) => options.method === "POST" ? request(url, options) : new Promise(() => {}))(fetch)`)
+	p.until(`((request, json) => {
+		const never = () => new Promise(() => {});
+		Response.prototype.json = never;
+		window.fetch = (url, options) => options.method === "POST" ? request(url, options).then(reply => Object.assign(reply, {json})) : never();
+		return true;
+	})(fetch, Response.prototype.json)`)
 }
 
 // press types as a keyboard does. chromedp.KeyEvent sends a key's text apart

@@ -34,7 +34,7 @@ func TestStartingASprintWarns(t *testing.T) {
 	p := s.browseTo("/sprint")
 	p.click("button", "Start the sprint")
 	p.click("dialog button", "Start")
-	p.waitFor(warnings, "of sprint-001 has not landed")
+	p.waitFor(sprintWarnings, "of sprint-001 has not landed")
 	p.waitFor(panel("Landing")) // a sprint that still ran would write to the folder that the test removes
 }
 

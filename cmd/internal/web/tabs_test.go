@@ -65,16 +65,11 @@ func TestTwoTabsDecideARequestOnce(t *testing.T) {
 	s := newCodexSite(t, "run touch "+outside+"/first\nrun touch "+outside+"/second", "README.md", "A project.\n")
 	one := s.browse()
 	other := s.openTab(one.ctx)
-	// Once it is behind, the other tab gets no answer to a read, not even to one that is under way.
-	eval[bool](other, `window.fetch = (request => async (url, options) => {
-		const response = await request(url, options);
-		return window.isBehind && options.method !== "POST" ? new Promise(() => {}) : response;
-	})(fetch), true`)
 	s.deckent("run", "--detach", "Ask twice")
 	one.waitFor(".request", "/first")
 	other.waitFor(".request", "/first")
 
-	eval[bool](other, "window.isBehind = true")
+	other.stallReads()
 	one.click("button", "Reject")
 	one.waitFor(".request", "/second")
 	other.expectErrors("409")
