@@ -70,8 +70,8 @@ func TestLandShowsThePlanThenTheChecksAndCanBeUndone(t *testing.T) {
 	p.screenshot("land-landed")
 	assert.Equal(t, "2\n", s.repo.Read("two"))
 
+	p.expectErrors("ERR_", "401") // this tab stays open, with the old token
 	s.stop()
-	p.expectErrors("ERR_")
 	s.start()
 	p = s.openLanding("000-001")
 	p.click(landing+"button", "Undo…")
