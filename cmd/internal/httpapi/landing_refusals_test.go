@@ -10,7 +10,7 @@ import (
 
 // changesOfTrees has a request to each route that acts on a tree of task 0-1 as it is now.
 func (s *site) changesOfTrees() map[string]string {
-	tasks := body(s.shown("0-1"))
+	tasks := body(s.shown())
 	tree := s.treeOf("0-1")
 	return map[string]string{
 		"POST /api/land": tasks, "POST /api/land/plan": tasks, "POST /api/land/resolve": tasks,
@@ -60,7 +60,7 @@ func TestALandingIsHeldToItsPlan(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start("web")
 	s.deckent("run", "--", "sh", "-c", "echo one >one && git add one && git commit -qm 'Add one'")
-	shown := s.shown("0-1")
+	shown := s.shown()
 	plan := func() string { return fmt.Sprintf(`"plan":%q`, s.post("/api/land/plan", body(shown)).at("id")) }
 	refused := func(fields ...string) {
 		t.Helper()
@@ -100,7 +100,7 @@ func TestALandingsInputHasLimits(t *testing.T) {
 	s := newSite(t).start("web")
 	s.deckent("run", "Go")
 	before := s.Git("for-each-ref", "refs/heads")
-	shown := s.shown("0-1")
+	shown := s.shown()
 	one := `{"id":"0-1",` + s.treeOf("0-1") + "}"
 	for request, says := range map[string]string{
 		`{}`:                                     "from 1 to 999",

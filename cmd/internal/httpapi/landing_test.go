@@ -13,10 +13,8 @@ func (s *site) treeOf(task string) string {
 	return fmt.Sprintf(`"tree":%q`, s.get("/api/tasks/"+task+"/review").at("tree"))
 }
 
-// shown is the field "tasks" of a body, for one task as it is now.
-func (s *site) shown(task string) string {
-	return fmt.Sprintf(`"tasks":[{"id":%q,%s}]`, task, s.treeOf(task))
-}
+// shown is the field "tasks" of a body, for task 0-1 as it is now.
+func (s *site) shown() string { return `"tasks":[{"id":"0-1",` + s.treeOf("0-1") + "}]" }
 
 func body(fields ...string) string { return "{" + strings.Join(fields, ",") + "}" }
 
@@ -29,11 +27,11 @@ func tourLanding(t *testing.T, s *site) {
 	s.deckent("run", "Make it small")
 	before := s.Git("rev-parse", "main")
 	assert.Equal(t, "true", s.get("/api/land?tasks=0-1").at("canLand"))
-	assert.Equal(t, "0", s.post("/api/land/resolve", body(s.shown("0-1"))).at("unresolved.length"))
-	assert.Contains(t, s.post("/api/land/plan", body(s.shown("0-1"))).at("landing.commits.0.message"), "Make it small")
+	assert.Equal(t, "0", s.post("/api/land/resolve", body(s.shown())).at("unresolved.length"))
+	assert.Contains(t, s.post("/api/land/plan", body(s.shown())).at("landing.commits.0.message"), "Make it small")
 	assert.Equal(t, before, s.Git("rev-parse", "main"))
 
-	landed := s.post("/api/land", body(s.shown("0-1")))
+	landed := s.post("/api/land", body(s.shown()))
 	assert.Equal(t, s.Git("rev-parse", "main"), landed.at("after"))
 	assert.Equal(t, "😀 hello small world\n", s.Read("a.txt"))
 	assert.Equal(t, "false", s.get("/api/progress/land").at("running"))

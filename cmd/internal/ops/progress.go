@@ -137,7 +137,8 @@ func (p *progressLog) add(line ProgressLine) {
 		if last := len(lines) - 1; last >= 0 && lines[last].Status == state.StepStarted {
 			lines[last].Status = state.StepPassed // set-up tells only of a command's start, and ends at a failure
 		}
-		p.progress.Lines = append(lines[max(len(lines)+1-maxProgressLines, 0):], line)
+		lines = append(lines, line)
+		p.progress.Lines = lines[max(len(lines)-maxProgressLines, 0):]
 		return
 	}
 	if len(lines) > 0 {
