@@ -26,7 +26,7 @@ func TestSendingToACleanedTaskChangesNothing(t *testing.T) {
 	p.click("button", "Send 1 comment")
 	p.waitFor("dialog li", "First")
 
-	p.dropReplies()
+	p.stallReads()
 	s.deckent("clean", "000-001")
 	p.expectErrors("409")
 	p.click("button", "Send to the agent")
@@ -57,7 +57,7 @@ func TestSendSendsOnlyTheCommentsShown(t *testing.T) {
 	p.waitFor("dialog li", "Second")
 
 	// A page that has not heard of a comment is refused.
-	p.dropReplies()
+	p.stallReads()
 	s.deckent("comment", "000-001", "a.txt", "Third")
 	p.expectErrors("409")
 	p.click("button", "Send to the agent")

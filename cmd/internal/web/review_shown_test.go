@@ -20,14 +20,6 @@ func (p *page) waitAfterEdit(selector string, texts ...string) {
 	p.until(element(selector, texts...) + " || !dispatchEvent(new Event('focus'))")
 }
 
-// dropReplies keeps the page behind: it hears no more of any read, not even of one that is under way.
-func (p *page) dropReplies() {
-	p.until(`((request, json) => {
-		Response.prototype.json = () => new Promise(() => {});
-		return window.fetch = (url, options) => options.method !== "POST" ? new Promise(() => {}) : request(url, options).then(reply => Object.assign(reply, {json}));
-	})(fetch, Response.prototype.json)`)
-}
-
 func (s *site) firstTaskIsUnread() bool {
 	var task struct{ Unread bool }
 	s.get("/api/tasks/000-001", &task)
@@ -65,7 +57,7 @@ func TestALookCoversOnlyTheAccountShown(t *testing.T) {
 	p.waitFor(".rv-account div", "The worker's notes", "All is well.")
 	p.waitFor(".rv-account div", "Commit ", "It was wrong.")
 
-	p.dropReplies()
+	p.stallReads()
 	s.nextWork(saying("I also dropped the database."))
 	s.deckent("reply", "000-001", "Anything else?")
 	p.click("button", "Done looking")
@@ -154,7 +146,7 @@ func TestACommentQuotesTheTreeOnTheScreen(t *testing.T) {
 	p := s.openReview()
 	p.waitFor("ins", "three")
 
-	p.dropReplies()
+	p.stallReads()
 	s.repo.At(s.deckent("path", "000-001")).Write("a.txt", "zero\none\ntwo\nthree\n")
 	p.click("[aria-label='Comment on line 3']")
 	p.fill(".rv-editor textarea", "Why three?")

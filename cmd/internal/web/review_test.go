@@ -171,7 +171,7 @@ func TestViewedMarksAndTheLastLook(t *testing.T) {
 	p.waitFor(fileCard("a.txt") + ":checked")
 
 	// What the page has not shown cannot count as looked at.
-	p.dropReplies()
+	p.stallReads()
 	s.repo.At(s.deckent("path", "000-001")).Write("a.txt", "unread\n")
 	p.click("button", "Done looking")
 	p.waitFor("[role=alert]", "no look was recorded")
