@@ -115,12 +115,16 @@ func TestFiftyTasksAreReadAndLanded(t *testing.T) {
 	p.waitAtTask(ids[0])
 	assert.Less(t, len(p.texts(".br-body")), 5, "only the tasks near the window are drawn")
 	assert.Less(t, eval[int](p, "performance.getEntriesByType('resource').filter(e => e.name.includes('/diff?')).length"), 5)
-	for _, id := range ids {
+	for _, id := range ids[:5] {
 		p.waitAtTask(id)
 		p.press("r")
 	}
-	p.waitFor(".br-toolbar", "50 of 50 read")
-	assert.Empty(t, s.unreadTasks())
+	for _, id := range ids[5:] {
+		p.waitAtTask(id)
+		p.press("J")
+	}
+	p.waitFor(".br-toolbar", "5 of 50 read")
+	assert.Equal(t, ids[5:], s.unreadTasks(), "only the reader marks a task")
 
 	p.click(briefingRow("Passed")+"button", "001-037")
 	p.waitAtTask("001-037")

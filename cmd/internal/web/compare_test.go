@@ -4,6 +4,8 @@ package web_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -102,4 +104,16 @@ func TestCompareFollowsARenamedFile(t *testing.T) {
 	p.waitGone(fileCard("new.txt"))
 	p.waitFor(fileCard("run.sh")+"header", "Differs")
 	p.screenshot("compare-renamed")
+}
+
+func TestCompareAFileWhoseNameIsNotUTF8(t *testing.T) {
+	t.Parallel()
+	if os.WriteFile(filepath.Join(t.TempDir(), "\xe9"), nil, 0o666) != nil {
+		t.Skip("this disk takes only UTF-8 names")
+	}
+	s := newReviewSite(t, "")
+	s.nextWork("", "caf\xe9.txt", "acute\n")
+	s.deckent("run", "--attempts", "2", "Name it")
+	p := s.browseTo("/tasks/000-001/compare")
+	p.waitFor(".rv-file", "caf‹0xE9›.txt", "Same in both", "acute")
 }
