@@ -24,7 +24,7 @@ func TestBriefingKeepsTheWorkThatItShowed(t *testing.T) {
 	p.waitAtTask("000-002")
 
 	s.deckent("reply", "000-001", "DO: echo unasked >extra.txt; echo 'I added more.'")
-	p.waitFor(taskCard("000-001")+".br-changed", "has changed")
+	p.waitChanged("000-001")
 	p.waitFor(taskCard("000-001") + "[data-reading='Partly read']")
 	p.waitToLand("000-002")
 	p.press("K")
@@ -32,6 +32,7 @@ func TestBriefingKeepsTheWorkThatItShowed(t *testing.T) {
 	assert.NotContains(t, p.text(taskCard("000-001")), "extra.txt")
 	assert.NotContains(t, p.text(taskCard("000-001")), "I added more")
 	assert.NotContains(t, p.text(taskCard("000-001")), "Mark read")
+	assert.NotContains(t, p.text(taskCard("000-001")), "Since last look")
 	p.screenshot("briefing-changed")
 
 	p.click(taskCard("000-001")+"button", "Show it as it is now")
@@ -48,11 +49,17 @@ func TestBriefingThatIsBehindMarksAndLandsNothing(t *testing.T) {
 	s := newSite(t, "deckent.toml", doerConfig)
 	s.deckent("run", "Greet\nDO: echo hello >greeting.txt")
 	before := s.repo.Git("rev-parse", "main")
-	p := s.browseTo("/review")
-	p.waitToLand("000-001")
+	p := s.browse()
+	// Once the page is to fall behind, not even a read that is under way gets its answer.
+	p.until(`window.fetch = (request => async (url, options) => {
+		const response = await request(url, options);
+		return window.isBehind && options.method !== "POST" ? new Promise(() => {}) : response;
+	})(fetch)`)
+	p.visit(s.board() + "/review")
+	p.waitFor(landing+"button:not([aria-disabled=true])", "Land…")
 	p.press("J")
 	p.waitAtTask("000-001")
-	p.stallReads()
+	p.until("window.isBehind = true")
 
 	s.deckent("reply", "000-001", "DO: echo 'The greeting is rude in Turkish.'")
 	p.press("r")
@@ -103,9 +110,9 @@ func TestBriefingShowsWhatAResolutionDropped(t *testing.T) {
 	p.waitToLand("000-001")
 	p.click(landing+"button", "Resolve the clashes")
 	p.waitFor(landing, "Resolved: task 000-002 conflicts with 000-001")
-	p.waitFor(taskCard("000-002") + "[data-reading='Partly read']")
-	p.click("button", "Show the new work of 1 task")
 	p.waitFor(briefingRow("Decide"), "000-002", "dropped lines")
+	p.waitChanged("000-002")
+	p.click("button", "Show the new work of 1 task")
 	card := taskCard("000-002")
 	p.waitFor(card, "Its work was fitted to that of 000-001", "after a resolution", "I kept only mine.")
 	p.waitFor(card+".rv-concerns", "The resolution drops", "Shipping costs 5")

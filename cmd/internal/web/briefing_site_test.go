@@ -53,8 +53,14 @@ func (s *site) unreadTasks() (ids []string) {
 // waitAtTask waits until the task is at the top of the window, with all of its diffs drawn.
 func (p *page) waitAtTask(id string) {
 	p.t.Helper()
-	const isDrawn = "e.querySelector('.rv-line') && !e.querySelector('[aria-busy=true]')"
+	const isDrawn = "e.querySelector('.rv-file') && !e.querySelector('.rv-file:not(:has(.rv-line)), [aria-busy=true]')"
 	p.until(fmt.Sprintf("(e => e?.dataset.current === 'true' && Math.abs(e.getBoundingClientRect().top - 52) < 2 && %s)(%s)", isDrawn, element(taskCard(id))))
+}
+
+// waitChanged waits until the page knows of the task's new work and of its verdict, and shows neither yet.
+func (p *page) waitChanged(id string) {
+	p.t.Helper()
+	p.waitFor(taskCard(id)+"> header:has([data-standing=passed]) .br-changed", "has changed")
 }
 
 // waitToLand waits until the page offers to land these tasks, and no other.

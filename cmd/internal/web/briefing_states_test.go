@@ -45,7 +45,7 @@ func TestBriefingMarksNoDiffThatADraftHoldsBack(t *testing.T) {
 	p.fill(".rv-editor textarea", "Too curt")
 
 	s.deckent("reply", "000-001", "DO: echo howdy >greeting.txt")
-	p.waitFor(taskCard("000-001")+".br-changed", "has changed")
+	p.waitChanged("000-001")
 	p.click("button", "Show it as it is now")
 	p.waitFor(taskCard("000-001"), "It stays as it was until you add or cancel your comment")
 	p.waitAtTask("000-001")

@@ -148,6 +148,7 @@ func TestBriefingOfNothing(t *testing.T) {
 	p.waitFor(panel("Not to land"), "000-001")
 	p.click(taskCard("000-001")+"button", "Show it as it is now")
 	p.waitFor(taskCard("000-001")+"ins", "hello")
+	p.waitFor(taskCard("000-001")+".meta", "no check ran")
 	p.waitToLand("000-001")
 	p.click("button", "Leave out the unread")
 	p.waitToLand()

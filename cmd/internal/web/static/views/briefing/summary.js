@@ -1,5 +1,5 @@
 // The briefing itself, with the parts that a terminal prints.
-import { duration, sentence, visible } from "../../lib/format.js";
+import { dollars, duration, sentence, visible } from "../../lib/format.js";
 import { Hint } from "../../lib/hints.js";
 import { html } from "../../lib/view.js";
 import { Mentions } from "./mentions.js";
@@ -23,7 +23,7 @@ function countsInWords(counts, unread) {
 /** @param {Briefing} briefing */
 function costInWords({ usage: { inputTokens, outputTokens, costUsd }, durationMs }) {
   const tokens = inputTokens + outputTokens > 0 && `${inputTokens.toLocaleString("en")} tokens in, ${outputTokens.toLocaleString("en")} out`;
-  const spent = [tokens, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(", ");
+  const spent = [tokens, costUsd && dollars(costUsd)].filter(Boolean).join(", ");
   return (spent || "No agent reported any tokens") + (durationMs ? `; it took ${duration(durationMs)}` : "");
 }
 

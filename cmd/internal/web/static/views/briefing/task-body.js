@@ -67,6 +67,7 @@ export function TaskBody({ projectId, entry, current }) {
   };
   return html`<div class="stack br-body" onClick=${stayOnPage}>
     <p class="meta">
+      ${task.standing === "passed" && task.why && html`<span>${sentence(visible(task.why))}</span>`}
       ${task.agent && html`<span>by ${task.agent}</span>`}
       <a href=${link(projectId, "tasks", id)}>The task and its activity</a>
       ${review && html`<a href=${link(projectId, "tasks", id, "review")}>Its own review</a>`}
