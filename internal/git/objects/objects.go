@@ -4,8 +4,6 @@ package objects
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/gitcmd"
@@ -85,18 +83,11 @@ func Binary(content string) bool {
 
 // With returns a tree that is like the given one but for the entries.
 func (s Store) With(ctx context.Context, tree string, entries map[string]Entry) (string, error) {
-	dir, err := os.MkdirTemp("", "git-deckent-index-")
+	git, remove, err := readIntoIndex(ctx, s.git, tree)
 	if err != nil {
-		return "", fmt.Errorf("make a private index: %w", err)
-	}
-	defer os.RemoveAll(dir)
-	git := func(args ...string) *gitcmd.Command {
-		return s.git(args...).Setenv("GIT_INDEX_FILE="+filepath.Join(dir, "index")).
-			Config("core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.ignoreCase=false")
-	}
-	if err := git("read-tree", tree).Run(ctx); err != nil {
 		return "", err
 	}
+	defer remove()
 	if err := git("update-index", "-z", "--index-info").Input(indexInfo(entries, len(tree))).Run(ctx); err != nil {
 		return "", err
 	}
