@@ -118,10 +118,20 @@ func (r *Runner) RemoveComment(_ context.Context, id state.TaskID, number int) e
 // ReplyComments is [Runner.Reply] with the comments that have not been sent,
 // each with its lines, and then the text, which may be empty.
 func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string, options RunOptions) (*state.Task, error) {
+	return r.ReplyShownComments(ctx, id, nil, text, options)
+}
+
+// ReplyShownComments is [Runner.ReplyComments], but refuses unless the unsent comments
+// are the numbered ones. With nil it sends whichever there are.
+func (r *Runner) ReplyShownComments(ctx context.Context, id state.TaskID, numbers []int, text string, options RunOptions) (*state.Task, error) {
 	var sending []state.Comment
 	job := &state.Job{}
 	_, err := r.sendReply(ctx, id, options, func(task *state.Task) (*state.Job, error) {
 		sending = UnsentComments(task)
+		isNumbered := func(comment state.Comment, number int) bool { return comment.ID == number }
+		if numbers != nil && !slices.EqualFunc(sending, slices.Sorted(slices.Values(numbers)), isNumbered) {
+			return nil, state.Refuse("nothing was sent: the comments on task %s have changed since they were shown", id).WithHint("look at them again")
+		}
 		if len(sending) == 0 {
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
