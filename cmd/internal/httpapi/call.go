@@ -64,6 +64,9 @@ func (c *call) enter(projectID string) {
 
 func (c *call) query(name string) string { return c.request.URL.Query().Get(name) }
 
+// on reports whether the query turns an option on.
+func (c *call) on(name string) bool { return c.query(name) == "1" || c.query(name) == "true" }
+
 // task is the name that the path gives.
 func (c *call) task() string { return c.request.PathValue("task") }
 

@@ -70,7 +70,7 @@ type projectOverview struct {
 // getOverview lets no project's trouble hide the others.
 func getOverview(c *call) ([]projectOverview, error) {
 	read := ops.GetAttention
-	if c.query("git") == "1" || c.query("git") == "true" {
+	if c.on("git") {
 		read = ops.ExamineAttention
 	}
 	list, err := c.projects.List()

@@ -53,6 +53,9 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err != nil {
 		return errors.Join(err, changes.watcher.Close())
 	}
+	if options.Files != nil { // a script that only wants the API leaves the user's list alone
+		projects.ListCurrent(ctx, options.User)
+	}
 	s := &server{Options: options, life: ctx, changes: changes, projects: projects}
 	web := &http.Server{
 		Handler: guard(s.mux()), BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: noteStranger,

@@ -36,7 +36,7 @@ func listAgents(c *call) ([]ops.AgentInfo, error) { return ops.ListAgents(c.ctx,
 func countTasks(c *call) (ops.StateCounts, error) { return ops.CountStates(c.ctx, c.caller) }
 
 func listTasks(c *call) ([]*ops.Task, error) {
-	return ops.ListTasks(c.ctx, c.caller, c.query("all") == "1" || c.query("all") == "true")
+	return ops.ListTasks(c.ctx, c.caller, c.on("all"))
 }
 
 type taskDetail struct {

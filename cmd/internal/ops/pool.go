@@ -42,7 +42,6 @@ func NewPool(ctx context.Context, c *Caller, options Options, watch func(project
 	r, err := c.open(ctx, onlyTerminal)
 	if err == nil {
 		pool.current = project.EntryOf(r)
-		pool.listCurrent(ctx, r)
 	} else if !errors.Is(err, ErrNotRepository) {
 		return nil, err
 	}

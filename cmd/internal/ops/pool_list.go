@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/git-deckent/git-deckent/internal/errcode"
-	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/runner/project"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -24,10 +23,14 @@ type Project struct {
 // ProjectListFolder is the folder whose files change when the list of projects does.
 func ProjectListFolder() string { return project.ListDir() }
 
-// listCurrent puts the server's own project on the list, so that a server that starts elsewhere has it too.
-// A server works without that, so whatever is in the way is only a warning.
-func (p *Pool) listCurrent(ctx context.Context, r *runner.Runner) {
-	_, err := project.Add(ctx, "", p.current.Path)
+// ListCurrent puts the server's own project on the list, so that a server that starts elsewhere has it too.
+// A server works without that, so whatever is in the way is only a warning to the user who started it.
+func (p *Pool) ListCurrent(ctx context.Context, user *Caller) {
+	r, err := user.open(ctx, onlyTerminal)
+	if err != nil {
+		return // NewPool has let only one error pass: the server is in no repository
+	}
+	_, err = project.Add(ctx, "", p.current.Path)
 	if refusal, ok := errors.AsType[*state.Refusal](err); ok {
 		r.Notice(refusal.What, refusal.Next)
 	} else if err != nil {
