@@ -24,12 +24,12 @@ func (a *activity) editsOf(call toolCall) []state.Edit {
 
 	var input struct {
 		Path string `json:"path"`
-		Old  string `json:"old_text"`
-		New  string `json:"new_text"`
+		Text string `json:"new_text"`
 	}
 	_ = json.Unmarshal(call.Input, &input)
-	if len(edits) == 0 && input.Path != "" && input.Old != input.New {
-		edits = append(edits, wire.Change(a.short(input.Path), input.Old, input.New))
+	// Any other key may change what the text means, and to show nothing is better than to show a wrong change.
+	if len(edits) == 0 && input.Path != "" && input.Text != "" && onlyKeys(call.Input, "path", "new_text") {
+		edits = append(edits, wire.Write(a.short(input.Path), input.Text))
 	}
 	return edits
 }

@@ -14,7 +14,8 @@ import (
 func TestARequestHasTheEditsOfItsCall(t *testing.T) {
 	for earlier, want := range map[string][]state.Edit{
 		`"content":[{"type":"diff","path":"/w/a","oldText":null,"newText":"new\n"}]`: {{Path: "a", Kind: state.EditWrite, Diff: "+new\n"}},
-		`"rawInput":{"path":"/w/a","old_text":"old","new_text":"new"}`:               {{Path: "a", Kind: state.EditChange, Diff: "-old\n+new\n"}},
+		`"rawInput":{"path":"/w/a","old_text":"old","new_text":"new"}`:               nil,
+		`"rawInput":{"path":"/w/a","new_text":"new"}`:                                {{Path: "a", Kind: state.EditWrite, Diff: "+new\n"}},
 		`"rawInput":{"path":"/w/a"}`:                                                 nil,
 	} {
 		var call toolCall

@@ -33,8 +33,10 @@ func editsOf(r request, path string) []state.Edit {
 	case "Edit":
 		return []state.Edit{input.edit(path)}
 	case "NotebookEdit":
-		edit := wire.Change(path, "", input.CellSource)
-		edit.Diff = "@@ " + cmp.Or(input.CellAction, "replace") + " cell " + input.Cell + "\n" + edit.Diff
+		edit := state.Edit{Path: path, Kind: state.EditChange, Diff: "@@ " + cmp.Or(input.CellAction, "replace") + " cell " + input.Cell + "\n"}
+		if input.CellAction != "delete" {
+			edit.Diff += wire.Write(path, input.CellSource).Diff
+		}
 		return []state.Edit{edit}
 	}
 	var edits []state.Edit
