@@ -24,7 +24,7 @@ func requestedEdit(s Style, edit state.Edit) string {
 		block += s.Dim("    |") + " " + line + "\n"
 	}
 	if edit.LeftOut > 0 {
-		block += s.Yellow(s.Text("    the last %d bytes are not shown, since a request shows at most 64 KiB", edit.LeftOut)) + "\n"
+		block += s.Yellow(s.Text("    the last %d bytes are not shown, since the request is too long", edit.LeftOut)) + "\n"
 	}
 	return block
 }

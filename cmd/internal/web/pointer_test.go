@@ -70,3 +70,15 @@ func (p *page) recordPosts() (posts func() []string) {
 	})(fetch), true`)
 	return func() []string { return eval[[]string](p, "posts") }
 }
+
+// tapAt touches the screen with a finger.
+func (p *page) tapAt(at point) {
+	p.t.Helper()
+	for _, event := range []input.DispatchTouchEventParams{
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}},
+		{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+	} {
+		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, event)
+		require.NoError(p.t, err)
+	}
+}

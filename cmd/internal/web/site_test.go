@@ -16,7 +16,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/git-deckent/git-deckent/testdata/testmodel"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
@@ -46,14 +45,7 @@ func newSite(t testing.TB, files ...string) *site {
 
 // newCodexSite is newSite with the real Codex, talking to a scripted model.
 func newCodexSite(t testing.TB, script string, files ...string) *site {
-	s := prepareSite(t, files...)
-	model := testmodel.Start(script, filepath.Join(s.home, "model.log"))
-	t.Cleanup(model.Close)
-	env, err := model.Connect("codex", s.home, filepath.Join(s.home, "bin"))
-	testrepo.SkipWithout(t, err)
-	s.env = append(s.env, env...)
-	s.start()
-	return s
+	return newSiteWithAgent(t, "codex", script, files...)
 }
 
 func prepareSite(t testing.TB, files ...string) *site {

@@ -95,8 +95,8 @@ func TestAnApprovalShowsWhatWouldBeWritten(t *testing.T) {
 			p.screenshot("task-edit-" + agent)
 			p.click("button", "Approve")
 
-			p.waitFor(".request .edit .note", "This lacks its last", "at most 64 KiB")
-			assert.Contains(t, s.deckent("inbox"), "bytes are not shown, since a request shows at most 64 KiB")
+			p.waitFor(".request .edit .note", "This lacks its last", "too long")
+			assert.Contains(t, s.deckent("inbox"), "bytes are not shown, since the request is too long")
 			p.click("button", "Reject")
 			p.waitState(state.Review)
 			p.click(activityStep+" summary", "What it asked to write")

@@ -1,8 +1,8 @@
-import { announce, changed } from "./changes.js";
+import { announce, changed, connection } from "./changes.js";
 import { decode } from "./links.js";
 import { addNotices, forgetDismissed } from "./notices.js";
 import { fetchWithToken, token } from "./token.js";
-import { useEffect, useRef, useState } from "./view.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
 
 /** What went wrong, and what to do about it. The code is the server's, or "no_answer". */
 export class ApiError extends Error {
@@ -128,6 +128,8 @@ export function useAction() {
   const running = useRef(false);
   const lackedToken = state.error === needsToken;
   useEffect(() => (lackedToken ? token.subscribe(() => setState({ busy: false })) : undefined), [lackedToken]);
+  const lackedServer = state.error?.code === "no_answer";
+  useLayoutEffect(() => (lackedServer ? connection.subscribe((now) => now !== "lost" && setState({ busy: running.current })) : undefined), [lackedServer]);
   return {
     ...state,
     clear: () => setState({ busy: running.current }),

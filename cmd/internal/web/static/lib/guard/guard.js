@@ -3,6 +3,7 @@
 import { Signal } from "../signal.js";
 import { catchUp, controlOf, isRecent, isSame, wasJustRelabelled, watchPlaces } from "./places.js";
 import { isMisaimed, watchPointer } from "./pointer.js";
+import { isForVanishedField, watchTyping } from "./typing.js";
 
 /** @import { Control } from "./places.js" */
 
@@ -38,6 +39,7 @@ function isPress({ key, target, ctrlKey, metaKey }) {
 
 /** @param {KeyboardEvent} event */
 function checkKey(event) {
+  if (isForVanishedField(event)) return stop(event);
   if (!isPress(event)) {
     lastPress = undefined;
     return;
@@ -56,6 +58,7 @@ function checkKey(event) {
 export function guardButtons() {
   watchPlaces();
   watchPointer();
+  watchTyping();
   addEventListener("click", checkClick, true);
   addEventListener("keydown", checkKey, true);
   addEventListener("hashchange", () => ignored.set(false));

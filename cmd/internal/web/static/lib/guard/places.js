@@ -16,6 +16,9 @@ let places = [];
 /** The places that controls have left lately. @type {(Place & {leftAt: number})[]} */
 let vacated = [];
 
+/** When each control appeared, moved or got other words. @type {WeakMap<Element, number>} */
+const arrivals = new WeakMap();
+
 let isOutdated = false;
 
 /** Is set each time that the page has changed by itself, and not by scrolling. */
@@ -47,13 +50,21 @@ export function catchUp() {
   places = measure();
   const byElement = new Map(places.map((place) => [place.element, place]));
   vacated = vacated.filter(({ leftAt }) => isRecent(leftAt));
+  const stayed = new Set();
   for (const place of before) {
     const now = byElement.get(place.element);
     const hasStayed = now && isSame(now, place) && now.box.x === place.box.x && now.box.y === place.box.y;
-    if (!hasStayed) vacated.push({ ...place, leftAt: performance.now() });
+    if (hasStayed) stayed.add(place.element);
+    else vacated.push({ ...place, leftAt: performance.now() });
+  }
+  for (const { element } of places) {
+    if (!stayed.has(element)) arrivals.set(element, performance.now());
   }
   redrawn.set(performance.now());
 }
+
+/** Whether a control was not in its place a moment ago. @param {Control} control */
+export const hasJustArrived = ({ element }) => isRecent(arrivals.get(element) ?? -Infinity);
 
 /** Whether a different control was at this point a moment ago. @param {Control} control @param {number} x @param {number} y */
 export function tookThePlaceOfAnother(control, x, y) {

@@ -1,5 +1,5 @@
 // Tells whether a click fell on the control that the user was aiming at.
-import { catchUp, controlOf, isRecent, isSame, redrawn, tookThePlaceOfAnother } from "./places.js";
+import { catchUp, controlOf, hasJustArrived, isRecent, isSame, redrawn, tookThePlaceOfAnother } from "./places.js";
 
 /** @import { Control } from "./places.js" */
 
@@ -9,7 +9,7 @@ import { catchUp, controlOf, isRecent, isSame, redrawn, tookThePlaceOfAnother } 
  * @property {number} y
  * @property {Control} [over] the control that is under it
  * @property {number} [cameAt] when the page put that control there, unless the user moved to it
- * @property {boolean} [wasClicked] the user has clicked that control, and so expects it to change
+ * @property {boolean} [expectsChange] the user has clicked that control, or has gone to another view
  * @property {boolean} [isMisled] the control that it rested on has gone, however long ago
  */
 
@@ -32,7 +32,7 @@ function noteRedraw() {
   const { x, y } = pointer;
   const over = controlOf(document.elementFromPoint(x, y));
   if (isSame(over, pointer.over)) return;
-  const isMisled = pointer.isMisled || (pointer.over !== undefined && !pointer.wasClicked && pointer.over.element.ariaDisabled !== "true");
+  const isMisled = pointer.isMisled || (pointer.over !== undefined && !pointer.expectsChange && pointer.over.element.ariaDisabled !== "true");
   pointer = { x, y, over, cameAt: performance.now(), isMisled };
 }
 
@@ -42,16 +42,20 @@ export function isMisaimed({ clientX: x, clientY: y, target, detail: clickCount 
   const control = controlOf(target);
   const beganElsewhere = clickCount > 1 && !isSame(control, lastClicked);
   if (clickCount === 1) lastClicked = control;
-  const hasJustCome = pointer?.cameAt !== undefined && isRecent(pointer.cameAt);
+  // A finger may have been on its way to anything, so any button that is new in its place counts.
+  const hasJustCome = pointer ? isRecent(pointer.cameAt ?? -Infinity) : control !== undefined && hasJustArrived(control);
   const isAstray = beganElsewhere || hasJustCome || Boolean(pointer?.isMisled) || (control !== undefined && tookThePlaceOfAnother(control, x, y));
   // The user is told of an ignored click, so their next one is meant.
-  if (pointer) pointer = { ...pointer, isMisled: false, wasClicked: !isAstray };
+  if (pointer) pointer = { ...pointer, isMisled: false, expectsChange: !isAstray };
   return isAstray;
 }
 
 export function watchPointer() {
   addEventListener("pointermove", noteMove, true);
   redrawn.subscribe(noteRedraw);
+  addEventListener("hashchange", () => {
+    if (pointer) pointer = { ...pointer, isMisled: false, expectsChange: true };
+  });
   const forget = () => {
     pointer = undefined;
   };

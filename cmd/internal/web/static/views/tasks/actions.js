@@ -36,6 +36,8 @@ export function useTaskActions(projectId, task, wanted, reload) {
   const { busy, error, run, clear } = useAction();
   const [pressed, setPressed] = useState("");
   const [confirming, setConfirming] = useState(false);
+  const runs = task.runs?.length ?? 0;
+  const [runsSeen, setRunsSeen] = useState(runs);
   /** @param {string} action */
   const send = (action) => run(async () => {
     setPressed(action);
@@ -49,16 +51,25 @@ export function useTaskActions(projectId, task, wanted, reload) {
     clear();
   };
   /** @param {string} action */
+  const press = (action) => {
+    setRunsSeen(runs);
+    if (action === "discard") setConfirming(true);
+    else void send(action);
+  };
+  /** @param {string} action */
   const button = (action) => {
     const { doing, style = "", icon } = buttons[action];
-    return html`<button key=${action} class="button ${style}" aria-disabled=${busy} onClick=${() => (action === "discard" ? setConfirming(true) : send(action))}>
+    return html`<button key=${action} class="button ${style}" aria-disabled=${busy} onClick=${() => press(action)}>
       ${icon && html`<${Icon} name=${icon} />`}${busy && pressed === action ? doing : labelOf(action, task)}
     </button>`;
   };
 
   // A clean may find uncommitted work that the page has not seen.
   const found = error?.code === "needs_discard" && error.message;
-  const confirmation = html`<${Dialog} title="Discard the uncommitted work of ${task.id}?" onClose=${keep} closeLabel="Keep"
+  // The question was about the work as it was then.
+  const confirmation = runs !== runsSeen ? html`<${Dialog} title="${task.id} has run again" onClose=${keep}>
+    <p>Nothing was cleaned, since it may have work that you have not seen.</p>
+  <//>` : html`<${Dialog} title="Discard the uncommitted work of ${task.id}?" onClose=${keep} closeLabel="Keep"
     onSubmit=${() => send("discard")} button=${html`<button class="button danger">Set the changes aside and clean</button>`}>
     ${found && html`<p class="prose">${sentence(found)}</p>`}
     <p class="muted">Cleaning removes the worktree and sets its uncommitted changes aside. Restore brings them back.</p>

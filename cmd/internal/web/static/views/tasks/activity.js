@@ -48,9 +48,9 @@ function StepItem({ event, step: { icon, label, text, quote, code, output, reque
   </li>`;
 }
 
-/** @param {{events: RunEvent[], over: boolean, tools: Children, children?: Children}} props its children are items above the steps */
+/** @param {{events?: RunEvent[], over: boolean, tools: Children, children?: Children}} props its children are items above the steps */
 export function Activity({ events, over, tools, children }) {
-  const steps = useMemo(() => stepsOf(events), [events]);
+  const steps = useMemo(() => stepsOf(events ?? []), [events]);
   const [all, setAll] = useState(false);
   const hidden = all ? 0 : Math.max(steps.length - recent, 0);
   return html`<${Panel} title="Activity" tools=${tools}>
@@ -58,7 +58,7 @@ export function Activity({ events, over, tools, children }) {
       ${children}
       ${hidden > 0 && html`<li><button class="button small" onClick=${() => setAll(true)}>Show ${hidden} earlier</button></li>`}
       ${steps.slice(hidden).map(({ event, step }) => html`<${StepItem} key=${event.sequence} event=${event} step=${step} over=${over} />`)}
-      ${steps.length === 0 && html`<li class="muted">Nothing has happened yet.</li>`}
+      ${steps.length === 0 && html`<li class="muted">${events ? "Nothing has happened yet." : "Loading…"}</li>`}
     </ol>
   <//>`;
 }

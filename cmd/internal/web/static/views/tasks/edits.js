@@ -16,7 +16,7 @@ function FileEdit({ edit: { path, kind, movedTo, diff, leftOut } }) {
   return html`<figure class="edit">
     <figcaption>${verbs[kind]} <code>${visible(path)}</code>${movedTo && html`, and moves it to <code>${visible(movedTo)}</code>`}</figcaption>
     ${lines.length > 0 && html`<pre>${lines.map((line) => html`<span data-kind=${lineKinds[line[0]]}>${visible(line)}</span>`)}</pre>`}
-    ${leftOut && html`<p class="note warn">This lacks its last ${plural(leftOut, "byte")}, since a request shows at most 64 KiB.</p>`}
+    ${leftOut && html`<p class="note warn">This lacks its last ${plural(leftOut, "byte")}, since the request is too long.</p>`}
   </figure>`;
 }
 

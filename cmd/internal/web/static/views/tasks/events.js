@@ -5,9 +5,9 @@ import { useEffect, useState } from "../../lib/view.js";
 
 /** @import { RunEvent } from "../../lib/types.js" */
 
-/** @param {string} projectId @param {string} runId */
+/** They are undefined until the first have come. @param {string} projectId @param {string} runId */
 export function useRunEvents(projectId, runId) {
-  const [events, setEvents] = useState(/** @type {RunEvent[]} */ ([]));
+  const [events, setEvents] = useState(/** @type {RunEvent[] | undefined} */ (undefined));
   useEffect(() => {
     /** @type {RunEvent[]} */
     const all = [];
@@ -27,7 +27,9 @@ export function useRunEvents(projectId, runId) {
       reading.abort();
       if (document.hidden) return;
       reading = new AbortController();
-      void followStream(address(`/api/runs/${runId}/events`, projectId), { onData, signal: reading.signal, lastId: all.at(-1)?.sequence });
+      const { signal } = reading;
+      // A run may have no events at all.
+      void followStream(address(`/api/runs/${runId}/events`, projectId), { onData, signal, lastId: all.at(-1)?.sequence }).then(() => signal.aborted || draw());
     };
     connect();
     document.addEventListener("visibilitychange", connect);

@@ -1,6 +1,6 @@
 // What needs the user, in all projects.
 import { chosenProject } from "../../lib/chosen-project.js";
-import { plural } from "../../lib/format.js";
+import { plural, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Ago, DiffSize, Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
@@ -45,12 +45,23 @@ function Item({ icon, project, task, title = task?.title, href, aside, children 
   </li>`;
 }
 
+/** An edit of more lines would bury the items below it, so it is read and decided on its task's page. */
+const mostLines = 80;
+
+/** @param {import("../../lib/types.js").Request} request */
+const isTooLong = ({ edits = [] }) => edits.flatMap(({ diff }) => diff.split("\n")).length > mostLines;
+
 /** @param {{need: Need}} props */
 function NeedItem({ need: { kind, headline, href, project, task, request } }) {
   const about = { project, task, href };
   if (!task) {
     return html`<${Item} ...${about} icon="flag" title=${headline} aside=${html`<a class="button" href=${href}>Decide</a>`}>
       <${AwaitingFix} projectId=${project.id} checkpoint=${project.checkpoint} tasks=${project.tasks} />
+    <//>`;
+  }
+  if (request && isTooLong(request)) {
+    return html`<${Item} ...${about} icon="file" aside=${html`<a class="button" href=${href}>Read and decide</a>`}>
+      <pre class="code">${visible(request.summary)}</pre>
     <//>`;
   }
   if (request) {
@@ -82,7 +93,7 @@ export function Inbox({ projects }) {
       <${NotifyButton} />
       ${home && html`<a class="button primary" href=${link(home.id, "new")}><${Icon} name="plus" />New task</a>`}
     <//>
-    ${projects.map(({ name, problem }) => problem && html`<${ErrorNote} error=${{ message: `${name} cannot be read`, hint: problem }} />`)}
+    ${projects.map(({ name, problem }) => problem && html`<${ErrorNote} error=${{ message: `the project ${name} cannot be read`, hint: problem }} />`)}
     ${needs.length === 0 && html`<${Empty} icon="check" title="Nothing needs you">
       <p>Approvals, questions, failures and finished work from all your projects show up here as they happen.</p>
       ${!home && html`<a class="button" href="#/projects">Add a project</a>`}

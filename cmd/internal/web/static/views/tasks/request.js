@@ -41,10 +41,12 @@ function QuestionForm({ projectId, task, request }) {
 /** All that an approval would allow. @param {{request: Request}} props */
 function Subject({ request: { command, dir, paths, edits, summary } }) {
   const onlyFiles = !command && paths;
+  const isMasked = [summary, ...(edits ?? []).map(({ diff }) => diff)].some((text) => text.includes("[REDACTED]"));
   return html`
     <pre class="code whole">${visible(command ?? paths?.join("\n") ?? summary)}</pre>
     ${dir && html`<small>In <code>${visible(dir)}</code></small>`}
     ${edits && html`<${Edits} edits=${edits} />`}
+    ${isMasked && html`<small>[REDACTED] hides what looks like a secret, which may be several lines. An approval allows that text too.</small>`}
     ${onlyFiles && !edits && html`<small>The agent wants to write these files, and has not said what it would write.</small>`}`;
 }
 
@@ -59,8 +61,10 @@ function ApprovalForm({ projectId, task, request }) {
     ${request.reason && html`<p class="prose">${visible(request.reason)}</p>`}
     <${Subject} request=${request} />
     <${Terms} request=${request} />
-    ${task.actions.includes("reject") && html`<input class="input" aria-label="Why not" placeholder="If you reject it, say why (optional)" autocomplete="off"
-      value=${why} onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => write(target.value)} />`}
+    ${task.actions.includes("reject") && html`<form class="stack" onSubmit=${submit(() => why.trim() && reject())}>
+      <input class="input" aria-label="Why not" placeholder="If you reject it, say why (optional)" autocomplete="off"
+        value=${why} onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => write(target.value)} />
+    </form>`}
     <${ErrorNote} error=${error} />
     <${WithheldNotes} withheld=${withheldFor(task, "approve")} />
     <div class="row">

@@ -72,5 +72,7 @@ export function stepsOf(events) {
     if (["started", "pending", "replied"].includes(step.status ?? "")) open.set(subject, entry);
     else open.delete(subject);
   }
-  return steps;
+  // An agent reports a command as started before it asks whether it may run it.
+  const unapproved = new Set(steps.filter(({ step }) => step.status === "pending" || step.status === "withdrawn").map(({ step }) => step.code));
+  return steps.filter(({ step }) => !(step.status === "started" && unapproved.has(step.code)));
 }

@@ -35,7 +35,7 @@ function RunView({ projectId, task, run, picker, children }) {
       ${sent > 0 && html`<li class="muted">This run was sent <a href=${toComments}>${plural(sent, "comment")}</a>.</li>`}
     <//>
     ${children}
-    <${Output} events=${events} over=${over} />`;
+    ${events && html`<${Output} events=${events} over=${over} />`}`;
 }
 
 const headerActions = ["run", "stop", "restore", "ready", "done", "retry", "clean", "discard"];
@@ -52,6 +52,8 @@ function TaskView({ projectId, task, reload }) {
   </select>`;
   // A request's form, and the place of the reply, each say why they are withheld.
   const withheldAbove = withheld.filter(({ code }) => code !== "forbidden" && task.needs !== "request");
+  // The terminal's way to a request is of use only if the page cannot decide it.
+  const next = task.needs === "request" && withheld.length === 0 ? [] : task.next;
   const detail = html`<${StandingBadge} of=${task} /><span class="mono">${task.id}</span><${Ago} time=${task.updatedAt} /><${DiffSize} size=${task.size} />`;
 
   return html`<div class="page">
@@ -82,8 +84,8 @@ function TaskView({ projectId, task, reload }) {
           : html`<${Empty} icon="terminal" title="No agent has run yet"><p>Once one starts, each of its steps shows here as it happens.</p><//>`}
       </div>
       <div class="stack roomy">
-        ${(task.advice || task.next.length > 0) && html`<${Panel} title="Next">
-          <div class="stack padded">${task.advice && html`<p class="prose"><${Hint} text=${sentence(task.advice)} /></p>`}<${NextSteps} steps=${task.next} /></div>
+        ${(task.advice || next.length > 0) && html`<${Panel} title="Next">
+          <div class="stack padded">${task.advice && html`<p class="prose"><${Hint} text=${sentence(task.advice)} /></p>`}<${NextSteps} steps=${next} /></div>
         <//>`}
         ${(task.description || task.command) && html`<${Panel} title=${task.description ? "Prompt" : "Command"}>
           <p class="prose padded brief" tabindex="0">${task.description || task.command?.join(" ")}</p>
