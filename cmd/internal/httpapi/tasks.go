@@ -99,7 +99,7 @@ type replyRequest struct {
 }
 
 func replyToTask(c *call, body replyRequest) (*ops.Task, error) {
-	return ops.Reply(c.ctx, c.caller, c.task(), ops.Message(body), ops.RunOptions{})
+	return ops.Reply(c.ctx, c.caller, c.task(), ops.Message{Text: body.Text, Comments: body.Comments}, ops.RunOptions{})
 }
 
 type cleanRequest struct {

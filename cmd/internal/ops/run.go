@@ -26,6 +26,8 @@ type Message struct {
 	Text string
 	// Comments adds the review comments that are new. The text may then be empty.
 	Comments bool
+	// Shown, unless it is nil, has the numbers of the comments that were shown. If the new ones are others, nothing is sent.
+	Shown []int
 }
 
 // Reply continues a task's agent, or queues the message for one that is at work. It returns once the task is running.
@@ -47,7 +49,7 @@ func Reply(ctx context.Context, c *Caller, name string, message Message, options
 		}
 	}
 	if message.Comments {
-		task, err = r.ReplyComments(ctx, task.ID, message.Text, options)
+		task, err = r.ReplyShownComments(ctx, task.ID, message.Shown, message.Text, options)
 	} else {
 		task, err = r.Reply(ctx, task.ID, message.Text, options)
 	}
