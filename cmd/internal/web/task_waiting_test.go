@@ -78,3 +78,36 @@ func TestAnActionStopsMissingTheServerOnceItIsBack(t *testing.T) {
 	s.start()
 	p.waitGone(".task-columns [role=alert]", "does not answer")
 }
+
+func TestATaskThatStartsLaterCanHaveUncommittedChanges(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "deckent.toml", shellAgent, "a", "committed\n")
+	s.repo.Write("a", "mine\n")
+	p := s.browse()
+	for _, test := range []struct {
+		id             string
+		inForm, onPage bool
+		want           string
+	}{
+		{id: "000-001", inForm: true, want: "mine\n"},
+		{id: "000-002", onPage: true, want: "mine\n"},
+		{id: "000-003", inForm: true, onPage: true, want: "committed\n"},
+	} {
+		p.visit(s.board() + "/new")
+		p.fill("[name=prompt]", "Copy it\ndo: cp a copy")
+		if test.inForm {
+			p.click("label", includeChanges)
+		}
+		p.click("button", "Create only")
+		p.waitFor(".task-columns label", includeChanges)
+		assert.Equal(t, test.inForm, eval[bool](p, "document.querySelector('[name=withChanges]').checked"))
+		if test.onPage {
+			p.click("label", includeChanges)
+		}
+		p.screenshot("task-with-changes")
+		p.click("button", "Start")
+		p.waitStanding("passed")
+		assert.NotContains(t, p.text(".task-columns"), includeChanges)
+		assert.Equal(t, test.want, s.repo.At(s.deckent("path", test.id)).Read("copy"), test.id)
+	}
+}

@@ -42,6 +42,7 @@
  * @property {string} path
  * @property {string} branch
  * @property {string} baseline
+ * @property {string} [onto] the commit from which it is to start, if that is fixed
  * @property {string} target
  * @property {boolean} stale for any of the next three reasons
  * @property {boolean} [edited]

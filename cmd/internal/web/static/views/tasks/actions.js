@@ -6,6 +6,7 @@ import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
+import { useWithChanges } from "./start.js";
 
 /** @import { Task } from "../../lib/types.js" */
 
@@ -29,11 +30,12 @@ function labelOf(action, task) {
 }
 
 /**
- * Returns a button for each of the wanted actions that applies, and the note or dialog that pressing one brings up.
+ * Returns a button for each of the wanted actions that applies, the choice that goes with Start, and the note or dialog that pressing one brings up.
  * @param {string} projectId @param {Task} task @param {string[]} wanted @param {() => void} [reload]
  */
 export function useTaskActions(projectId, task, wanted, reload) {
   const { busy, error, run, clear } = useAction();
+  const withChanges = useWithChanges(projectId, task);
   const [pressed, setPressed] = useState("");
   const [confirming, setConfirming] = useState(false);
   const runs = task.runs?.length ?? 0;
@@ -42,7 +44,7 @@ export function useTaskActions(projectId, task, wanted, reload) {
   const send = (action) => run(async () => {
     setPressed(action);
     setConfirming(false);
-    const body = action === "discard" ? { discard: true } : {};
+    const body = { discard: { discard: true }, run: { withChanges: withChanges.isChosen } }[action];
     const result = await post(`/api/tasks/${task.id}/${buttons[action].route}`, projectId, body).finally(reload);
     if (action === "retry") location.hash = link(projectId, "tasks", result.id);
   });
@@ -76,6 +78,7 @@ export function useTaskActions(projectId, task, wanted, reload) {
   <//>`;
   return {
     buttons: wanted.filter((action) => task.actions.includes(action)).map(button),
+    startChoice: withChanges.choice,
     outcome: confirming || found ? confirmation : html`<${ErrorNote} error=${error} />`,
   };
 }

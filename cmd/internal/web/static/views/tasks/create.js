@@ -8,21 +8,22 @@ import { html, useState } from "../../lib/view.js";
 import { WithChangesChoice } from "../land/with-changes.js";
 import { BriefFields, useBrief } from "./brief.js";
 import { projectOf, StartedElsewhere } from "./shared.js";
+import { chooseWithChanges } from "./start.js";
 
 /** @import { ProjectOverview } from "../../lib/project-types.js" */
 /** @import { Task } from "../../lib/types.js" */
 
-/** These belong to a run, and are not kept with a task that starts later. @param {{isolated: boolean, mayAutoApprove: boolean}} props */
+/** The permissions belong to a run, and are not kept with a task that starts later. @param {{isolated: boolean, mayAutoApprove: boolean}} props */
 function StartChoices({ isolated, mayAutoApprove }) {
-  return (isolated || mayAutoApprove) && html`<fieldset class="stack">
-    <legend>If you start it now</legend>
+  return html`
     ${isolated && html`<${WithChangesChoice} />`}
-    ${mayAutoApprove && html`
+    ${mayAutoApprove && html`<fieldset class="stack">
+      <legend>If you start it now</legend>
       <label class="choice"><input type="checkbox" name="unattended" />
         <span>Run unattended<small>Nothing waits for you, and the work stays in a sandbox until it lands.</small></span></label>
       <label class="choice"><input type="checkbox" name="autoApprove" />
-        <span>Approve every request in advance<small>The agent may run any command without asking.</small></span></label>`}
-  </fieldset>`;
+        <span>Approve every request in advance<small>The agent may run any command without asking.</small></span></label>
+    </fieldset>`}`;
 }
 
 /** @param {{projectId: string, projects: ProjectOverview[]}} props */
@@ -39,6 +40,7 @@ export function NewTask({ projectId, projects }) {
       const task = made ?? (await post("/api/tasks", projectId, { ...fields, scope: scope.split(",").map((path) => path.trim()).filter(Boolean) }));
       setMade(task);
       brief.forget();
+      if (withChanges) chooseWithChanges(projectId, task);
       // The task's page says why one that may not start has not.
       const choices = { autoApprove: Boolean(autoApprove), unattended: Boolean(unattended), withChanges: withChanges ? true : undefined };
       if (!later && task.actions.includes("run")) await post(`/api/tasks/${task.id}/run`, projectId, choices);

@@ -42,7 +42,7 @@ const headerActions = ["run", "stop", "restore", "ready", "done", "retry", "clea
 
 /** @param {{projectId: string, task: Task, reload: () => void}} props */
 function TaskView({ projectId, task, reload }) {
-  const { buttons, outcome } = useTaskActions(projectId, task, headerActions, reload);
+  const { buttons, startChoice, outcome } = useTaskActions(projectId, task, headerActions, reload);
   const [chosen, choose] = useState("");
   const { runs = [], requests = [], withheld = [] } = task;
   const run = runs.find(({ id }) => id === chosen) ?? runs.at(-1);
@@ -65,6 +65,7 @@ function TaskView({ projectId, task, reload }) {
     <div class="task-columns">
       <div class="stack roomy">
         ${outcome}
+        ${startChoice}
         <${WithheldNotes} withheld=${withheldAbove} />
         <${Problem} task=${task} />
         <${WayToReview} projectId=${projectId} task=${task} />
