@@ -80,11 +80,7 @@ func briefedSprint(c *call) ([]string, error) {
 	return []string{sprint.ID}, nil
 }
 
-type tasksToCheck struct {
-	Tasks []ops.ShownTask `json:"tasks"`
-}
-
-func checkTogether(c *call, body tasksToCheck) (*ops.Together, error) {
+func checkTogether(c *call, body shownTasks) (*ops.Together, error) {
 	return ops.CheckTogether(c.ctx, c.caller, body.Tasks)
 }
 

@@ -102,11 +102,13 @@ func TestALandingsInputHasLimits(t *testing.T) {
 	before := s.Git("for-each-ref", "refs/heads")
 	shown := s.shown()
 	one := `{"id":"0-1",` + s.treeOf("0-1") + "}"
+	inFull := strings.Replace(one, "0-1", "000-001", 1)
 	for request, says := range map[string]string{
-		`{}`:                                     "from 1 to 999",
-		`{"tasks":[{"id":"0-1"}]}`:               "tree must be",
-		`{"tasks":[{"id":"0-1","tree":"HEAD"}]}`: "tree must be",
-		`{"tasks":[` + one + "," + one + "]}":    "twice",
+		`{}`:                                                     "from 1 to 999",
+		`{"tasks":[{"id":"0-1"}]}`:                               "tree must be",
+		`{"tasks":[{"id":"0-1","tree":"HEAD"}]}`:                 "tree must be",
+		`{"tasks":[` + one + "," + one + "]}":                    "twice",
+		`{"tasks":[` + one + "," + inFull + "]}":                 "twice",
 		`{"tasks":[` + strings.Repeat(one+",", 999) + one + "]}": "from 1 to 999",
 		body(shown, `"onlyNew":true,"again":true`):               "either",
 		body(shown, `"branch":"`+strings.Repeat("b", 256)+`"`):   "255 bytes",

@@ -15,16 +15,10 @@ func CheckTogether(ctx context.Context, c *Caller, shown []ShownTask) (*Together
 		return nil, err
 	}
 	slices.SortFunc(tasks, byID) // as a briefing tries them
-	var ids []state.TaskID
-	for _, task := range tasks {
-		ids = append(ids, task.ID)
-	}
 	var combined *state.Combined
 	err = c.withProgress(ctx, DoingCheck, func(reporting *Caller) (err error) {
-		combined, err = reporting.runner().CheckTogether(ctx, ids)
-		for _, notice := range reporting.TakeNotices() {
-			c.runner().Notice(state.Say("%v", notice))
-		}
+		combined, err = reporting.runner().CheckTogether(ctx, idsOfRecords(tasks))
+		c.pass(reporting.TakeNotices())
 		return err
 	})
 	if err != nil {

@@ -5,8 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -134,7 +133,7 @@ func (c *Caller) stepsAfterReading(b *Briefing, chosen selection) (steps []Step)
 
 // stepToFixTarget starts a task that can land along with the others.
 func stepToFixTarget(target string) Step {
-	word, _ := syntax.Quote(target, syntax.LangBash) // fails only on NUL, which no branch's name holds
+	word := term.ShellQuote(target)
 	return step("run --base "+word+" --target "+word+` "Make the checks pass"`, say("fix %s first", target))
 }
 

@@ -85,13 +85,8 @@ func (c *Caller) isAheadOf(ctx context.Context, task *state.Task, onto *target) 
 	if onto.tips[0] == onto.tip {
 		return false
 	}
-	repo := c.runner().Repo
-	forks, err := repo.MergeBases(ctx, task.Lineage.Base, onto.tips[0])
-	if err != nil || len(forks) == 0 {
-		return false
-	}
-	contained, err := repo.IsAncestor(ctx, forks[0], onto.tip)
-	return err == nil && !contained
+	isAhead, _ := landed.Finder{Repo: c.runner().Repo}.BuiltOnUpstream(ctx, task.Lineage.Base, onto.tip, onto.tips[0]) // the landing will say what is wrong
+	return isAhead
 }
 
 // workOf takes a snapshot only if the verdict is not about the work as it is.

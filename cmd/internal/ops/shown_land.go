@@ -42,7 +42,7 @@ func LandTrees(ctx context.Context, c *Caller, request LandRequest, planID strin
 	options.Shown = plan.Landing
 	outcome := &LandOutcome{Doing: DoingLand, Options: request.LandChoices}
 	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
-		outcome.Landing, err = c.runner().Land(ctx, namesOfRecords(tasks), options)
+		outcome.Landing, err = c.runner().Land(ctx, namesOf(idsOfRecords(tasks)), options)
 		return err
 	})
 	if planID == "" { // a plan has told of these
@@ -54,7 +54,7 @@ func LandTrees(ctx context.Context, c *Caller, request LandRequest, planID strin
 // withOutcome is withProgress, and keeps the outcome from before the work shows as ended.
 func (c *Caller) withOutcome(ctx context.Context, outcome *LandOutcome, tasks []*state.Task, work func(*Caller) error) error {
 	return c.withProgress(ctx, outcome.Doing, func(c *Caller) error {
-		c.progressOf(outcome.Doing).setTasks(namesOfRecords(tasks))
+		c.progressOf(outcome.Doing).setTasks(namesOf(idsOfRecords(tasks)))
 		c.readings().outcome.Store(nil)
 		err := work(c)
 		if err != nil {

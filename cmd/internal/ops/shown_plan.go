@@ -35,10 +35,14 @@ func (l LandChoices) options() LandOptions {
 }
 
 func (l LandChoices) check() error {
-	switch {
-	case l.OnlyNew && l.Again:
+	if l.OnlyNew && l.Again {
 		return invalid("choose either onlyNew or again")
-	case len(l.Branch) > maxBranchName:
+	}
+	return checkBranchLength(l.Branch)
+}
+
+func checkBranchLength(name string) error {
+	if len(name) > maxBranchName {
 		return invalid("the name of the branch is longer than %d bytes", maxBranchName)
 	}
 	return nil
@@ -87,7 +91,7 @@ func (c *Caller) findToLand(ctx context.Context, request LandRequest) ([]*state.
 func (c *Caller) planLanding(ctx context.Context, request LandRequest, tasks []*state.Task) (*LandPlan, error) {
 	options := request.options()
 	options.DryRun = true
-	landing, err := c.runner().Land(ctx, namesOfRecords(tasks), options)
+	landing, err := c.runner().Land(ctx, namesOf(idsOfRecords(tasks)), options)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +100,7 @@ func (c *Caller) planLanding(ctx context.Context, request LandRequest, tasks []*
 	for _, planned := range landing.Tasks {
 		// The tasks were not locked when their trees were first compared.
 		i := slices.IndexFunc(tasks, func(task *state.Task) bool { return task.ID == planned.ID })
-		if planned.Tree != request.Tasks[i].Tree {
+		if i < 0 || planned.Tree != request.Tasks[i].Tree {
 			return nil, changedSinceShown(planned.ID)
 		}
 		cautions := cautionsAbout(tasks[i])

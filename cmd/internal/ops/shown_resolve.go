@@ -16,7 +16,7 @@ func ResolveShown(ctx context.Context, c *Caller, shown []ShownTask) (*Resolved,
 	outcome := &LandOutcome{Doing: DoingResolve}
 	err = c.withOutcome(ctx, outcome, tasks, func(c *Caller) (err error) {
 		follow := func(task *state.Task) error { return c.awaitResolver(ctx, task) }
-		outcome.Resolved, err = c.runner().ResolveToLand(ctx, ResolveRequest{Names: namesOfRecords(tasks), Follow: follow})
+		outcome.Resolved, err = c.runner().ResolveToLand(ctx, ResolveRequest{Names: namesOf(idsOfRecords(tasks)), Follow: follow})
 		if err != nil {
 			return err
 		}

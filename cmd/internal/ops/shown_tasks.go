@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -33,6 +34,9 @@ func (c *Caller) findShown(ctx context.Context, shown ...ShownTask) ([]*state.Ta
 		if err != nil {
 			return nil, err
 		}
+		if slices.Contains(idsOfRecords(tasks), task.ID) {
+			return nil, invalid("task %s is named twice", task.ID)
+		}
 		look, err := r.Reviewer.Look(ctx, task)
 		if err != nil {
 			return nil, err
@@ -49,15 +53,8 @@ func checkShown(shown []ShownTask) error {
 	if len(shown) == 0 || len(shown) > maxShownTasks {
 		return invalid("name from 1 to %d tasks", maxShownTasks)
 	}
-	named := map[string]bool{}
-	for _, task := range shown {
-		switch {
-		case !isObjectID(task.Tree):
-			return invalid("tree must be the id that the review gave")
-		case named[task.ID]:
-			return invalid("task %s is named twice", task.ID)
-		}
-		named[task.ID] = true
+	if slices.ContainsFunc(shown, func(task ShownTask) bool { return !isObjectID(task.Tree) }) {
+		return invalid("tree must be the id that the review gave")
 	}
 	return nil
 }
@@ -66,9 +63,9 @@ func changedSinceShown(id state.TaskID) error {
 	return state.Refuse("nothing was done: task %s has changed since it was shown", id).WithHint("look at it again")
 }
 
-func namesOfRecords(tasks []*state.Task) (names []string) {
+func idsOfRecords(tasks []*state.Task) (ids []state.TaskID) {
 	for _, task := range tasks {
-		names = append(names, string(task.ID))
+		ids = append(ids, task.ID)
 	}
-	return names
+	return ids
 }

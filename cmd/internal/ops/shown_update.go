@@ -10,8 +10,8 @@ func UpdateShown(ctx context.Context, c *Caller, shown ShownTask, options Update
 	if err != nil {
 		return nil, err
 	}
-	if len(options.Target) > maxBranchName {
-		return nil, invalid("the name of the branch is longer than %d bytes", maxBranchName)
+	if err := checkBranchLength(options.Target); err != nil {
+		return nil, err
 	}
 	updated, err := c.update(ctx, tasks[0], options, RunOptions{})
 	if updated == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
@@ -45,11 +46,8 @@ func CheckCaughtUp(ctx context.Context, reviewer *review.Reviewer, look *review.
 	if err != nil || len(tips) < 2 || tips[0] == tip {
 		return err
 	}
-	forks, err := reviewer.Repo.MergeBases(ctx, look.Base, tips[0])
-	if err != nil || len(forks) == 0 {
-		return err
-	}
-	if contained, err := reviewer.Repo.IsAncestor(ctx, forks[0], tip); err != nil || contained {
+	isAhead, err := landed.Finder{Repo: reviewer.Repo}.BuiltOnUpstream(ctx, look.Base, tip, tips[0])
+	if err != nil || !isAhead {
 		return err
 	}
 	return state.Refuse("task %s is built on commits that %s has yet to take from its upstream", task.ID, task.Target).
