@@ -2,6 +2,8 @@
 import { useResource } from "../../lib/api.js";
 import { useDraft } from "../../lib/drafts.js";
 import { useLayoutEffect, useState } from "../../lib/view.js";
+import { markSeen } from "../review/look.js";
+import { useFollowing } from "./follow.js";
 
 /** @import { Review } from "../review/types.js" */
 /** @import { BriefedTask, Briefing, Entry } from "./types.js" */
@@ -66,7 +68,8 @@ export function useBriefing(projectId, sprintId) {
   const except = [...new Set([...leftOut, ...entries.filter(({ changed }) => changed).map(({ id }) => id)])].sort();
   const query = new URLSearchParams({ sprint: sprintId ?? "", except: except.join(",") });
   /** @type {import("../../lib/api.js").Resource<Briefing>} */
-  const { data, error } = useResource(`/api/briefing?${query}`, projectId);
+  const { data, error, reload } = useResource(`/api/briefing?${query}`, projectId, { live: false });
+  const { catchUp, quietly } = useFollowing(projectId, reload);
   useLayoutEffect(() => {
     if (data) setKept(({ held }) => ({ briefing: data, held: takeIn(held, data) }));
   }, [data]);
@@ -78,8 +81,12 @@ export function useBriefing(projectId, sprintId) {
     /** True until the briefing has caught up with the tasks that are left out. */
     behind: !data,
     setLeftOut,
-    /** @param {Entry} entry */
-    noteRead: ({ id, review }) => setJustRead((last) => new Map(last).set(id, versionOf(review))),
+    catchUp,
+    /** @param {string} id @param {Review} review as the page shows it */
+    async markRead(id, review) {
+      await quietly(() => markSeen(projectId, id, { tree: review.tree, account: review.account }));
+      setJustRead((last) => new Map(last).set(id, versionOf(review)));
+    },
     /** Shows a task's work as it is now. @param {Entry} entry */
     showNew: ({ id, now }) => setKept((last) => ({ ...last, held: new Map(last.held).set(id, { now, review: now.review }) })),
   };

@@ -4,7 +4,7 @@ import { plural } from "../../lib/format.js";
 import { useKeys } from "../../lib/keys.js";
 import { link } from "../../lib/links.js";
 import { Empty, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
-import { html } from "../../lib/view.js";
+import { html, useEffect } from "../../lib/view.js";
 import { Landing } from "./landing.js";
 import { useBriefing } from "./load.js";
 import { usePlace } from "./place.js";
@@ -45,6 +45,9 @@ export function BriefingPage({ projectId, sprintId }) {
   const { briefing, entries, error } = loaded;
   const { current, go, step } = usePlace();
   useKeys({ J: () => step(1), K: () => step(-1), L: () => go("landing") });
+  useEffect(() => {
+    if (current === "landing") loaded.catchUp();
+  }, [current]);
 
   if (!briefing) {
     return html`<div class="page narrow"><${Loading} error=${error} />${error && html`<a href=${link(projectId)}>Back to the board</a>`}</div>`;

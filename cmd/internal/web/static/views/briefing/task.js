@@ -6,7 +6,6 @@ import { useKeys } from "../../lib/keys.js";
 import { DiffSize, ErrorNote } from "../../lib/parts.js";
 import { atWork, toneOf } from "../../lib/standing.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/view.js";
-import { markSeen } from "../review/look.js";
 import { Near } from "../review/near.js";
 import { guessHeight, TaskBody } from "./task-body.js";
 
@@ -55,8 +54,7 @@ export function TaskCard({ projectId, entry, loaded, current, next, go }) {
     if (card.current?.querySelector("[data-held=true]")) {
       throw new ApiError("a diff stays as it was for your comment, so the new work is not all shown", "refused", "add or cancel the comment first");
     }
-    await markSeen(projectId, id, { tree: review.tree, account: review.account });
-    loaded.noteRead(entry);
+    await loaded.markRead(id, review);
     if (card.current?.dataset.current === "true") go(next);
   });
   const isChoice = !now.over && (leftOut || (now.task.standing === "passed" && (changed || !now.excepted)));
