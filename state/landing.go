@@ -100,6 +100,8 @@ type Update struct {
 	After  Standing `json:"after"`
 	// First is the tree that the work had before this update, and before any that led straight to it.
 	First string `json:"first,omitempty"`
+	// IsUndo is true if it took the update before it back, so that to take it back in turn is to redo that one.
+	IsUndo bool `json:"isUndo,omitempty"`
 	// Underway is true from before the first change until after the last.
 	Underway bool `json:"underway,omitempty"`
 }

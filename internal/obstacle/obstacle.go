@@ -43,6 +43,7 @@ const (
 	Update        Action = "update"
 	UpdateResolve Action = "update-resolve"
 	UndoUpdate    Action = "undo-update"
+	RedoUpdate    Action = "redo-update"
 	Retarget      Action = "retarget"
 	KeepTask      Action = "keep-task"
 	KeepTarget    Action = "keep-target"

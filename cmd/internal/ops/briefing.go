@@ -60,6 +60,7 @@ type BriefOptions struct {
 	// Except names tasks that the user leaves out of the landing, and so of the trial.
 	Except []state.TaskID
 	// Everything is for a page that stays open. It lists the landed and closed tasks too, and to have no task is no error.
+	// It leaves out of the trial what has landed on another branch, as for a pull request.
 	Everything bool
 }
 
@@ -83,7 +84,7 @@ func Brief(ctx context.Context, c *Caller, names []string, options BriefOptions)
 
 	briefing := &Briefing{Counts: countsOf(tasks), OnlyUnread: options.Unread, ReadTheRest: chosen.stepToReadTheRest(), all: tasks}
 	c.addSprints(briefing, chosen, tasks)
-	chosen.excepted = exceptedAmong(tasks, options.Except)
+	chosen.excepted = exceptedAmong(tasks, options)
 	obstacles, err := c.tryTogether(ctx, briefing, chosen, options.RunChecks && c.role == Terminal && !c.insideRun())
 	if err != nil {
 		return nil, err

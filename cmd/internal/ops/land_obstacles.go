@@ -75,7 +75,7 @@ func (c *Caller) whyRefused(ctx context.Context, task taskFacts, shown []state.T
 		return c.refuseUnresolved(ctx, task)
 	case task.lostTarget:
 		return refuseLostTarget(task)
-	case task.conflicts:
+	case task.conflicts && task.Lineage.Stacking == nil: // or its work from before it was stacked may land, which only a plan can tell
 		return obstacle.Offer(c.refuseConflict(ctx, task), obstacle.UpdateResolve.For(task.ID))
 	case task.undone:
 		refusal := state.Refuse("task %s has landed before, and %s has since undone a part of it", task.ID, task.Target)
@@ -131,5 +131,5 @@ func (c *Caller) refuseUnresolved(ctx context.Context, task taskFacts) *state.Re
 	if len(remedies) < 2*len(paths) {
 		refusal = refusal.WithHint("resolve the markers in %s, or have its agent do that", task.Path)
 	}
-	return obstacle.Offer(refusal, append(remedies, obstacle.UndoUpdate.For(task.ID))...)
+	return obstacle.Offer(refusal, append(remedies, wayBack(task.Task))...)
 }

@@ -119,9 +119,17 @@ func (c *Caller) updatesFor(ctx context.Context, task taskFacts) (updates obstac
 		updates = append(updates, obstacle.Update.For(task.ID))
 	}
 	if task.Lineage.Update != nil {
-		updates = append(updates, obstacle.UndoUpdate.For(task.ID))
+		updates = append(updates, wayBack(task.Task))
 	}
 	return updates
+}
+
+// wayBack names what an undo of the task's last update would do.
+func wayBack(task *state.Task) obstacle.Remedy {
+	if last := task.Lineage.Update; last != nil && last.IsUndo {
+		return obstacle.RedoUpdate.For(task.ID)
+	}
+	return obstacle.UndoUpdate.For(task.ID)
 }
 
 func (c *Caller) isBehindTarget(ctx context.Context, task *state.Task) bool {

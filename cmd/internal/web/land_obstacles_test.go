@@ -54,6 +54,10 @@ func TestUpdateItsUndoAndTheChoiceOfASide(t *testing.T) {
 	p.click(landing+"button", "Undo the update")
 	p.waitFor(landing, "as it was before its last update")
 	assert.NoFileExists(t, filepath.Join(worktree, "other"))
+	p.click(landing+"button", "Redo the update")
+	p.waitFor(landing, "as it was before its update was undone")
+	assert.FileExists(t, filepath.Join(worktree, "other"))
+	p.waitFor(landing+"button", "Undo the update")
 
 	s.repo.Commit("Change the old file", "old", "2\n")
 	p.reloadPage()

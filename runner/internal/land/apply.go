@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -50,10 +51,12 @@ func (u Updater) Apply(ctx context.Context, look *review.Look, after state.Stand
 	}
 	task, err := u.Store.EditTask(id, func(t *state.Task) {
 		first := before.Tree
-		if last := t.Lineage.Update; last != nil && last.After.Tree == before.Tree {
+		last := t.Lineage.Update
+		if last != nil && last.After.Tree == before.Tree {
 			first = cmp.Or(last.First, last.Before.Tree)
 		}
-		t.Lineage.Update = &state.Update{Before: before, After: after, First: first, Underway: true}
+		isUndo := last != nil && !last.IsUndo && reflect.DeepEqual(after, last.Before)
+		t.Lineage.Update = &state.Update{Before: before, After: after, First: first, IsUndo: isUndo, Underway: true}
 	})
 	if err != nil {
 		return nil, err

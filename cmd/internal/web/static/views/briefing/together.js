@@ -3,13 +3,21 @@ import { plain, sentence, visible } from "../../lib/format.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { withheldFor, WithheldNotes } from "../../lib/standing.js";
 import { html } from "../../lib/view.js";
+import { useUntilAnswered } from "../land/answered.js";
 import { Progress } from "../land/progress.js";
 
 /** @import { Entry, Together as Trial } from "./types.js" */
 
-/** The tasks with these ids, each with the tree that the page shows. @param {Entry[]} entries @param {string[]} ids */
+/**
+ * The tasks with these ids, each with the tree that the page shows. They keep the order of the ids,
+ * in which they were tried: of two tasks that clash, the later is blamed and its agent asked.
+ * @param {Entry[]} entries @param {string[]} ids
+ */
 export function shownAmong(entries, ids) {
-  return entries.flatMap(({ id, review, changed, leftOut }) => (ids.includes(id) && review && !changed && !leftOut ? { id, tree: review.tree } : []));
+  return ids.flatMap((id) => {
+    const entry = entries.find((one) => one.id === id);
+    return entry?.review && !entry.changed && !entry.leftOut ? { id, tree: entry.review.tree } : [];
+  });
 }
 
 /** @param {Trial} together */
@@ -24,6 +32,7 @@ function toneOf({ outcome, leftOut }) {
  */
 export function Together({ projectId, together, entries, behind }) {
   const { busy, error, run } = useAction();
+  const isChecking = Boolean(useUntilAnswered(busy ? "check" : "", together)) && !error;
   const check = () => run(() => post("/api/briefing/check", projectId, { tasks: shownAmong(entries, together.tasks) }));
   // Whoever may land one of the tasks may check them all.
   const fit = together.unchecked ? entries.filter(({ id }) => together.fit?.includes(id)).map(({ now }) => now.task) : [];
@@ -31,12 +40,12 @@ export function Together({ projectId, together, entries, behind }) {
   return html`<div class="stack tight">
     <div class="row">
       <span class="br-outcome ${toneOf(together)}" data-outcome=${together.outcome}>${sentence(visible(together.summary))}</span>
-      ${mayCheck && html`<button class="button small" aria-disabled=${busy || behind} onClick=${() => behind || check()}>
+      ${mayCheck && html`<button class="button small" aria-disabled=${isChecking || behind} onClick=${() => isChecking || behind || check()}>
         Check them together
       </button>`}
     </div>
     <${WithheldNotes} withheld=${fit.flatMap((task) => withheldFor(task, "land")).slice(0, 1)} />
-    ${busy && html`<${Progress} projectId=${projectId} doing="check" title="Checking them together" />`}
+    ${isChecking && html`<${Progress} projectId=${projectId} doing="check" title="Checking them together" />`}
     <${ErrorNote} error=${error} />
     ${together.checks.filter(({ passed, output }) => !passed && output).map(({ name, output = "" }) => html`<details key=${name}>
       <summary>Output of check ${name}</summary><pre class="code" tabindex="0">${plain(output)}</pre>

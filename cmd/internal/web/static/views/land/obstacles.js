@@ -19,6 +19,7 @@ const labels = {
   "update": () => "Update",
   "update-resolve": () => "Update and resolve",
   "undo-update": () => "Undo the update",
+  "redo-update": () => "Redo the update",
   "retarget": ({ target = "" }) => `Move it to ${visible(target)}`,
   "keep-task": ({ path = "" }) => `Keep the task's side of ${visible(path)}`,
   "keep-target": ({ path = "" }) => `Keep the target's side of ${visible(path)}`,
@@ -29,7 +30,8 @@ const labels = {
 const explanations = {
   "update": "Replays the task's work on its target as that is now",
   "update-resolve": "Brings the target in, marks the conflicts, and hands them to the task's agent if it has one",
-  "undo-update": "Puts the task back as it was. Doing it again brings back what it holds now",
+  "undo-update": "Puts the task back as it was, without any later changes",
+  "redo-update": "Brings back what the task held when its update was undone",
   "resolve": "The agents fit their work together. Nothing lands",
 };
 

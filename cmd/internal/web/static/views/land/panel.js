@@ -3,6 +3,7 @@ import { unlessOffline, useResource } from "../../lib/api.js";
 import { visible } from "../../lib/format.js";
 import { ErrorNote } from "../../lib/parts.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
+import { useUntilAnswered } from "./answered.js";
 import { OfferToCome, OfferToLand, OfferToResolve } from "./offer.js";
 import { Ended, Landed } from "./outcome.js";
 import { PlanDialog } from "./plan.js";
@@ -13,6 +14,9 @@ import { useLandingSteps } from "./steps.js";
 
 /** @type {Record<string, string>} */
 const titles = { land: "Checking and landing", resolve: "Resolving the clashes", update: "Updating", undo: "Taking the landing back" };
+
+/** Such work has progress and an outcome. @param {string} doing */
+const isLong = (doing) => doing === "land" || doing === "resolve";
 
 /** @param {ShownTask[]} tasks */
 const idsOf = (tasks) => tasks.map(({ id }) => id).sort().join();
@@ -60,7 +64,9 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
     hideOutcome();
   };
   const onScreen = [...shown, ...clashing];
-  const doing = steps.doing || offer?.running;
+  const begun = useUntilAnswered(steps.doing, error ?? offer);
+  // The answer tells more of a landing or a resolving that has failed. Any other failure can show at once.
+  const doing = (steps.error && !isLong(begun) ? "" : begun) || offer?.running;
   const mayAct = Boolean(offer) && (!offer?.withheld || offer.withheld.code === "untrusted");
   /** The controls for the remedies to a landing of these tasks. @param {ShownTask[]} tasks @param {LandOptions} options */
   const controlsFor = (tasks, options = {}) => ({
@@ -75,8 +81,8 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
   const hasFailed = ended?.doing === "land" && Boolean(ended.obstacles) && idsOf(ended.tasks) === idsOf(shown);
   const offersLanding = shown.length > 0 && !hasFailed && !(landed && offer?.landed);
   const parts = doing
-    ? [doing === "land" || doing === "resolve"
-        ? html`<${Progress} projectId=${projectId} doing=${doing} title=${titles[doing]} onIdle=${steps.doing ? undefined : reload} />
+    ? [isLong(doing)
+        ? html`<${Progress} projectId=${projectId} doing=${doing} title=${titles[doing]} onIdle=${begun ? undefined : reload} />
             <small>It goes on if you close this tab.</small>`
         : html`<div class="land-line" role="status"><span class="badge accent live">${titles[doing]}</span></div>`]
     : [

@@ -43,8 +43,11 @@ export function Progress({ projectId, doing, title, onIdle }) {
   }, [data]);
   // Until the work has begun, the lines are those of the time before.
   const { lines = [], tasks = [] } = data?.running ? data : {};
+  const failed = lines.findIndex(({ status, task }) => status === "failed" && !task);
+  const isSearching = failed >= 0 && lines.slice(failed + 1).some(({ name }) => name === lines[failed].name);
   return html`<div class="stack land-progress" role="status">
     <p><span class="badge accent live">${title}</span> <code class="muted">${tasks.join(", ")}</code></p>
     ${lines.length > 0 && html`<ul class="steps">${lines.map((line) => html`<${Step} projectId=${projectId} line=${line} />`)}</ul>`}
+    ${isSearching && html`<small>A check has failed, so it runs again on parts of the work, to find the cause.</small>`}
   </div>`;
 }

@@ -1,7 +1,8 @@
 // What the landing panel's controls do. Each names the trees or the landing that were on the screen.
 import { post, useAction } from "../../lib/api.js";
-import { changed } from "../../lib/changes.js";
-import { useState } from "../../lib/view.js";
+import { changed, connection } from "../../lib/changes.js";
+import { useSignal } from "../../lib/signal.js";
+import { useEffect, useState } from "../../lib/view.js";
 
 /** @import { Request } from "./plan.js" */
 /** @import { LandOptions, LastLanding, Remedy, ShownTask } from "./types.js" */
@@ -27,9 +28,10 @@ function sayUpdated({ task, changed: isChanged, conflicts, handedOver }) {
 /** Changes one task, and says what came of it. @param {string} projectId @param {Remedy} remedy @param {ShownTask} task */
 async function changeTask(projectId, { action, path, target }, { id, tree }) {
   const route = `/api/tasks/${id}/update`;
-  if (action === "undo-update") {
+  if (action === "undo-update" || action === "redo-update") {
     await post(`${route}/undo`, projectId, { tree });
-    return `Task ${id} is as it was before its last update.`;
+    if (action === "redo-update") return `Task ${id} is as it was before its update was undone.`;
+    return `Task ${id} is as it was before its last update. “Redo the update” brings back what it held just now.`;
   }
   if (path) {
     const side = action === "keep-task" ? "task" : "target";
@@ -42,6 +44,10 @@ async function changeTask(projectId, { action, path, target }, { id, tree }) {
 /** @param {string} projectId @param {() => void} onBegin is called before anything is sent */
 export function useLandingSteps(projectId, onBegin) {
   const { busy, error, run, clear } = useAction();
+  const isConnected = useSignal(connection) === "open";
+  useEffect(() => {
+    if (isConnected) clear(); // that the server has stopped is no longer so
+  }, [isConnected]);
   const [doing, setDoing] = useState("");
   const [news, setNews] = useState("");
   const [planning, setPlanning] = useState(/** @type {Request & {key: number} | null} */ (null));
