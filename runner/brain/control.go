@@ -56,16 +56,6 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	return b.handOver(sprint)
 }
 
-// renewBudgets changes the only frozen settings that may change, so that a sprint that ran out of a budget can go on.
-func renewBudgets(frozen, now *config.Config) {
-	frozen.TokenBudget = now.TokenBudget
-	if now.Mode == frozen.Mode {
-		mode := frozen.Modes[now.Mode]
-		mode.BudgetPerSprint = now.Active().BudgetPerSprint
-		frozen.Modes[now.Mode] = mode
-	}
-}
-
 // Pause lets the sprint's running workers finish, and starts no more.
 func (b *Brain) Pause(id string) error { return b.store.RequestPause(id, true) }
 
@@ -104,6 +94,9 @@ func (b *Brain) Abandon(ctx context.Context) (*state.Sprint, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if sprint.Abandoned && sprint.Verdicts != nil {
+		b.optionalStep(sprint.ID, "writing the sprint log", func() error { return b.amendAbandoned(ctx, sprint) })
 	}
 	return sprint, b.publish(ctx, sprint)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/runner/brain/planner"
 	"github.com/git-deckent/git-deckent/runner/internal/markdown"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -79,7 +81,7 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 		warned.announce(state.Say("asking %s for a plan", agent))
 		answer, usage, err := b.runner.Consult(ctx, settings, mode.BrainModel, prompt)
 		*spent = spent.Plus(usage)
-		return answer, err
+		return answer, withLastWords(err)
 	})
 	if err != nil {
 		return nil, err
@@ -92,4 +94,18 @@ func (b *Brain) modelPlan(ctx context.Context, document *directives.Document, se
 		p.briefs[i].Number = i + 1
 	}
 	return p, nil
+}
+
+// withLastWords adds the end of a failed agent's stderr to its error, since a planner has no log that would show it.
+func withLastWords(err error) error {
+	const most = 500 // characters
+	var failure *state.Failure
+	if !errors.As(err, &failure) {
+		return err
+	}
+	said := []rune(strings.Join(strings.Fields(redact.Text(failure.Output)), " "))
+	if len(said) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w: %s", err, string(said[max(0, len(said)-most):]))
 }

@@ -52,10 +52,12 @@ func outlineOf(content string) (*WrittenDirectives, *directives.Document) {
 	written := &WrittenDirectives{Warnings: []string{}, Outline: []OutlineItem{}}
 	document, err := directives.Parse([]byte(content))
 	if invalid := new(directives.Error); errors.As(err, &invalid) {
-		written.Problem = err.Error()
 		for _, problem := range invalid.Problems {
 			written.Outline = append(written.Outline, OutlineItem{"error", problem.Line, problem.Message})
 		}
+	}
+	if err != nil {
+		written.Problem = err.Error()
 		return written, nil
 	}
 	written.TaskCount = len(document.Tasks)

@@ -57,6 +57,23 @@ func (b *Brain) resumable() (sprint *state.Sprint, left []string) {
 	return nil, nil
 }
 
+// Resumable is a complete sprint that has something left, and after which only a plan has come.
+type Resumable struct {
+	SprintID string `json:"sprintId"`
+	// WhyResume is empty for as long as failed tasks hold back all that is left.
+	WhyResume string `json:"whyResume,omitempty"`
+}
+
+// Resumable returns nil unless the last sprint that ran is such a one.
+func (b *Brain) Resumable() *Resumable {
+	sprint, _ := b.resumable()
+	if sprint == nil {
+		return nil
+	}
+	tasks, _ := b.store.Tasks(sprint.TaskIDs) // whatever lists a damaged task says what is wrong with it
+	return &Resumable{SprintID: sprint.ID, WhyResume: WhyResume(sprint, tasks)}
+}
+
 // resumableWarnings says what the next sprint leaves behind, since only the latest can be resumed.
 func (b *Brain) resumableWarnings(starting bool) []state.Message {
 	const named = 5
@@ -79,7 +96,10 @@ func (b *Brain) resumableWarnings(starting bool) []state.Message {
 
 // DropPlanToResume forgets a plan that has not started, if it is all that keeps
 // [Brain.Resume] from the sprint before it. Otherwise it does nothing.
-func (b *Brain) DropPlanToResume(ctx context.Context) error {
+func (b *Brain) DropPlanToResume(ctx context.Context) error { return b.DropShownPlan(ctx, "") }
+
+// DropShownPlan is [Brain.DropPlanToResume], but refuses if another plan waits than the one with that id. No id stands for any.
+func (b *Brain) DropShownPlan(ctx context.Context, id string) error {
 	if err := b.runner.OutsideRun("start"); err != nil {
 		return err
 	}
@@ -89,6 +109,9 @@ func (b *Brain) DropPlanToResume(ctx context.Context) error {
 	}
 	defer lock.Release()
 	plan, err := b.Latest()
+	if err == nil && id != "" {
+		err = requireWaiting(id, plan)
+	}
 	if err != nil || plan == nil || plan.Status != state.SprintPlanning || plan.Settings != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package brain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -36,13 +37,7 @@ func (b *Brain) runRetrospective(ctx context.Context, sprint *state.Sprint) {
 		debt, err = files.SettleDebt(outcome)
 		return err
 	})
-	withOutcome("recording the metrics", func(outcome memory.Outcome) error {
-		_, err := b.store.EditSprint(id, func(s *state.Sprint) {
-			s.Metrics = &outcome.Metrics
-			s.Verdicts = verdictsOf(outcome)
-		})
-		return err
-	})
+	withOutcome("recording the metrics", b.recordMetrics)
 	withOutcome("recording patterns", files.RecordPatterns)
 	withOutcome("writing the sprint log", files.WriteSprintLog)
 	withOutcome("writing the retrospective", files.WriteRetrospective)
@@ -58,6 +53,25 @@ func (b *Brain) runRetrospective(ctx context.Context, sprint *state.Sprint) {
 		_, err := b.Cleanup(CleanupOptions{})
 		return err
 	})
+}
+
+// amendAbandoned is for a sprint that was complete, was resumed, and has been abandoned. Its log
+// still tells of its first end. With metrics in its record again, [Brain.CatchUp] keeps the log true.
+func (b *Brain) amendAbandoned(ctx context.Context, sprint *state.Sprint) error {
+	files := b.files(sprint.Home)
+	outcome, err := b.outcome(ctx, sprint.ID, memory.DebtCounts{}) // catching up counts the debt
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.recordMetrics(outcome), files.Amend(outcome), files.UpdateDocs())
+}
+
+func (b *Brain) recordMetrics(outcome memory.Outcome) error {
+	_, err := b.store.EditSprint(outcome.SprintID, func(s *state.Sprint) {
+		s.Metrics = &outcome.Metrics
+		s.Verdicts = verdictsOf(outcome)
+	})
+	return err
 }
 
 func (b *Brain) outcome(ctx context.Context, id string, debt memory.DebtCounts) (memory.Outcome, error) {

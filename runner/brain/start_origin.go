@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/runner/internal/ownfiles"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 	"github.com/git-deckent/git-deckent/worktree"
@@ -30,13 +31,34 @@ func (b *Brain) resolve(ctx context.Context, settings *config.Config, options St
 		if len(origin.After) == 0 {
 			return nil, nil, state.Refuse("no task of %s has passed, so there is nothing to build on", earlier.ID).WithHint("leave out --base")
 		}
-	} else {
-		b.warnOfUnlanded(ctx, warned)
+	} else if id, count := b.unlanded(ctx); count > 0 {
+		warned.give(state.Say("the work of %d task(s) of %s has not landed, so this sprint starts without it; --base %[2]s would build on it", count, id))
 	}
 	return b.runner.Resolve(ctx, settings, origin)
 }
 
-func (b *Brain) warnOfUnlanded(ctx context.Context, warned *warnings) {
+// LeftOut is the work that a sprint would start without, unless it is told otherwise.
+type LeftOut struct {
+	// Uncommitted counts the changes in the user's checkout.
+	Uncommitted int `json:"uncommitted"`
+	// Unlanded counts the passing tasks of SprintID, the last sprint that ran, whose work has not landed.
+	Unlanded int    `json:"unlanded"`
+	SprintID string `json:"sprintId,omitempty"`
+}
+
+// LeftOut changes nothing. It only serves to warn, so what cannot be read counts as none.
+func (b *Brain) LeftOut(ctx context.Context) *LeftOut {
+	left := new(LeftOut)
+	left.SprintID, left.Unlanded = b.unlanded(ctx)
+	if home, err := b.runner.HomeCheckout(); err == nil {
+		changes, _ := ownfiles.UserChanges(ctx, home)
+		left.Uncommitted = len(changes)
+	}
+	return left
+}
+
+// unlanded finds the last sprint that ran, and counts its passing tasks whose work has not landed.
+func (b *Brain) unlanded(ctx context.Context) (sprintID string, count int) {
 	ids, _ := b.store.SprintIDs()
 	for _, id := range slices.Backward(ids) {
 		sprint, err := b.store.Sprint(id)
@@ -48,9 +70,7 @@ func (b *Brain) warnOfUnlanded(ctx context.Context, warned *warnings) {
 			landed, _ := b.runner.Reviewer.Landed(ctx, review.SavedLook(task))
 			return landed || task.State == state.Cleaned
 		})
-		if len(unlanded) > 0 {
-			warned.give(state.Say("the work of %d task(s) of %s has not landed, so this sprint starts without it; --base %[2]s would build on it", len(unlanded), id))
-		}
-		return
+		return id, len(unlanded)
 	}
+	return "", 0
 }

@@ -58,8 +58,12 @@ func (b *Brain) upToDatePlan(ctx context.Context, document *directives.Document,
 	}
 	mode := options.Mode
 	if b.waitsFor(latest, document) && slices.Contains([]string{"", "auto", latest.PlanningMode}, mode) {
-		why := b.whyOutdated(latest, document, settings)
+		// A new mode is no reason to run a plan that nobody has seen, under other ids.
+		why := b.whyOutdated(latest, document, nil)
 		if why == "" {
+			if hasOtherModels(latest, settings) {
+				warned.give(state.Say("%s keeps the models that it was planned with; the present mode's apply from the next plan", latest.ID))
+			}
 			return latest, nil
 		}
 		b.runner.Notice(state.Say("%s is planned again: %v", latest.ID, why))

@@ -34,12 +34,16 @@ type Sprint struct {
 	Abandoned    bool               `json:"abandoned,omitempty"`
 	// DurationMs is how long it has worked so far.
 	DurationMs int64 `json:"durationMs"`
-	// Outdated means that it has not started, and that starting the DirectivesFile
-	// would plan again. WhyOutdated gives the reason.
+	// Outdated means that it has not started, and that planning the DirectivesFile
+	// now might give other tasks. WhyOutdated gives the reason.
 	Outdated    bool   `json:"outdated,omitempty"`
 	WhyOutdated string `json:"whyOutdated,omitempty"`
 	// Warnings are those that planning and starting it gave.
 	Warnings []string `json:"warnings,omitempty"`
+	// SpentBudget names the setting that must be raised before resuming can start a run.
+	SpentBudget string `json:"spentBudget,omitempty"`
+	// Resumable is set for a plan that keeps the sprint before it from being resumed.
+	Resumable *Resumable `json:"resumable,omitempty"`
 }
 
 // Passed reports whether the sprint is complete, and all of its tasks passed,
@@ -56,7 +60,9 @@ func (b *Brain) View(ctx context.Context, sprint *state.Sprint) (*Sprint, error)
 		return nil, err
 	}
 	view := b.view(ctx, sprint, tasks)
+	view.SpentBudget = spentBudget(sprint, tasks)
 	if sprint.Status == state.SprintPlanning {
+		view.Resumable = b.Resumable()
 		document, settings := b.readPlanInputs()
 		view.WhyOutdated = b.whyOutdated(sprint, document, settings)
 		view.Outdated = view.WhyOutdated != ""

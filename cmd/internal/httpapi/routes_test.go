@@ -207,6 +207,8 @@ func tourSprint(t *testing.T, s *site) {
 	assert.Equal(t, "2", s.get("/api/history").at("0.log.totalTasks"))
 	assert.Equal(t, "2", s.get("/api/history/report").at("logs.0.totalTasks"))
 	s.want(409, "POST /api/sprints/sprint-001/abandon", "{}")
+	assert.Equal(t, "2", s.get("/api/left-out").at("unlanded"))
+	s.want(409, "POST /api/sprints/sprint-001/resume", `{"dropPlan":"sprint-002"}`)
 
 	job = "/api/job/" + s.want(202, "POST /api/start", "{}").at("jobId")
 	assert.Contains(t, s.await(job, "status", "failed").at("error"), "already run")

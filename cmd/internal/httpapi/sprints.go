@@ -14,6 +14,7 @@ func sprintRoutes() []Route {
 		post("/api/set-directives", "Replace DIRECTIVES.md", setDirectives),
 		post("/api/plan", "Plan the directives, and start nothing", plan),
 		post("/api/start", "Start a sprint, as a job", start).answering(http.StatusAccepted),
+		get("/api/left-out", "The work that a sprint would start without", getLeftOut),
 		get("/api/job/{job}", "How far a job has got", getJob),
 		get("/api/status", "Where the latest sprint stands", getStatus),
 		stream("/api/events", "Where the latest sprint stands, now and after each change", streamStatus),
@@ -35,6 +36,8 @@ func getStatus(c *call) (*ops.Status, error) {
 	}
 	return ops.GetStatus(c.ctx, c.caller)
 }
+
+func getLeftOut(c *call) (*ops.LeftOut, error) { return ops.GetLeftOut(c.ctx, c.caller) }
 
 func listSprints(c *call) ([]*ops.SprintRecord, error) { return ops.ListSprints(c.ctx, c.caller) }
 
@@ -88,10 +91,15 @@ func pauseSprint(c *call, _ nothing) (*sprintDetail, error) {
 }
 
 type resumeRequest struct {
-	Unattended bool `json:"unattended,omitempty" jsonschema:"switches the sprint over; always needs the token"`
+	Unattended bool   `json:"unattended,omitempty" jsonschema:"switches the sprint over; always needs the token"`
+	DropPlan   string `json:"dropPlan,omitempty" jsonschema:"the plan that waits after this sprint, which is dropped; 409 if another waits"`
 }
 
 func resumeSprint(c *call, body resumeRequest) (*sprintDetail, error) {
+	if body.DropPlan != "" {
+		_, err := ops.ResumeInsteadOfPlan(c.ctx, c.caller, c.sprint(), body.DropPlan, body.Unattended)
+		return c.sprintUnless(err)
+	}
 	_, err := ops.ResumeSprint(c.ctx, c.caller, c.sprint(), body.Unattended)
 	return c.sprintUnless(err)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"github.com/git-deckent/git-deckent/internal/errcode"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -19,6 +20,7 @@ func sprintOperations() []operation {
 	}
 	return []operation{
 		{name: "InspectDirectives", allowed: everyone, do: plain(InspectDirectives)},
+		{name: "GetLeftOut", allowed: everyone, do: plain(GetLeftOut)},
 		{name: "ReportHistory", allowed: everyone, do: plain(ReportHistory)},
 		{name: "WriteDirectives", allowed: allButReaders, given: nothing, do: with(WriteDirectives, "## Task 1: Other\n")},
 		{name: "Plan", allowed: allButReaders, given: nothing, do: with(Plan, PlanOptions{})},
@@ -40,12 +42,26 @@ func sprintOperations() []operation {
 		{name: "ResumeSprint that approves all", allowed: withToken, given: paused(state.Permissions{AutoApprove: true}), do: resume(false)},
 		// The rest is tried by the scripts in unattended, which have a sandbox.
 		{name: "ResumeSprint unattended", allowed: withToken, takesProcess: true, given: paused(state.Permissions{}), do: resume(true)},
+		{name: "ResumeInsteadOfPlan", allowed: allButReaders, given: (*world).plannedAfterAFailedStep, do: func(w *world, c *Caller) error {
+			return only(ResumeInsteadOfPlan(w.ctx, c, "sprint-001", "sprint-002", false))
+		}},
+		{name: "ResumeInsteadOfPlan that was replaced", allowed: allButReaders, given: (*world).plannedAfterAFailedStep, ends: errcode.Refused,
+			do: func(w *world, c *Caller) error {
+				return only(ResumeInsteadOfPlan(w.ctx, c, "sprint-001", "sprint-003", false))
+			}},
 		{name: "AbandonSprint", allowed: allButReaders, given: (*world).sprintRunning, do: with(AbandonSprint, "")},
 		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
 			return only(DecideCheckpoint(w.ctx, c, "", state.Checkpoint{Phase: "plan"}, true))
 		}},
 		{name: "TidySprint", allowed: allButReaders, do: with(TidySprint, TidyOptions{})},
 	}
+}
+
+func (w *world) plannedAfterAFailedStep() {
+	w.must(StartSprint(w.ctx, w.user, StartOptions{Force: true}))
+	w.must(nil, FollowSprint(w.ctx, w.user, "sprint-001", func(*Status) {}))
+	w.must(w.user.runner().Store.EditSprint("sprint-001", func(s *state.Sprint) { s.Failures = []string{"decay failed"} }))
+	w.must(Plan(w.ctx, w.user, PlanOptions{}))
 }
 
 func projectOperations() []operation {

@@ -58,7 +58,7 @@ func ResumeSprint(ctx context.Context, c *Caller, id string, unattended bool) (*
 	if err != nil {
 		return nil, err
 	}
-	if c.role == Terminal && id == "" { // no other front end is told to resume once there is a new plan
+	if c.role == Terminal && id == "" { // the others name the plan, with ResumeInsteadOfPlan
 		if err := b.DropPlanToResume(ctx); err != nil {
 			return nil, err
 		}
@@ -67,12 +67,7 @@ func ResumeSprint(ctx context.Context, c *Caller, id string, unattended bool) (*
 	if err != nil {
 		return nil, err
 	}
-	// Reviving such a sprint approves whatever its workers will ask.
-	permissions := state.Permissions{Unattended: unattended}
-	if sprint != nil && !unattended {
-		permissions = sprint.Permissions
-	}
-	if err := c.checkPermissions(permissions); err != nil {
+	if err := c.checkMayResume(sprint, unattended); err != nil {
 		return nil, err
 	}
 	if unattended {
@@ -84,6 +79,33 @@ func ResumeSprint(ctx context.Context, c *Caller, id string, unattended bool) (*
 		return nil, err
 	}
 	return c.recordOf(sprint), nil
+}
+
+// ResumeInsteadOfPlan drops the plan that waits, which the caller has seen, and resumes the sprint before it.
+func ResumeInsteadOfPlan(ctx context.Context, c *Caller, id, planID string, unattended bool) (*SprintRecord, error) {
+	b, sprint, err := c.findSprint(ctx, accessTo[ActionResume], id)
+	if err != nil {
+		return nil, err
+	}
+	// Whatever would refuse the sprint must do so while the plan is still there.
+	if err := c.checkMayResume(sprint, unattended); err != nil {
+		return nil, err
+	}
+	if resumable := b.Resumable(); resumable == nil || resumable.SprintID != sprint.ID || resumable.WhyResume == "" {
+		return nil, state.Refuse("%s has nothing to resume, so the plan is kept", sprint.ID)
+	}
+	if err := b.DropShownPlan(ctx, planID); err != nil {
+		return nil, err
+	}
+	return ResumeSprint(ctx, c, sprint.ID, unattended)
+}
+
+// checkMayResume is needed because reviving a sprint that approves all also approves whatever its workers will ask.
+func (c *Caller) checkMayResume(sprint *state.Sprint, unattended bool) error {
+	if sprint != nil && !unattended {
+		return c.checkPermissions(sprint.Permissions)
+	}
+	return c.checkPermissions(state.Permissions{Unattended: unattended})
 }
 
 // AbandonSprint gives up the running or paused sprint, and keeps its work so far. No id stands for the latest.

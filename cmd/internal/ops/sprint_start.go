@@ -82,6 +82,18 @@ func (s *Sprint) forgetActions() {
 	}
 }
 
+// LeftOut is the work that a sprint would start without.
+type LeftOut = brain.LeftOut
+
+// GetLeftOut says in advance what starting a sprint would warn of.
+func GetLeftOut(ctx context.Context, c *Caller) (*LeftOut, error) {
+	b, err := c.openBrain(ctx, readers)
+	if err != nil {
+		return nil, err
+	}
+	return b.LeftOut(ctx), nil
+}
+
 // StartOptions says what to run, and from where.
 type StartOptions struct {
 	brain.StartOptions

@@ -47,7 +47,10 @@ write page.txt work
 	p.startShownPlan()
 	p.waitFor("main .note", "Paused", "the token_budget of 100 is spent", "use “Resume”")
 	p.waitFor(".sp-figures .card", "Tokens", "120")
+	p.waitFor("main .note", "Resuming starts no run until you raise token_budget", "config set token_budget TOKENS")
 	s.deckent("config", "set", "token_budget", "10000")
+	p.comeBack()
+	p.waitGone("main .note", "Resuming starts no run")
 	p.click("button", "Resume")
 	p.waitStanding("passed")
 	p.waitFor(".sp-figures .card", "Tokens", "600", "No cost reported") // each worker has made two calls
@@ -62,8 +65,11 @@ func TestResumeAfterTheMoneyIsSpent(t *testing.T) {
 	p := s.browseTo("/sprint")
 	p.waitFor("main .note", "You can resume this sprint", "001-002", "The budget of $0.01 is spent", "config set modes.performance.budget_per_sprint")
 	p.waitFor(".sp-figures .card", "Tokens", "2.1K", "Cost $")
+	p.waitFor("main .note", "Resuming starts no run until you raise modes.performance.budget_per_sprint")
 	p.screenshot("sprint-budget")
 
+	// The hint works whichever mode has been chosen since.
+	s.deckent("config", "set", "mode", "economic")
 	s.deckent("config", "set", "modes.performance.budget_per_sprint", "100")
 	p.click("button", "Resume")
 	p.waitStanding("passed")

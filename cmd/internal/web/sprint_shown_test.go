@@ -60,6 +60,7 @@ func TestStartRefusesAPlanThatWasReplacedElsewhere(t *testing.T) {
 	p := s.browseTo("/sprint")
 	p.expectErrors("409")
 	p.click("button", "Start the sprint")
+	p.waitFor("dialog", "Start sprint-001?")
 	p.stallReads()
 	p.noteStatuses()
 

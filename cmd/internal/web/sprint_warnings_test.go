@@ -24,7 +24,10 @@ func TestWarningsOfPlanningAndStartingOutlastAReload(t *testing.T) {
 	p.waitFor(panel("Problems")+"button", "Line 2", "mixes paths and prose")
 	p.click("button", "Plan")
 	p.waitFor(sprintWarnings, "DIRECTIVES.md: line 2")
-	p.startShownPlan()
+	p.click("button", "Start the sprint")
+	p.waitFor("dialog", "1 task of sprint-001 has not landed", "Review and land it first", "1 uncommitted change in your checkout will be left out")
+	p.screenshot("sprint-start")
+	p.click("dialog button", "Start")
 	p.waitStanding("passed")
 
 	warnings := []string{"DIRECTIVES.md: line 2", "1 task(s) of sprint-001 has not landed", "uncommitted change(s) in your checkout were left out"}
@@ -38,14 +41,14 @@ func TestWarningsOfPlanningAndStartingOutlastAReload(t *testing.T) {
 
 func TestAPlanningAgentsFailureOutlastsAReload(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, "deckent.toml", "agent = 'mute'\n[agents.mute]\ncommand = ['sh', '-c', 'exit 3']\n",
+	s := newSite(t, "deckent.toml", "agent = 'mute'\n[agents.mute]\ncommand = ['sh', '-c', 'echo Out of credit >&2; exit 3']\n",
 		"DIRECTIVES.md", "Make it faster.\n")
 	p := s.browseTo("/sprint/directives")
 	p.expectErrors("500")
 	p.click("button", "Plan")
-	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3")
+	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3: Out of credit")
 	p.loadAgain()
-	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3", "Planning was last tried")
+	p.waitFor("main [role=alert]", "The model made no plan", "exit status 3: Out of credit", "Planning was last tried")
 	p.screenshot("directives-failed-plan")
 
 	// A list can be planned without the agent.
@@ -53,7 +56,7 @@ func TestAPlanningAgentsFailureOutlastsAReload(t *testing.T) {
 	p.click("button", "Save and plan")
 	p.waitFor("[data-task='001-002']")
 	p.loadAgain()
-	p.waitFor(sprintWarnings, "The model made no plan", "exit status 3")
+	p.waitFor(sprintWarnings, "The model made no plan", "exit status 3: Out of credit")
 	p.click(".tabs a", "Directives")
 	p.waitFor(panel("Tasks"), "Make it smaller")
 	p.waitGone("main [role=alert]")

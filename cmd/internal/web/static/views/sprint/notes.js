@@ -2,6 +2,7 @@
 import { sentence, visible } from "../../lib/format.js";
 import { Hint } from "../../lib/hints.js";
 import { hideNotices } from "../../lib/notices.js";
+import { Command } from "../../lib/parts.js";
 import { html, useEffect } from "../../lib/view.js";
 
 /** @import { Sprint } from "./types.js" */
@@ -9,8 +10,14 @@ import { html, useEffect } from "../../lib/view.js";
 /** @param {{text: string}} props */
 const Line = ({ text }) => html`<p><${Hint} text=${visible(sentence(text))} /></p>`;
 
+/** The page cannot raise a budget, and without this Resume would seem to do nothing. @param {{setting?: string}} props */
+function SpentBudget({ setting }) {
+  return setting && html`<p>Resuming starts no run until you raise <code>${setting}</code>. Only a terminal can do that:</p>
+    <${Command} text="git deckent config set ${setting} ${setting === "token_budget" ? "TOKENS" : "DOLLARS"}" />`;
+}
+
 /** Says why the sprint does not go on by itself. @param {{sprint: Sprint}} props */
-export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume, alerts, failures } }) {
+export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume, spentBudget, alerts, failures } }) {
   if (whyOutdated) {
     return html`<div class="note warn" role="status"><strong>${sentence(whyOutdated)}</strong><p>Plan again before you start.</p></div>`;
   }
@@ -19,6 +26,7 @@ export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume
       <strong>Paused${problem && html`: <${Hint} text=${visible(problem)} />`}</strong>
       ${counts.working > 0 && html`<p>Running workers finish, and no more begin.</p>`}
       <p>Resuming repeats no finished work. Abandoning gives the sprint up, and keeps its work.</p>
+      <${SpentBudget} setting=${spentBudget} />
     </div>`;
   }
   // The sprint's own critical alert is that its budget is spent.
@@ -26,6 +34,7 @@ export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume
   return whyResume && html`<div class="note accent" role="status">
     <strong>You can resume this sprint: ${whyResume}</strong>
     ${causes.map((text) => html`<${Line} key=${text} text=${text} />`)}
+    <${SpentBudget} setting=${spentBudget} />
   </div>`;
 }
 

@@ -44,7 +44,11 @@
  * @property {boolean} [outdated]
  * @property {string} [whyOutdated]
  * @property {string} [whyResume]
+ * @property {string} [spentBudget] the setting that must be raised before a run can start
+ * @property {{sprintId: string, whyResume?: string}} [resumable] the sprint before this plan, if it has something left
  */
+
+/** @typedef {{uncommitted: number, unlanded: number, sprintId?: string}} LeftOut */
 
 /** @typedef {SprintFacts & Standing & Offer & SprintDetail} Sprint */
 
