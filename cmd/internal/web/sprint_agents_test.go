@@ -63,7 +63,8 @@ func TestResumeAfterTheMoneyIsSpent(t *testing.T) {
 		"DIRECTIVES.md", "## Task 1: First\n## Task 2: Second\n")
 	s.runFailingSprint()
 	p := s.browseTo("/sprint")
-	p.waitFor("main .note", "You can resume this sprint", "001-002", "The budget of $0.01 is spent", "config set modes.performance.budget_per_sprint")
+	p.waitFor("main .note", "The budget is spent", "config set modes.performance.budget_per_sprint DOLLARS")
+	p.waitFor(panel("Alerts"), "The budget of $0.01 is spent")
 	p.waitFor(".sp-figures .card", "Tokens", "2.1K", "Cost $")
 	p.waitFor("main .note", "Resuming starts no run until you raise modes.performance.budget_per_sprint")
 	p.screenshot("sprint-budget")
@@ -71,6 +72,8 @@ func TestResumeAfterTheMoneyIsSpent(t *testing.T) {
 	// The hint works whichever mode has been chosen since.
 	s.deckent("config", "set", "mode", "economic")
 	s.deckent("config", "set", "modes.performance.budget_per_sprint", "100")
+	p.comeBack()
+	p.waitFor("main .note", "You can resume this sprint", "001-002")
 	p.click("button", "Resume")
 	p.waitStanding("passed")
 	p.waitGone("main .note", "budget")

@@ -26,7 +26,7 @@ func TestResumeInPlaceOfANewPlan(t *testing.T) {
 	p.click("dialog a", "See what went wrong")
 	p.waitFor("[data-failure='001-001']", "Check tests failed")
 
-	s.writeInWorktree("001-001", "001-001.txt", "mended\n")
+	s.writeInWorktree("001-001", "001-001.txt", "fixed\n")
 	s.deckent("verify", "1-1")
 	p.click(".tabs a", "Latest sprint")
 	p.waitFor("[data-task='002-001']")
@@ -47,7 +47,7 @@ func TestHistoryFollowsASprintThatIsResumedAndAbandoned(t *testing.T) {
 	p := s.browseTo("/sprint")
 	p.click("button", "Approve")
 	p.waitStanding("failed")
-	s.writeInWorktree("001-001", "001-001.txt", "mended\n")
+	s.writeInWorktree("001-001", "001-001.txt", "fixed\n")
 	s.deckent("verify", "1-1")
 	p.waitFor(".note", "You can resume this sprint")
 	p.click("button", "Resume")

@@ -17,7 +17,7 @@ function SpentBudget({ setting }) {
 }
 
 /** Says why the sprint does not go on by itself. @param {{sprint: Sprint}} props */
-export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume, spentBudget, alerts, failures } }) {
+export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume, spentBudget, failures } }) {
   if (whyOutdated) {
     return html`<div class="note warn" role="status"><strong>${sentence(whyOutdated)}</strong><p>Plan again before you start.</p></div>`;
   }
@@ -29,11 +29,9 @@ export function Halt({ sprint: { whyOutdated, status, problem, counts, whyResume
       <${SpentBudget} setting=${spentBudget} />
     </div>`;
   }
-  // The sprint's own critical alert is that its budget is spent.
-  const causes = [...alerts.filter(({ source, level }) => source === "brain" && level === "CRITICAL").map(({ message }) => message), ...failures];
   return whyResume && html`<div class="note accent" role="status">
-    <strong>You can resume this sprint: ${whyResume}</strong>
-    ${causes.map((text) => html`<${Line} key=${text} text=${text} />`)}
+    <strong>${spentBudget ? "The budget is spent" : `You can resume this sprint: ${whyResume}`}</strong>
+    ${failures.map((text) => html`<${Line} key=${text} text=${text} />`)}
     <${SpentBudget} setting=${spentBudget} />
   </div>`;
 }
