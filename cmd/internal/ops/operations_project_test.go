@@ -45,10 +45,12 @@ func sprintOperations() []operation {
 		{name: "ResumeInsteadOfPlan", allowed: allButReaders, given: (*world).plannedAfterAFailedStep, do: func(w *world, c *Caller) error {
 			return only(ResumeInsteadOfPlan(w.ctx, c, "sprint-001", "sprint-002", false))
 		}},
-		{name: "ResumeInsteadOfPlan that was replaced", allowed: allButReaders, given: (*world).plannedAfterAFailedStep, ends: errcode.Refused,
+		{
+			name: "ResumeInsteadOfPlan that was replaced", allowed: allButReaders, given: (*world).plannedAfterAFailedStep, ends: errcode.Refused,
 			do: func(w *world, c *Caller) error {
 				return only(ResumeInsteadOfPlan(w.ctx, c, "sprint-001", "sprint-003", false))
-			}},
+			},
+		},
 		{name: "AbandonSprint", allowed: allButReaders, given: (*world).sprintRunning, do: with(AbandonSprint, "")},
 		{name: "DecideCheckpoint", allowed: tokenOrAgent, given: (*world).atCheckpoint, do: func(w *world, c *Caller) error {
 			return only(DecideCheckpoint(w.ctx, c, "", state.Checkpoint{Phase: "plan"}, true))
