@@ -29,11 +29,14 @@ func (r *Reviewer) Excerpt(ctx context.Context, look *Look, path string, line in
 		if i < 0 {
 			continue
 		}
-		var content string
-		if line != 0 && !entries[i].Submodule {
-			content, err = r.Repo.ReadFile(ctx, tree, path)
+		switch {
+		case line == 0:
+			return "", nil
+		case entries[i].Submodule:
+			return quoteLines(path, "Subproject commit "+entries[i].ID, line) // its one line in a diff
 		}
-		if err != nil || line == 0 {
+		content, err := r.Repo.ReadFile(ctx, tree, path)
+		if err != nil {
 			return "", err
 		}
 		return quoteLines(path, content, line)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 )
 
@@ -47,6 +48,8 @@ func TestCompareRivals(t *testing.T) {
 	p.waitFor(server+"[data-task='000-001']", "Left alone")
 	choose("000-003")
 	p.waitFor(server + ".cp-sides > [data-task='000-001']:first-child")
+	p.do(chromedp.Reload())
+	p.waitFor(server + ".cp-sides > [data-task='000-001']:first-child + [data-task='000-003']")
 
 	p.click(".cp-attempt[data-task='000-002'] a", "Review")
 	p.waitFor(".rv-tree", "tokens.go")

@@ -89,3 +89,20 @@ func TestKeysActOnWhatIsInSight(t *testing.T) {
 	eval[bool](p, "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'v', repeat: true, bubbles: true}))")
 	assert.Equal(t, []string{"long.txt"}, p.texts(".rv-viewed .rv-name"))
 }
+
+func TestThePlaceIsKeptWhenSomethingAboveGrows(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("line\n", 200)
+	s := newReviewSite(t, "", "a.txt", "a\n")
+	s.nextWork("", "b.txt", "b\n", "c.txt", long, "d.txt", long)
+	s.deckent("run", "Write")
+	p := s.openReview()
+	p.click(".rv-tree button", "d.txt")
+	p.waitAtTop("d.txt")
+	line := element(fileCard("d.txt") + "[aria-label='Comment on line 60']")
+	eval[bool](p, "dispatchEvent(new Event('wheel')), "+line+".scrollIntoView({block: 'center'}), true")
+
+	s.repo.At(s.deckent("path", "000-001")).Write("b.txt", long)
+	p.waitAfterEdit(fileCard("b.txt")+".rv-lines", "+200")
+	p.until(inSight(line))
+}

@@ -110,7 +110,7 @@ func TestReviewOfOddFiles(t *testing.T) {
 	p.waitFor("ins", "pinned")
 	p.click(".rv-tree button", "dos.txt")
 	p.waitFor(fileCard("dos.txt")+".rv-code", "one")
-	assert.NotContains(t, p.text(fileCard("dos.txt")), "␍")
+	assert.NotContains(t, p.text(fileCard("dos.txt")), "‹U+000D›")
 	p.screenshot("review-odd")
 
 	p.waitFor("h1", markup)

@@ -5,7 +5,7 @@ export function plural(count, noun) {
 
 /** The server words its messages for a terminal, in lower case. @param {string} text */
 export function sentence(text) {
-  return text.replace(/^[a-z]+(?= |$)/, (word) => word[0].toUpperCase() + word.slice(1));
+  return text.replace(/^[a-z]+(?=[ ,]|$)/, (word) => word[0].toUpperCase() + word.slice(1));
 }
 
 /** Reads as "85ms", "45s", "3m 30s" or "2h 5m". @param {number} ms */
@@ -47,10 +47,16 @@ const harmless = /[\t\n \u3000]|(?<=\p{Extended_Pictographic})\ufe0f/u;
 const toSpell = new RegExp(`(?!${harmless.source})${invisible.source}`, "gu");
 
 /** @param {string} character */
-const spell = (character) => (character === "\r" ? "␍" : `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
+const spell = (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`;
 
 /** Spells out, as in ‹U+202E›, the characters that could make a text read as another. @param {string} text */
 export const visible = (text) => text.replace(toSpell, spell);
 
-/** For a text of one line, such as a path, in which a line break is spelled out too. @param {string} text */
+/** For a text of one line, such as a title, in which a line break is spelled out too. @param {string} text */
 export const visibleLine = (text) => visible(text).replaceAll("\n", spell);
+
+// A tab, and a space that begins a name, ends one, or follows another space.
+const unseenBlank = /\t|(?<=^|[ /]) | (?=\/|$)/g;
+
+/** For a path, in which each blank counts. @param {string} path */
+export const visiblePath = (path) => visibleLine(path).replace(unseenBlank, spell);

@@ -1,4 +1,4 @@
-import { visibleLine } from "../lib/format.js";
+import { visiblePath } from "../lib/format.js";
 import { Empty } from "../lib/parts.js";
 import { html, useState } from "../lib/view.js";
 import { Lines, Path, Status } from "./review/code.js";
@@ -10,21 +10,29 @@ import { Near, runs } from "./review/near.js";
 /** That name of a renamed file which its card does not have. @param {{row: string, change: Change}} props */
 function OtherName({ row, change: { path, oldPath } }) {
   if (!oldPath) return null;
-  return html`<span>${oldPath === row ? `renamed to ${visibleLine(path)}` : `renamed from ${visibleLine(oldPath)}`}</span>`;
+  return html`<span>${oldPath === row ? `renamed to ${visiblePath(path)}` : `renamed from ${visiblePath(oldPath)}`}</span>`;
 }
 
-/** Two of the attempts, file by file. @param {{projectId: string, comparison: Comparison}} props */
-export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
+/**
+ * Two of the attempts, file by file.
+ * @param {{projectId: string, comparison: Comparison, pair?: string}} props pair is from the address: two ids, with a comma between them
+ */
+export function ComparedFiles({ projectId, comparison: { ranking, files }, pair = "" }) {
   // The choice is by id, since the ranking changes as attempts finish.
   const ids = ranking.map(({ task }) => task.id);
-  const [chosen, setChosen] = useState(ids.slice(0, 2));
-  const sides = chosen.map((id, side) => (ids.includes(id) ? ids.indexOf(id) : side));
+  const [wanted, setWanted] = useState(pair ? pair.split(",") : ids);
+  const chosen = [...new Set([...wanted, ...ids])].filter((id) => ids.includes(id)).slice(0, 2);
+  const sides = chosen.map((id) => ids.indexOf(id));
   const shown = files.filter(({ changes }) => sides.some((i) => changes[i]));
 
   /** @param {number} i @param {number} side */
   const picker = (i, side) => {
     /** Choosing the other side's attempt swaps the two. @param {{target: HTMLSelectElement}} event */
-    const choose = ({ target: { value } }) => setChosen(chosen.map((id, n) => (n === side ? value : id === value ? chosen[side] : id)));
+    const choose = ({ target: { value } }) => {
+      const next = chosen.map((id, n) => (n === side ? value : id === value ? chosen[side] : id));
+      setWanted(next);
+      history.replaceState(null, "", `${location.hash.split("?")[0]}?pair=${next.join(",")}`);
+    };
     return html`<select class="input" aria-label=${side ? "Second attempt" : "First attempt"} value=${ids[i]} onChange=${choose}>
       ${ranking.map(({ rank, task }) => html`<option value=${task.id}>#${rank} · ${task.id}${task.agent && ` · ${task.agent}`}</option>`)}
     </select>`;
@@ -51,7 +59,7 @@ export function ComparedFiles({ projectId, comparison: { ranking, files } }) {
     };
     const draw = () => html`<div class="cp-sides">${(same ? sides.slice(0, 1) : sides).map(column)}</div>`;
     const outside = sides.some((i) => ranking[i].outOfScope.some((path) => path === file.path || path === file.changes[i]?.path));
-    return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visibleLine(file.path)}>
+    return html`<section class="rv-file" key=${file.path} data-path=${file.path} aria-label=${visiblePath(file.path)}>
       <header>
         <span class="rv-title"><${Path} path=${file.path} /></span>
         ${outside && html`<span class="badge warn">Outside the scope</span>`}

@@ -63,8 +63,8 @@ function Attempt({ projectId, contender, before, best, next }) {
   </article>`;
 }
 
-/** @param {{projectId: string, taskId: string}} props */
-export function ComparePage({ projectId, taskId }) {
+/** @param {{projectId: string, taskId: string, pair?: string}} props */
+export function ComparePage({ projectId, taskId, pair }) {
   /** @type {import("../lib/api.js").Resource<Comparison>} */
   const { data, error } = useResource(`/api/tasks/${encodeURIComponent(taskId)}/compare`, projectId);
   if (!data) {
@@ -88,6 +88,6 @@ export function ComparePage({ projectId, taskId }) {
       ${ranking.map((contender, i) => html`<${Attempt} key=${contender.task.id} projectId=${projectId} contender=${contender}
         before=${ranking[i - 1]} best=${best && i === 0} next=${i === 0 ? data.next : []} />`)}
     </div>
-    <${ComparedFiles} projectId=${projectId} comparison=${data} />
+    <${ComparedFiles} projectId=${projectId} comparison=${data} pair=${pair} />
   </div>`;
 }

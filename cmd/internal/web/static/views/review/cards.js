@@ -72,7 +72,7 @@ export function CommentCard({ comment, comments, where, quoted, outdated }) {
       <button class="button small quiet" disabled=${action.busy} onClick=${remove}>${comment.author ? "Dismiss" : "Remove"}</button>
     </header>
     ${quoted && comment.excerpt && html`<pre class="code">${visible(comment.excerpt)}</pre>`}
-    <p class="prose">${comment.text}</p>
+    <p class="prose">${visible(comment.text)}</p>
     <${ErrorNote} error=${action.error} />
   </article>`;
 }

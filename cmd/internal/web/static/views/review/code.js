@@ -1,4 +1,4 @@
-import { visible, visibleLine } from "../../lib/format.js";
+import { visible, visiblePath } from "../../lib/format.js";
 import { html } from "../../lib/view.js";
 
 /** @import { Token } from "./syntax.js" */
@@ -6,7 +6,7 @@ import { html } from "../../lib/view.js";
 /** A path, with its line if it has one. @param {{path: string, line?: number}} place */
 export function placeOf({ path, line }) {
   if (path === ".") return "The whole work"; // a reviewer's finding may name no file
-  return visibleLine(line ? `${path}:${line}` : path);
+  return visiblePath(path) + (line ? `:${line}` : "");
 }
 
 /**
@@ -16,8 +16,7 @@ export function placeOf({ path, line }) {
  * @param {[number, number][]} words
  */
 export function pieces(text, tokens = [], words = []) {
-  // The end of a CRLF line is worth showing only when it is what changed.
-  const length = text.endsWith("\r") && words.at(-1)?.[1] !== text.length ? text.length - 1 : text.length;
+  const { length } = text;
   const edges = new Set([length, ...tokens.flatMap(({ start, end }) => [start, end]), ...words.flat()]);
   const cuts = [...edges].filter((edge) => edge > 0 && edge <= length).sort((a, b) => a - b);
   let token = 0;
@@ -50,6 +49,6 @@ export function Status({ status }) {
 /** @param {{path: string, oldPath?: string}} props */
 export function Path({ path, oldPath }) {
   const cut = path.lastIndexOf("/") + 1;
-  const before = (oldPath ? `${oldPath} → ` : "") + path.slice(0, cut);
-  return html`<span class="rv-path"><span class="muted">${visibleLine(before)}</span>${visibleLine(path.slice(cut))}</span>`;
+  const before = (oldPath ? `${visiblePath(oldPath)} → ` : "") + visiblePath(path.slice(0, cut));
+  return html`<span class="rv-path"><span class="muted">${before}</span>${visiblePath(path.slice(cut))}</span>`;
 }

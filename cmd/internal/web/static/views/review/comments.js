@@ -1,9 +1,9 @@
 // Comments are kept by the server. A draft is kept by the browser until it is added.
 import { post, useResource } from "../../lib/api.js";
-import { useMemo, useRef } from "../../lib/view.js";
+import { useLayoutEffect, useMemo, useRef } from "../../lib/view.js";
 import { useStored } from "./stored.js";
 
-/** @import { Comment, File, Shown } from "./types.js" */
+/** @import { Comment, Review, Shown } from "./types.js" */
 /** @typedef {ReturnType<typeof useComments>} Comments */
 /** @typedef {Shown & {line: number, text: string}} Draft it has the diff on which it was begun, and line 0 for the whole file */
 
@@ -41,10 +41,12 @@ export function useComments(projectId, taskId, wanted = true) {
       const draft = drafts.find((draft) => draft.file.path === path && draft.line === line);
       return {
         text: draft?.text,
+        /** A draft that is there already stays as it is. @param {Shown} shown @param {string} text */
+        begin: (shown, text) => store(key, JSON.stringify(draft ?? { ...shown, line, text })),
         /** @param {Shown} shown */
         open(shown, opening = "") {
           toFocus.current = key;
-          store(key, JSON.stringify(draft ?? { ...shown, line, text: opening }));
+          this.begin(shown, opening);
         },
         /** True once after open, so that a draft that scrolls back into sight takes no focus. */
         takeFocus() {
@@ -66,20 +68,21 @@ export function useComments(projectId, taskId, wanted = true) {
 }
 
 /**
- * The drafts whose diff the review no longer has.
- * @param {Comments} comments
- * @param {File[]} files
+ * An earlier release kept a draft's text and line, but no diff. Each such draft is put on its file's diff, once that is shown.
+ * @param {string} projectId @param {Review} review @param {Comments} comments
  */
-export const draftsLeftBehind = ({ drafts }, files) => drafts.filter((draft) => !files.some(({ id }) => id === draft.file.id));
-
-/**
- * The files to draw. A diff stands still under a draft, even if its file has changed or gone, so that the draft stays on its line.
- * @param {File[]} files
- * @param {Draft[]} leftBehind
- * @returns {File[]}
- */
-export function withHeldDiffs(files, leftBehind) {
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  for (const { file, base, tree } of leftBehind) byPath.set(file.path, { ...file, held: { base, tree } });
-  return [...byPath.values()];
+export function useDraftsOfEarlierRelease(projectId, review, comments) {
+  const [stored, store] = useStored("drafts");
+  useLayoutEffect(() => {
+    const { task, files, base, tree } = review;
+    for (const [key, text] of stored) {
+      const [place, line] = key.split("\0");
+      const file = files.find(({ path }) => place === `${projectId} ${task.id} ${path}`);
+      if (!file) continue;
+      const draft = comments.draft(file.path, Number(line));
+      if (draft.text !== undefined) continue;
+      draft.begin({ file, base, tree }, text);
+      store(key);
+    }
+  }, [review]);
 }

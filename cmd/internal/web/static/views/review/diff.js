@@ -5,7 +5,7 @@ import { pieces } from "./code.js";
 import { useDiff } from "./load.js";
 import { isLink, Mode } from "./modes.js";
 import { Near, runs } from "./near.js";
-import { rowsOf } from "./rows.js";
+import { allEndInCRLF, rowsOf } from "./rows.js";
 
 /** @import { Cell, Row } from "./rows.js" */
 /** @import { Change, Shown, Source } from "./types.js" */
@@ -78,6 +78,7 @@ function Lines({ source, file, split: wanted, whole, notes }) {
   const split = Boolean(wanted) && !oneSided;
   const deleted = file.status === "D";
   const rows = useMemo(() => (diff ? rowsOf(diff, { split, deleted }) : []), [diff, split]);
+  const crlf = useMemo(() => diff && allEndInCRLF(diff.hunks), [diff]);
   /** The line that a row shows of the file as it is now. @param {Row} row */
   const lineOf = ({ cells }) => cells.find((cell) => deleted || cell?.new);
   const lines = useMemo(() => new Map(rows.flatMap((row) => lineOf(row) ?? []).map((cell) => [cell.anchor, cell.text])), [rows]);
@@ -107,7 +108,7 @@ function Lines({ source, file, split: wanted, whole, notes }) {
   const more = tail.length - 1 - tail.findLastIndex((line) => line.kind !== "context") >= contexts[level];
   const digits = String(Math.max(tail.at(-1)?.old ?? 0, tail.at(-1)?.new ?? 0, 100)).length;
 
-  return html`${above}
+  return html`${crlf && html`<p class="rv-aside">These lines end in CRLF.</p>`}${above}
     <div class="rv-diff ${split ? "rv-split" : ""}" style=${{ "--digits": String(digits) }} onKeyDown=${step} onPointerDown=${chooseSide}>
       ${runs(rows, 100).map(
         (run, i) => html`<${Near} name=${`${file.path} ${split} ${i}`} guess=${run.length * lineHeight} keep=${whole || i === 0} draw=${() => run.map(draw)} />`,

@@ -1,5 +1,5 @@
 // What a review says besides its diff.
-import { plural, visibleLine } from "../../lib/format.js";
+import { plural, visibleLine, visiblePath } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Empty } from "../../lib/parts.js";
@@ -15,7 +15,7 @@ function Listed({ title, paths, harmless }) {
   if (paths.length === 0) return null;
   return html`<details class="rv-warning ${harmless ? "rv-harmless" : ""}" open=${paths.length <= 3}>
     <summary><${Icon} name=${harmless ? "file" : "alert"} />${title}</summary>
-    <ul>${paths.map((path) => html`<li><code>${visibleLine(path)}</code></li>`)}</ul>
+    <ul>${paths.map((path) => html`<li><code>${visiblePath(path)}</code></li>`)}</ul>
   </details>`;
 }
 

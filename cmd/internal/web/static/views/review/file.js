@@ -1,4 +1,4 @@
-import { plural, visibleLine } from "../../lib/format.js";
+import { plural, visiblePath } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { html } from "../../lib/view.js";
 import { notesOn } from "./cards.js";
@@ -23,7 +23,7 @@ export function FileCard({ source, file, open, current, viewed, lapsed, split, w
     comments.draft(file.path, 0).open({ file, base: source.base, tree: source.tree });
   };
   const draw = () => html`<${Diff} source=${source} file=${file} split=${split} whole=${whole} notes=${notesOn(comments, file)} />`;
-  return html`<section class="rv-file" data-path=${file.path} data-current=${current} data-held=${Boolean(file.held)} aria-label=${visibleLine(file.path)}>
+  return html`<section class="rv-file" data-path=${file.path} data-current=${current} data-held=${Boolean(file.held)} aria-label=${visiblePath(file.path)}>
     <header>
       <button class="rv-title" aria-expanded=${open} onClick=${() => onOpen(!open)}>
         <span class="rv-chevron" /><${Status} status=${file.status} /><${Path} ...${file} />

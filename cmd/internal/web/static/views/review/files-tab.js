@@ -1,6 +1,7 @@
 // The toolbar, and the tree of files beside their diffs.
 import { useKeys } from "../../lib/keys.js";
 import { Empty } from "../../lib/parts.js";
+import { useWindowEvent } from "../../lib/signal.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/view.js";
 import { Choice } from "./choice.js";
 import { useFiles } from "./files.js";
@@ -19,6 +20,11 @@ export function FilesTab({ projectId, review, comments, start, range, done, send
   const { cards, list, entries, files, current, marks, layout, go } = useFiles({ projectId, review, comments, active: true, filter, start, onPick });
   useKeys({ "/": () => field.current?.focus() });
   useLayoutEffect(() => fileAskedFor.subscribe(() => setFilter("")), []); // or it might hide the file
+  // Back, and an address that is pasted, ask for a file too.
+  useWindowEvent("hashchange", () => {
+    const path = new URLSearchParams(location.hash.split("?")[1]).get("file");
+    if (path) fileAskedFor.set({ taskId: review.task.id, path });
+  });
 
   // The reader stays at their file when the others come or go. At the top of the list, that would only scroll the filter away.
   const lastFilter = useRef(filter);

@@ -2,8 +2,9 @@
 import { useKeys } from "../../lib/keys.js";
 import { useWindowEvent } from "../../lib/signal.js";
 import { html, useLayoutEffect, useMemo, useState } from "../../lib/view.js";
-import { draftsLeftBehind, withHeldDiffs } from "./comments.js";
+import { useDraftsOfEarlierRelease } from "./comments.js";
 import { cardHeight, FileCard } from "./file.js";
+import { draftsLeftBehind, withHeldDiffs } from "./held.js";
 import { Near, runs } from "./near.js";
 import { fileAskedFor, firstInSight, usePosition } from "./position.js";
 import { useLayout, useMarks } from "./stored.js";
@@ -45,6 +46,7 @@ export function useFiles({ projectId, review, comments, active, filter = "", sta
   const [opened, setOpened] = useState(/** @type {Map<string, boolean>} */ (new Map()));
   const position = usePosition(start && pathNow(review.files, start));
 
+  useDraftsOfEarlierRelease(projectId, review, comments);
   const leftBehind = draftsLeftBehind(comments, review.files);
   const entries = useMemo(() => {
     const wanted = filter.trim().toLowerCase();

@@ -1,7 +1,7 @@
 // What the reader has had before them, which is all that a click may mark as read, or land.
 import { ApiError, post } from "../../lib/api.js";
 import { useRef } from "../../lib/view.js";
-import { draftsLeftBehind } from "./comments.js";
+import { draftsOnEarlierWork } from "./held.js";
 
 /** @import { Comments } from "./comments.js" */
 /** @import { Review } from "./types.js" */
@@ -14,7 +14,7 @@ import { draftsLeftBehind } from "./comments.js";
  * @returns {Look}
  */
 export function lookAt(review, comments) {
-  const earlier = draftsLeftBehind(comments, review.files).find(({ tree }) => tree !== review.tree);
+  const earlier = draftsOnEarlierWork(review, comments).at(0);
   return { tree: earlier?.tree ?? review.tree, account: review.account };
 }
 

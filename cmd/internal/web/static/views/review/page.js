@@ -14,6 +14,7 @@ import { useComments } from "./comments.js";
 import { CommentsTab } from "./comments-tab.js";
 import { Commits, Warnings } from "./evidence.js";
 import { FilesTab } from "./files-tab.js";
+import { HeldNote } from "./held.js";
 import { lookAt, markSeen, useChangedSinceOpened } from "./look.js";
 import { useSend } from "./send.js";
 
@@ -108,6 +109,7 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
     ${changed && !atWork(task) && html`<p class="note warn rv-changed" role="status">
       The work has changed while this page was open. Read it, and press “Done looking” before you land it.
     </p>`}
+    <${HeldNote} projectId=${projectId} review=${review} comments=${comments} />
     <${LandPanel} projectId=${projectId} shown=${[{ id: task.id, tree: review.tree }]} held=${changed || isHeld} />
     <${Account} review=${review} withCommits />
     <${Warnings} projectId=${projectId} review=${review} />

@@ -1,7 +1,7 @@
 import { Signal } from "../../lib/signal.js";
 import { useLayoutEffect, useRef, useState } from "../../lib/view.js";
 
-/** The file that a link has just asked for. A list of files that is already open does not read the address again. */
+/** The file that has just been asked for, which a list of files that is already open goes to. */
 export const fileAskedFor = new Signal({ taskId: "", path: "" });
 
 const sliver = 24; // pixels of a card, which are too few to tell which file it is

@@ -8,6 +8,20 @@ import { tokenize } from "./syntax.js";
 /** @typedef {{hunk?: Hunk, skipped?: number, cells: (Cell | undefined)[]}} Row a hunk's heading, one cell, or two side by side */
 
 /**
+ * Whether all of a diff's lines end in CRLF. That is then said once, and otherwise each CR is spelled out.
+ * @param {Hunk[]} hunks
+ */
+export function allEndInCRLF(hunks) {
+  const ended = hunks.flatMap(({ lines }) => lines).filter((line) => !line.noNewline);
+  return ended.length > 0 && ended.every((line) => line.text.endsWith("\r"));
+}
+
+/** @param {Hunk} hunk @returns {Hunk} */
+function withoutCR(hunk) {
+  return { ...hunk, lines: hunk.lines.map((line) => (line.noNewline ? line : { ...line, text: line.text.slice(0, -1) })) };
+}
+
+/**
  * Colours each side of a hunk as a text of its own.
  * @param {Hunk} hunk
  * @param {boolean} deleted whether the file is gone, so that comments count in the old one
@@ -59,7 +73,7 @@ function paired(cells) {
  */
 export function rowsOf({ hunks, highlight }, { split, deleted }) {
   let shown = 0;
-  return hunks.flatMap((hunk) => {
+  return (allEndInCRLF(hunks) ? hunks.map(withoutCR) : hunks).flatMap((hunk) => {
     const cells = cellsOf(hunk, deleted, highlight);
     const skipped = hunk.oldStart - shown - 1;
     shown = cells.findLast((cell) => cell.old)?.old ?? shown;

@@ -1,7 +1,7 @@
 import { post, useAction } from "../../lib/api.js";
 import { Dialog } from "../../lib/dialog.js";
 import { useDraft } from "../../lib/drafts.js";
-import { plural } from "../../lib/format.js";
+import { plural, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { submitOnEnter } from "../../lib/keys.js";
 import { ErrorNote } from "../../lib/parts.js";
@@ -38,6 +38,8 @@ function SendDialog({ projectId, review, comments, changed, onClose }) {
   const canReply = task.actions.includes("reply");
   const outdated = !action.busy && idsOf(listed).join() !== idsOf(comments.unsent).join();
   const ready = canReply && !outdated && listed.length > 0;
+  const willMark = look.tree === review.tree && look.account === review.account;
+  const halfWritten = comments.drafts.filter((draft) => draft.text.trim()).map(({ file, line }) => placeOf({ path: file.path, line }));
 
   const send = async () => {
     await post(`/api/tasks/${task.id}/comments/send`, projectId, { comments: idsOf(listed), text, ...look });
@@ -52,11 +54,12 @@ function SendDialog({ projectId, review, comments, changed, onClose }) {
     <${Dialog} title="Send ${plural(listed.length, "comment")} to ${task.agent || "the agent"}" onClose=${onClose} closeLabel="Not yet"
       onSubmit=${() => ready && action.run(send)}
       button=${html`<button class="button primary" title="Ctrl+Enter" disabled=${action.busy || !ready}>Send to the agent</button>`}>
-      <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again. Sending marks the work on this page as read.</p>
+      <p class="muted">It gets each with its lines, goes on in the same worktree, and is judged again.
+        ${willMark ? " Sending marks the work on this page as read." : " The work stays unread, since some of it is newer than what you saw."}</p>
       <ul class="list rv-send">
         ${listed.map((comment) => html`<li>
           <code class="muted">${placeOf(comment)}</code> <${Author} comment=${comment} />
-          <p class="prose">${comment.text}</p>
+          <p class="prose">${visible(comment.text)}</p>
         </li>`)}
       </ul>
       <label class="field">Anything else?
@@ -64,6 +67,7 @@ function SendDialog({ projectId, review, comments, changed, onClose }) {
           onInput=${(/** @type {{target: HTMLTextAreaElement}} */ event) => setText(event.target.value)} />
       </label>
       ${changed && !action.busy && html`<p class="note warn">The work has changed while this page was open.</p>`}
+      ${halfWritten.length > 0 && html`<p class="note warn">Half written, and so not sent: ${halfWritten.join(", ")}</p>`}
       ${outdated && html`<div class="note warn" role="status">
         The comments have changed since this list was made.
         <p><button type="button" class="button small" onClick=${listAgain}>List them again</button></p>

@@ -1,4 +1,4 @@
-import { visibleLine } from "../../lib/format.js";
+import { visiblePath } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/view.js";
 import { Status } from "./code.js";
@@ -90,8 +90,8 @@ export function Tree({ entries, current, viewed, comments, onPick }) {
   /** @param {Entry} entry */
   const draw = ({ path, name, depth, file, heading }) => {
     if (heading) return html`<p key=${path} class="rv-heading"><${Icon} name="alert" />${name}</p>`;
-    const shared = { key: path, title: visibleLine(path), style: { paddingLeft: `${6 + depth * 12}px` } };
-    const label = html`<span class="rv-name">${visibleLine(name)}</span>`;
+    const shared = { key: path, title: visiblePath(path), style: { paddingLeft: `${6 + depth * 12}px` } };
+    const label = html`<span class="rv-name">${visiblePath(name)}</span>`;
     if (!file) {
       const open = !closed.includes(path);
       const toggle = () => setClosed(open ? [...closed, path] : closed.filter((folder) => folder !== path));

@@ -3,6 +3,7 @@ import { FindingsElsewhere } from "./cards.js";
 import { useComments } from "./comments.js";
 import { Warnings } from "./evidence.js";
 import { useFiles } from "./files.js";
+import { HeldNote } from "./held.js";
 import { useNear } from "./near.js";
 import { useSend } from "./send.js";
 
@@ -19,6 +20,7 @@ export function Work({ projectId, review, active = false }) {
   const send = useSend(projectId, review, comments);
   return html`<div class="rv-work" ref=${box}>
     <${Warnings} projectId=${projectId} review=${review} />
+    <${HeldNote} projectId=${projectId} review=${review} comments=${comments} />
     <${FindingsElsewhere} comments=${comments} files=${review.files} />
     ${cards}
     ${send.button && html`<div class="row end">${send.button}</div>`}
