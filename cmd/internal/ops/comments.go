@@ -3,7 +3,6 @@ package ops
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
@@ -79,14 +78,7 @@ func SendComments(ctx context.Context, c *Caller, name string, numbers []int, te
 			return nil, err
 		}
 	}
-	task, err = r.Task(ctx, task.ID) // the review took time
-	if err != nil {
-		return nil, err
-	}
-	if err := checkUnsent(task, numbers); err != nil {
-		return nil, err
-	}
-	running, err := Reply(ctx, c, string(task.ID), Message{Text: text, Comments: true}, RunOptions{})
+	running, err := Reply(ctx, c, string(task.ID), Message{Text: text, Comments: true, Shown: state.OrEmpty(numbers)}, RunOptions{})
 	if err != nil || read == nil {
 		return running, err
 	}
@@ -94,13 +86,4 @@ func SendComments(ctx context.Context, c *Caller, name string, numbers []int, te
 		r.Notice(state.Say("the comments were sent, but no look was recorded: %v", err))
 	}
 	return running, nil
-}
-
-// checkUnsent refuses unless the task's unsent comments are the numbered ones.
-func checkUnsent(task *state.Task, numbers []int) error {
-	isNumbered := func(comment state.Comment, number int) bool { return comment.ID == number }
-	if !slices.EqualFunc(runner.UnsentComments(task), slices.Sorted(slices.Values(numbers)), isNumbered) {
-		return state.Refuse("nothing was sent: the comments on task %s have changed since they were shown", task.ID).WithHint("look at them again")
-	}
-	return nil
 }

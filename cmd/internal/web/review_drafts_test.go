@@ -56,10 +56,8 @@ func TestAForgottenDraftIsNamed(t *testing.T) {
 
 	p.visit(s.reviewOf("000-001"))
 	p.waitFor("button:disabled", "Done looking")
-	p.screenshot("review-held-note")
 	p.click("button", "Send 1 comment")
 	p.waitFor("dialog", "Finished‹U+2060›", "Half written, and so not sent: z.txt:1", "The work stays unread")
-	p.screenshot("review-send-half")
 	p.click("button", "Not yet")
 
 	p.click(".rv-held a", "z.txt:1")
