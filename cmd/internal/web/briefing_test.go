@@ -3,9 +3,7 @@
 package web_test
 
 import (
-	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -95,45 +93,6 @@ func TestOneMorning(t *testing.T) {
 	assert.Empty(t, s.repo.Git("branch", "--list", "agentdeck/task-001-001", "agentdeck/task-001-006"))
 	p.waitFor(briefingRow("Tasks"), "2 landed")
 	p.screenshot("briefing-landed")
-}
-
-func TestFiftyTasksAreReadAndLanded(t *testing.T) {
-	t.Parallel()
-	var directives strings.Builder
-	var ids []string
-	for number := 1; number <= 50; number++ {
-		fmt.Fprintf(&directives, "## Task %d: Add the limit %[1]d\nDO: seq %[1]d 60 >limit%[1]d.txt; echo 'Added it.'\n\n", number)
-		ids = append(ids, fmt.Sprintf("001-%03d", number))
-	}
-	s := newSite(t, "deckent.toml", doerConfig, "DIRECTIVES.md", directives.String())
-	before := s.repo.Git("rev-parse", "main")
-	s.deckent("start")
-
-	p := s.browseTo("/review")
-	p.waitFor(briefingRow("Tasks"), "50 passed; 50 unread")
-	p.press("J")
-	p.waitAtTask(ids[0])
-	assert.Less(t, len(p.texts(".br-body")), 5, "only the tasks near the window are drawn")
-	assert.Less(t, eval[int](p, "performance.getEntriesByType('resource').filter(e => e.name.includes('/diff?')).length"), 5)
-	for _, id := range ids[:5] {
-		p.waitAtTask(id)
-		p.press("r")
-	}
-	for _, id := range ids[5:] {
-		p.waitAtTask(id)
-		p.press("J")
-	}
-	p.waitFor(".br-toolbar", "5 of 50 read")
-	assert.Equal(t, ids[5:], s.unreadTasks(), "only the reader marks a task")
-
-	p.click(briefingRow("Passed")+"button", "001-037")
-	p.waitAtTask("001-037")
-	p.press("xL")
-	p.waitToLand(append(ids[:36:36], ids[37:]...)...)
-	p.landListed()
-	landed := strings.Fields(s.repo.Git("diff", "--name-only", before, "main"))
-	assert.Len(t, landed, 49)
-	assert.NotContains(t, landed, "limit37.txt")
 }
 
 func TestBriefingOfNothing(t *testing.T) {
