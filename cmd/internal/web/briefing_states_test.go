@@ -53,7 +53,12 @@ func TestBriefingMarksNoDiffThatADraftHoldsBack(t *testing.T) {
 	p.waitFor(taskCard("000-001")+"[role=alert]", "not all shown")
 	assert.Equal(t, []string{"000-001"}, s.unreadTasks())
 
+	p.waitFor(panel("To land"), "keeps an old diff of 000-001")
+	p.waitFor(landing, "Read it first")
+	assert.NotContains(t, p.texts(landing+"button"), "Land…")
+
 	p.click(".rv-editor button", "Cancel")
+	p.waitFor(landing+"button", "Land…")
 	p.waitFor(taskCard("000-001")+"ins", "howdy")
 	p.click("button", "Mark read")
 	p.waitFor(".br-toolbar", "1 of 1 read")

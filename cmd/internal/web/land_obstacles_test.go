@@ -54,6 +54,7 @@ func TestUpdateItsUndoAndTheChoiceOfASide(t *testing.T) {
 	p.click(landing+"button", "Undo the update")
 	p.waitFor(landing, "as it was before its last update")
 	assert.NoFileExists(t, filepath.Join(worktree, "other"))
+	p.reloadPage()
 	p.click(landing+"button", "Redo the update")
 	p.waitFor(landing, "as it was before its update was undone")
 	assert.FileExists(t, filepath.Join(worktree, "other"))

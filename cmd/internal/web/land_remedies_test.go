@@ -77,13 +77,12 @@ func TestALandingIsNotOfferedAgainWhileItsResultIsOnTheWay(t *testing.T) {
 	s.runCoder("One", "one", "1\n")
 	p := s.openLanding("000-001")
 	p.click(landing+"button", "Land…")
-	p.waitFor("dialog button", "Land on main")
 	// Reads wait for the test, and the landing's own reply is noted once the page has drawn it.
 	p.until(`window.fetch = ((request, held) => async (url, options) => {
 		if (options?.method !== "POST") await held;
 		const response = await request(url, options);
 		const body = await response.json();
-		if (options?.method === "POST") setTimeout(() => requestAnimationFrame(() => window.hasReply = true));
+		if (options?.method === "POST" && url.startsWith("/api/land?")) setTimeout(() => requestAnimationFrame(() => window.hasReply = true));
 		return Object.assign(response, {json: async () => body});
 	})(fetch, new Promise(resolve => window.letRead = resolve))`)
 	p.click("dialog button", "Land on main")

@@ -3,9 +3,10 @@ import { unlessOffline } from "../../lib/api.js";
 import { plural } from "../../lib/format.js";
 import { ErrorNote, Panel } from "../../lib/parts.js";
 import { NextSteps } from "../../lib/standing.js";
-import { html } from "../../lib/view.js";
+import { html, useState } from "../../lib/view.js";
 import { LandPanel } from "../land/panel.js";
 import { CleanLanded } from "./clean.js";
+import { HeldByDraft } from "./held.js";
 import { Mentions } from "./mentions.js";
 import { shownAmong } from "./together.js";
 
@@ -24,6 +25,8 @@ const mentionOf = ({ id, now, unread }) => ({ id, title: now.task.title, unread 
 
 /** @param {{projectId: string, loaded: Loaded, current: boolean, go: (part: string) => void}} props */
 export function Landing({ projectId, loaded: { briefing, entries, behind, error, setLeftOut, showNew }, current, go }) {
+  const [held, setHeld] = useState(0);
+  const countHeld = (/** @type {number} */ by) => setHeld((last) => last + by);
   const together = briefing?.together;
   const shown = shownAmong(entries, together?.fit ?? []);
   // A task that is refused by itself is nothing that an agent could fit to the others.
@@ -45,6 +48,7 @@ export function Landing({ projectId, loaded: { briefing, entries, behind, error,
     ${landing.length > 0 && html`<${Panel} title="To land" count=${landing.length}>
       <div class="stack padded">
         <${Mentions} mentions=${landing.map(mentionOf)} go=${go} />
+        ${landing.map(({ id, review }) => html`<${HeldByDraft} key=${id} projectId=${projectId} review=${review} count=${countHeld} go=${go} />`)}
         ${unread.length > 0 && html`<div class="note warn"><div class="row">
           <span class="grow">You have not read ${plural(unread.length, "task")} of these.</span>
           <button class="button small" onClick=${() => setLeftOut(unread, true)}>Leave out the unread</button>
@@ -59,7 +63,7 @@ export function Landing({ projectId, loaded: { briefing, entries, behind, error,
       </div>
     <//>`}
     <div class="stack br-land" inert=${behind}>
-      <${LandPanel} projectId=${projectId} shown=${shown} clashing=${clashing} anyLanding />
+      <${LandPanel} projectId=${projectId} shown=${shown} clashing=${clashing} held=${held > 0} anyLanding />
     </div>
     <${CleanLanded} projectId=${projectId} entries=${entries} />
   </div>`;
