@@ -114,7 +114,7 @@ func TestACallerIsOfferedOnlyWhatItMayDo(t *testing.T) {
 	ask(&asking, state.Approval)
 	for role, want := range map[Role][3]string{
 		Terminal:      {"[reply verify land ready done retry clean]", "[reply verify land ready done retry clean]", "[approve reject stop]"},
-		HTTPWithToken: {"[reply verify ready done retry clean]", "[verify ready done retry clean]", "[approve reject stop]"},
+		HTTPWithToken: {"[reply verify land ready done retry clean]", "[verify land ready done retry clean]", "[approve reject stop]"},
 		HTTP:          {"[reply verify ready done retry clean]", "[verify ready done retry clean]", "[stop]"},
 		HTTPReader:    {"[]", "[]", "[]"},
 		MCP:           {"[reply]", "[]", "[stop]"},
