@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestCommentsNameWhatWasShown(t *testing.T) {
-	t.Parallel()
-	s := newSite(t).start("serve")
+// tourComments shows that comments name what was shown.
+func tourComments(t *testing.T, s *site) {
+	s.start("serve")
 	task, _ := s.run()
 	worktree := s.At(s.await(task, "state", "REVIEW").at("path"))
 	worktree.Write("notes.txt", "shown\n")

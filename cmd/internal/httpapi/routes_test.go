@@ -23,7 +23,7 @@ func TestEveryRoute(t *testing.T) {
 	t.Parallel()
 	tours := map[string]func(*testing.T, *site){
 		"tasks": tourTasks, "review": tourReview, "approvals": tourApprovals, "sprint": tourSprint, "projects": tourProjects,
-		"landing": tourLanding, "briefing": tourBriefing,
+		"landing": tourLanding, "briefing": tourBriefing, "comments": tourComments,
 	}
 	var answered sync.Map
 	var finished atomic.Int32
