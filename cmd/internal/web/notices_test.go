@@ -73,5 +73,5 @@ func TestWarningsOfEveryKindOfReplyAreShownOnce(t *testing.T) {
 	ask("call")
 	assert.Equal(t, []string{markup, "Of a project", "Before an error"}, p.texts(warnings+"p"), "a read brings none back")
 	ask("post")
-	assert.Equal(t, []string{markup, "Of a project", "Before an error", "one, 100%"}, p.texts(warnings+"p"))
+	assert.Equal(t, []string{markup, "Of a project", "Before an error", "One, 100%"}, p.texts(warnings+"p"))
 }
