@@ -15,6 +15,7 @@ func TestAShortIDInTheAddressBecomesWhole(t *testing.T) {
 	s := newSite(t, "deckent.toml", crewConfig, "DIRECTIVES.md", "## Task 1: Once\n")
 	s.deckent("start")
 	p := s.browse()
+	p.expectErrors("409") // the task has no rival to compare it with
 	for short, whole := range map[string]string{
 		"/tasks/1":                     "/tasks/001-001",
 		"/tasks/1-1/review?tab=checks": "/tasks/001-001/review?tab=checks",

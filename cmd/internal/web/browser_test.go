@@ -211,8 +211,11 @@ func (p *page) screenshot(name string) {
 		eval[string](p, "document.documentElement.dataset.theme = "+quote(look.theme))
 		assert.LessOrEqual(p.t, eval[int64](p, "document.documentElement.scrollWidth"), look.width, "%s overflows (%s)", name, look.name)
 		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+			// What sticks to the window would otherwise lie in the middle of the picture.
+			scrolled := eval[float64](p, "(y => (scrollTo(0, 0), y))(scrollY)")
 			picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 			require.NoError(p.t, err)
+			eval[bool](p, fmt.Sprintf("(scrollTo(0, %f), true)", scrolled))
 			require.NoError(p.t, os.MkdirAll(dir, 0o777))
 			require.NoError(p.t, os.WriteFile(filepath.Join(dir, name+"-"+look.name+".png"), picture, 0o666))
 		}

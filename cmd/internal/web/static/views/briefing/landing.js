@@ -50,7 +50,7 @@ export function Landing({ projectId, loaded: { briefing, entries, behind, error,
         <${Mentions} mentions=${landing.map(mentionOf)} go=${go} />
         ${landing.map(({ id, review }) => html`<${HeldByDraft} key=${id} projectId=${projectId} review=${review} count=${countHeld} go=${go} />`)}
         ${unread.length > 0 && html`<div class="note warn"><div class="row">
-          <span class="grow">You have not read ${plural(unread.length, "task")} of these.</span>
+          <span class="grow">You have not read ${unread.length} of these.</span>
           <button class="button small" onClick=${() => setLeftOut(unread, true)}>Leave out the unread</button>
         </div></div>`}
       </div>
