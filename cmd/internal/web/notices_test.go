@@ -66,7 +66,7 @@ func TestWarningsOfEveryKindOfReplyAreShownOnce(t *testing.T) {
 	}
 	ask("call")
 	ask("call")
-	assert.Equal(t, []string{"one, 100%", markup, "Of a project", "Before an error"}, p.texts(warnings+"p"))
+	assert.Equal(t, []string{"One, 100%", markup, "Of a project", "Before an error"}, p.texts(warnings+"p"))
 	p.waitGone("#injected")
 
 	p.click(warnings + "button")
