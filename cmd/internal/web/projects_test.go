@@ -18,7 +18,7 @@ import (
 func (s *site) addProject(name string) *site {
 	other := &site{t: s.t, repo: testrepo.New(s.t, "README.md", "Another project.\n"), home: s.home, env: s.env}
 	other.deckent("project", "add", "--name", name)
-	s.t.Cleanup(func() { _ = other.command("kill", "--all").Run() })
+	s.t.Cleanup(other.stopWork)
 	return other
 }
 

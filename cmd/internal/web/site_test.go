@@ -13,9 +13,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
@@ -49,6 +52,7 @@ func newCodexSite(t testing.TB, script string, files ...string) *site {
 }
 
 func prepareSite(t testing.TB, files ...string) *site {
+	testrepo.Need(t, "chromium") // before anything is started for a test that then skips
 	s := &site{t: t, repo: testrepo.New(t, files...), home: t.TempDir()}
 	s.repo.At(s.home).Write(".gitconfig", testrepo.GitConfig)
 	s.env = []string{
@@ -56,9 +60,20 @@ func prepareSite(t testing.TB, files ...string) *site {
 	}
 	t.Cleanup(func() {
 		s.stop()
-		_ = s.command("kill", "--all").Run() // runs outlive the server
+		s.stopWork()
 	})
 	return s
+}
+
+// stopWork ends the sprint and the runs, which outlive the server and would write into a folder that is being removed.
+func (s *site) stopWork() {
+	_ = s.command("start", "--abandon").Run()
+	_ = s.command("kill", "--all").Run()
+	// A sprint that is complete cannot be abandoned, and may still be writing its notes.
+	store, err := state.OpenStore(filepath.Join(s.repo.Dir, ".git"))
+	if err == nil {
+		assert.Eventually(s.t, func() bool { return !store.Held(state.SprintLock) }, waitLimit, 25*time.Millisecond, "the sprint's process goes on")
+	}
 }
 
 func (s *site) command(args ...string) *exec.Cmd {
