@@ -270,6 +270,7 @@ linters:
             - "$all"
             - "!${base-path}/internal/gitcmd/**"
             - "!${base-path}/runner/internal/proc/**"
+            - "!${base-path}/internal/forge/connect/**"
             - "!${base-path}/cmd/internal/term/**"
             - "!${base-path}/cmd/internal/demo/**"
             - "!${base-path}/cmd/internal/install/**"

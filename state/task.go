@@ -60,6 +60,10 @@ type Task struct {
 	// Sandboxed is true if the task has code that was written unattended, and has not landed since.
 	Sandboxed bool `json:"sandboxed,omitempty"`
 
+	// Published is set once the work has been put on a branch of its own, and PullRequest once that has been pushed.
+	Published   *Published   `json:"published,omitempty"`
+	PullRequest *PullRequest `json:"pullRequest,omitempty"`
+
 	Lineage Lineage `json:"lineage,omitzero"`
 	Runs    []Run   `json:"runs,omitempty"`
 	// Requests is the audit trail of what the task's runs asked of a human.
@@ -97,6 +101,9 @@ type Brief struct {
 
 	// Folder is where in the repository the user was when they gave the task. Empty means its top.
 	Folder string `json:"folder,omitempty"`
+
+	// Issue is set if the description is the text of an issue.
+	Issue *Issue `json:"issue,omitempty"`
 
 	// Number is what the directives or the planner call the task.
 	Number int `json:"number,omitempty"`

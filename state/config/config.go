@@ -77,6 +77,9 @@ type Config struct {
 	// SandboxVariables is the key sandbox.variables: what it gets of the environment although it looks secret.
 	SandboxVariables []string `json:"sandbox_variables,omitzero"`
 
+	// ForgeKind is the key forge.kind: "auto", "github", "gitea", "forgejo" or "none".
+	ForgeKind string `json:"forge_kind,omitzero"`
+
 	// HookTimeout limits a plugin's hook, and the Notify command.
 	HookTimeout Duration `json:"hook_timeout"`
 

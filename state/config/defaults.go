@@ -42,6 +42,7 @@ func Default() *Config {
 		CoverageThreshold: 90,
 		TestEdits:         "warn",
 		TestPaths:         []string{},
+		ForgeKind:         auto,
 	}
 	c.Worktree.Root = auto
 	c.Worktree.Setup = []string{}

@@ -11,7 +11,7 @@ import (
 // fieldOf knows the keys whose fields are outside their table's type, which a release has promised.
 func fieldOf(p keyPath) keyPath {
 	switch p.String() {
-	case "worktree.cache", "worktree.teardown", "sandbox.hosts", "sandbox.variables":
+	case "worktree.cache", "worktree.teardown", "sandbox.hosts", "sandbox.variables", "forge.kind":
 		return keyPath{strings.Join(p, "_")}
 	}
 	return p

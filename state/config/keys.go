@@ -66,6 +66,7 @@ var rules = []rule{
 	{"sandbox.writable", nameList(nonEmpty(line)), guarded},
 	{"sandbox.hosts", nameList(host), guarded},
 	{"sandbox.variables", nameList(variableName), guarded},
+	{"forge.kind", oneOf(auto, "github", "gitea", "forgejo", "none"), guarded},
 	{"modes.*.max_workers", integer(1, 1000), harmless},
 	{"modes.*.brain_model", nonEmpty(word), harmless},
 	{"modes.*.default_model", nonEmpty(word), harmless},

@@ -1,0 +1,12 @@
+// Package gitea talks to Gitea, or Forgejo.
+package gitea
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/git-deckent/git-deckent/internal/forge"
+)
+
+// New makes a client, and sends nothing. The HTTP client adds the login, and deals with rate limits and caching.
+func New(*http.Client, forge.Place) (forge.Forge, error) { return nil, errors.ErrUnsupported }
