@@ -24,7 +24,7 @@ func scriptCommands() map[string]scriptCommand {
 		"repo": makeRepo, "exits": exits, "json": compareJSON, "capture": capture, "eventually": eventually,
 		"mark": mark, "unchanged": unchanged, "capped": capped,
 		"mcp": useMCP, "model": startModel, "terminal": openTerminal, "shows": shows, "needs": needs, "decoys": decoys,
-		"folding": folding, "follow": follow, "cheat": cheat, "honest": honest, "shared": useShared,
+		"folding": folding, "follow": follow, "cheat": cheat, "honest": honest, "shared": useShared, "forge": useForge,
 	}
 	maps.Copy(commands, platformCommands)
 	return commands

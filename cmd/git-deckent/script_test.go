@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -30,9 +31,23 @@ func TestScript(t *testing.T) {
 				if testing.Short() {
 					scripts = scripts[:1]
 				}
-				testscript.Run(t, scriptParams(t, scripts...))
+				runScripts(t, scripts)
 			})
 		}
+	}
+}
+
+func runScripts(t *testing.T, scripts []string) {
+	var once []string
+	for _, script := range scripts {
+		if runsOnEachForge(script) {
+			t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) { runOnEachForge(t, script) })
+		} else {
+			once = append(once, script)
+		}
+	}
+	if len(once) > 0 {
+		testscript.Run(t, scriptParams(t, once...))
 	}
 }
 
@@ -50,6 +65,7 @@ func scriptParams(t *testing.T, scripts ...string) testscript.Params {
 				"DECKENT_TRUST=1", "CI="+os.Getenv("CI"), "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(env.WorkDir, "race"))
 			env.Defer(func() { windUp(env) })
 			env.Values[testKey{}] = env.T()
+			env.Values[forgeKey{}] = &scriptForge{}
 			if err := os.MkdirAll(home, 0o700); err != nil {
 				return err
 			}
