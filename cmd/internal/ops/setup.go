@@ -28,6 +28,7 @@ func (c *Caller) doctor(ctx context.Context, needed access, examine func(context
 		return project.DoctorUnopened(ctx, err), ctx.Err()
 	}
 	result := examine(ctx, c.runner())
+	result.Checks = append(result.Checks, checkForge(ctx, c.runner())...)
 	for i, check := range result.Checks {
 		result.Checks[i].Message = c.maskText(check.Message)
 	}

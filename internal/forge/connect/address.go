@@ -19,7 +19,17 @@ type address struct {
 	overSSH bool
 }
 
-func parseAddress(ctx context.Context, remoteURL string) address {
+// findAddress is parseAddress, for the host that an alias in the user's SSH configuration stands for.
+func findAddress(ctx context.Context, remoteURL string) address {
+	found := parseAddress(remoteURL)
+	if found.overSSH && found.hostname != gitHubHost {
+		found.hostname = usualName(behindAlias(ctx, found.hostname))
+		found.site.Host = found.hostname
+	}
+	return found
+}
+
+func parseAddress(remoteURL string) address {
 	// Git reads HOST:PATH as SSH, unless there is a slash before the colon.
 	if host, path, found := strings.Cut(remoteURL, ":"); found && !strings.Contains(host, "/") && !strings.HasPrefix(path, "//") {
 		remoteURL = "ssh://" + host + "/" + strings.TrimPrefix(path, "/")
@@ -33,7 +43,7 @@ func parseAddress(ctx context.Context, remoteURL string) address {
 		return address{}
 	}
 	owner := len(folders) - 2
-	found := address{hostname: strings.ToLower(parsed.Hostname()), name: forge.Name{Owner: folders[owner], Repo: folders[owner+1]}}
+	found := address{hostname: usualName(parsed.Hostname()), name: forge.Name{Owner: folders[owner], Repo: folders[owner+1]}}
 
 	switch parsed.Scheme {
 	case "http", "https":
@@ -46,26 +56,27 @@ func parseAddress(ctx context.Context, remoteURL string) address {
 		found.site = found.site.JoinPath(append(folders[:owner:owner], "/")...)
 	case "ssh", "git+ssh":
 		found.overSSH = true
-		found.hostname = behindAlias(ctx, found.hostname)
 		found.site = &url.URL{Scheme: "https", Host: found.hostname, Path: "/"}
 	default:
 		return address{}
 	}
-	if found.hostname == "ssh.github.com" || found.hostname == "www.github.com" {
-		found.hostname = gitHubHost
-	}
 	return found
+}
+
+func usualName(host string) string {
+	host = strings.ToLower(host)
+	if host == "ssh.github.com" || host == "www.github.com" {
+		return gitHubHost
+	}
+	return host
 }
 
 // behindAlias asks ssh which host a name in its configuration stands for. People with two accounts use such names.
 func behindAlias(ctx context.Context, host string) string {
-	if host == gitHubHost {
-		return host
-	}
 	settings, _ := exec.CommandContext(ctx, "ssh", "-G", "--", host).Output() // without ssh there is no alias
 	for line := range strings.Lines(string(settings)) {
 		if name, found := strings.CutPrefix(line, "hostname "); found {
-			return strings.ToLower(strings.TrimSpace(name))
+			return strings.TrimSpace(name)
 		}
 	}
 	return host

@@ -57,14 +57,14 @@ func Open(ctx context.Context, request Request) (*Connection, error) {
 	connection.Base.Tokens = tokens
 	connection.Head.Tokens = tokens
 
-	base := parseAddress(ctx, connection.Base.URL)
+	base := findAddress(ctx, connection.Base.URL)
 	found, err := findSite(ctx, base, request)
 	if err != nil {
 		return nil, err
 	} else if found == nil {
 		return connection, nil
 	}
-	head := parseAddress(ctx, connection.Head.URL)
+	head := findAddress(ctx, connection.Head.URL)
 	if head.hostname != base.hostname {
 		return nil, state.Refuse("the remote %s is not on %s, so no pull request there can come from it", connection.Head.Name, base.hostname).
 			WithHint("name a remote on that host with --remote NAME")

@@ -72,7 +72,7 @@ func TestWhichForgeARemoteIs(t *testing.T) {
 	} {
 		t.Run(c.url+" "+c.kind, func(t *testing.T) {
 			prepare(t, "exit 1", "GH_HOST="+c.ghHost)
-			remote := parseAddress(t.Context(), c.url)
+			remote := findAddress(t.Context(), c.url)
 			found, err := findSite(t.Context(), remote, Request{Kind: c.kind, Notice: func(state.Message) {}})
 			switch {
 			case err != nil:

@@ -22,6 +22,12 @@ var (
 	giteaVariables      = []string{"GITEA_TOKEN", "FORGEJO_TOKEN"}
 )
 
+// The other places from which a login may come.
+const (
+	fromGH  = "gh auth token"
+	fromGit = "git credential"
+)
+
 // taken keeps the tokens for a process that connects more than once.
 var taken sync.Map
 
@@ -41,13 +47,8 @@ func takeTokens() (entries []string) {
 
 // findLogin takes the first login that the user has for the site.
 func (s *site) findLogin(ctx context.Context, base remote.Remote) (transport.Login, error) {
-	variables := s.variables()
-	remedy := state.Say("set %s to a token that may write to the repository", variables[0])
-	if s.isGitHub {
-		remedy = state.Say("type 'gh auth login --hostname %s', or set %s to a token that may write to the repository", s.pages.Host, variables[0])
-	}
-
-	for _, name := range variables {
+	remedy := s.howToLogIn()
+	for _, name := range s.variables() {
 		for _, entry := range base.Tokens {
 			if token, found := strings.CutPrefix(entry, name+"="); found {
 				return bearer(token, name, state.Say("set %s to a token that may write to the repository", name))
@@ -57,7 +58,7 @@ func (s *site) findLogin(ctx context.Context, base remote.Remote) (transport.Log
 	if s.isGitHub {
 		token, err := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", s.pages.Host).Output()
 		if text := strings.TrimSpace(string(token)); err == nil && text != "" {
-			return bearer(text, "gh auth token", remedy)
+			return bearer(text, fromGH, remedy)
 		}
 	}
 
@@ -69,15 +70,27 @@ func (s *site) findLogin(ctx context.Context, base remote.Remote) (transport.Log
 	user, password := base.Credential(ctx, asked)
 	switch {
 	case password == "":
-		refusal := state.Refuse("you have no login for %s", s.pages.Host).Because(forge.ErrLogin)
-		refusal.Next = remedy
-		return transport.Login{}, refusal
+		return transport.Login{}, s.noLogin()
 	case s.isGitHub:
-		return bearer(password, "git credential", remedy)
+		return bearer(password, fromGit, remedy)
 	}
 	// Gitea takes a password or a token in this form.
 	header := "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
-	return transport.Login{Header: header, Source: "git credential", Remedy: remedy}, nil
+	return transport.Login{Header: header, Source: fromGit, Remedy: remedy}, nil
+}
+
+func (s *site) noLogin() error {
+	refusal := state.Refuse("you have no login for %s", s.pages.Host).Because(forge.ErrLogin)
+	refusal.Next = s.howToLogIn()
+	return refusal
+}
+
+func (s *site) howToLogIn() state.Message {
+	variable := s.variables()[0]
+	if s.isGitHub {
+		return state.Say("type 'gh auth login --hostname %s', or set %s to a token that may write to the repository", s.pages.Host, variable)
+	}
+	return state.Say("set %s to a token that may write to the repository", variable)
 }
 
 func (s *site) variables() []string {
