@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
+	"github.com/git-deckent/git-deckent/cmd/internal/show"
 )
 
 func listCommand() command {
@@ -28,6 +29,7 @@ func runList(ctx context.Context, c *ops.Caller, in *input, out *printer) error 
 			return
 		}
 		printTasks(out, tasks...)
+		out.print(show.Pulls(out.style(), tasks))
 		for _, task := range tasks {
 			if task.Broken != "" {
 				out.note("%v", task.Broken)

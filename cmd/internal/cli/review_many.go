@@ -73,7 +73,7 @@ type manyReader struct {
 
 func (r *manyReader) show(ctx context.Context, feed *term.Feed) error {
 	top := show.Briefing(r.style, r.briefing)
-	if more := show.MoreWarnings(r.style, r.briefing); more != "" {
+	if more := show.AfterBriefing(r.style, r.briefing); more != "" {
 		top += "\n" + more
 	}
 	_, err := io.WriteString(feed, top)

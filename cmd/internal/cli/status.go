@@ -65,6 +65,7 @@ func statusText(out *printer, now *ops.Status) string {
 		text += "\n" + style.Bold(style.Text("single tasks:")) + " " + show.Counts(style, counts) + "\n"
 		text += liveTable(style, now, loose).Text(cols, style.Palette)
 	}
+	text += show.Pulls(style, now.LiveTasks)
 	for _, alert := range now.BriefAlerts {
 		text += show.Alert(style, alert) + "\n"
 	}

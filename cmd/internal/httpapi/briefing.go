@@ -27,7 +27,7 @@ type briefingReply struct {
 type briefedTask struct {
 	*ops.BriefedTask
 	PartlyRead bool         `json:"partlyRead" jsonschema:"it was read, and has changed since"`
-	Over       bool         `json:"over" jsonschema:"it has landed or is closed"`
+	Over       bool         `json:"over" jsonschema:"it has landed, is published or is closed"`
 	Task       *ops.Task    `json:"task"`
 	Review     *reviewReply `json:"review,omitempty" jsonschema:"missing while the task has no work that stands still"`
 }

@@ -66,7 +66,7 @@ func actionsFor(task taskFacts) []Action {
 	offer(ActionStop, task.State.Active() || task.State.Waiting())
 	offer(ActionReply, finished && hasWorktree(task.View) && len(task.Runs) > 0 && !task.untrusted)
 	offer(ActionVerify, finished && hasWorktree(task.View) && !task.untrusted)
-	offer(ActionLand, canLand(task) && len(task.landsWith) == 0 && !task.untrusted)
+	offer(ActionLand, canLand(task) && len(task.landsWith) == 0 && !goesToBranch(task) && !task.untrusted)
 	offer(ActionReady, finished && hasWorktree(task.View) && task.Size.Files > 0 && task.State != state.MergeReady && task.State != state.Done)
 	offer(ActionDone, finished && task.State != state.Done)
 	offer(ActionRetry, !task.State.Active() && !task.State.Waiting() && (task.Description != "" || len(task.Command) > 0))

@@ -30,6 +30,8 @@ type Briefing struct {
 	Failed     []Mention `json:"failed"`
 	Passed     []Mention `json:"passed"`
 	Unfinished []Mention `json:"unfinished"`
+	// Published has those that wait on a branch of their own, and need nothing.
+	Published []Mention `json:"published"`
 	// Tasks are those to read, in the order in which to read them.
 	Tasks      []*BriefedTask `json:"tasks"`
 	OnlyUnread bool           `json:"onlyUnread,omitempty"`
@@ -60,7 +62,7 @@ type BriefOptions struct {
 	// Except names tasks that the user leaves out of the landing, and so of the trial.
 	Except []state.TaskID
 	// Everything is for a page that stays open. It lists the landed and closed tasks too, and to have no task is no error.
-	// It leaves out of the trial what has landed on another branch, as for a pull request.
+	// It leaves out of the trial what has landed on a branch that is no longer known.
 	Everything bool
 }
 
@@ -146,6 +148,7 @@ func (b *Briefing) addMentions(tasks []*BriefedTask) {
 	b.Failed = []Mention{}
 	b.Passed = []Mention{}
 	b.Unfinished = []Mention{}
+	b.Published = []Mention{}
 	for _, task := range inReadingOrder(tasks) {
 		if decision := task.decision(b.Together); decision != "" {
 			b.Decide = append(b.Decide, Mention{ID: task.ID, Title: task.Title, Standing: task.Standing, Why: decision})
@@ -157,11 +160,16 @@ func (b *Briefing) addMentions(tasks []*BriefedTask) {
 			b.Failed = append(b.Failed, task.Mention)
 		case Passed:
 			b.Passed = append(b.Passed, task.Mention)
+		case Published:
+			b.Published = append(b.Published, task.Mention)
 		case Waiting, Working, Stopped, Open:
 			b.Unfinished = append(b.Unfinished, task.Mention)
 		}
 	}
 }
+
+// All lists its tasks, also those that are not to be read.
+func (b *Briefing) All() []*Task { return b.all }
 
 // Unread lists the tasks that had unread work when the briefing was made.
 func (b *Briefing) Unread() []state.TaskID { return idsOf(unreadAmong(b.all)) }

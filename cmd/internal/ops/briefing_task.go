@@ -76,8 +76,11 @@ func (t *Task) FittedTo() (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// IsOver is true for work that has landed or was put away, unless it would still land with its sprint.
+// IsOver is true for work that has landed, is published or was put away, unless it would still land with its sprint.
 func (t *BriefedTask) IsOver() bool {
+	if t.Standing == Published {
+		return !t.Unread
+	}
 	return t.Standing == Landed || t.Standing == Closed && (t.Task.SprintID == "" || !landsWithSprint(t.Task))
 }
 

@@ -59,6 +59,10 @@ func (s selection) toTry(tasks []*Task) (ids []state.TaskID, obstacles map[state
 	for _, task := range tasks {
 		sprint := s.sprintOf(task)
 		switch {
+		case task.Standing == Passed && isPublished(task.facts):
+			obstacles[task.ID] = say("its newer work is not published yet")
+		case task.Standing == Passed && task.facts.onPublished != "":
+			obstacles[task.ID] = whyOnPublished(task.facts)
 		case task.Standing != Passed && (task.Standing != Closed || sprint == nil), !landsWithSprint(task), task.Here:
 		case sprint != nil && sprint.Status != state.SprintComplete: // it lands when its sprint has ended
 		case s.excepted[task.ID] != "":

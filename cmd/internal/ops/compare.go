@@ -43,7 +43,7 @@ func Compare(ctx context.Context, c *Caller, names []string) (*Comparison, error
 	for i, contender := range compared.Ranking {
 		comparison.Ranking = append(comparison.Ranking, &Contender{Contender: contender, Task: tasks[i]})
 	}
-	if counts := countsOf(tasks); counts.Landed == 0 && !slices.ContainsFunc(views, isActive) {
+	if counts := countsOf(tasks); counts.Landed+counts.Published == 0 && !slices.ContainsFunc(views, isActive) {
 		comparison.Next = tasks[slices.Index(views, candidatesAmong(views)[0])].Next
 	}
 	return comparison, nil
@@ -110,7 +110,7 @@ func (c *Caller) examineRivals(ctx context.Context, findings []finding, known ma
 	}
 }
 
-// winnerOf returns nothing while a rival is at work, and once one has landed.
+// winnerOf returns nothing while a rival is at work, and once one has landed or is published.
 func (c *Caller) winnerOf(ctx context.Context, rivals []*state.Task, known map[state.TaskID]*runner.View) state.TaskID {
 	if len(rivals) == 1 {
 		return rivals[0].ID
@@ -120,7 +120,7 @@ func (c *Caller) winnerOf(ctx context.Context, rivals []*state.Task, known map[s
 		if known[rival.ID] == nil {
 			known[rival.ID] = c.runner().View(ctx, rival)
 		}
-		if view := known[rival.ID]; isActive(view) || view.Landed {
+		if view := known[rival.ID]; isActive(view) || view.Landed || view.Published != nil {
 			return ""
 		}
 		views = append(views, known[rival.ID])

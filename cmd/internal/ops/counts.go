@@ -10,16 +10,17 @@ import (
 
 // Counts says how many tasks have each standing. They add up to the total.
 type Counts struct {
-	Total    int `json:"total"`
-	Waiting  int `json:"waiting"`
-	Working  int `json:"working"`
-	NeedsYou int `json:"needsYou"`
-	Passed   int `json:"passed"`
-	Failed   int `json:"failed"`
-	Landed   int `json:"landed"`
-	Stopped  int `json:"stopped"`
-	Open     int `json:"open"`
-	Closed   int `json:"closed"`
+	Total     int `json:"total"`
+	Waiting   int `json:"waiting"`
+	Working   int `json:"working"`
+	NeedsYou  int `json:"needsYou"`
+	Passed    int `json:"passed"`
+	Failed    int `json:"failed"`
+	Landed    int `json:"landed"`
+	Published int `json:"published"`
+	Stopped   int `json:"stopped"`
+	Open      int `json:"open"`
+	Closed    int `json:"closed"`
 }
 
 func countsOf(tasks []*Task) Counts {
@@ -29,7 +30,7 @@ func countsOf(tasks []*Task) Counts {
 	}
 	return Counts{
 		Total: len(tasks), Waiting: count[Waiting], Working: count[Working], NeedsYou: count[NeedsYou],
-		Passed: count[Passed], Failed: count[Failed], Landed: count[Landed],
+		Passed: count[Passed], Failed: count[Failed], Landed: count[Landed], Published: count[Published],
 		Stopped: count[Stopped], Open: count[Open], Closed: count[Closed],
 	}
 }

@@ -50,6 +50,13 @@ func (t *Task) ProposesMessage() bool { return runner.ProposesMessage(t.Task) }
 type finding struct {
 	*runner.View
 	askedGit bool
+	publishing
+	// onPublished is a published task that it is built on, if any.
+	onPublished state.TaskID
+	// hasRemote is true if its target is a remote's branch, or follows one.
+	hasRemote bool
+	// wantsPull is true if it is to reach its target by a pull request: that is a remote's branch, or it is built on a task that has one.
+	wantsPull bool
 	// landsWith lists the tasks that it is built on, and that have yet to land.
 	landsWith []state.TaskID
 	// heldBack is true if something that it is built on cannot land.
@@ -59,7 +66,7 @@ type finding struct {
 	// lostTarget is true if its target branch is gone, and newTarget is then the branch that the user is on, if any.
 	lostTarget bool
 	newTarget  string
-	// needsBranch is true if it can land only on a new branch, as things stand.
+	// needsBranch is true if it can land only on a branch of its own, as things stand.
 	needsBranch bool
 	// lostFolder is true if it is broken because its worktree was deleted.
 	lostFolder bool
@@ -117,6 +124,7 @@ func (c *Caller) describe(findings []finding) []*Task {
 	r := c.runner()
 	insideRun := c.insideRun()
 	retried := sync.OnceValue(c.retriedTasks)
+	branches := c.readBranches()
 	homes := map[string]homeFacts{}
 	tasks := make([]*Task, len(findings))
 	for i, found := range findings {
@@ -124,6 +132,12 @@ func (c *Caller) describe(findings []finding) []*Task {
 		if !known {
 			home = c.readHome(found.Home)
 			homes[found.Home] = home
+		}
+		if !found.askedGit {
+			found.publishing = branches.recorded(found.Task)
+		}
+		if c.role == MCP || insideRun {
+			found.View = withoutUnsent(found.View)
 		}
 		facts := taskFacts{finding: found, untrusted: home.untrusted, insideRun: insideRun, within: found.ID == r.Within}
 		if found.State.Waiting() {

@@ -22,18 +22,20 @@ func (c *Caller) examine(ctx context.Context, views []*runner.View) []finding {
 		known[view.ID] = view
 	}
 	targets := map[string]*target{}
+	branches := c.readBranches()
 	findings := make([]finding, len(views))
 	var forecasts errgroup.Group
 	forecasts.SetLimit(2 * runtime.NumCPU())
 	for i, view := range views {
 		found := &findings[i]
 		*found = finding{View: view, askedGit: true, lostFolder: view.Broken != "" && isMissing(view.Path)}
+		found.publishing = branches.examined(ctx, view)
 		if !view.State.Finished() || view.Broken != "" {
 			continue
 		}
 		if !view.Landed {
 			found.unresolved = len(c.openConflicts(ctx, view.Task)) > 0
-			c.examineInherited(ctx, found, view.Task, known)
+			c.examineInherited(ctx, found, view.Task, known, branches)
 		}
 		if view.Here || view.Size.Files == 0 {
 			continue // it has nothing to land
@@ -72,7 +74,7 @@ func (c *Caller) openConflicts(ctx context.Context, task *state.Task) []string {
 }
 
 // examineInherited notes what must land with the task, or before it.
-func (c *Caller) examineInherited(ctx context.Context, found *finding, task *state.Task, known map[state.TaskID]*runner.View) {
+func (c *Caller) examineInherited(ctx context.Context, found *finding, task *state.Task, known map[state.TaskID]*runner.View, branches *branchReader) {
 	r := c.runner()
 	for _, work := range task.Lineage.Needed() {
 		if work.Task == "" { // the user's own uncommitted changes
@@ -90,9 +92,14 @@ func (c *Caller) examineInherited(ctx context.Context, found *finding, task *sta
 		if parent.Landed || parent.Size.Files == 0 || slices.Contains(found.landsWith, parent.ID) || c.hasReachedTarget(ctx, task, work) {
 			continue
 		}
+		if branches.examined(ctx, parent).holds(parent.Task) {
+			found.onPublished = parent.ID
+			found.wantsPull = found.wantsPull || parent.PullRequest != nil
+			continue
+		}
 		found.landsWith = append(found.landsWith, parent.ID)
 		found.heldBack = found.heldBack || !isFitToLand(parent)
-		c.examineInherited(ctx, found, parent.Task, known)
+		c.examineInherited(ctx, found, parent.Task, known, branches)
 	}
 }
 

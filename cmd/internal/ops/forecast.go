@@ -21,14 +21,17 @@ type target struct {
 	tips []string
 	// isRemote is true for a branch such as origin/main.
 	isRemote bool
-	err      error
-	merger   func() (*merge.Merger, error)
+	// hasRemote is true for that, and for a branch that follows such a one.
+	hasRemote bool
+	err       error
+	merger    func() (*merge.Merger, error)
 }
 
 func (c *Caller) targetOf(ctx context.Context, task *state.Task) *target {
 	r := c.runner()
 	branch, err := r.Repo.FindBranch(ctx, task.Target)
 	found := &target{tip: branch.ID, isRemote: strings.HasPrefix(branch.Name, "refs/remotes/"), err: err}
+	found.hasRemote = found.isRemote || strings.HasPrefix(branch.Upstream, "refs/remotes/")
 	if err == nil {
 		found.tips, found.err = r.Reviewer.TargetTips(ctx, task.Target)
 	}
@@ -55,9 +58,11 @@ func (c *Caller) forecast(ctx context.Context, found *finding, onto *target) {
 		found.newTarget = c.usersBranch(ctx)
 		return
 	}
-	found.needsBranch = onto.isRemote || c.isAheadOf(ctx, found.Task, onto)
+	found.hasRemote = onto.hasRemote
+	found.wantsPull = found.wantsPull || onto.isRemote
+	found.needsBranch = onto.isRemote || found.onPublished != "" || c.isAheadOf(ctx, found.Task, onto)
 	hasMoved := onto.tip != cmp.Or(found.Lineage.Base, found.Baseline)
-	isStacked := found.heldBack || len(found.landsWith) > 0 || c.standsOnUnlanded(found.Task)
+	isStacked := found.heldBack || found.onPublished != "" || len(found.landsWith) > 0 || c.standsOnUnlanded(found.Task)
 	if !hasMoved || isStacked || onto.tips[0] != onto.tip {
 		return
 	}

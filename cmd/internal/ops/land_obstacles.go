@@ -73,6 +73,8 @@ func (c *Caller) whyRefused(ctx context.Context, task taskFacts, shown []state.T
 	switch {
 	case task.unresolved:
 		return c.refuseUnresolved(ctx, task)
+	case restsOnBranch(task) && !task.conflicts && !task.lostTarget:
+		return state.Refuse("task %s is published on %s, and has not landed on %s", task.ID, task.branch, task.Target)
 	case task.lostTarget:
 		return refuseLostTarget(task)
 	case task.conflicts && task.Lineage.Stacking == nil: // or its work from before it was stacked may land, which only a plan can tell
@@ -88,10 +90,38 @@ func (c *Caller) whyRefused(ctx context.Context, task taskFacts, shown []state.T
 		return state.Refuse("task %s started from uncommitted changes of yours, which are not on %s", task.ID, task.Target).WithHint("commit those first")
 	case !isFitToLand(task.View):
 		return obstacle.Offer(state.Refuse("task %s has failed: %s", task.ID, strings.Join(task.Reasons(), "; ")), obstacle.LandForced.For())
+	case isPublished(task):
+		return refuseNewerWork(task)
 	case task.needsBranch:
-		return obstacle.Offer(state.Refuse("as %s stands, task %s can land only on a new branch", task.Target, task.ID), obstacle.LandOnBranch.For())
+		return refuseTarget(task)
 	}
 	return nil
+}
+
+// refuseNewerWork leads to the branch that has the task's earlier work. Only a terminal can push that.
+func refuseNewerWork(task taskFacts) *state.Refusal {
+	refusal := state.Refuse("task %s has newer work than its branch %s", task.ID, task.branch)
+	if task.PullRequest != nil {
+		push := stepToPush(task)
+		return refusal.WithHint("%v with '%s'", push.Why, push.Command)
+	}
+	onBranch := obstacle.LandOnBranch.For()
+	if !task.isOld {
+		onBranch.Target = task.branch
+	}
+	return obstacle.Offer(refusal, onBranch)
+}
+
+// refuseTarget is for a task that cannot be put on its target from here.
+func refuseTarget(task taskFacts) *state.Refusal {
+	refusal := state.Refuse("as %s stands, task %s can land only on a branch of its own", task.Target, task.ID)
+	if task.onPublished != "" {
+		refusal = state.Refuse("task %s is built on %s, which is published and has not landed", task.ID, task.onPublished)
+	}
+	if task.wantsPull {
+		refusal = refusal.WithHint("open a pull request with 'git deckent pr %s'", task.ID)
+	}
+	return obstacle.Offer(refusal, obstacle.LandOnBranch.For())
 }
 
 func refuseLostTarget(task taskFacts) *state.Refusal {

@@ -16,7 +16,9 @@ type LandOffer struct {
 	CanLand bool   `json:"canLand"`
 	Target  string `json:"target,omitempty"`
 	// Landed is true if all of the tasks have landed.
-	Landed    bool           `json:"landed,omitempty"`
+	Landed bool `json:"landed,omitempty"`
+	// Published is true if each of the others has all of its work on a branch of its own.
+	Published bool           `json:"published,omitempty"`
 	Obstacles []LandObstacle `json:"obstacles,omitempty"`
 	// Updates has what can be done to a single task, although nothing is in its way.
 	Updates obstacle.Remedies `json:"updates,omitempty"`
@@ -32,10 +34,12 @@ type LandOffer struct {
 type LastLanding struct {
 	Branch string `json:"branch"`
 	// Before is empty if the landing made the branch.
-	Before string         `json:"before"`
-	After  string         `json:"after"`
-	Tasks  []state.TaskID `json:"tasks"`
-	At     time.Time      `json:"at"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Published is true if the branch is not the target of its tasks.
+	Published bool           `json:"published,omitempty"`
+	Tasks     []state.TaskID `json:"tasks"`
+	At        time.Time      `json:"at"`
 }
 
 // OfferLanding is a forecast from what a list of the tasks knows, so it takes no lock and runs no check or hook. There may be no tasks.
@@ -61,6 +65,7 @@ func OfferLanding(ctx context.Context, c *Caller, names []string) (*LandOffer, e
 	tasks := slices.DeleteFunc(c.look(ctx, records...), func(task *Task) bool { return hasLanded(task.facts) && !task.facts.undone })
 	offer.Target = records[0].Target
 	offer.Landed = len(tasks) == 0
+	offer.Published = !offer.Landed && !slices.ContainsFunc(tasks, func(task *Task) bool { return !restsOnBranch(task.facts) })
 	offer.Obstacles = c.foreseeObstacles(ctx, tasks)
 	offer.CanLand = !offer.Landed && len(offer.Obstacles) == 0 && offer.Withheld == nil
 	if len(records) == 1 && !offer.Landed {
@@ -105,6 +110,9 @@ func (c *Caller) lastLanding(ctx context.Context) (*LastLanding, error) {
 	described := &LastLanding{Branch: last.Branch, Before: last.Before, After: last.After, At: last.At}
 	for _, part := range last.Tasks {
 		described.Tasks = append(described.Tasks, part.Task)
+		if task, err := r.Store.Task(part.Task); err == nil {
+			described.Published = described.Published || task.Target != last.Branch
+		}
 	}
 	return described, nil
 }

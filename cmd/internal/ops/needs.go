@@ -14,6 +14,7 @@ type NeedKind string
 const (
 	NeedRequest    NeedKind = "request"    // an agent waits for an approval or an answer
 	NeedCheckpoint NeedKind = "checkpoint" // a sprint waits for a decision
+	NeedPull       NeedKind = "pull"       // a pull request will not be merged unless the user acts
 	NeedFailure    NeedKind = "failure"    // a task has failed, and nobody has dealt with it
 	NeedReview     NeedKind = "review"     // finished work waits to be read
 )
@@ -52,6 +53,8 @@ func needOf(task taskFacts, standing Standing) NeedKind {
 	switch {
 	case task.State == state.AwaitingInput:
 		return NeedRequest
+	case pullNeedsUser(task):
+		return NeedPull
 	case standing == Failed && task.retried:
 		return "" // whoever retried it has dealt with its failure
 	case standing == Failed, task.State == state.CleanupFailed, standing == NeedsYou && task.Broken != "":
@@ -73,8 +76,12 @@ func needsOf(tasks []*Task, checkpoint *Checkpoint) []Need {
 		needs = append(needs, Need{Kind: NeedCheckpoint, Key: key, SprintID: checkpoint.SprintID})
 	}
 	for _, task := range tasks {
-		if task.Needs == NeedFailure || task.Needs == NeedReview {
-			needs = append(needs, Need{Kind: task.Needs, Key: fmt.Sprintf("%s %s %d", task.ID, task.State, len(task.Runs)), TaskID: task.ID})
+		key := fmt.Sprintf("%s %s %d", task.ID, task.State, len(task.Runs))
+		if pull := task.PullRequest; task.Needs == NeedPull {
+			key += fmt.Sprintf(" %s %s %s", pull.State, pull.Commit, pull.Waiting)
+		}
+		if task.Needs != "" && task.Needs != NeedRequest {
+			needs = append(needs, Need{Kind: task.Needs, Key: key, TaskID: task.ID})
 		}
 	}
 	return needs

@@ -26,7 +26,7 @@ type LandChoices struct {
 	Force   bool   `json:"force,omitempty" jsonschema:"lands a task that has failed"`
 	OnlyNew bool   `json:"onlyNew,omitempty" jsonschema:"leaves out what had landed and the target has since undone"`
 	Again   bool   `json:"again,omitempty" jsonschema:"lands that too"`
-	Branch  string `json:"branch,omitempty" jsonschema:"a new branch to land on"`
+	Branch  string `json:"branch,omitempty" jsonschema:"a branch to land on: a new one, or one that an earlier landing made"`
 	Message string `json:"message,omitempty" jsonschema:"for each new commit"`
 }
 

@@ -81,10 +81,10 @@ func canLandWholeSprint(sprint sprintFacts) bool {
 	}
 	hasWork := false
 	for _, task := range sprint.tasks {
-		if !landsWithSprint(task) {
+		if !hasWorkToLand(task) {
 			continue
 		}
-		if !canLand(task.facts) {
+		if !canLand(task.facts) || goesToBranch(task.facts) {
 			return false
 		}
 		hasWork = true
@@ -163,7 +163,7 @@ func ownSteps(task *Task, sprintCanLand bool) []Step {
 	if task.facts.outranked && task.Standing == Passed {
 		return withoutReading(task.Next) // the work to read is the winner's
 	}
-	if task.Standing == Passed && sprintCanLand {
+	if task.Standing == Passed && sprintCanLand && !goesToBranch(task.facts) {
 		return nil
 	}
 	return task.Next

@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -31,8 +33,10 @@ func (c *Caller) sprintStandingOf(sprint *state.Sprint, looked []*Task) SprintSt
 		return stands(NeedsYou, say("it waits at its %s checkpoint", waiting.Phase))
 	case sprint.Status.Running():
 		return stands(Working, "")
-	case c.allHaveLanded(sprint.TaskIDs, looked):
-		return stands(Landed, "")
+	}
+	switch handedOn := c.standingIfHandedOn(sprint.TaskIDs, looked); {
+	case handedOn != "":
+		return stands(handedOn, "")
 	case sprint.Combined != nil && sprint.Combined.Problem != "":
 		return stands(Failed, say("its tasks do not pass together"))
 	case sprint.Metrics != nil && sprint.Metrics.CompletedTasks < sprint.Metrics.TotalTasks:
@@ -41,18 +45,26 @@ func (c *Caller) sprintStandingOf(sprint *state.Sprint, looked []*Task) SprintSt
 	return stands(Passed, "")
 }
 
-func (c *Caller) allHaveLanded(ids []state.TaskID, looked []*Task) bool {
+// standingIfHandedOn is Landed if all of the tasks have landed, and Published if the rest are published. Otherwise it is empty.
+func (c *Caller) standingIfHandedOn(ids []state.TaskID, looked []*Task) (standing Standing) {
+	branches := c.readBranches()
 	for _, id := range ids {
+		var task taskFacts
 		if i := slices.IndexFunc(looked, func(task *Task) bool { return task.ID == id }); i >= 0 {
-			if looked[i].Standing != Landed {
-				return false
-			}
-			continue
+			task = looked[i].facts
+		} else if record, err := c.runner().Store.Task(id); err == nil {
+			task.finding = finding{View: runner.Recorded(record), publishing: branches.recorded(record)}
+		} else {
+			return ""
 		}
-		record, err := c.runner().Store.Task(id)
-		if err != nil || !landedByRecord(record) {
-			return false
+		switch own, _ := standingOf(task); {
+		case own == Landed:
+			standing = cmp.Or(standing, Landed)
+		case isPublished(task) && own != Closed:
+			standing = Published
+		default:
+			return ""
 		}
 	}
-	return len(ids) > 0
+	return standing
 }

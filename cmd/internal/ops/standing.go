@@ -12,22 +12,36 @@ type Standing string
 
 // The standings.
 const (
-	Waiting  Standing = "waiting" // to be started, or to go on
-	Working  Standing = "working"
-	NeedsYou Standing = "needs you"
-	Passed   Standing = "passed"
-	Failed   Standing = "failed"
-	Landed   Standing = "landed"
-	Stopped  Standing = "stopped"
-	Open     Standing = "open"   // a worktree for hand work
-	Closed   Standing = "closed" // marked done or cleaned, and not landed
+	Waiting   Standing = "waiting" // to be started, or to go on
+	Working   Standing = "working"
+	NeedsYou  Standing = "needs you"
+	Passed    Standing = "passed"
+	Failed    Standing = "failed"
+	Landed    Standing = "landed"
+	Published Standing = "published" // on a branch of its own, and not landed
+	Stopped   Standing = "stopped"
+	Open      Standing = "open"   // a worktree for hand work
+	Closed    Standing = "closed" // marked done or cleaned, and not landed
 )
 
 // say words a reason. It is English, as all of a result is, and the terminal translates it.
 func say(format string, args ...any) string { return state.Say(format, args...).String() }
 
-// standingOf never calls work passed unless the verdict is about that very work.
 func standingOf(task taskFacts) (standing Standing, why string) {
+	standing, why = standingOfWork(task)
+	switch {
+	case isPublished(task):
+		return standingIfPublished(task, standing, why)
+	case standing == Landed && pullIs(task, state.PullMerged):
+		return standing, joinReasons(append([]string{why}, PullInWords(task.PullRequest)...))
+	case standing == Closed && task.lostBranch && task.State != state.Cleaned:
+		return standing, joinReasons([]string{why, say("its branch %s was deleted", task.branch)})
+	}
+	return standing, why
+}
+
+// standingOfWork never calls work passed unless the verdict is about that very work.
+func standingOfWork(task taskFacts) (standing Standing, why string) {
 	switch {
 	case task.State == state.AwaitingInput:
 		return NeedsYou, whyAsking(task.Task)
@@ -79,7 +93,7 @@ func standingOf(task taskFacts) (standing Standing, why string) {
 
 // isTickedOff reports whether the user has marked the task done. A landing marks it too, but later work on it is new.
 func isTickedOff(task taskFacts) bool {
-	return task.State == state.Done && len(task.Lineage.Landed) == 0
+	return task.State == state.Done && len(task.Lineage.Landed) == 0 && task.branch == ""
 }
 
 // hasLanded goes by the record where git was not asked.
@@ -87,12 +101,13 @@ func hasLanded(task taskFacts) bool {
 	if task.askedGit {
 		return task.Landed
 	}
-	return landedByRecord(task.Task)
+	return landedByRecord(task)
 }
 
-func landedByRecord(task *state.Task) bool {
+// landedByRecord is false for published work, since only git can tell that it has reached its target.
+func landedByRecord(task taskFacts) bool {
 	wasDone := task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
-	return wasDone && len(task.Lineage.Landed) > 0
+	return wasDone && len(task.Lineage.Landed) > 0 && task.branch == ""
 }
 
 func whyStale(task taskFacts) string {
@@ -147,6 +162,9 @@ func whyPassed(task taskFacts) string {
 	}
 	if task.heldBack {
 		reasons = append(reasons, say("it is built on work that cannot land"))
+	}
+	if task.onPublished != "" && !isPublished(task) {
+		reasons = append(reasons, whyOnPublished(task))
 	}
 	if !task.Verified {
 		reasons = append(reasons, say("unverified: no check ran"))

@@ -39,7 +39,11 @@ func stepsFor(task taskFacts) []Step {
 		return []Step{step("clean "+id, say("save what is left of a deleted worktree"))}
 	case task.Broken != "":
 		return []Step{step("doctor --fix", say("repair a worktree"))}
-	case hasLanded(task), isTickedOff(task), task.State == state.Done && !task.Edited:
+	case restsOnBranch(task):
+		return stepsOnBranch(task)
+	case task.lostBranch && !isPublished(task) && isPutAway(task) && canLand(task) && !task.untrusted:
+		return append([]Step{stepToBranch(task)}, stepsToClean(task)...)
+	case hasLanded(task), isPutAway(task):
 		return stepsToClean(task)
 	case task.Size.Files > 0:
 		return stepsForWork(task)
@@ -98,9 +102,21 @@ func stepsToClean(task taskFacts) []Step {
 	case !canClean(task):
 		return nil
 	case hasUnsavedWork(task):
-		return []Step{step("clean "+string(task.ID)+" --discard", say("set uncommitted work aside, and remove its worktree"))}
+		return []Step{stepToDiscard(task)}
 	}
 	return []Step{cleanStep()}
+}
+
+func stepToDiscard(task taskFacts) Step {
+	return step("clean "+string(task.ID)+" --discard", say("set uncommitted work aside, and remove its worktree"))
+}
+
+func stepToResolve(id string) Step {
+	return step("update "+id+" --resolve", say("bring the target into a task that conflicts with it"))
+}
+
+func stepToUpdate(id string) Step {
+	return step("update "+id, say("bring in what has changed under a task"))
 }
 
 func cleanStep() Step { return step("clean", say("remove the worktrees of finished work")) }
@@ -125,7 +141,7 @@ func stepsToLand(task taskFacts) []Step {
 		return []Step{step("verify "+id, say("check work that changed since its verdict"))}
 	case task.ChecksChanged:
 		return []Step{step("verify "+id, say("run the checks as they are now"))}
-	case task.outranked:
+	case task.outranked && !isPublished(task):
 		return []Step{step("compare "+id, say("rank a task among its rivals"))}
 	case task.undone:
 		return []Step{
@@ -133,14 +149,23 @@ func stepsToLand(task taskFacts) []Step {
 			step("land "+id+" --again", say("land what was undone too")),
 		}
 	case task.conflicts:
-		return []Step{step("update "+id+" --resolve", say("bring the target into a task that conflicts with it"))}
+		return []Step{stepToResolve(id)}
 	case len(task.StaleOn) > 0:
-		return []Step{step("update "+id, say("bring in what has changed under a task"))}
+		return []Step{stepToUpdate(id)}
+	case isPublished(task):
+		return []Step{stepToPublishMore(task)}
 	case !canLand(task):
 		return nil
 	}
-	together := append(slices.Sorted(slices.Values(task.landsWith)), task.ID)
-	return []Step{step("land "+joinIDs(together, " ")+branchFlag(task), say("put the work on its target branch"))}
+	together := joinIDs(append(slices.Sorted(slices.Values(task.landsWith)), task.ID), " ")
+	landing := step("land "+together, say("put the work on its target branch"))
+	if task.needsBranch {
+		landing = step("land "+together+branchFlag(task), say("put the work on a branch"))
+	}
+	if task.wantsPull {
+		return []Step{stepToOpenPull(together), landing}
+	}
+	return []Step{landing}
 }
 
 // addSteps adds each step, unless one with the same purpose is there already.

@@ -12,15 +12,18 @@ import (
 // mostNamedInFull is how many tasks a command names before it is worth making it shorter.
 const mostNamedInFull = 8
 
-// landsWithSprint reports whether naming the task's sprint would ask to land work of the task.
-func landsWithSprint(task *Task) bool {
+// landsWithSprint reports whether a landing of the task's sprint is to have work of the task.
+func landsWithSprint(task *Task) bool { return hasWorkToLand(task) && !goesToBranch(task.facts) }
+
+// hasWorkToLand reports whether naming the task's sprint would ask to land work of the task.
+func hasWorkToLand(task *Task) bool {
 	return task.Passed() && task.State != state.Cleaned && task.Standing != Landed && task.Size.Files > 0
 }
 
 // stepsToLandTogether gives the command that lands the tasks that fit, and the one that has the agents fit the others.
 func stepsToLandTogether(sprints []*state.Sprint, tasks []*Task, fit []state.TaskID, leftOut []state.Clash) (steps []Step) {
 	if len(fit) > 0 {
-		steps = append(steps, step("land "+namesToLand(sprints, tasks, fit), say("land what passed")))
+		steps = append(stepsToPropose(tasks, fit), step("land "+namesToLand(sprints, tasks, fit), say("land what passed")))
 	}
 	canResolve := false
 	all := slices.Clone(fit)
@@ -90,7 +93,7 @@ func exceptFlags(ids []state.TaskID) (flags []string) {
 
 // isInTheWay reports whether a landing of the task's sprint would land it, or be refused for it.
 func isInTheWay(task *Task) bool {
-	return landsWithSprint(task) || task.Passed() && task.State != state.Cleaned && (task.facts.undone || task.Broken != "")
+	return hasWorkToLand(task) || task.Passed() && task.State != state.Cleaned && (task.facts.undone || task.Broken != "")
 }
 
 // typedIDs leaves out the zeros if the list is long.

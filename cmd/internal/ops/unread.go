@@ -51,6 +51,13 @@ func idsOf(tasks []*Task) (ids []state.TaskID) {
 
 // hasOpenWork is true for changes that stand still, and that are neither landed nor put away.
 func hasOpenWork(task taskFacts) bool {
-	putAway := isTickedOff(task) || task.State == state.Done && !task.Edited
-	return task.State.Finished() && task.Broken == "" && task.Size.Files > 0 && !hasLanded(task) && !putAway
+	return task.State.Finished() && task.Broken == "" && task.Size.Files > 0 && !hasLanded(task) && !isPutAway(task)
+}
+
+// isPutAway reports whether the user has dealt with the work as it is now, by landing it or marking it done.
+func isPutAway(task taskFacts) bool {
+	if isPublished(task) {
+		return task.State == state.Done && !task.newWork
+	}
+	return isTickedOff(task) || task.State == state.Done && !task.Edited
 }

@@ -28,7 +28,19 @@ func Stamp(task *state.Task) string {
 	if task.Evidence != nil {
 		tree = task.Evidence.Work.Tree
 	}
-	return fmt.Sprintln(task.ID, task.State, task.Verdict, len(task.Runs), tree)
+	return fmt.Sprintln(task.ID, task.State, task.Verdict, len(task.Runs), tree, task.Published, stampOfPull(task.PullRequest))
+}
+
+// stampOfPull changes with each sync of a merged pull request, since the fetch may come after the news.
+func stampOfPull(pull *state.PullRequest) string {
+	if pull == nil {
+		return ""
+	}
+	stamp := fmt.Sprintln(pull.State, pull.Commit, pull.CI, pull.Review, pull.Draft, pull.Waiting, len(pull.Unsent))
+	if pull.State == state.PullMerged {
+		stamp += pull.SyncedAt.String()
+	}
+	return stamp
 }
 
 func (c *Caller) askGit(ctx context.Context, tasks []*state.Task) *gitAnswers {

@@ -42,7 +42,7 @@ func Briefing(s Style, b *ops.Briefing) string {
 		{label: s.Yellow(s.Text("Decide")), mentions: b.Decide, pressing: true},
 		{label: s.Red(s.Text("Failed")), mentions: b.Failed, pressing: true},
 		{label: s.Green(s.Text("Passed")), mentions: b.Passed, onlyTitles: true},
-		{label: s.Text("Others"), mentions: b.Unfinished},
+		{label: s.Text("Others"), mentions: slices.Concat(b.Published, b.Unfinished)},
 	}
 	decide := &lists[0]
 	decide.spareRows = shareRows(lists, briefingRows-len(top)-len(next)-len(below))
@@ -182,10 +182,15 @@ func belowRows(s Style, b *ops.Briefing) []string {
 		return nil
 	case b.OnlyUnread:
 		return []string{s.Text("%d task(s) with unread work; %d left out, with none", len(b.Tasks), left)}
+	case b.Counts.Published > 0:
+		return []string{s.Text("%d task(s); %d left out, as published, landed or closed", len(b.Tasks), left)}
 	default:
 		return []string{s.Text("%d task(s); %d left out, as landed or closed", len(b.Tasks), left)}
 	}
 }
+
+// AfterBriefing is what [Briefing] had no room for: long warnings, and the links of the pull requests.
+func AfterBriefing(s Style, b *ops.Briefing) string { return MoreWarnings(s, b) + Pulls(s, b.All()) }
 
 // MoreWarnings lists in full the warnings for which [Briefing] had no room.
 func MoreWarnings(s Style, b *ops.Briefing) (block string) {

@@ -26,7 +26,7 @@ func BriefedTask(s Style, briefed *ops.BriefedTask, inDiff []string) string {
 	if task.Standing != ops.Passed && task.Standing != ops.Failed && !slices.Contains(task.Reasons(), task.Why) {
 		block += Bullets(s, task.Why)
 	}
-	block += problems(s, briefed, quotes) + Bullets(s, briefed.Obstacle) + fitted(s, task)
+	block += problems(s, briefed, quotes) + Bullets(s, briefed.Obstacle) + fitted(s, task) + OnForge(s, task)
 	if task.Advice != "" {
 		block += "  " + Hint(s, "%v", task.Advice)
 	}

@@ -11,7 +11,7 @@ import (
 // ReviewSummary is what stands between a review's header and its diff. Only if verbose is a long prompt shown whole.
 func ReviewSummary(s Style, work *ops.Review, verbose bool) string {
 	task := work.Task
-	block := asked(s, task, verbose) + Account(s, task) + ReviewFindings(s, work) + conflicts(s, work) + fitted(s, task)
+	block := asked(s, task, verbose) + Account(s, task) + ReviewFindings(s, work) + conflicts(s, work) + fitted(s, task) + OnForge(s, task)
 	block += Gaps(s, work) + CommitMessage(s, task) + "\n"
 	for _, commit := range work.Commits {
 		block += commitLine(s, commit.ID, commit.Subject) + quote(s, s.Dim("  |"), commit.Body)

@@ -23,6 +23,8 @@ func Standing(s Style, standing ops.Standing) string {
 		return s.Red(s.Text("failed"))
 	case ops.Landed:
 		return s.Green(s.Text("landed"))
+	case ops.Published:
+		return s.Cyan(s.Text("published"))
 	case ops.Stopped:
 		return s.Dim(s.Text("stopped"))
 	case ops.Open:
@@ -54,6 +56,7 @@ func Counts(s Style, counts ops.Counts) string {
 	add("%d waiting to start", counts.Waiting)
 	add("%d passed", counts.Passed)
 	add("%d failed", counts.Failed)
+	add("%d published", counts.Published)
 	add("%d landed", counts.Landed)
 	add("%d stopped", counts.Stopped)
 	add("%d open", counts.Open)
@@ -64,7 +67,7 @@ func Counts(s Style, counts ops.Counts) string {
 // Sprint is a line with a sprint's standing, and how far its tasks have got.
 func Sprint(s Style, id string, standing ops.Standing, counts ops.Counts) string {
 	const width = 20
-	good := (counts.Passed + counts.Landed) * width / max(counts.Total, 1)
+	good := (counts.Passed + counts.Published + counts.Landed) * width / max(counts.Total, 1)
 	bad := counts.Failed * width / max(counts.Total, 1)
 	bar := s.Green(strings.Repeat("█", good)) + s.Red(strings.Repeat("▓", bad)) + s.Dim(strings.Repeat("░", width-good-bad))
 	return strings.Join([]string{s.Bold(term.Safe(id)), Standing(s, standing), bar, Counts(s, counts)}, " ")

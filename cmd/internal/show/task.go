@@ -28,11 +28,11 @@ func TableOfTasks(s Style, rows [][]string) term.Table {
 
 // TaskRow is the cells of one task.
 func TaskRow(s Style, task *ops.Task, why string) []string {
-	if read := reading(s, task); read != "" && why != "" {
-		why = read + "; " + why
-	} else if read != "" {
-		why = read
+	parts := []string{reading(s, task), why}
+	if task.Issue != nil {
+		parts = append(parts, s.Text("from issue #%d", task.Issue.Number))
 	}
+	why = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 	return []string{s.Bold(string(task.ID)), Standing(s, task.Standing), Size(s, task.Size), cmp.Or(term.Safe(task.Title), "-"), why}
 }
 

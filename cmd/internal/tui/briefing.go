@@ -51,7 +51,7 @@ func (b *briefingPage) read(background *jobs, s show.Style, now *ops.Status) {
 		for _, task := range briefing.Tasks {
 			read.order = append(read.order, task.ID)
 		}
-		read.lines = splitLines(show.Briefing(s, briefing) + show.MoreWarnings(s, briefing))
+		read.lines = splitLines(show.Briefing(s, briefing) + show.AfterBriefing(s, briefing))
 		return read
 	})
 }

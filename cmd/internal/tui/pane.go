@@ -151,7 +151,11 @@ func ending(s show.Style, r row, width int) []string {
 	case r.task.State.Active():
 		return nil
 	default:
-		block = s.Bold(term.Safe(r.task.Title)) + "\n" + string(show.Headline(s, r.task)) + "\n" + show.Findings(s, r.task) + s.Text("%v", r.task.Advice)
+		block = s.Bold(term.Safe(r.task.Title)) + "\n" + string(show.Headline(s, r.task)) + "\n" + show.Findings(s, r.task)
+		block += show.OnForge(s, r.task) + s.Text("%v", r.task.Advice)
+		if r.task.Published != nil { // no key does these
+			block = strings.TrimRight(block, "\n") + "\n" + show.Steps(s, r.task.Next)
+		}
 	}
 	bar := s.Dim("│ ")
 	if r.group == groupAsking {

@@ -46,11 +46,11 @@ func groupOf(task *ops.Task) int {
 		return groupAsking
 	case task.Needs == ops.NeedFailure:
 		return groupFailed
-	case task.Needs == ops.NeedReview, task.Standing == ops.Passed:
+	case task.Needs == ops.NeedPull, task.Needs == ops.NeedReview, task.Standing == ops.Passed:
 		return groupToReview
 	case task.Standing == ops.Working:
 		return groupWorking
-	case task.Standing == ops.Waiting, task.Standing == ops.Open:
+	case task.Standing == ops.Waiting, task.Standing == ops.Open, task.Standing == ops.Published:
 		return groupWaiting
 	}
 	return groupFinished

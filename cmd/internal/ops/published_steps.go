@@ -1,0 +1,109 @@
+package ops
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+func stepToOpenPull(names string) Step { return step("pr "+names, say("open a pull request")) }
+
+func stepToPush(task taskFacts) Step {
+	if pullIs(task, state.PullMerged) || pullIs(task, state.PullClosed) {
+		return stepToOpenPull(string(task.ID))
+	}
+	return step("pr "+string(task.ID), say("push the newer work"))
+}
+
+func stepToFetch() Step { return Step{Command: "git fetch", Why: say("see what has been merged")} }
+
+// stepsOnBranch is for a task whose work is all published.
+func stepsOnBranch(task taskFacts) []Step {
+	id := string(task.ID)
+	var steps []Step
+	if isUnread(task) {
+		steps = append(steps, stepToRead(id+" --unread"))
+	}
+	switch {
+	case task.insideRun:
+		return steps
+	case pullIs(task, state.PullMerged) && !task.unpushed:
+		return append(steps, stepToFetch())
+	case task.untrusted:
+		return append(steps, trustStep())
+	case pullIs(task, state.PullClosed):
+		return append(steps, stepToPush(task), stepToGiveUp(task))
+	case task.unpushed:
+		return append(steps, stepToPush(task))
+	case task.conflicts:
+		return append(steps, stepToResolve(id))
+	case len(task.StaleOn) > 0:
+		return append(steps, stepToUpdate(id))
+	}
+	return append(steps, stepsToMerge(task)...)
+}
+
+// stepsToMerge leads from a branch that needs no more work to its merge.
+func stepsToMerge(task taskFacts) []Step {
+	switch pull := task.PullRequest; {
+	case pullIs(task, state.PullOpen):
+		return []Step{step("pr --sync", say("hear from CI and the reviewers"))}
+	case pull != nil && pull.URL != "": // its server has said where to open one by hand
+		return []Step{stepToFetch()}
+	case pull != nil:
+		return []Step{stepToFetch(), stepToOpenPull(string(task.ID))}
+	case task.hasRemote && task.isOld:
+		return []Step{stepToFetch()}
+	case task.hasRemote:
+		return []Step{stepToOpenPull(string(task.ID))}
+	}
+	return nil
+}
+
+func stepToGiveUp(task taskFacts) Step {
+	if hasUnsavedWork(task) {
+		return stepToDiscard(task)
+	}
+	return step("clean "+string(task.ID), say("give the work up"))
+}
+
+// stepToPublishMore puts a task's newer work where its earlier work went.
+func stepToPublishMore(task taskFacts) Step {
+	switch {
+	case task.PullRequest != nil:
+		return stepToPush(task)
+	case task.isOld:
+		return step("land "+string(task.ID)+" --branch "+task.ID.Name(), say("put the work on a branch"))
+	}
+	return stepToBranch(task)
+}
+
+func stepToBranch(task taskFacts) Step {
+	return step("land "+string(task.ID)+" --branch "+term.ShellQuote(task.branch), say("put the work on a branch"))
+}
+
+// stepsToPropose offers pull requests for the wanted tasks, if they cannot be put on their target from here.
+func stepsToPropose(tasks []*Task, wanted []state.TaskID) []Step {
+	ids := slices.Clone(wanted)
+	isRemote := false
+	for _, task := range tasks {
+		if slices.Contains(wanted, task.ID) {
+			ids = append(ids, task.facts.landsWith...)
+			isRemote = isRemote || task.facts.wantsPull
+		}
+	}
+	if !isRemote {
+		return nil
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	return []Step{stepToOpenPull(strings.Join(typedIDs(ids), " "))}
+}
+
+// goesToBranch reports whether a task is published, or built on one that is. It is then not offered for its target.
+func goesToBranch(task taskFacts) bool { return isPublished(task) || task.onPublished != "" }
+
+func whyOnPublished(task taskFacts) string {
+	return say("it is built on %s, which is published", task.onPublished)
+}
