@@ -37,9 +37,11 @@ type LastLanding struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
 	// Published is true if the branch is not the target of its tasks.
-	Published bool           `json:"published,omitempty"`
-	Tasks     []state.TaskID `json:"tasks"`
-	At        time.Time      `json:"at"`
+	Published bool `json:"published,omitempty"`
+	// Pull is the command that pushes such a branch, until it has been pushed.
+	Pull  *Step          `json:"pull,omitempty"`
+	Tasks []state.TaskID `json:"tasks"`
+	At    time.Time      `json:"at"`
 }
 
 // OfferLanding is a forecast from what a list of the tasks knows, so it takes no lock and runs no check or hook. There may be no tasks.
@@ -108,11 +110,20 @@ func (c *Caller) lastLanding(ctx context.Context) (*LastLanding, error) {
 		return nil, err
 	}
 	described := &LastLanding{Branch: last.Branch, Before: last.Before, After: last.After, At: last.At}
+	var toPush []*state.Task
 	for _, part := range last.Tasks {
 		described.Tasks = append(described.Tasks, part.Task)
-		if task, err := r.Store.Task(part.Task); err == nil {
-			described.Published = described.Published || task.Target != last.Branch
+		task, err := r.Store.Task(part.Task)
+		if err != nil || task.Target == last.Branch {
+			continue
 		}
+		described.Published = true
+		if task.PullRequest == nil || task.PullRequest.Commit != last.After {
+			toPush = append(toPush, task)
+		}
+	}
+	if len(toPush) > 0 && c.targetOf(ctx, toPush[0]).hasRemote {
+		described.Pull = new(step("pr "+joinIDs(idsOfRecords(toPush), " "), say("push it, and open or update its pull request")))
 	}
 	return described, nil
 }

@@ -49,7 +49,8 @@ func (b *branchReader) recorded(task *state.Task) (found publishing) {
 	}
 	found.branch = branch
 	found.isOld = task.Published == nil
-	found.newWork = task.Evidence != nil && task.Evidence.Work.Tree != tree
+	// A task that is still done may have taken in others' commits, which its branch has and its verdict lacks.
+	found.newWork = !wasDone(task) && task.Evidence != nil && task.Evidence.Work.Tree != tree
 	return found
 }
 

@@ -106,8 +106,11 @@ func hasLanded(task taskFacts) bool {
 
 // landedByRecord is false for published work, since only git can tell that it has reached its target.
 func landedByRecord(task taskFacts) bool {
-	wasDone := task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
-	return wasDone && len(task.Lineage.Landed) > 0 && task.branch == ""
+	return wasDone(task.Task) && len(task.Lineage.Landed) > 0 && task.branch == ""
+}
+
+func wasDone(task *state.Task) bool {
+	return task.State == state.Done || task.Recovery != nil && task.Recovery.StateBefore == state.Done && task.State == state.Cleaned
 }
 
 func whyStale(task taskFacts) string {

@@ -39,6 +39,17 @@ func ask(task *taskFacts, kind state.RequestKind) {
 	task.Requests[0].Kind = kind
 }
 
+// said gives a task's standing with its reason, and its commands without "git deckent".
+func said(facts taskFacts) (task *Task, row, next string) {
+	facts.Normalize()
+	task = NewCaller(Terminal, "", Options{}).taskFrom(facts)
+	var commands []string
+	for _, step := range task.Next {
+		commands = append(commands, strings.TrimPrefix(step.Command, "git deckent "))
+	}
+	return task, strings.TrimSuffix(string(task.Standing)+": "+task.Why, ": "), strings.Join(commands, ", ")
+}
+
 func TestWhatIsSaidOfATask(t *testing.T) {
 	for _, test := range []struct {
 		name   string
@@ -93,15 +104,10 @@ func TestWhatIsSaidOfATask(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			facts := passedTask()
 			test.change(&facts)
-			facts.Normalize()
-			task := NewCaller(Terminal, "", Options{}).taskFrom(facts)
-			var commands []string
-			for _, next := range task.Next {
-				commands = append(commands, strings.TrimPrefix(next.Command, "git deckent "))
-			}
-			assert.Equal(t, test.row, strings.TrimSuffix(string(task.Standing)+": "+task.Why, ": "))
+			task, row, next := said(facts)
+			assert.Equal(t, test.row, row)
 			assert.Equal(t, "["+test.actions+"]", fmt.Sprint(task.Actions))
-			assert.Equal(t, test.next, strings.Join(commands, ", "))
+			assert.Equal(t, test.next, next)
 			assert.Equal(t, test.needs, task.Needs)
 		})
 	}

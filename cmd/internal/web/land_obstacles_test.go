@@ -104,7 +104,7 @@ func TestAnEditedCheckoutLeadsToANewBranchAndAHookToAMessage(t *testing.T) {
 	p.expectErrors("409")
 	p.click(landing+"button", "Land…")
 	p.waitFor("dialog .land-obstacle", "would overwrite your uncommitted changes", "stash or move those files")
-	p.click("dialog button", "Land on a new branch…")
+	p.click("dialog button", "Land on a branch…")
 	p.fill("dialog [name=branch]", "fix/count")
 	p.click("dialog button", "Show the plan")
 	p.waitFor("dialog", "the new branch fix/count")
@@ -116,7 +116,8 @@ func TestAnEditedCheckoutLeadsToANewBranchAndAHookToAMessage(t *testing.T) {
 	p.fill("dialog [name=message]", "fix: count on")
 	p.click("dialog button", "Show the plan")
 	p.click("dialog button", "Land on fix/count")
-	p.waitFor(landing, "Landed 000-001 on fix/count", "git push -u origin fix/count")
+	p.waitFor(landing, "Published 000-001 on fix/count")
+	assert.NotContains(t, p.text(landing), "git deckent pr", "there is no remote to push to")
 	assert.Equal(t, "fix: count on", s.repo.Git("log", "-1", "--format=%s", "fix/count"))
 	assert.Equal(t, "mine\n", s.repo.Read("a"))
 }

@@ -115,7 +115,7 @@ func TestABriefingDoesNotOfferWhatHasLandedOnANewBranch(t *testing.T) {
 	s.deckent("land", "001-001", "--branch", "fix/one")
 	p := s.browseTo("/sprints/sprint-001/review")
 	p.waitToLand("001-002")
-	p.waitFor(panel("Not to land")+"li", "001-001", "done, and not on main")
+	p.waitFor("[data-row=Published] li", "001-001", "on branch fix/one")
 	p.click(landing+"button", "Undo…")
 	p.click("dialog button", "Take it back")
 	p.waitToLand("001-001", "001-002")

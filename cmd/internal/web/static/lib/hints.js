@@ -58,7 +58,7 @@ const onProject = {
 
 /** The flags that a hint names by themselves. @type {Record<string, string>} */
 const flags = {
-  "--branch NAME": "New branch",
+  "--branch NAME": "Branch",
   "--force": "Land it anyway",
   "--here": "Current workspace",
   "--mode structured": "Nobody: the tasks as written",

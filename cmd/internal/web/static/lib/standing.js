@@ -8,7 +8,7 @@ import { html } from "./view.js";
 /** @import { Standing, Step, Task, Withheld } from "./types.js" */
 
 /** @type {Record<string, string>} */
-const tones = { working: "accent live", open: "accent", "needs you": "warn", passed: "good", landed: "good", failed: "bad" };
+const tones = { working: "accent live", open: "accent", "needs you": "warn", passed: "good", published: "accent", landed: "good", failed: "bad" };
 
 /** @param {Standing} subject */
 export const toneOf = ({ standing }) => tones[standing] ?? "";

@@ -44,6 +44,9 @@
  * @property {string} baseline
  * @property {string} [onto] the commit from which it is to start, if that is fixed
  * @property {string} target
+ * @property {{branch: string, on?: string}} [published]
+ * @property {PullRequest} [pullRequest]
+ * @property {{repository: string, number: number, url: string, author: string}} [issue]
  * @property {boolean} stale for any of the next three reasons
  * @property {boolean} [edited]
  * @property {boolean} [checksChanged]
@@ -57,6 +60,23 @@
  * @property {string} updatedAt
  */
 
+/**
+ * @typedef {object} PullRequest
+ * @property {number} [number] missing if the branch is only pushed
+ * @property {string} [url]
+ * @property {"pushed" | "open" | "merged" | "closed"} state
+ * @property {boolean} [draft]
+ * @property {string} remote
+ * @property {string} branch
+ * @property {string} base
+ * @property {string} [ci]
+ * @property {string} [review]
+ * @property {PullComment[]} [unsent] the comments that the agent did not get
+ * @property {string} [waiting]
+ * @property {string} [syncedAt]
+ */
+
+/** @typedef {{author: string, text: string, path?: string, line?: number, url?: string}} PullComment */
 /** @typedef {{files: number, added: number, removed: number}} Size */
 /** @typedef {{inputTokens: number, outputTokens: number, costUsd?: number}} Usage */
 /** @typedef {{reviewer: string, problem?: string, usage?: Usage}} Opinion */

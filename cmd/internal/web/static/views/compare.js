@@ -79,7 +79,7 @@ export function ComparePage({ projectId, taskId, pair }) {
     </div>`;
   }
   const { ranking } = data;
-  const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ["passed", "landed"].includes(ranking[0].task.standing);
+  const best = ranking[1].rank > 1 && ranking[0].task.size.files > 0 && ["passed", "published", "landed"].includes(ranking[0].task.standing);
   return html`<div class="page wide rv-page">
     <${PageHeader} title=${ranking[0].task.title || "Rival attempts"}
       detail="${plural(ranking.length, "attempt")}, ranked by their evidence, then by the size of their code, cost and time" />

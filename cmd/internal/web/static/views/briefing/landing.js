@@ -37,6 +37,7 @@ export function Landing({ projectId, loaded: { briefing, entries, behind, error,
   const landing = entries.filter(lands);
   const staying = entries.filter((entry) => !lands(entry) && !entry.now.over);
   const unread = landing.filter((entry) => entry.unread).map(({ id }) => id);
+  const pullSteps = (briefing?.next ?? []).filter(({ command }) => command.startsWith("git deckent pr "));
   const changed = entries.filter((entry) => entry.changed);
   const showAllNew = () => {
     changed.forEach(showNew);
@@ -65,6 +66,7 @@ export function Landing({ projectId, loaded: { briefing, entries, behind, error,
     <div class="stack br-land" inert=${behind}>
       <${LandPanel} projectId=${projectId} shown=${shown} clashing=${clashing} held=${held > 0} anyLanding />
     </div>
+    ${pullSteps.length > 0 && html`<${Panel} title="In your terminal"><div class="stack padded"><${NextSteps} steps=${pullSteps} /></div><//>`}
     <${CleanLanded} projectId=${projectId} entries=${entries} />
   </div>`;
 }

@@ -18,7 +18,7 @@ const hasChanged = ({ now, review }) => !now.over && versionOf(now.review) !== v
 
 /** A review of the open tasks no longer lists one that is cleaned. @param {BriefedTask} last @returns {BriefedTask} */
 function asCleaned(last) {
-  const standing = last.task.standing === "landed" ? "landed" : "closed";
+  const standing = ["landed", "published"].includes(last.task.standing) ? last.task.standing : "closed";
   return { id: last.id, task: { ...last.task, standing, why: "cleaned", actions: [] }, over: true, unread: false, partlyRead: false };
 }
 

@@ -11,7 +11,7 @@ import { Together } from "./together.js";
 /** The counts' fields, and the standing that each counts. */
 const standings = {
   working: "working", waiting: "waiting", needsYou: "needs you", open: "open",
-  passed: "passed", landed: "landed", failed: "failed", stopped: "stopped", closed: "closed",
+  passed: "passed", published: "published", landed: "landed", failed: "failed", stopped: "stopped", closed: "closed",
 };
 
 /** @param {Briefing["counts"]} counts @param {number} unread */
@@ -35,9 +35,10 @@ function Row({ label, tone = "", children }) {
 /** @param {{projectId: string, briefing: Briefing, entries: Entry[], behind: boolean, go: (id: string) => void}} props */
 export function Summary({ projectId, briefing, entries, behind, go }) {
   const unread = new Set(entries.filter((entry) => entry.unread).map(({ id }) => id));
+  const tasks = new Map(entries.map(({ id, now }) => [id, now.task]));
   /** @param {string} label @param {string} tone @param {Mention[]} mentions @param {(mention: Mention) => string | undefined} whyOf */
   const list = (label, tone, mentions, whyOf) => mentions.length > 0 && html`<${Row} label=${label} tone=${tone}>
-    <${Mentions} go=${go} mentions=${mentions.map((mention) => ({ ...mention, why: whyOf(mention), unread: unread.has(mention.id) }))} />
+    <${Mentions} go=${go} mentions=${mentions.map((mention) => ({ ...mention, why: whyOf(mention), unread: unread.has(mention.id), task: tasks.get(mention.id) }))} />
   <//>`;
   return html`<section class="card flush" aria-label="Briefing"><dl class="br-summary">
     <${Row} label="Tasks">${countsInWords(briefing.counts, unread.size)}<//>
@@ -49,6 +50,7 @@ export function Summary({ projectId, briefing, entries, behind, go }) {
     ${list("Decide", "warn", briefing.decide, ({ why }) => why)}
     ${list("Failed", "bad", briefing.failed, ({ why }) => why)}
     ${list("Passed", "good", briefing.passed, () => undefined)}
+    ${list("Published", "", briefing.published, ({ why }) => why)}
     ${list("Others", "", briefing.unfinished, ({ standing, why }) => (why ? `${standing}: ${why}` : standing))}
   </dl></section>`;
 }

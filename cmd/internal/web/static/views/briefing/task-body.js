@@ -1,5 +1,6 @@
 // What there is to read of one task. Like a terminal's briefing, it is silent about what went well.
 import { useResource } from "../../lib/api.js";
+import { ForgeLinks, PullPanel } from "../../lib/forge.js";
 import { sentence, visible } from "../../lib/format.js";
 import { Hint } from "../../lib/hints.js";
 import { link } from "../../lib/links.js";
@@ -71,8 +72,10 @@ export function TaskBody({ projectId, entry, current }) {
       ${task.agent && html`<span>by ${task.agent}</span>`}
       <a href=${link(projectId, "tasks", id)}>The task and its activity</a>
       ${review && html`<a href=${link(projectId, "tasks", id, "review")}>Its own review</a>`}
+      <${ForgeLinks} task=${{ issue: task.issue }} />
     </p>
     <${Remarks} entry=${entry} />
+    <${PullPanel} task=${now.task} />
     ${review && html`<${Account} review=${review} withCommits />`}
     ${hasDoubts(task) && html`<${Verdict} projectId=${projectId} task=${task} />`}
     ${offersNew && html`<div><${Choice} label="Range" value=${range} options=${{ "": "All changes", last: "Since last look" }} onChange=${setRange} /></div>`}

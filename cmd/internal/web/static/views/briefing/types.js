@@ -24,7 +24,7 @@
  * @property {Review} [review] missing while the task has no work that stands still
  * @property {boolean} unread
  * @property {boolean} partlyRead
- * @property {boolean} over it has landed or is closed
+ * @property {boolean} over it has landed, is published or is closed
  * @property {string} [obstacle] why it is left out although it has passed
  * @property {string} [excepted] why it is left out by the user's choice
  * @property {string[]} [fittedTo]
@@ -43,6 +43,7 @@
  * @property {Mention[]} decide
  * @property {Mention[]} failed
  * @property {Mention[]} passed
+ * @property {Mention[]} published
  * @property {Mention[]} unfinished
  * @property {BriefedTask[]} tasks
  * @property {Step[]} next

@@ -1,6 +1,6 @@
 // How a landing or a resolving has ended, and the way back from the last landing.
 import { Dialog } from "../../lib/dialog.js";
-import { plural, visible } from "../../lib/format.js";
+import { plural, sentence, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { Ago, Command } from "../../lib/parts.js";
 import { html, useState } from "../../lib/view.js";
@@ -19,9 +19,6 @@ function Checks({ checks = [] }) {
 
 /** @param {string[]} ids */
 const nameAll = (ids) => (ids.length > 4 ? plural(ids.length, "task") : ids.join(", "));
-
-/** @param {string} word */
-const shellWord = (word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** @param {{last: LastLanding, onClose: () => void, onUndo: (last: LastLanding) => void}} props */
 function UndoDialog({ last, onClose, onUndo }) {
@@ -50,14 +47,14 @@ export function Landed({ last, outcome, busy, onUndo }) {
     <div class="land-line">
       <span class="mark good"><${Icon} name="check" /></span>
       <div class="grow" role="status">
-        <strong>Landed ${nameAll(last.tasks)} on <code>${visible(last.branch)}</code></strong>
+        <strong>${last.published ? "Published" : "Landed"} ${nameAll(last.tasks)} on <code>${visible(last.branch)}</code></strong>
         <small>Now at <code>${last.after.slice(0, 10)}</code>, <${Ago} time=${last.at} />${checks?.length === 0 && ". No checks are configured, so this tree is unverified"}</small>
       </div>
       ${onUndo && html`<button class="button" aria-disabled=${busy} onClick=${() => setAsked(last)}>Undo…</button>`}
     </div>
     <${Checks} checks=${checks} />
     <${Warnings} warnings=${own?.warnings} />
-    ${!last.before && html`<div class="stack tight"><small>Push it to open a pull request</small><${Command} text="git push -u origin ${shellWord(last.branch)}" /></div>`}
+    ${last.pull && html`<div class="stack tight"><small>${sentence(last.pull.why)}, in your terminal</small><${Command} text=${last.pull.command} /></div>`}
     ${asked && html`<${UndoDialog} last=${asked} onClose=${() => setAsked(null)} onUndo=${onUndo} />`}
   </div>`;
 }

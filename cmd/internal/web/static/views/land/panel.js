@@ -79,7 +79,7 @@ export function LandPanel({ projectId, shown, clashing = [], anyLanding, held })
   const landed = last && (anyLanding || shown.some(({ id }) => last.tasks.includes(id))) ? last : undefined;
   // The offer is a forecast, and a landing of the same tasks that has just failed knows better.
   const hasFailed = ended?.doing === "land" && Boolean(ended.obstacles) && idsOf(ended.tasks) === idsOf(shown);
-  const offersLanding = shown.length > 0 && !hasFailed && !(landed && offer?.landed);
+  const offersLanding = shown.length > 0 && !hasFailed && !(landed && (offer?.landed || offer?.published));
   const parts = doing
     ? [isLong(doing)
         ? html`<${Progress} projectId=${projectId} doing=${doing} title=${titles[doing]} onIdle=${begun ? undefined : reload} />

@@ -21,8 +21,8 @@ function Options({ options, asks, disabled, onChange }) {
     <summary>Options</summary>
     <fieldset class="stack" disabled=${disabled} onInput=${change}>
       <label class="choice"><input type="checkbox" name="squash" checked=${Boolean(options.squash)} /><span>One commit for each task</span></label>
-      <label class="field">New branch<input class="input" name="branch" value=${options.branch ?? ""} autofocus=${asks === "branch"}
-        autocomplete="off" spellcheck=${false} placeholder="None, or such as fix/login for a pull request" /></label>
+      <label class="field">Branch<input class="input" name="branch" value=${options.branch ?? ""} autofocus=${asks === "branch"}
+        autocomplete="off" spellcheck=${false} placeholder="The target, or one such as fix/login for a pull request" /></label>
       <label class="field">Commit message<textarea class="input" name="message" rows="2" value=${options.message ?? ""} autofocus=${asks === "message"}
         placeholder="Each task's own" /></label>
     </fieldset>
@@ -33,7 +33,7 @@ function Options({ options, asks, disabled, onChange }) {
 function Destination({ landing }) {
   const branch = html`<code>${visible(landing.branch)}</code>`;
   const place = landing.before ? html`${branch}, now at <code>${landing.before.slice(0, 10)}</code>` : html`the new branch ${branch}`;
-  return html`<p class="muted">If the checks pass on the merged work, it lands on ${place}. Nothing is pushed, and you can undo it.</p>`;
+  return html`<p class="muted">If the checks pass on the merged work, it lands on ${place}. This pushes nothing, and you can undo it.</p>`;
 }
 
 /** @param {Plan} plan */

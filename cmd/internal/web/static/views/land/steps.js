@@ -68,6 +68,7 @@ export function useLandingSteps(projectId, onBegin) {
     const { action } = remedy;
     const named = tasks.filter(({ id }) => remedy.tasks?.includes(id));
     if (action === "land-rest") return plan({ tasks: named, options });
+    if (action === "land-branch" && remedy.target) return plan({ tasks, options: { ...options, branch: remedy.target } });
     if (action.startsWith("land-")) return plan({ tasks, options: { ...options, ...optionsFor[action] }, asks: asksFor[action] });
     if (action === "resolve") return begin("resolve", async () => void (await post("/api/land/resolve", projectId, { tasks })));
     return begin("update", () => changeTask(projectId, remedy, named[0]));

@@ -1,6 +1,6 @@
 // What the server says about landing. /api/openapi.json has every field.
 
-/** @import { Check, Concern, Failure } from "../../lib/types.js" */
+/** @import { Check, Concern, Failure, Step } from "../../lib/types.js" */
 
 /** @typedef {{id: string, tree: string}} ShownTask */
 
@@ -41,13 +41,14 @@
  * @property {Obstacle[]} [obstacles]
  */
 
-/** @typedef {{branch: string, before: string, after: string, tasks: string[], at: string}} LastLanding */
+/** @typedef {{branch: string, before: string, after: string, published?: boolean, pull?: Step, tasks: string[], at: string}} LastLanding */
 
 /**
  * @typedef {object} Offer
  * @property {boolean} canLand
  * @property {string} [target]
  * @property {boolean} [landed]
+ * @property {boolean} [published]
  * @property {Obstacle[]} [obstacles]
  * @property {Remedy[]} [updates]
  * @property {Failure} [withheld]

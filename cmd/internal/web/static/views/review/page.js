@@ -1,4 +1,5 @@
 import { useAction, useResource } from "../../lib/api.js";
+import { ForgeLinks, PullPanel } from "../../lib/forge.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { DiffSize, Empty, ErrorNote, Loading, PageHeader } from "../../lib/parts.js";
@@ -32,6 +33,7 @@ function Header({ projectId, task, retried }) {
   return html`<${PageHeader} title=${task.title || task.id} detail=${html`
       <a class="mono" href=${taskLink} title="The task and its activity">${task.id}</a>
       <${StandingBadge} of=${task} /><${DiffSize} size=${task.size} />
+      <${ForgeLinks} task=${{ issue: task.issue }} />
       ${task.agent && html`<span>by ${task.agent}</span>`}
       ${task.target && !task.here && html`<span>for <code>${task.target.replace(/^refs\/(heads|remotes)\//, "")}</code></span>`}`}>
       ${(task.rivalry || task.retryOf || retried) && html`<a class="button" href="${taskLink}/compare">Compare attempts</a>`}
@@ -111,6 +113,7 @@ function Page({ projectId, projects, tab: wanted = "", since, file, review, load
     </p>`}
     <${HeldNote} projectId=${projectId} review=${review} comments=${comments} />
     <${LandPanel} projectId=${projectId} shown=${[{ id: task.id, tree: review.tree }]} held=${changed || isHeld} />
+    <${PullPanel} task=${task} />
     <${Account} review=${review} withCommits />
     <${Warnings} projectId=${projectId} review=${review} />
     <nav class="tabs" aria-label="Review">

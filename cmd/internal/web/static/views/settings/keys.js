@@ -14,6 +14,7 @@ const keys = {
   approval_timeout: ["General", "How long a request waits before it is rejected; 0s is for ever"],
   resolve_conflicts: ["General", "Whether a sprint's agents resolve its conflicts"],
   unattended: ["General", "Whether tasks run in the sandbox, and wait for nobody"],
+  "forge.kind": ["General", "What hosts the pull requests; auto goes by the remote, and none only pushes", ["auto", "github", "gitea", "forgejo", "none"]],
   mode: ["Sprints", "A preset of workers and models; a plan with other models must be made again", ["performance", "balanced", "economic", "api"]],
   max_workers: ["Sprints", "Workers at once, in place of the mode's"],
   brain_planning: ["Sprints", "Who plans, in place of the mode's choice", planners],

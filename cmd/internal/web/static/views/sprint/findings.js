@@ -51,7 +51,7 @@ export function Landing({ projectId, sprint: { id, counts, target, combined } })
   return html`<${Panel} title="Landing" tools=${checks.map((check) => html`<span class="badge ${check.passed ? "good" : "bad"}">${check.name}: ${check.passed ? "passed" : "failed"} together</span>`)}>
     <div class="stack padded">
       <p class="muted">
-        ${counts.landed} of ${plural(counts.total, "task")} landed on ${target}.
+        ${counts.landed} of ${plural(counts.total, "task")} landed on ${target}${counts.published > 0 && `; ${counts.published} published`}.
         ${counts.passed > 0 && html` <a href=${link(projectId, "sprints", id, "review")}>Review and land ${plural(counts.passed, "passing task")}</a>.`}
       </p>
       <${ErrorNote} error=${problem && { message: problem, hint: "that was when they were last tried together" }} />

@@ -1,4 +1,5 @@
 // The table of a sprint's tasks.
+import { ForgeLinks } from "../../lib/forge.js";
 import { link } from "../../lib/links.js";
 import { DiffSize, Panel, Table } from "../../lib/parts.js";
 import { StandingBadge } from "../../lib/standing.js";
@@ -19,6 +20,7 @@ function TaskRow({ projectId, task, agent }) {
         ${worker && html`<span>${worker}</span>`}
         ${task.dependencies?.length ? html`<span>after ${task.dependencies.join(", ")}</span>` : null}
         ${scope.length > 0 && html`<span class="mono">${scope.join(", ")}</span>`}
+        <${ForgeLinks} task=${task} />
       </div>
     </td>
     <td><${StandingBadge} of=${task} /></td>

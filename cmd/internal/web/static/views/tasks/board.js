@@ -1,6 +1,7 @@
 // A project's tasks, in columns. The records show at once, and what git says follows.
 import { unlessOffline } from "../../lib/api.js";
 import { useFilter } from "../../lib/filter.js";
+import { ForgeLinks } from "../../lib/forge.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Ago, Command, DiffSize, Empty, ErrorNote, PageHeader } from "../../lib/parts.js";
@@ -23,7 +24,7 @@ const columns = {
 function columnOf({ needs, standing }) {
   if (needs) return "Needs you";
   if (standing === "waiting") return "To do";
-  return standing === "working" || standing === "open" ? "In progress" : "Closed";
+  return ["working", "open", "published"].includes(standing) ? "In progress" : "Closed";
 }
 
 /** @param {{projectId: string, task: Task}} props */
@@ -32,6 +33,7 @@ function Card({ projectId, task }) {
     <div class="meta"><span class="mono">${task.id}</span><span class="grow">${task.agent}</span><${Ago} time=${task.updatedAt} /></div>
     <a class="item clamp" href=${link(projectId, "tasks", task.id)}>${task.title}</a>
     <${StandingBadge} of=${task} />
+    <${ForgeLinks} task=${task} />
     ${task.size.files > 0 && html`<small><${DiffSize} size=${task.size} /></small>`}
   </li>`;
 }

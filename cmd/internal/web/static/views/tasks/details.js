@@ -1,4 +1,5 @@
 // The plain facts of a task: who works on it, where, and at what cost.
+import { IssueLink } from "../../lib/forge.js";
 import { duration } from "../../lib/format.js";
 import { link } from "../../lib/links.js";
 import { Panel } from "../../lib/parts.js";
@@ -27,6 +28,9 @@ export function Details({ projectId, task }) {
     ["Agent", [last?.agent ?? task.agent, last?.version].join(" ").trim()],
     ["Model", task.agentModel],
     ["Branch", task.here ? "Your checkout" : code(task.branch)],
+    ["Published on", task.published && code(task.published.branch)],
+    ["Stacked on", task.published?.on && code(task.published.on)],
+    ["Issue", task.issue && html`<${IssueLink} issue=${task.issue} />`],
     ["Baseline", code(task.baseline.slice(0, 12))],
     ["Lands on", !task.here && code(task.target)],
     ["Folder", task.state !== "CLEANED" && code(task.path)],

@@ -1,10 +1,11 @@
 // What needs the user, in all projects.
 import { chosenProject } from "../../lib/chosen-project.js";
+import { ForgeLinks } from "../../lib/forge.js";
 import { plural, visible } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { link } from "../../lib/links.js";
 import { Ago, DiffSize, Empty, ErrorNote, PageHeader, Panel } from "../../lib/parts.js";
-import { StandingBadge, toneOf } from "../../lib/standing.js";
+import { NextSteps, StandingBadge, toneOf } from "../../lib/standing.js";
 import { html, useState } from "../../lib/view.js";
 import { AwaitingFix } from "../sprint/failures.js";
 import { Briefings } from "./briefings.js";
@@ -69,6 +70,7 @@ function NeedItem({ need: { kind, headline, href, project, task, request } }) {
       <${RequestForm} projectId=${project.id} task=${task} request=${request} />
     <//>`;
   }
+  if (kind === "pull") return html`<${Item} ...${about} icon="flag"><${ForgeLinks} task=${task} /><${NextSteps} steps=${task.next} /><//>`;
   if (kind === "failure") return html`<${Item} ...${about} icon="alert" />`;
   return html`<${Item} ...${about} icon="file" aside=${html`<a class="button small" href="${href}/review">Review</a>`} />`;
 }
@@ -98,7 +100,7 @@ export function Inbox({ projects }) {
       <p>Approvals, questions, failures and finished work from all your projects show up here as they happen.</p>
       ${!home && html`<a class="button" href="#/projects">Add a project</a>`}
     <//>`}
-    <${Group} title="Waiting for you" kinds=${["request", "checkpoint"]} needs=${needs} />
+    <${Group} title="Waiting for you" kinds=${["request", "checkpoint", "pull"]} needs=${needs} />
     <${Briefings} projects=${projects} />
     <${Group} title="Failed" kinds=${["failure"]} needs=${needs} />
     <${Group} title="Ready for review" kinds=${["review"]} needs=${needs} />

@@ -12,6 +12,7 @@ function describe(project, { kind, key, taskId = "", requestId, sprintId }) {
   const headline = {
     request: request?.kind === "approval" ? "Approval needed" : "A question for you",
     checkpoint: `${sprintId} waits at its ${project.checkpoint?.phase} checkpoint`,
+    pull: "A pull request needs you",
     failure: "A task failed",
   }[kind] ?? "Ready for review";
   const href = sprintId ? link(project.id, "sprints", sprintId) : link(project.id, "tasks", taskId);

@@ -28,10 +28,11 @@ export function Problem({ task }) {
 /** Leads work that has passed to its review, which is where it lands. @param {{projectId: string, task: Task}} props */
 export function WayToReview({ projectId, task }) {
   if (task.standing !== "passed" || task.here || task.size.files === 0) return null;
+  const mayLand = !task.pullRequest; // only a terminal can push
   return html`<div class="note good">
     <div class="row">
-      <p class="grow"><strong>The work has passed.</strong> Read it in its review, and land it from there.</p>
-      <a class="button primary" href=${link(projectId, "tasks", task.id, "review")}>Review and land</a>
+      <p class="grow"><strong>The work has passed.</strong> ${mayLand ? "Read it in its review, and land it from there." : "Read it before you push it."}</p>
+      <a class="button primary" href=${link(projectId, "tasks", task.id, "review")}>${mayLand ? "Review and land" : "Review"}</a>
     </div>
   </div>`;
 }

@@ -1,5 +1,6 @@
 // One task: where it stands, what its agent does, and what can be done next.
 import { changed } from "../../lib/changes.js";
+import { PullPanel } from "../../lib/forge.js";
 import { plural, sentence } from "../../lib/format.js";
 import { Hint } from "../../lib/hints.js";
 import { link } from "../../lib/links.js";
@@ -69,6 +70,7 @@ function TaskView({ projectId, task, reload }) {
         <${WithheldNotes} withheld=${withheldAbove} />
         <${Problem} task=${task} />
         <${WayToReview} projectId=${projectId} task=${task} />
+        <${PullPanel} task=${task} />
         <div class="stack">${requests.filter(({ status }) => status === "pending").map((request) => html`<div class="card asking" key=${request.id}>
           <h2>${request.kind === "approval" ? "The agent asks for approval" : "The agent has a question"}</h2>
           <${RequestForm} projectId=${projectId} task=${task} request=${request} />

@@ -1,0 +1,100 @@
+package ops
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/git-deckent/git-deckent/state"
+)
+
+type change = func(*taskFacts)
+
+// publishedTask was read, and has all of its work on the branch topic.
+func publishedTask() taskFacts {
+	task := passedTask()
+	read(&task)
+	task.State = state.Done
+	task.Published = &state.Published{Branch: "topic"}
+	task.Lineage.Landed = []state.LandedWork{{}}
+	task.branch = "topic"
+	task.hasRemote = true
+	return task
+}
+
+func withPull(pull state.PullRequest) change {
+	pull.Number = 7
+	pull.Remote = "origin"
+	pull.Base = "main"
+	return func(task *taskFacts) { task.PullRequest = new(pull) }
+}
+
+func inState(wanted state.State) change { return func(task *taskFacts) { task.State = wanted } }
+
+func withNewWork(task *taskFacts) {
+	task.State = state.Review
+	task.newWork = true
+	task.Unread = true
+}
+
+func TestWhatIsSaidOfAPublishedTask(t *testing.T) {
+	open := withPull(state.PullRequest{State: state.PullOpen})
+	merged := withPull(state.PullRequest{State: state.PullMerged})
+	closed := withPull(state.PullRequest{State: state.PullClosed})
+	waiting := withPull(state.PullRequest{State: state.PullOpen, Waiting: "the fix has a concern"})
+	byRecord := func(f *taskFacts) { f.askedGit = false }
+	deleted := func(f *taskFacts) { f.lostBranch = true }
+	unpushed := func(f *taskFacts) { f.unpushed = true }
+	old := func(f *taskFacts) { f.isOld = true }
+	const newer = "its newer work is not published yet; on branch topic"
+	for _, test := range []struct {
+		name      string
+		changes   []change
+		row, next string
+		needs     NeedKind
+	}{
+		{"on a branch", nil, "published: on branch topic", "pr 000-001", ""},
+		{"with no remote", []change{func(f *taskFacts) { f.hasRemote = false }}, "published: on branch topic", "", ""},
+		{"by a release", []change{old}, "published: on branch topic", "git fetch", ""},
+		{"by a release, with newer work", []change{old, withNewWork}, "passed: " + newer, "review 000-001 --unread, land 000-001 --branch task-000-001", NeedReview},
+		{"deleted", []change{deleted}, "closed: done, and not on main; its branch topic was deleted", "land 000-001 --branch topic, clean", ""},
+		{"deleted, but pushed", []change{open, deleted}, "published: on branch topic; #7 open", "pr --sync", ""},
+		{"pushed", []change{withPull(state.PullRequest{State: state.PullPushed})}, "published: on branch topic; pushed to origin, with no pull request known", "git fetch, pr 000-001", ""},
+		{"a draft", []change{withPull(state.PullRequest{State: state.PullOpen, Draft: true, CI: state.CIPending})}, "published: on branch topic; #7 draft; CI pending", "pr --sync", ""},
+		{"red", []change{withPull(state.PullRequest{State: state.PullOpen, CI: state.CIFailed, Review: state.ReviewChangesRequested})}, "published: on branch topic; #7 open; CI failed; changes requested", "pr --sync", ""},
+		{"green", []change{withPull(state.PullRequest{State: state.PullOpen, CI: state.CIPassed, Review: state.ReviewApproved})}, "published: on branch topic; #7 open; CI passed; approved", "pr --sync", ""},
+		{"with strangers' comments", []change{open, func(f *taskFacts) { f.unsent = 2 }}, "published: on branch topic; #7 open; 2 comment(s) not sent to the agent", "pr --sync", ""},
+		{"ahead of its remote", []change{open, unpushed}, "published: on branch topic; #7 open; its newest commits are not pushed", "pr 000-001", ""},
+		{"conflicting", []change{open, func(f *taskFacts) { f.conflicts = true }}, "published: it conflicts with main; on branch topic; #7 open", "update 000-001 --resolve", ""},
+		{"with a colleague's commit", []change{open, func(f *taskFacts) { f.Edited = true }}, "published: on branch topic; #7 open", "pr --sync", ""},
+		{"seen by a worker", []change{open, func(f *taskFacts) { f.insideRun = true }}, "published: on branch topic; #7 open", "", ""},
+		{"with newer work", []change{withNewWork}, "passed: " + newer, "review 000-001 --unread, land 000-001 --branch topic", NeedReview},
+		{"edited by hand", []change{open, withNewWork, inState(state.Done), func(f *taskFacts) { f.Edited = true }}, "needs you: it has changed since its verdict; " + newer + "; #7 open", "review 000-001 --unread, verify 000-001", NeedReview},
+		{"marked done with newer work", []change{open, withNewWork, inState(state.Done)}, "needs you: " + newer + "; #7 open", "review 000-001 --unread, pr 000-001", NeedReview},
+		{"being fixed", []change{waiting, inState(state.Running)}, "working: on branch topic; #7 open", "logs -f 000-001", ""},
+		{"fixed", []change{open, withNewWork}, "passed: " + newer + "; #7 open", "review 000-001 --unread, pr 000-001", NeedReview},
+		{"a fix that changed nothing", []change{open, inState(state.Review)}, "published: on branch topic; #7 open", "pr --sync", ""},
+		{"a fix that failed", []change{open, withNewWork, fail}, "failed: check test failed; " + newer + "; #7 open", "review 000-001 --unread", NeedFailure},
+		{"a fix that waits", []change{waiting, withNewWork}, "needs you: the fix has a concern; " + newer + "; #7 open", "review 000-001 --unread, pr 000-001", NeedPull},
+		{"closed", []change{closed}, "needs you: on branch topic; #7 closed unmerged", "pr 000-001, clean 000-001", NeedPull},
+		{"merged, and not fetched", []change{merged}, "published: on branch topic; #7 merged into main; not on main as last fetched", "git fetch", ""},
+		{"merged, by its record", []change{merged, byRecord}, "published: on branch topic; #7 merged into main", "git fetch", ""},
+		{"merged, with newer work", []change{merged, withNewWork}, "needs you: " + newer + "; #7 merged into main", "review 000-001 --unread, pr 000-001", NeedPull},
+		{"merged, with newer commits", []change{merged, unpushed}, "needs you: on branch topic; #7 merged into main; its newest commits are not pushed", "pr 000-001", NeedPull},
+		{"merged and fetched", []change{merged, func(f *taskFacts) { f.Landed = true }}, "landed: #7 merged into main", "clean", ""},
+		{"cleaned", []change{open, inState(state.Cleaned)}, "published: cleaned; on branch topic; #7 open", "", ""},
+		{"closed and cleaned", []change{closed, inState(state.Cleaned)}, "closed: cleaned; on branch topic; #7 closed unmerged", "", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			facts := publishedTask()
+			for _, apply := range test.changes {
+				apply(&facts)
+			}
+			task, row, next := said(facts)
+			assert.Equal(t, test.row, row)
+			assert.Equal(t, test.next, next)
+			assert.Equal(t, test.needs, task.Needs)
+			assert.Equal(t, test.name == "deleted", task.Can(ActionLand), "no key or button puts published work on the target")
+		})
+	}
+}
