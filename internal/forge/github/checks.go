@@ -33,8 +33,11 @@ func (c *client) Checks(ctx context.Context, commit string) ([]forge.Check, erro
 }
 
 func (c *client) checkRuns(ctx context.Context, commit string) ([]forge.Check, error) {
-	options := &gh.ListCheckRunsOptions{Filter: new("latest"), ListOptions: gh.ListOptions{PerPage: pageSize}}
-	runs, err := everyPage(c.api.Checks.ListCheckRunsForRefIter(ctx, c.base.Owner, c.base.Repo, commit, options))
+	runs, err := everyPage(func(page gh.ListOptions) ([]*gh.CheckRun, *gh.Response, error) {
+		options := &gh.ListCheckRunsOptions{Filter: new("latest"), ListOptions: page}
+		found, response, err := c.api.Checks.ListCheckRunsForRef(ctx, c.base.Owner, c.base.Repo, commit, options)
+		return found.GetCheckRuns(), response, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +62,11 @@ func (c *client) replacedSuites(ctx context.Context, commit string, runs []*gh.C
 	if !matters {
 		return nil, nil
 	}
-	options := &gh.ListWorkflowRunsOptions{HeadSHA: commit, ListOptions: gh.ListOptions{PerPage: pageSize}}
-	workflowRuns, err := everyPage(c.api.Actions.ListRepositoryWorkflowRunsIter(ctx, c.base.Owner, c.base.Repo, options))
+	workflowRuns, err := everyPage(func(page gh.ListOptions) ([]*gh.WorkflowRun, *gh.Response, error) {
+		options := &gh.ListWorkflowRunsOptions{HeadSHA: commit, ListOptions: page}
+		found, response, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.base.Owner, c.base.Repo, options)
+		return found.GetWorkflowRuns(), response, err
+	})
 	if statusOf(err) == http.StatusForbidden || statusOf(err) == http.StatusNotFound {
 		return nil, nil // the token may not read Actions, so every failure counts
 	}
@@ -118,8 +124,9 @@ func stateOfRun(run *gh.CheckRun) state.CIState {
 }
 
 func (c *client) statuses(ctx context.Context, commit string) ([]forge.Check, error) {
-	options := &gh.ListOptions{PerPage: pageSize}
-	newestFirst, err := everyPage(c.api.Repositories.ListStatusesIter(ctx, c.base.Owner, c.base.Repo, commit, options))
+	newestFirst, err := everyPage(func(page gh.ListOptions) ([]*gh.RepoStatus, *gh.Response, error) {
+		return c.api.Repositories.ListStatuses(ctx, c.base.Owner, c.base.Repo, commit, &page)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -14,19 +14,22 @@ import (
 
 // Comments cannot tell which threads are resolved: GitHub's REST API does not say.
 func (c *client) Comments(ctx context.Context, number int) ([]forge.Comment, error) {
-	page := gh.ListOptions{PerPage: pageSize}
-	onDiff, err := everyPage(c.api.PullRequests.ListCommentsIter(ctx, c.base.Owner, c.base.Repo, number,
-		&gh.PullRequestListCommentsOptions{ListOptions: page}))
+	onDiff, err := everyPage(func(page gh.ListOptions) ([]*gh.PullRequestComment, *gh.Response, error) {
+		return c.api.PullRequests.ListComments(ctx, c.base.Owner, c.base.Repo, number, &gh.PullRequestListCommentsOptions{ListOptions: page})
+	})
 	if err != nil {
 		return nil, explain(err, c.numbered(number))
 	}
 	// The reviews are read second, so that each comment's review is among them.
-	reviews, err := everyPage(c.api.PullRequests.ListReviewsIter(ctx, c.base.Owner, c.base.Repo, number, &page))
+	reviews, err := everyPage(func(page gh.ListOptions) ([]*gh.PullRequestReview, *gh.Response, error) {
+		return c.api.PullRequests.ListReviews(ctx, c.base.Owner, c.base.Repo, number, &page)
+	})
 	if err != nil {
 		return nil, explain(err, c.numbered(number))
 	}
-	conversation, err := everyPage(c.api.Issues.ListCommentsIter(ctx, c.base.Owner, c.base.Repo, number,
-		&gh.IssueListCommentsOptions{ListOptions: page}))
+	conversation, err := everyPage(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
+		return c.api.Issues.ListComments(ctx, c.base.Owner, c.base.Repo, number, &gh.IssueListCommentsOptions{ListOptions: page})
+	})
 	if err != nil {
 		return nil, explain(err, c.numbered(number))
 	}

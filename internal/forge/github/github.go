@@ -4,7 +4,6 @@ package github
 import (
 	"context"
 	"fmt"
-	"iter"
 	"net/http"
 	"net/url"
 	"strings"
@@ -18,8 +17,8 @@ import (
 const (
 	// pageSize is the most that GitHub puts on a page.
 	pageSize = 100
-	// maxListed ends a list whose pages never do.
-	maxListed = 10_000
+	// maxPages ends a list that never does.
+	maxPages = 100
 )
 
 type client struct {
@@ -85,18 +84,20 @@ func (c *client) CanWrite(ctx context.Context, login string) (bool, error) {
 }
 
 // everyPage reads a list to its end.
-func everyPage[T any](list iter.Seq2[T, error]) ([]T, error) {
-	var items []T
-	for item, err := range list {
+func everyPage[T any](read func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T, error) {
+	var all []T
+	for number := 1; number <= maxPages; number++ {
+		page, response, err := read(gh.ListOptions{Page: number, PerPage: pageSize})
 		if err != nil {
 			return nil, err
 		}
-		if len(items) == maxListed {
-			return nil, state.Refuse("a list on GitHub has more than %d entries", maxListed)
+		all = append(all, page...)
+		// A full page stays "not modified" when another is added after it, so its remembered links prove nothing.
+		if response.NextPage == 0 && len(page) < pageSize {
+			return all, nil
 		}
-		items = append(items, item)
 	}
-	return items, nil
+	return nil, state.Refuse("a list on GitHub has more than %d pages", maxPages)
 }
 
 // numbered names an issue or a pull request as GitHub does.

@@ -32,17 +32,15 @@ func (c *client) Issue(ctx context.Context, number int) (*forge.Issue, error) {
 }
 
 func (c *client) Issues(ctx context.Context, label string) ([]forge.Issue, error) {
-	options := &gh.IssueListByRepoOptions{
-		State:       "open",
-		Sort:        "created",
-		Direction:   "asc",
-		ListOptions: gh.ListOptions{PerPage: pageSize},
-	}
+	options := &gh.IssueListByRepoOptions{State: "open", Sort: "created", Direction: "asc"}
 	// GitHub would take a name with a comma for two labels.
 	if !strings.Contains(label, ",") {
 		options.Labels = []string{label}
 	}
-	found, err := everyPage(c.api.Issues.ListByRepoIter(ctx, c.base.Owner, c.base.Repo, options))
+	found, err := everyPage(func(page gh.ListOptions) ([]*gh.Issue, *gh.Response, error) {
+		options.ListOptions = page
+		return c.api.Issues.ListByRepo(ctx, c.base.Owner, c.base.Repo, options)
+	})
 	if err != nil {
 		return nil, explain(err, c.base.String())
 	}
@@ -69,8 +67,9 @@ func issueOf(issue *gh.Issue) forge.Issue {
 }
 
 func (c *client) Labelling(ctx context.Context, number int, label string) (forge.Labelling, error) {
-	options := &gh.ListOptions{PerPage: pageSize}
-	oldestFirst, err := everyPage(c.api.Issues.ListIssueEventsIter(ctx, c.base.Owner, c.base.Repo, number, options))
+	oldestFirst, err := everyPage(func(page gh.ListOptions) ([]*gh.IssueEvent, *gh.Response, error) {
+		return c.api.Issues.ListIssueEvents(ctx, c.base.Owner, c.base.Repo, number, &page)
+	})
 	if err != nil {
 		return forge.Labelling{}, explain(err, c.numbered(number))
 	}

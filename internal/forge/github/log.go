@@ -27,7 +27,7 @@ func (c *client) LogEnd(ctx context.Context, check forge.Check) (string, error) 
 	var end endWriter
 	_, err = c.api.Do(request, &end)
 	switch statusOf(err) {
-	case http.StatusNotFound, http.StatusGone, http.StatusForbidden:
+	case http.StatusNotFound, http.StatusGone, http.StatusUnauthorized, http.StatusForbidden:
 		return "", nil // it has expired, or the token may not read Actions
 	}
 	if err != nil {

@@ -17,12 +17,10 @@ func (c *client) FindPull(ctx context.Context, branch string) (*forge.Pull, erro
 	if err != nil {
 		return nil, err
 	}
-	pulls, err := everyPage(c.api.PullRequests.ListIter(ctx, c.base.Owner, c.base.Repo, &gh.PullRequestListOptions{
-		State:       "open",
-		Head:        nameOf(head).Owner + ":" + branch,
-		Direction:   "asc",
-		ListOptions: gh.ListOptions{PerPage: pageSize},
-	}))
+	pulls, err := everyPage(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		options := &gh.PullRequestListOptions{State: "open", Head: nameOf(head).Owner + ":" + branch, Direction: "asc", ListOptions: page}
+		return c.api.PullRequests.List(ctx, c.base.Owner, c.base.Repo, options)
+	})
 	if err != nil {
 		return nil, explain(err, c.base.String())
 	}

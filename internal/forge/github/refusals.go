@@ -2,6 +2,7 @@ package github
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,15 +25,20 @@ func explain(err error, subject string) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return failure.Err
 	}
+	if _, refused := errors.AsType[*state.Refusal](err); refused || errors.Is(err, context.Canceled) {
+		return err
+	}
 	if isRateLimit(err) {
 		return state.Refuse("GitHub's rate limit is used up").
-			WithHint("try again later").
+			WithHint("run the same command again later").
 			Because(forge.ErrRateLimited)
 	}
 
 	switch statusOf(err) {
-	case 0:
-		return fmt.Errorf("ask GitHub about %s: %w", subject, err)
+	case 0: // the answer broke off, or is not GitHub's
+		return state.Refuse("GitHub's answer about %s cannot be read: %s", subject, err.Error()).
+			WithHint("run the same command again later").
+			Because(forge.ErrUnreachable)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return state.Refuse("GitHub does not let your token do this in %s: %s", subject, reasonOf(err)).
 			WithHint("use a token with the scope 'repo'; 'gh auth status' shows what yours has").
