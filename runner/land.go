@@ -15,7 +15,8 @@ import (
 type LandOptions struct {
 	// Squash makes one commit per task.
 	Squash bool
-	// Branch is a new branch to land on, which starts from the target, or from its
+	// Branch is a branch to land on: a new one, or one that an earlier landing made. A new one starts from the
+	// branch that has the work on which the tasks are built, or else from the target, or from its
 	// upstream where that is simply ahead.
 	Branch string
 	// Force lands a task that has not passed, and accepts the failure of those
@@ -33,6 +34,21 @@ type LandOptions struct {
 	// OnlyNew and Again are for a task that has landed before, where the target has
 	// since undone some of that. The first leaves that part out, and the second brings it back.
 	OnlyNew, Again bool
+	// ForPull is set if Branch is to be pushed for a pull request. No message then mentions anyone or closes an issue.
+	ForPull *PullLanding
+
+	// rebuild builds Branch afresh from the named tasks, which rewrites it.
+	rebuild bool
+}
+
+// PullLanding is what a landing for a pull request can ask for besides.
+type PullLanding struct {
+	// Planned has the results of earlier dry runs, which a dry run takes to have happened.
+	Planned []*Landing
+	// Together puts every named task on the branch, even one that the others could be stacked on.
+	Together bool
+	// Vet, if set, gets the branch's new commit before the branch moves. Its error stops the landing.
+	Vet func(ctx context.Context, tip string) error
 }
 
 // maxMessageBytes bounds a commit message.
@@ -62,8 +78,14 @@ type Landing struct {
 	Concerns []LandedConcern `json:"concerns,omitempty"`
 	// Commits are those that a dry run would add, oldest first.
 	Commits []PlannedCommit `json:"commits,omitempty"`
+	// On is the branch on which this one is stacked, if any. Base is the commit of that one, or of the
+	// target, from which this one's work is measured. Both are empty for a landing on the target.
+	On   string `json:"on,omitempty"`
+	Base string `json:"base,omitempty"`
 
 	digest string
+	// planned is the branch as a dry run would leave it.
+	planned *land.Branch
 }
 
 // LandedConcern is a concern about one of a landing's tasks.
@@ -86,8 +108,8 @@ type UnreadChange struct {
 type LandedTask struct {
 	ID    state.TaskID `json:"id"`
 	Title string       `json:"title"`
-	// Method is "keep", "replay" or "squash" for the worker's commits, or "skip"
-	// if nothing was left to land.
+	// Method is "keep", "replay" or "squash" for the worker's commits, "merge" if all that is
+	// new came with the merge of a newer base, or "skip" if nothing was left to land.
 	Method string `json:"method,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	// WentBack is true if this is the task's work from before it was stacked.
@@ -127,6 +149,13 @@ func (r *Runner) LandExcept(ctx context.Context, names, except []string, options
 	if err != nil {
 		return nil, err
 	}
+	var place *land.Place
+	if options.Branch != "" {
+		place, tasks, err = r.placeOnBranch(ctx, tasks, options, result)
+		if err != nil {
+			return nil, err
+		}
+	}
 
 	if !options.DryRun {
 		end, err := land.Mover{Repo: r.Repo, Store: r.Store}.Begin(result.Branch)
@@ -148,7 +177,7 @@ func (r *Runner) LandExcept(ctx context.Context, names, except []string, options
 	request.Names = names
 	request.Except = except
 	attempt := &landAttempt{
-		Runner: r, tasks: tasks, result: result,
+		Runner: r, tasks: tasks, result: result, place: place, forPull: options.ForPull,
 		planner: land.Planner{Request: request, Finder: landed.Finder{Repo: r.Repo}, Reviewer: r.Reviewer, Tip: tip, Onto: result.Branch},
 		builder: land.Builder{Home: r.homeOf(tasks[0]), Tip: tip},
 	}
@@ -178,6 +207,10 @@ type landAttempt struct {
 	problems []land.Problem
 	// submoduleNotices is what a dry run has to say about submodules.
 	submoduleNotices []state.Message
+	// place and round are nil for a landing on the target.
+	place   *land.Place
+	round   *land.Round
+	forPull *PullLanding
 	// edited is true once the user has edited a commit message.
 	edited bool
 }
@@ -196,6 +229,9 @@ func (a *landAttempt) plan(ctx context.Context) (err error) {
 	}
 	if len(a.problems) > 0 {
 		return a.refusal(ctx)
+	}
+	if err := a.describeBranch(ctx); err != nil {
+		return err
 	}
 
 	warnings, err := a.planner.UpstreamWarnings(ctx, a.looks)
@@ -229,7 +265,7 @@ func (a *landAttempt) plan(ctx context.Context) (err error) {
 func (a *landAttempt) planRest(ctx context.Context) error {
 	rest := land.Rest(a.tasks, a.problems)
 	looks := slices.DeleteFunc(slices.Clone(a.looks), func(look *review.Look) bool { return !slices.Contains(rest, look.Task.ID) })
-	steps, problems, err := a.planner.Plan(ctx, looks)
+	steps, problems, err := a.planSteps(ctx, looks)
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,9 @@ func (a *landAttempt) admit(ctx context.Context, task *state.Task, before []stat
 	for _, unsaved := range look.Snapshot.Unsaved {
 		a.Notice(state.Say("%s of task %s does not land: %s", unsaved.Path, task.ID, unsaved.Reason))
 	}
+	if a.place != nil {
+		return look, a.place.CheckInherited(ctx, a.planner.Request, task, slices.Concat(before, task.Lineage.StackedOn()))
+	}
 	tip := a.planner.Tip
 	return look, cmp.Or(land.CheckCaughtUp(ctx, a.Reviewer, look, tip), land.CheckInherited(ctx, a.Reviewer, task, slices.Concat(before, task.Lineage.StackedOn()), tip))
 }

@@ -121,7 +121,7 @@ func (r *Runner) leaveOut(ordered []*state.Task, except []string, result *Landin
 	}), nil
 }
 
-// destination fills in the branch to move, and returns the commit to build on.
+// destination fills in the branch to move, and returns the commit of the target to build on.
 func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options LandOptions, result *Landing) (string, error) {
 	for _, task := range tasks {
 		if task.Here || task.Path == "" {
@@ -139,7 +139,7 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 	}
 	if options.Branch == "" {
 		if !strings.HasPrefix(target.Name, "refs/heads/") {
-			return "", state.Refuse("the target %s is a remote branch, and nothing is ever pushed", tasks[0].Target).
+			return "", state.Refuse("the target %s is a remote branch, and 'land' never pushes", tasks[0].Target).
 				Because(obstacle.Remedies{obstacle.LandOnBranch.For()}).
 				WithHint("land on a new branch with --branch NAME, and push that")
 		}
@@ -151,11 +151,6 @@ func (r *Runner) destination(ctx context.Context, tasks []*state.Task, options L
 	result.Branch = options.Branch
 	if !gitops.ValidBranch(options.Branch) || strings.HasPrefix(options.Branch+"/", "agentdeck/") {
 		return "", state.Refuse("%s cannot be the name of a new branch", options.Branch).WithHint("choose another, such as fix/login")
-	}
-	if existing, err := r.Repo.Refs(ctx, "refs/heads/"+options.Branch); err != nil {
-		return "", err
-	} else if len(existing) > 0 {
-		return "", state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
 	}
 	return newest, nil
 }

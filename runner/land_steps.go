@@ -18,7 +18,7 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 	result := a.result
 	result.After = result.Before
 	if a.idle() {
-		return nil
+		return a.recordIdleRound()
 	}
 	mover := land.Mover{Repo: a.Repo, Store: a.Store}
 	if result.Before != "" {
@@ -44,6 +44,11 @@ func (a *landAttempt) carryOut(ctx context.Context) error {
 	a.problems = problems
 	if len(problems) > 0 {
 		return a.refusal(ctx)
+	}
+	if a.forPull != nil && a.forPull.Vet != nil {
+		if err := a.forPull.Vet(ctx, commits[len(commits)-1]); err != nil {
+			return err
+		}
 	}
 	if err := a.goBack(ctx); err != nil {
 		return err
@@ -95,7 +100,10 @@ func (a *landAttempt) check(ctx context.Context) error {
 	checks, err := builder.Check(ctx)
 	a.result.Checks = state.OrEmpty(checks)
 	for failed := new(land.CheckError); errors.As(err, &failed); {
-		if failed.Task == "" {
+		if failed.Task == "" && a.place != nil && builder.Tip != a.place.Newest {
+			return state.Refuse("nothing has landed: these checks fail, as they do on %s itself: %v", a.place.BuiltOn(), failed).
+				WithHint("fix that in the task, then run the same command again")
+		} else if failed.Task == "" {
 			return state.Refuse("nothing has landed: these checks fail, as they do on %s itself: %v", a.tasks[0].Target, failed).
 				WithHint("fix the target first, or land a task that does along with these")
 		}
@@ -132,6 +140,9 @@ func (a *landAttempt) record(ctx context.Context, commits []string) (state.Landi
 		}
 		landing.Tasks = append(landing.Tasks, part)
 		a.result.Tasks[i].Commit = commits[i]
+	}
+	if a.place != nil {
+		a.round.Record(&landing, a.builder.Steps)
 	}
 	return landing, nil
 }

@@ -3,6 +3,7 @@ package state
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -11,6 +12,7 @@ const LandLock = "land"
 
 const (
 	landingsFile = "landings.json"
+	branchesFile = "branches.json"
 	// maxLandings is how many landings in a row can be taken back.
 	maxLandings = 50
 )
@@ -26,6 +28,22 @@ type Landing struct {
 	// branch moves until all is in step with it.
 	Doing string    `json:"doing,omitempty"`
 	At    time.Time `json:"at"`
+	// Made is the branch's record after a landing that is not on the target, and MadeBefore the one before it.
+	Made       *MadeBranch `json:"made,omitempty"`
+	MadeBefore *MadeBranch `json:"madeBefore,omitempty"`
+}
+
+// MadeBranch is the record of a branch that a landing has made, and to which later ones may add.
+type MadeBranch struct {
+	Name string `json:"name"`
+	// First is where that landing ended. A branch of the same name that lacks this commit is someone else's.
+	First  string `json:"first"`
+	Target string `json:"target"`
+	// On is as in [Published]. Base is the newest commit that the branch has of that one, or of the target.
+	On   string `json:"on,omitempty"`
+	Base string `json:"base"`
+	// Tasks lists those whose work was put on it.
+	Tasks []TaskID `json:"tasks"`
 }
 
 // LandedTask is a task's part in a landing. Its Commit is empty if the branch had all of the work already.
@@ -34,6 +52,9 @@ type LandedTask struct {
 	StateBefore State `json:"stateBefore"`
 	// WasSandboxed is true if the landing let the task out of the sandbox.
 	WasSandboxed bool `json:"wasSandboxed,omitempty"`
+	// Published is set if the landing publishes the task. PublishedBefore is then what it replaces.
+	Published       *Published `json:"published,omitempty"`
+	PublishedBefore *Published `json:"publishedBefore,omitempty"`
 }
 
 // LandedWork is work, and the commit with which all of it had landed.
@@ -59,6 +80,30 @@ func (s *Store) Landings() ([]Landing, error) {
 // WriteLandings replaces them. The caller holds LandLock.
 func (s *Store) WriteLandings(landings []Landing) error {
 	return s.writeJSON(landingsFile, OrEmpty(landings[max(len(landings)-maxLandings, 0):]), true)
+}
+
+// MadeBranches reads the records of the branches that landings have made. Some may have been deleted since.
+func (s *Store) MadeBranches() ([]MadeBranch, error) {
+	branches, err := readJSON[[]MadeBranch](s, branchesFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return *branches, nil
+}
+
+// SetMadeBranch replaces the record of the named branch, or removes it for nil. The caller holds LandLock.
+func (s *Store) SetMadeBranch(name string, made *MadeBranch) error {
+	branches, err := s.MadeBranches()
+	if err != nil {
+		return err
+	}
+	branches = slices.DeleteFunc(branches, func(branch MadeBranch) bool { return branch.Name == name })
+	if made != nil {
+		branches = append(branches, *made)
+	}
+	return s.writeJSON(branchesFile, OrEmpty(branches), true)
 }
 
 // Standing is all that an update replaces: a worktree's HEAD, index and files,

@@ -26,7 +26,7 @@ func landCommand() command {
 			boolFlag("squash", "make one commit per task"),
 			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "give each new commit the message `TEXT`; repeat it for more paragraphs", KeepSpace: true},
 			boolFlag("edit", "edit the message of each new commit in git's editor", "e"),
-			stringFlag("branch", "land on the new branch `NAME`, for a pull request"),
+			stringFlag("branch", "land on the branch `NAME`, for a pull request: a new one, or one that 'land' made"),
 			boolFlag("force", "land a NO_GO task, with the failing checks and blockers that its verdict shows"),
 			boolFlag("only-new", "leave out what had landed and the target has since undone"),
 			boolFlag("again", "land all of the work, also what the target has since undone"),
@@ -81,7 +81,7 @@ func printLanding(ctx context.Context, c *ops.Caller, out *printer, landing *ops
 	style := out.style()
 	methods := map[string]string{
 		"keep": out.text("its commits as they are"), "replay": out.text("its commits replayed"),
-		"squash": out.text("one commit"), "skip": out.text("nothing left to land"),
+		"squash": out.text("one commit"), "skip": out.text("nothing left to land"), "merge": out.text("its new base merged in"),
 	}
 	var rows [][]string
 	for _, task := range landing.Tasks {
@@ -116,10 +116,23 @@ func printLanding(ctx context.Context, c *ops.Caller, out *printer, landing *ops
 		out.note("no checks are configured, so this tree is unverified")
 	}
 	out.say("landed on %s, now at %s", landing.Branch, short(landing.After))
-	if landing.Before == "" {
-		out.hint("open a pull request after 'git push -u origin %s'", term.ShellQuote(landing.Branch))
+	if landing.Base == "" {
+		out.hint("take it back with 'git deckent land --undo', or remove the worktrees with 'git deckent clean'")
+		return
 	}
-	out.hint("take it back with 'git deckent land --undo', or remove the worktrees with 'git deckent clean'")
+	if landing.On != "" {
+		out.say("%s is stacked on %s", landing.Branch, landing.On)
+	}
+	out.hint("push it for a pull request with 'git deckent pr %s', or only push it with 'git push -u origin %s'",
+		strings.Join(landedIDs(landing), " "), term.ShellQuote(landing.Branch))
+	out.hint("take it back with 'git deckent land --undo'")
+}
+
+func landedIDs(landing *ops.Landing) (ids []string) {
+	for _, task := range landing.Tasks {
+		ids = append(ids, string(task.ID))
+	}
+	return ids
 }
 
 func undoLanding(ctx context.Context, c *ops.Caller, out *printer, dryRun bool) error {
@@ -127,12 +140,8 @@ func undoLanding(ctx context.Context, c *ops.Caller, out *printer, dryRun bool) 
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, task := range undone.Tasks {
-		ids = append(ids, string(task.ID))
-	}
 	return out.result(undone, func() {
-		switch tasks := strings.Join(ids, ", "); {
+		switch tasks := strings.Join(landedIDs(undone), ", "); {
 		case undone.DryRun:
 			out.say("would take %s back off %s", tasks, undone.Branch)
 		case undone.After == "":

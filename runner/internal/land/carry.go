@@ -83,7 +83,7 @@ func (p Planner) mergeMessage(look *review.Look) string {
 // ids: they bring no other commit along, and lack neither hooks nor signatures.
 func (p Planner) keepable(ctx context.Context, look *review.Look, pending landed.Step) ([]gitops.Commit, error) {
 	repo := p.Finder.Repo
-	if contained, err := repo.IsAncestor(ctx, look.Base, p.Tip); err != nil || !contained {
+	if contained, err := repo.IsAncestor(ctx, look.Base, p.Tip); err != nil || !contained || p.Rebased {
 		return nil, err
 	}
 	if missing, err := look.Checkout.MissingHooks(ctx); err != nil || missing != "" {

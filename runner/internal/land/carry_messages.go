@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/inert"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/message"
 	"github.com/git-deckent/git-deckent/runner/internal/words"
@@ -24,6 +25,8 @@ func (p Planner) unfitMessage(ctx context.Context, look *review.Look, commits []
 			return new(state.Say("task %s lands as one commit, because the message of %.10s has control characters", id, commit.ID)), nil
 		case message.NamesOtherTask(text, id):
 			return new(state.Say("task %s lands as one commit, because the message of %.10s has another task's trailer", id, commit.ID)), nil
+		case p.ForPull && inert.Text(text) != text:
+			return new(state.Say("task %s lands as one commit, because the message of %.10s would mention someone or close an issue", id, commit.ID)), nil
 		}
 	}
 	// A resolution may have dissolved these commits, and then no review can show them.

@@ -86,7 +86,16 @@ func (m Mover) repairCheckout(ctx context.Context, l state.Landing, now string) 
 func (m Mover) closeRecords(landings []state.Landing, landed bool) (state.Message, error) {
 	last := &landings[len(landings)-1]
 	for _, part := range last.Tasks {
-		if _, err := m.Store.EditTask(part.Task, func(t *state.Task) { record(t, part, landed) }); err != nil {
+		if _, err := m.Store.EditTask(part.Task, func(t *state.Task) { record(t, *last, part, landed) }); err != nil {
+			return state.Message{}, err
+		}
+	}
+	if last.Made != nil {
+		made := last.MadeBefore
+		if landed {
+			made = last.Made
+		}
+		if err := RecordBranch(m.Store, last.Branch, made); err != nil {
 			return state.Message{}, err
 		}
 	}
@@ -100,7 +109,7 @@ func (m Mover) closeRecords(landings []state.Landing, landed bool) (state.Messag
 }
 
 // record makes a task's record say that its part has landed, or has not.
-func record(task *state.Task, part state.LandedTask, landed bool) {
+func record(task *state.Task, l state.Landing, part state.LandedTask, landed bool) {
 	current := &task.State
 	if task.Recovery != nil {
 		current = &task.Recovery.StateBefore
@@ -109,7 +118,14 @@ func record(task *state.Task, part state.LandedTask, landed bool) {
 	// If the task added nothing, what the branch holds may be someone else's equal change.
 	if landed && part.Commit != "" {
 		task.Lineage.Landed = append(task.Lineage.Landed, part.LandedWork)
-		task.Sandboxed = false
+		// Work that is only published has yet to be accepted, and may get replies from outside.
+		task.Sandboxed = task.Sandboxed && l.Made != nil
+	}
+	if part.Published != nil {
+		task.Published = part.PublishedBefore
+		if landed {
+			task.Published = part.Published
+		}
 	}
 	if !landed && part.WasSandboxed {
 		task.Sandboxed = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/merge"
+	"github.com/git-deckent/git-deckent/internal/inert"
 	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/internal/obstacle"
 	"github.com/git-deckent/git-deckent/review"
@@ -26,6 +27,7 @@ const (
 	Replay Method = "replay" // copies of them
 	Squash Method = "squash" // one commit
 	Skip   Method = "skip"   // nothing is left to land
+	Merge  Method = "merge"  // all that is new comes with the merge of a newer base
 )
 
 // Step is one task's part of a landing.
@@ -63,6 +65,10 @@ type Planner struct {
 	Tip, Onto string
 	// TreesOnly is for a trial, which makes no commits.
 	TreesOnly bool
+	// ForPull is true if a forge will read the commits' messages.
+	ForPull bool
+	// Rebased is true if the branch has older copies of the workers' commits, which must not come a second time.
+	Rebased bool
 
 	// tree is the branch's so far, and head its commit while that is still the tip.
 	tree, head string
@@ -204,15 +210,26 @@ func (p Planner) step(ctx context.Context, look *review.Look, merged landed.Merg
 	if reached != merged.Tree {
 		step.commits = append(step.commits, gitops.NewCommit{Tree: merged.Tree, Message: message.Signed(look.Task)})
 	}
+	p.finishMessages(step)
+	return step, nil
+}
+
+// finishMessages gives each of the step's new commits its trailer, and the message as it is to land.
+func (p Planner) finishMessages(step Step) {
 	for i := range step.commits {
-		step.commits[i].Trailer = landed.Trailer(look.Task.ID)
+		commit := &step.commits[i]
+		commit.Trailer = landed.Trailer(step.Look.Task.ID)
 		if p.Message != "" {
-			step.commits[i].Message = message.Plain(p.Message)
-		} else if step.commits[i].Merges != "" {
-			step.commits[i].Message = message.Harmless(step.commits[i].Message) // it has the title
+			commit.Message = message.Plain(p.Message)
+			continue
+		}
+		if commit.Merges != "" {
+			commit.Message = message.Harmless(commit.Message) // it has the title
+		}
+		if p.ForPull {
+			commit.Message = inert.Text(commit.Message)
 		}
 	}
-	return step, nil
 }
 
 // takenBack lists the files that the merged step changes and the review does not.

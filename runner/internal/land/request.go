@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -28,6 +29,8 @@ type Request struct {
 type Repeat struct {
 	// OnlyNew merges the step since the last landing, and Again all that the review shows.
 	OnlyNew, Again bool
+	// Holder is the branch that has the earlier landing, if that is not the target.
+	Holder string
 }
 
 // Command returns what to type to land the tasks in the same way.
@@ -108,15 +111,16 @@ func (r Repeat) merge(ctx context.Context, finder landed.Finder, merger *merge.M
 		return merged, nil, err
 	}
 
+	holder := cmp.Or(r.Holder, task.Target)
 	undone, err := finder.Undone(ctx, work, merged, onto)
 	if len(undone) > 0 {
-		return merged, state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", task.ID, task.Target, Names(undone)), err
+		return merged, state.Refuse("task %s has landed before, and %s has since undone a part of what its review shows, in %s", task.ID, holder, Names(undone)), err
 	} else if err != nil {
 		return merged, nil, err
 	}
 	others, err := finder.OthersTakenBack(ctx, merger, work, merged, onto)
 	if len(others) > 0 {
-		return merged, state.Refuse("since it last landed, task %s has taken back a change that %s may have from someone else, in %s", task.ID, task.Target, Names(others)), err
+		return merged, state.Refuse("since it last landed, task %s has taken back a change that %s may have from someone else, in %s", task.ID, holder, Names(others)), err
 	}
 	return merged, nil, err
 }
