@@ -41,11 +41,11 @@ func explain(err error, subject string) error {
 			Because(forge.ErrUnreachable)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return state.Refuse("GitHub does not let your token do this in %s: %s", subject, reasonOf(err)).
-			WithHint("use a token with the scope 'repo'; 'gh auth status' shows what yours has").
+			WithHint("set GH_TOKEN to a token of someone who may, with the scope 'repo'").
 			Because(forge.ErrLogin)
 	case http.StatusNotFound:
 		return state.Refuse("GitHub has no %s, or hides it from your token", subject).
-			WithHint("a private repository needs a token with the scope 'repo'; 'gh auth status' shows what yours has").
+			WithHint("check the remote with 'git remote -v'; a private repository needs a token with the scope 'repo'").
 			Because(state.ErrNotFound)
 	case http.StatusGone:
 		return state.Refuse("GitHub no longer has %s: %s", subject, reasonOf(err)).Because(state.ErrNotFound)
