@@ -22,7 +22,11 @@ func (r *Reviewer) Landed(ctx context.Context, look *Look) (bool, error) {
 
 // LandedAt is [Reviewer.Landed] for a caller that has the [Reviewer.TargetTips].
 func (r *Reviewer) LandedAt(ctx context.Context, look *Look, tips []string) (bool, error) {
-	key := append([]string{look.Base, look.Tree, look.Head}, tips...)
+	branchTips, err := r.finder().BranchTips(ctx, look.work())
+	if err != nil {
+		return false, err
+	}
+	key := slices.Concat([]string{look.Base, look.Tree, look.Head}, tips, branchTips)
 	return memo.Answer(r.Store, look.Task.ID, "landed", key, func() (bool, error) {
 		if apart, err := r.cannotHaveLanded(ctx, look, tips); err != nil || apart {
 			return false, err

@@ -28,6 +28,9 @@ type Cleanup struct {
 	DryRun  bool          `json:"dryRun"`
 	Cleaned []CleanedTask `json:"cleaned"`
 	Kept    []KeptTask    `json:"kept"`
+	// Branches lists the merged branches that went with their tasks, and KeptBranches those that stayed.
+	Branches     []CleanedBranch `json:"branches,omitempty"`
+	KeptBranches []CleanedBranch `json:"keptBranches,omitempty"`
 	// Swept lists the bulky ignored folders whose week in the trash was over.
 	Swept []SweptFolders `json:"swept"`
 	// Purged lists the ignored files that a purge deleted from the trash.
@@ -77,7 +80,8 @@ type PurgedFiles struct {
 
 // Clean removes the worktrees and branches of the named tasks, or with none
 // named, of every task whose work has landed, is empty or was marked done. A
-// task that a guard refuses is listed as kept. [Runner.Restore] undoes it.
+// task that a guard refuses is listed as kept. A branch that a landing made for them
+// goes too, once all of it is merged. [Runner.Restore] undoes it.
 func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOptions) (*Cleanup, error) {
 	if err := r.OutsideRun("clean"); err != nil {
 		return nil, err
@@ -125,7 +129,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 		cleaned.Bytes = size
 		result.Cleaned = append(result.Cleaned, cleaned)
 	}
-	return result, r.tidyTrash(ctx, ids, options, result)
+	return result, errors.Join(r.cleanBranches(ctx, ids, result), r.tidyTrash(ctx, ids, options, result))
 }
 
 func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree.Consent, teardowns *teardowns,
@@ -216,6 +220,12 @@ func (r *Runner) Restore(ctx context.Context, id state.TaskID) (*state.Task, err
 	return r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
 		task, notices, err := r.worktrees.Restore(r.withHooksOf(ctx, task), task)
 		r.Notice(notices...)
-		return task, err
+		if err != nil {
+			return task, err
+		}
+		if err := r.restoreBranch(ctx, task); err != nil {
+			r.Notice(state.Say("the branch %s could not be brought back: %v", task.Published.Branch, err))
+		}
+		return task, nil
 	})
 }

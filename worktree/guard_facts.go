@@ -103,6 +103,7 @@ func (m *Manager) gatherUncommitted(ctx context.Context, removal *Removal, found
 	found.landed, err = m.reviewer.Landed(ctx, look)
 	if !found.landed {
 		found.uncommitted = look.Snapshot.Changed
+		found.onlyPublished = removal.Task.Published != nil
 		return err
 	}
 	// What the snapshot could not hold cannot have landed with it.

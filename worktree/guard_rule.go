@@ -18,6 +18,8 @@ type facts struct {
 	unlandedCommits int
 	// The work that a review shows has landed, is empty, or else is unlanded.
 	landed, empty, unlandedWork bool
+	// onlyPublished is true if the task is on a branch, and has not landed on its target.
+	onlyPublished bool
 }
 
 // pausedOperation is a git operation in progress, such as a rebase.
@@ -42,6 +44,9 @@ func (f *facts) refusal(consent Consent) error {
 	if err := f.refusedAlways(); err != nil || consent == Discard {
 		return err
 	}
+	if consent == Unnamed && f.onlyPublished {
+		return f.awaitsMerge()
+	}
 	if err := f.refusedUnlessDiscarded(); err != nil || consent == Named {
 		return err
 	}
@@ -63,6 +68,13 @@ func (f *facts) refusedAlways() error {
 		return state.Refuse("the worktree of task %s is locked", id).WithHint("unlock it with 'git worktree unlock %s'", task.Path)
 	}
 	return nil
+}
+
+// awaitsMerge keeps a published task, whose reviewers may yet ask for more.
+func (f *facts) awaitsMerge() error {
+	task := f.task
+	return state.Refuse("task %s is published on %s, and has work that %s lacks", task.ID, task.Published.Branch, task.Target).
+		WithHint("once it is merged, run 'git fetch' and clean again; 'git deckent clean %s --discard' cleans it now", task.ID)
 }
 
 func (f *facts) refusedUnlessDiscarded() error {

@@ -26,7 +26,7 @@ func (f Finder) On(ctx context.Context, work state.Work, tips ...string) (bool, 
 				return merged, err
 			}
 		}
-		if landed, err := f.In(ctx, work.Base, work.Tree, tip); err != nil || landed {
+		if landed, err := f.in(ctx, work.Task, work.Base, work.Tree, tip); err != nil || landed {
 			return landed, err
 		}
 	}
@@ -36,6 +36,12 @@ func (f Finder) On(ctx context.Context, work state.Work, tips ...string) (bool, 
 // In asks whether merging the step from base to tree would add nothing to
 // tip, or would have added nothing at some point before later edits.
 func (f Finder) In(ctx context.Context, base, tree, tip string) (bool, error) {
+	return f.in(ctx, "", base, tree, tip)
+}
+
+// in is [Finder.In] for a task's step. An equal change that the tip has had, and
+// has no more, does not count if it came as another task's.
+func (f Finder) in(ctx context.Context, id state.TaskID, base, tree, tip string) (bool, error) {
 	changes, err := f.Repo.Diff(ctx, base, tree)
 	if err != nil || len(changes) == 0 {
 		return false, err
@@ -48,12 +54,34 @@ func (f Finder) In(ctx context.Context, base, tree, tip string) (bool, error) {
 		return false, err
 	}
 	candidates := couldHoldAll(steps, changes)
+	hadIt := false
 	for _, commit := range candidates[:min(len(candidates), maxLandingTrials)] {
-		if nothing, err := f.addsNothing(ctx, base, tree, commit); err != nil || nothing {
-			return nothing, err
+		hasIt, err := f.addsNothing(ctx, base, tree, commit)
+		if err != nil {
+			return false, err
 		}
+		if hasIt && !hadIt {
+			if anothers, err := f.isAnothers(ctx, id, commit); err != nil || !anothers {
+				return err == nil, err
+			}
+		}
+		hadIt = hasIt
 	}
 	return false, nil
+}
+
+// isAnothers reports whether a commit, with all that it merges, is marked as the work of other tasks only.
+func (f Finder) isAnothers(ctx context.Context, id state.TaskID, commit string) (bool, error) {
+	if id == "" {
+		return false, nil
+	}
+	brought := []string{commit}
+	marked, err := f.Objects().Mentions(ctx, Trailer(""), commit+"^", brought)
+	if err != nil || !marked {
+		return false, err
+	}
+	own, err := f.Objects().Mentions(ctx, Trailer(id), commit+"^", brought)
+	return !own, err
 }
 
 // couldHoldAll picks the commits that touch one of the changed files, once all

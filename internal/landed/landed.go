@@ -21,11 +21,13 @@ type Finder struct {
 type Work struct {
 	state.Work
 	Lineage state.Lineage
+	// Published is nil unless the work was put on a branch other than its target.
+	Published *state.Published
 }
 
 // WorkOf returns a task's step from base to tree, made with head checked out.
 func WorkOf(task *state.Task, base, tree, head string) Work {
-	return Work{Work: state.Work{Task: task.ID, Base: base, Tree: tree, Head: head}, Lineage: task.Lineage}
+	return Work{Work: state.Work{Task: task.ID, Base: base, Tree: tree, Head: head}, Lineage: task.Lineage, Published: task.Published}
 }
 
 // Objects returns the repository's objects.

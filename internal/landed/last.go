@@ -32,7 +32,7 @@ func (f Finder) All(ctx context.Context, work Work, tips []string) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	return f.landedAfter(ctx, last, work.Tree, tips)
+	return f.landedAfter(ctx, work.Task, last, work.Tree, tips)
 }
 
 // lastLanding returns the newest of the landings on record and of the task's
@@ -50,11 +50,11 @@ func (f Finder) lastLanding(ctx context.Context, work Work, tips []string) (land
 }
 
 // landedAfter reports whether the step from the point to the tree has landed.
-func (f Finder) landedAfter(ctx context.Context, from landedPoint, tree string, tips []string) (bool, error) {
+func (f Finder) landedAfter(ctx context.Context, id state.TaskID, from landedPoint, tree string, tips []string) (bool, error) {
 	if from.tree == tree {
 		return true, nil
 	}
-	return f.On(ctx, state.Work{Base: from.commit, Tree: tree, Head: from.commit}, tips...)
+	return f.On(ctx, state.Work{Task: id, Base: from.commit, Tree: tree, Head: from.commit}, tips...)
 }
 
 // afterLanding moves the point on to a landing, if that has reached the tips.
@@ -86,7 +86,10 @@ func (f Finder) afterLanding(ctx context.Context, from landedPoint, landing stat
 		// A pull request may have been squashed or rebased.
 		since = from.commit
 		next.arrival = ""
-		arrived, err = f.landedAfter(ctx, from, next.tree, tips)
+		arrived, err = f.landedAfter(ctx, work.Task, from, next.tree, tips)
+	}
+	if err == nil && !arrived {
+		arrived, err = f.cameWithBranch(ctx, landing, work, tips)
 	}
 	if err != nil || !arrived {
 		return from, err

@@ -80,7 +80,7 @@ func (f Finder) guess(ctx context.Context, known progress, work Work, tips []str
 	if !targetMoved(work, tips) {
 		return known.whole, nil
 	}
-	all, err := f.landedAfter(ctx, known.last, work.Tree, tips)
+	all, err := f.landedAfter(ctx, work.Task, known.last, work.Tree, tips)
 	if err != nil || all {
 		return Step{From: work.Tree}, err
 	}
@@ -88,7 +88,7 @@ func (f Finder) guess(ctx context.Context, known progress, work Work, tips []str
 	commits := known.whole.Commits
 	oldest := max(known.place(known.last.head)+1, len(commits)-maxCommitsTried)
 	for _, commit := range slices.Backward(commits[oldest:]) {
-		copied, err := f.landedAfter(ctx, known.last, commit.Tree, tips)
+		copied, err := f.landedAfter(ctx, work.Task, known.last, commit.Tree, tips)
 		if err != nil {
 			return Step{}, err
 		}
@@ -106,7 +106,7 @@ func (f Finder) guess(ctx context.Context, known progress, work Work, tips []str
 	if err != nil || !moved.Clean() {
 		return known.rest(), err
 	}
-	copied, err := f.landedAfter(ctx, known.last, moved.Tree, tips)
+	copied, err := f.landedAfter(ctx, work.Task, known.last, moved.Tree, tips)
 	if copied {
 		known.last = landedPoint{tree: moved.Tree, head: saved.Head}
 	}

@@ -15,7 +15,7 @@ func cleanCommand() command {
 	return command{
 		name: "clean", group: groupReview, everyday: true, args: "[ID...]", most: many, run: runClean,
 		summary: "remove the worktrees and branches that are safe to remove",
-		details: "With no ID: every finished task whose work has landed, is empty or was marked done.\nWhatever is removed, 'restore' brings back.",
+		details: "With no ID: every finished task whose work has landed, is empty or was marked done.\nA branch that 'land' made goes too, once all of it is merged.\nWhatever is removed, 'restore' brings back.",
 		example: "clean --dry-run",
 		flags: []cli.Flag{
 			boolFlag("discard", "clean the named tasks despite uncommitted changes, a paused git operation or a failing teardown"),
@@ -57,6 +57,7 @@ func printCleanup(out *printer, done *ops.Cleanup, named bool) {
 	} else {
 		printEachCleaned(out, done)
 	}
+	printCleanedBranches(out, done)
 	switch {
 	case done.DryRun:
 		for _, task := range done.Kept {
@@ -90,6 +91,23 @@ func printEachCleaned(out *printer, done *ops.Cleanup) {
 	}
 }
 
+func printCleanedBranches(out *printer, done *ops.Cleanup) {
+	for _, branch := range done.Branches {
+		if done.DryRun {
+			out.say("would remove the merged branch %s", branch.Name)
+		} else {
+			out.say("removed the merged branch %s, which was at %s", branch.Name, short(branch.Commit))
+		}
+	}
+	for _, branch := range done.KeptBranches {
+		if done.DryRun {
+			out.say("would keep the branch %s: %s", branch.Name, out.text("%v", branch.Reason))
+		} else {
+			out.say("kept the branch %s: %s", branch.Name, out.text("%v", branch.Reason))
+		}
+	}
+}
+
 func printTrash(out *printer, done *ops.Cleanup) {
 	printSwept(out, done)
 	for _, purged := range done.Purged {
@@ -104,7 +122,7 @@ func printTrash(out *printer, done *ops.Cleanup) {
 		out.say("would free %s of trash", term.Bytes(done.FreedBytes))
 	case done.FreedBytes > 0:
 		out.say("freed %s of trash", term.Bytes(done.FreedBytes))
-	case len(done.Cleaned)+len(done.Kept) == 0:
+	case len(done.Cleaned)+len(done.Kept)+len(done.Branches) == 0:
 		out.say("nothing to clean")
 	}
 	if done.TrashBytes > 0 {
