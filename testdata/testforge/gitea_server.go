@@ -165,8 +165,8 @@ func (s *giteaServer) signUp(login string) error {
 	}
 	response.Body.Close()
 
-	// These are the scopes that the manual asks of a user's token.
-	scopes := []gitea.AccessTokenScope{"write:repository", "write:issue"}
+	// The manual asks no more of a user's token, but these people also write issues and comments.
+	scopes := []gitea.AccessTokenScope{"write:repository", "write:issue", "read:organization"}
 	if login == Owner {
 		scopes = []gitea.AccessTokenScope{gitea.AccessTokenScopeAll}
 	}
