@@ -9,8 +9,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
 
 	"github.com/git-deckent/git-deckent/testdata/testforge"
+	"github.com/git-deckent/git-deckent/testdata/testforge/github"
 )
 
 var forgeKinds = []string{"gitea", "github"}
@@ -57,11 +59,7 @@ func (f *scriptForge) start(args []string) {
 	ts := f.ts
 	t := ts.Value(testKey{}).(testing.TB)
 	kind := cmp.Or(strings.Join(args, " "), ts.Getenv("FORGE_KIND"), "github")
-	if !slices.Contains(forgeKinds, kind) {
-		ts.Fatalf("unknown kind of forge %q", kind)
-	}
-	kind = "gitea"                 //STANDIN
-	f.site = testforge.NewGitea(t) //STANDIN
+	f.site = startSite(t, kind)
 	proxy, err := testforge.StartProxy(f.site.URL())
 	ts.Check(err)
 	f.proxy = proxy
@@ -81,6 +79,17 @@ func (f *scriptForge) start(args []string) {
 		ts.Check(gitea.AwaitFirstPush())
 	}
 	proxy.ClearRequests()
+}
+
+func startSite(t testing.TB, kind string) testforge.Site {
+	require.Contains(t, forgeKinds, kind)
+	if kind == "gitea" {
+		return testforge.NewGitea(t)
+	}
+	site, err := github.Start(t.TempDir())
+	require.NoError(t, err)
+	t.Cleanup(site.Stop)
+	return site
 }
 
 func (f *scriptForge) setVariables(kind string) {

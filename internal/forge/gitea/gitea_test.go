@@ -111,8 +111,8 @@ func TestReviewsAndRenames(t *testing.T) {
 	review := func(login string, state sdk.ReviewStateType, text string, onDiff ...sdk.CreatePullReviewComment) int64 {
 		return done(site.As(login).CreatePullReview(site.Owner, site.Repo, 1, sdk.CreatePullReviewOptions{State: state, Body: text, Comments: onDiff})).ID
 	}
-	review(testforge.Colleague, sdk.ReviewStateRequestChanges, "First")
-	review(testforge.Colleague, sdk.ReviewStateRequestChanges, "Second", sdk.CreatePullReviewComment{Path: "a.txt", OldLineNum: 2, Body: "Needed"})
+	review(testforge.Colleague, sdk.ReviewStateRequestChanges, "First", sdk.CreatePullReviewComment{Path: "a.txt", OldLineNum: 2, Body: "Needed"})
+	review(testforge.Colleague, sdk.ReviewStateRequestChanges, "Second")
 	dismissed := review(testforge.Stranger, sdk.ReviewStateRequestChanges, "No")
 	must(owner.DismissPullReview(site.Owner, site.Repo, 1, dismissed, sdk.DismissPullReviewOptions{Message: "Yes"}))
 	review(testforge.Developer, sdk.ReviewStatePending, "Unsent", sdk.CreatePullReviewComment{Path: "a.txt", NewLineNum: 1, Body: "Unsent"})
