@@ -26,6 +26,8 @@ type PullRequest struct {
 	Base   string `json:"base"`
 	// Commit is where the remote's branch last stood, as far as that has been pushed or taken in.
 	Commit string `json:"commit"`
+	// Moving is true from when a branch beneath has been merged until this one has been moved and pushed. Only then may a push rewrite it.
+	Moving bool `json:"moving,omitempty"`
 
 	// CI is about Commit. It is empty if no check has reported.
 	CI     CIState     `json:"ci,omitempty"`

@@ -57,7 +57,7 @@ func commands() []command {
 		runCommand(), newCommand(), listCommand(), logsCommand(), waitCommand(), killCommand(), retryCommand(), spawnCommand(),
 		pathCommand(), shellCommand(), warmCommand(),
 		inboxCommand(), approveCommand(), rejectCommand(), answerCommand(), replyCommand(), chatCommand(), workerCommand(),
-		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
+		reviewCommand(), verifyCommand(), updateCommand(), landCommand(), prCommand(), readyCommand(), doneCommand(), cleanCommand(), restoreCommand(),
 		commentCommand(), compareCommand(), conflictsCommand(),
 		planCommand(), startCommand(), statusCommand(), checkpointCommand(), explainCommand(), cleanupCommand(),
 		retroCommand(), historyCommand(), archiveDebtCommand(), docsCommand(),

@@ -38,3 +38,11 @@ func (w *world) facingChoice() {
 	w.Commit("Add a note", "NOTES.md", "# Notes\n\nOne.\n")
 	w.must(Update(w.ctx, w.user, w.task, UpdateOptions{Resolve: true}, RunOptions{}))
 }
+
+// finishedWithRemote has a finished task, whose target follows a branch on a remote that is no forge.
+func (w *world) finishedWithRemote() {
+	w.Git("init", "-q", "--bare", ".git/origin.git")
+	w.Git("remote", "add", "origin", ".git/origin.git")
+	w.Git("push", "-qu", "origin", "main")
+	w.finished()
+}

@@ -76,6 +76,13 @@ func taskOperations() []operation {
 		{name: "CleanTask", allowed: allButAgents, given: finished, do: onTaskWith(CleanTask, true)},
 		{name: "Restore", allowed: allButAgents, given: (*world).cleaned, do: onTask(Restore)},
 		{name: "Land", allowed: userAlone, given: finished, do: func(w *world, c *Caller) error { return only(Land(w.ctx, c, []string{w.task}, LandOptions{})) }},
+		{name: "Publish", allowed: userAlone, given: (*world).finishedWithRemote, do: func(w *world, c *Caller) error {
+			published, err := Publish(w.ctx, c, []string{w.task}, PullOptions{})
+			if err != nil {
+				return err
+			}
+			return published.Pulls[0].Err
+		}},
 		{name: "UndoLanding", allowed: userAlone, given: (*world).landed, do: with(UndoLanding, false)},
 		{name: "Update", allowed: userAlone, given: finished, do: func(w *world, c *Caller) error {
 			return only(Update(w.ctx, c, w.task, UpdateOptions{}, RunOptions{}))

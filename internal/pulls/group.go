@@ -1,0 +1,141 @@
+package pulls
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// group shares the publisher's tasks out among the branches to publish, parents first.
+// It returns an outcome for each pull request that has ended, and is left as it is.
+func (p *Publisher) group(ctx context.Context, inSprint map[state.TaskID]bool) (branches stack, ended []Outcome, err error) {
+	all, err := p.allBranches()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, id := range p.IDs {
+		task, err := p.task(id)
+		if err != nil {
+			return nil, nil, err
+		}
+		b := all.find(branchName(task))
+		outcome := Outcome{Action: Merged}
+		var refusal error
+		switch {
+		case b == nil, b.is(state.PullMerged) && p.hasNewWork(ctx, task):
+			branches = append(branches, &Branch{Tasks: []*state.Task{task}})
+			continue
+		case b.is(state.PullMerged):
+		case !b.is(state.PullClosed), p.lostItsBase(all, b), p.options.Force && !inSprint[id]:
+			if !slices.Contains(branches, b) {
+				branches = append(branches, b)
+			}
+			continue
+		case inSprint[id]:
+			outcome.Action = Closed
+		default:
+			refusal = state.Refuse("the pull request of task %s has been closed: %s", id, b.Pull().URL).
+				WithHint("reopen it there, or open a new one with 'git deckent pr %s --force'", id)
+		}
+		if !slices.ContainsFunc(ended, func(o Outcome) bool { return slices.Contains(o.Tasks, id) }) {
+			ended = append(ended, outcome.of(b, refusal))
+		}
+	}
+	if p.options.Single && len(branches) > 1 {
+		branches, err = joined(branches)
+	}
+	return branches, ended, err
+}
+
+// hasNewWork reports whether the task has changed since it was last published.
+func (p *Publisher) hasNewWork(ctx context.Context, task *state.Task) bool {
+	if task.State == state.Cleaned {
+		return false
+	}
+	look, err := p.Runner.Reviewer.Look(ctx, task)
+	return err != nil || task.Published == nil || look.Tree != task.Published.Tree // a landing says what the error means
+}
+
+// lostItsBase reports whether a closed pull request stood on a branch that was merged and deleted, for which a forge may close it.
+func (p *Publisher) lostItsBase(all stack, b *Branch) bool {
+	parent := all.find(b.Pull().Base)
+	return parent != nil && parent.is(state.PullMerged) && p.tips[parent.Name] == ""
+}
+
+// joined puts all tasks on one branch. That is the one that has a pull request, if one has.
+func joined(branches stack) (stack, error) {
+	one := new(Branch)
+	for _, b := range branches {
+		if isActive(b.Pull()) && one.Name != "" {
+			return nil, state.Refuse("the tasks have pull requests of their own, from %s and %s", one.Name, b.Name).
+				WithHint("leave out --single, or close all but one and add --force")
+		} else if isActive(b.Pull()) {
+			one.Name = b.Name
+		}
+		one.Tasks = append(one.Tasks, b.Tasks...)
+	}
+	one.Tasks = runner.InLandingOrder(one.Tasks)
+	return stack{one}, nil
+}
+
+// checkParents refuses tasks that are built on work for which no one branch can be the base.
+func (p *Publisher) checkParents(ctx context.Context, b *Branch) error {
+	all, err := p.allBranches()
+	if err != nil {
+		return err
+	}
+	needed, err := p.neededBy(ctx, b)
+	if err != nil {
+		return err
+	}
+	together := Branch{Tasks: runner.InLandingOrder(slices.Concat(needed, b.Tasks))}
+	id := b.Tasks[0].ID
+	var top *Branch
+	for _, task := range needed {
+		parent := all.find(branchName(task))
+		switch {
+		case parent == nil || parent.Pull() == nil:
+			return state.Refuse("task %s is built on %s, which has no pull request", id, task.ID).
+				WithHint("publish them together, with 'git deckent pr %s'", together.typed())
+		case parent.is(state.PullClosed):
+			return state.Refuse("task %s is built on %s, whose pull request has been closed", id, task.ID).
+				WithHint("reopen that, or open a new one with 'git deckent pr %s --force'", task.ID)
+		case p.isFork():
+			return state.Refuse("task %s is built on %s, and a fork's branch cannot be the base of a pull request", id, task.ID).
+				WithHint("run this again once that is merged, or put them in one pull request with 'git deckent pr %s --single'", together.typed())
+		case top == nil, all.standsOn(parent, top):
+			top = parent
+		case top != parent && !all.standsOn(top, parent):
+			return state.Refuse("task %s is built on both %s and %s, and a pull request has only one base", id, top.Name, parent.Name).
+				WithHint("run 'git deckent pr %s' again once one of them is merged", id)
+		}
+	}
+	return nil
+}
+
+// neededBy lists the tasks on other branches whose work the branch needs, and the target lacks.
+func (p *Publisher) neededBy(ctx context.Context, b *Branch) (needed []*state.Task, err error) {
+	seen := b.IDs()
+	for _, task := range b.Tasks {
+		for _, work := range task.Lineage.Needed() {
+			if work.Task == "" || slices.Contains(seen, work.Task) {
+				continue
+			}
+			seen = append(seen, work.Task)
+			parent, err := p.task(work.Task)
+			if err != nil {
+				return nil, err
+			}
+			if pull := parent.PullRequest; pull != nil && pull.State == state.PullMerged {
+				continue
+			} else if isActive(pull) {
+				needed = append(needed, parent)
+			} else if view := p.Runner.View(ctx, parent); !view.Landed && view.Size.Files > 0 {
+				needed = append(needed, parent)
+			}
+		}
+	}
+	return runner.InLandingOrder(needed), nil
+}

@@ -1,0 +1,142 @@
+package pulls
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// Update publishes the present work of a pull request's tasks. If there are trees, it publishes
+// only those tasks' work, and refuses unless each is at its tree.
+func (p *Publisher) Update(ctx context.Context, b *Branch, trees map[state.TaskID]string) (Outcome, error) {
+	if trees == nil {
+		p.asked = b.IDs()
+		defer func() { p.asked = nil }()
+	}
+	outcome, err := p.publish(ctx, b, trees)
+	return outcome.of(b, err), err
+}
+
+// publish takes one branch all the way. Each step looks at what is there, so a second run finishes what the first has left.
+func (p *Publisher) publish(ctx context.Context, b *Branch, trees map[state.TaskID]string) (outcome Outcome, err error) {
+	if err := p.reread(b); err != nil {
+		return outcome, err
+	}
+	if err := p.checkParents(ctx, b); err != nil {
+		return outcome, err
+	}
+	if err := p.chooseBranch(ctx, b); err != nil {
+		return outcome, err
+	}
+	before := p.tips[b.Name]
+	if err := p.CatchUp(ctx, b); err != nil {
+		return outcome, err
+	}
+	landing, err := p.land(ctx, b, trees)
+	if landing != nil {
+		outcome.Checks = landing.Checks
+		outcome.Concerns = landing.Concerns
+	}
+	if err != nil {
+		return outcome, err
+	}
+	if p.options.DryRun {
+		return p.foresee(ctx, b, landing)
+	}
+	if landing.After == "" {
+		outcome.Action = Empty
+		return outcome, nil
+	}
+
+	if err := p.reread(b); err != nil {
+		return outcome, err
+	}
+	if err := p.push(ctx, b); err != nil {
+		return outcome, err
+	}
+	outcome.Action, err = p.openOrDescribe(ctx, b, landing)
+	switch {
+	case outcome.Action != Unchanged || p.tips[b.Name] == before:
+	case p.Forge == nil:
+		outcome.Action = Pushed
+	default:
+		outcome.Action = Updated
+	}
+	return outcome, err
+}
+
+// land builds and checks the local branch. What could not be pushed never gets onto it.
+func (p *Publisher) land(ctx context.Context, b *Branch, trees map[state.TaskID]string) (*runner.Landing, error) {
+	names := namesOf(slices.DeleteFunc(b.IDs(), func(id state.TaskID) bool { return trees[id] == "" && !slices.Contains(p.asked, id) }))
+	options := runner.LandOptions{
+		Branch: b.Name, Squash: p.options.Squash, Force: p.options.Force, DryRun: p.options.DryRun,
+		ForPull: &runner.PullLanding{
+			Together: len(b.Tasks) > 1, Planned: p.planned,
+			Vet: func(ctx context.Context, tip string) error { return p.vet(ctx, b, tip) },
+		},
+	}
+	if trees == nil {
+		return p.Runner.Land(ctx, names, options)
+	}
+	options.Force = false
+	options.DryRun = true
+	shown, err := p.Runner.Land(ctx, names, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range shown.Tasks {
+		if task.Tree != trees[task.ID] {
+			return nil, state.Refuse("task %s has changed since its verdict, so it was not pushed", task.ID).
+				WithHint("read it with 'git deckent review %s', and publish it with 'git deckent pr %[1]s'", task.ID)
+		}
+	}
+	options.DryRun = false
+	options.Shown = shown
+	return p.Runner.Land(ctx, names, options)
+}
+
+// foresee says what would come of a planned landing, and pretends that it has, for the branches above it.
+func (p *Publisher) foresee(ctx context.Context, b *Branch, landing *runner.Landing) (Outcome, error) {
+	outcome := Outcome{Action: Unchanged, Concerns: landing.Concerns}
+	adds := slices.ContainsFunc(landing.Tasks, func(task runner.LandedTask) bool { return task.Method != "skip" })
+	if !adds && landing.Before == "" {
+		return Outcome{Action: Empty}, nil
+	}
+	if err := p.vetPlan(ctx, b, landing, adds); err != nil {
+		return outcome, err
+	}
+	changes := adds || landing.Before != p.tips[b.Name]
+	p.planned = append(p.planned, landing)
+	err := p.Record(b, func(record *state.PullRequest) { record.Base = p.baseName(landing.On) })
+	switch {
+	case err != nil:
+	case p.Forge != nil && b.Pull().Number == 0:
+		outcome.Action = Opened
+		outcome.Body, err = p.newBody(ctx, b, landing)
+	case changes && p.Forge == nil:
+		outcome.Action = Pushed
+	case changes:
+		outcome.Action = Updated
+	}
+	return outcome, err
+}
+
+// vetPlan is vet for commits that have not been made. It goes by the concerns of the tasks' reviews.
+func (p *Publisher) vetPlan(ctx context.Context, b *Branch, landing *runner.Landing, adds bool) error {
+	if start := cmp.Or(landing.Before, landing.Base); landing.Before != "" || landing.On == "" {
+		if err := p.vet(ctx, b, start); err != nil {
+			return err
+		}
+	}
+	var found []state.Concern
+	for _, concern := range landing.Concerns {
+		isSquashedAway := p.options.Squash && concern.Line == 0
+		if adds && concern.Kind == state.ConcernCredential && !isSquashedAway {
+			found = append(found, state.Concern{Text: cmp.Or(concern.Path, concern.Text)})
+		}
+	}
+	return p.refuseCredentials(b, found)
+}
