@@ -186,6 +186,7 @@ linters:
             - github.com/git-deckent/git-deckent/internal/memo
             - github.com/git-deckent/git-deckent/internal/pattern
             - github.com/git-deckent/git-deckent/internal/obstacle
+            - github.com/git-deckent/git-deckent/internal/inert
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
@@ -207,6 +208,7 @@ linters:
             - github.com/git-deckent/git-deckent/internal/git/
             - github.com/git-deckent/git-deckent/internal/landed
             - github.com/git-deckent/git-deckent/internal/obstacle
+            - github.com/git-deckent/git-deckent/internal/inert
             - github.com/git-deckent/git-deckent/state
             - github.com/git-deckent/git-deckent/review
             - github.com/git-deckent/git-deckent/worktree
