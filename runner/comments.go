@@ -125,7 +125,7 @@ func (r *Runner) ReplyComments(ctx context.Context, id state.TaskID, text string
 // are the numbered ones. With nil it sends whichever there are.
 func (r *Runner) ReplyShownComments(ctx context.Context, id state.TaskID, numbers []int, text string, options RunOptions) (*state.Task, error) {
 	var sending []state.Comment
-	job := &state.Job{}
+	var job *state.Job
 	_, err := r.sendReply(ctx, id, options, func(task *state.Task) (*state.Job, error) {
 		sending = UnsentComments(task)
 		isNumbered := func(comment state.Comment, number int) bool { return comment.ID == number }
@@ -135,8 +135,7 @@ func (r *Runner) ReplyShownComments(ctx context.Context, id state.TaskID, number
 		if len(sending) == 0 {
 			return nil, state.Refuse("task %s has no comment to send", id).WithHint("add one with 'git deckent comment %s FILE:LINE TEXT'", id)
 		}
-		job.Prompt = prompt.Comments(sending, text)
-		job.Reply = text
+		job = &state.Job{Prompt: prompt.Comments(sending, text), Reply: text}
 		if len(job.Prompt) > MaxPrompt {
 			return nil, state.Refuse("the comments and the text come to more than %d MiB", MaxPrompt>>20).
 				WithHint("shorten the text, or remove some of the comments that 'git deckent comment %s' lists", id)

@@ -216,7 +216,7 @@ func (r *Runner) startSupervisor(task *state.Task, options RunOptions, job *stat
 	if err != nil {
 		return nil, err
 	}
-	job.RunID = state.NewRunID(task.ID)
+	job.RunID = cmp.Or(job.RunID, state.NewRunID(task.ID))
 	job.TaskID = task.ID
 	job.From = task.State
 	job.RunsBefore = len(task.Runs)

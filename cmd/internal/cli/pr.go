@@ -28,12 +28,16 @@ func prCommand() command {
 			boolFlag("squash", "make one commit per task"),
 			boolFlag("force", "publish a NO_GO task or what looks like a credential, and replace a closed pull request"),
 			boolFlag("dry-run", "print the plan", "n"),
-		}, permissionFlags()),
+		}, syncFlags(), permissionFlags()),
 	}
 }
 
 func runPull(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
 	switch {
+	case in.anyOn("sync", "watch"):
+		return runPullSync(ctx, c, in, out)
+	case in.on("detach") || in.flags.IsSet("interval"):
+		return usage("--detach goes with --sync, and --interval with --watch")
 	case readPermissions(in) != (state.Permissions{}):
 		return usage("only with --sync or --watch does 'pr' run an agent")
 	case in.flags.IsSet("remote") && in.flags.String("remote") == "":

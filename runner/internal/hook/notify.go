@@ -73,6 +73,12 @@ func (n *Notifier) Ended(sprint *state.Sprint, detail string) {
 	n.start(notice{Event: event, SprintID: sprint.ID, Message: fmt.Sprintf("%s is %s: %s", sprint.ID, event, detail)})
 }
 
+// Pull tells of a pull request that has begun to wait for the user.
+func (n *Notifier) Pull(task *state.Task) {
+	pull := task.PullRequest
+	n.start(notice{Event: "pull_request", TaskID: task.ID, Message: fmt.Sprintf("pull request #%d waits for you: %s", pull.Number, pull.Waiting)})
+}
+
 func (n *Notifier) start(what notice) {
 	if n != nil {
 		n.sending.Go(func() { n.send(what) })
