@@ -109,7 +109,7 @@ func (c *client) readLog(ctx context.Context, path string) (string, error) {
 	}
 	var end joblog.End
 	if _, err := io.Copy(&end, response.Body); err != nil {
-		return "", fmt.Errorf("read a log: %w: %w", forge.ErrUnreachable, err)
+		return "", explain(response, err, c.base.String())
 	}
 	return end.String(), nil
 }

@@ -27,13 +27,17 @@ func explain(response *sdk.Response, err error, subject string) error {
 	}
 	switch statusOf(response) {
 	case 0, http.StatusOK, http.StatusCreated:
-		return fmt.Errorf("ask Gitea about %s: %w", subject, err)
+		return state.Refuse("Gitea's answer about %s cannot be read: %s", subject, reasonOf(err)).
+			WithHint("run the same command again later").
+			Because(forge.ErrUnreachable)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return state.Refuse("Gitea does not let your login do this in %s: %s", subject, reasonOf(err)).
 			WithHint(tokenHint).
 			Because(forge.ErrLogin)
 	case http.StatusNotFound:
-		return state.Refuse("Gitea has no %s, or hides it from your login", subject).Because(state.ErrNotFound)
+		return state.Refuse("Gitea has no %s, or hides it from your login", subject).
+			WithHint("check the remote with 'git remote -v'; a private repository needs a login that may read it").
+			Because(state.ErrNotFound)
 	default:
 		return state.Refuse("Gitea refused a request about %s: %s", subject, reasonOf(err))
 	}
@@ -48,7 +52,6 @@ func statusOf(response *sdk.Response) int {
 }
 
 // isHidden reports whether an explained error means that the user may not see a thing, or that it is not there.
-// A login that the HTTP client found to be refused is of the same kind, but fails the requests that must succeed too.
 func isHidden(err error) bool {
 	return errors.Is(err, forge.ErrLogin) || errors.Is(err, state.ErrNotFound)
 }
