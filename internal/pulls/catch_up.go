@@ -1,11 +1,9 @@
 package pulls
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
@@ -14,8 +12,11 @@ import (
 // CatchUp takes in what others have pushed to the branch. If the branch beneath it has been merged,
 // it moves this one and those above it, and pushes them. It publishes no new work.
 func (p *Publisher) CatchUp(ctx context.Context, b *Branch) error {
-	if err := p.reread(b); err != nil || !isActive(b.Pull()) || p.options.DryRun {
+	if err := p.reread(b); err != nil || !isActive(b.Pull()) {
 		return err
+	}
+	if p.options.DryRun {
+		return p.foreseeCatchUp(ctx, b)
 	}
 	if err := p.TakeIn(ctx, b); err != nil {
 		return err
@@ -41,57 +42,6 @@ func (p *Publisher) NeedsMove(ctx context.Context, b *Branch) (bool, error) {
 	return err == nil && (on != b.on() || b.Pull().Moving), err
 }
 
-// TakeIn takes in what others have pushed to the branch, as it was fetched. It pushes nothing.
-func (p *Publisher) TakeIn(ctx context.Context, b *Branch) error {
-	return p.takeIn(ctx, b, p.tips[b.Name], b.hasAny(p.asked))
-}
-
-// takeIn makes the local branch and its tasks hold the commit. With resolve, a conflict is left in a task as markers.
-func (p *Publisher) takeIn(ctx context.Context, b *Branch, commit string, resolve bool) error {
-	known := b.Pull()
-	local, err := p.localTip(ctx, b.Name)
-	if err != nil {
-		return err
-	} else if local == "" {
-		return state.Refuse("the branch %s has been pushed, and is gone here", b.Name).
-			WithHint("start a new pull request with 'git deckent pr %s --force', and close the old one", b.typed())
-	}
-	if commit == "" || commit == known.Commit && known.Moving {
-		return nil
-	}
-	isHeld, err := p.Runner.Repo.IsAncestor(ctx, commit, local)
-	if err != nil {
-		return err
-	}
-	change := new(runner.BranchChange)
-	if !isHeld {
-		change, err = p.Runner.TakeIn(ctx, runner.TakeInOptions{Branch: b.Name, Commit: commit, Known: known.Commit, Resolve: resolve})
-		if err != nil {
-			return err
-		}
-	}
-	if len(change.Commits) > 0 {
-		p.Runner.Notice(state.Say("took in %d commit(s) that others pushed to %s", len(change.Commits), b.Name))
-	}
-	err = p.Record(b, func(record *state.PullRequest) {
-		if record.Commit != commit {
-			record.CI = ""
-		}
-		record.Commit = commit
-	})
-	return cmp.Or(err, refuseConflicts(b, change.Tasks))
-}
-
-func refuseConflicts(b *Branch, updates []runner.Updated) error {
-	for _, updated := range updates {
-		if len(updated.Conflicts) > 0 {
-			return state.Refuse("what others pushed to %s conflicts with task %s, which now has conflicts in %s", b.Name, updated.Task.ID, strings.Join(updated.Conflicts, ", ")).
-				WithHint("resolve them, as with 'git deckent reply %s \"Resolve the conflicts\"', and then run 'git deckent pr %[1]s'", updated.Task.ID)
-		}
-	}
-	return nil
-}
-
 // wantedOn returns the branch on which this one is to stand, or "" for the target. A merged one hands it on to its own base.
 func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string, error) {
 	on := b.on()
@@ -100,10 +50,8 @@ func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string,
 		if parent == nil { // its tasks have gone on to another pull request
 			return "", nil
 		}
-		if isActive(parent.Pull()) && !p.fresh[on] {
-			if _, err := p.Read(ctx, parent); err != nil {
-				return "", err
-			}
+		if err := p.readOnce(ctx, parent); err != nil {
+			return "", err
 		}
 		if !parent.is(state.PullMerged) {
 			break
@@ -115,7 +63,12 @@ func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string,
 
 // move rebuilds a branch on another, with those above it, and pushes each that has moved.
 func (p *Publisher) move(ctx context.Context, b *Branch, on string, above stack) error {
-	moving := append(stack{b}, above...)
+	for _, one := range above {
+		if err := p.readOnce(ctx, one); err != nil {
+			return err
+		}
+	}
+	moving := slices.DeleteFunc(append(stack{b}, above...), func(one *Branch) bool { return !isActive(one.Pull()) })
 	for _, one := range moving {
 		if err := p.readyToMove(ctx, one); err != nil {
 			return err
@@ -127,21 +80,30 @@ func (p *Publisher) move(ctx context.Context, b *Branch, on string, above stack)
 		}
 	}
 	p.progress("moving %s onto %s", b.Name, p.baseName(on))
-	isAsked := b.hasAny(p.asked)
-	changes, failure := p.Runner.MoveBranch(ctx, runner.MoveOptions{Branch: b.Name, On: on, Force: isAsked && p.options.Force, Unattended: !isAsked})
+	allAsked := !slices.ContainsFunc(moving, func(one *Branch) bool { return !one.hasAny(p.asked) })
+	options := runner.MoveOptions{Branch: b.Name, On: on, Force: allAsked && p.options.Force, Unattended: !b.hasAny(p.asked)}
+	changes, failure := p.Runner.MoveBranch(ctx, options)
 	if failure != nil && !isListed(changes, b) {
 		return failure
 	}
 	for _, one := range moving {
-		if failure != nil && !isListed(changes, one) {
-			continue // it stays marked, and its own turn will meet the failure
+		err := failure
+		if failure == nil || isListed(changes, one) {
+			err = p.pushMoved(ctx, one)
 		}
-		err := p.pushMoved(ctx, one)
 		if err != nil && (one == b || isGeneral(err)) {
 			return err
 		}
+		p.noteNotMoved(one, err)
 	}
 	return nil
+}
+
+// noteNotMoved tells of a failure to move a branch that was not named. One that was meets the failure in its own turn.
+func (p *Publisher) noteNotMoved(b *Branch, err error) {
+	if err != nil && !b.hasAny(p.asked) {
+		p.Runner.Notice(state.Say("%s was not moved: %v; 'git deckent pr %s' tries again", b.Name, err, b.typed()))
+	}
 }
 
 func isListed(changes []runner.BranchChange, b *Branch) bool {

@@ -3,6 +3,7 @@ package pulls
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/internal/git/messages"
 	"github.com/git-deckent/git-deckent/internal/inert"
@@ -16,6 +17,7 @@ func (p *Publisher) chooseBranch(ctx context.Context, b *Branch) error {
 		return err
 	}
 	if !keep {
+		b.Tasks = slices.DeleteFunc(b.Tasks, func(task *state.Task) bool { return !slices.Contains(p.asked, task.ID) })
 		b.Name, err = p.freeName(ctx, b)
 		return err
 	}
@@ -40,14 +42,16 @@ func (p *Publisher) canKeep(ctx context.Context, b *Branch) (bool, error) {
 	}
 	isPushed := p.tips[b.Name] != ""
 	switch {
-	case local == "":
-		return isActive(b.Pull()) && !p.options.Force, nil // catching up refuses it
+	case local == "": // taking in makes it again, or refuses
+		return isActive(b.Pull()) && (!p.options.Force || !p.isLost(b, local)), nil
 	case b.Pull() != nil && b.Pull().Remote == p.Head.Name:
 		return true, nil
 	case isPushed:
 		if isOurs, err := p.isOurs(ctx, b, local); err != nil || !isOurs {
 			return false, err
 		}
+	case p.vet(ctx, b, local) != nil: // nothing can be taken off this branch, and a new one is vetted as it is built
+		return false, nil
 	}
 	acting, err := p.actingCommit(ctx, b, local)
 	if err != nil || acting == "" || p.options.Force {

@@ -109,7 +109,7 @@ func (p *Publisher) checkParents(ctx context.Context, b *Branch) error {
 			top = parent
 		case top != parent && !all.standsOn(top, parent):
 			return state.Refuse("task %s is built on both %s and %s, and a pull request has only one base", id, top.Name, parent.Name).
-				WithHint("run 'git deckent pr %s' again once one of them is merged", id)
+				WithHint("run 'git deckent pr %s' again once they are merged", id)
 		}
 	}
 	return nil

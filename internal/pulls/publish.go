@@ -139,15 +139,14 @@ func (p *Publisher) catchUpRelatives(ctx context.Context) error {
 		if merged.find(b.on()) == nil || b.hasAny(p.IDs) || !isActive(b.Pull()) {
 			continue
 		}
-		_, err := p.Read(ctx, b)
+		err := p.readOnce(ctx, b)
 		if err == nil {
 			err = p.CatchUp(ctx, b)
 		}
 		if isGeneral(err) {
 			return err
-		} else if err != nil {
-			p.Runner.Notice(state.Say("%s was not moved: %v; 'git deckent pr %s' tries again", b.Name, err, b.typed()))
 		}
+		p.noteNotMoved(b, err)
 	}
 	return nil
 }

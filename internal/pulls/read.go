@@ -16,6 +16,7 @@ func (p *Publisher) Read(ctx context.Context, b *Branch) (*forge.Pull, error) {
 		return nil, nil
 	}
 	if p.Forge == nil || known.Number == 0 {
+		p.fresh[b.Name] = true
 		return nil, p.noticeLanding(ctx, b)
 	}
 	pull, err := p.Forge.Pull(ctx, known.Number)
@@ -31,6 +32,14 @@ func (p *Publisher) Read(ctx context.Context, b *Branch) (*forge.Pull, error) {
 	}
 	p.fresh[b.Name] = true
 	return pull, p.recordPull(b, pull)
+}
+
+// readOnce reads an active pull request, unless that has been done since the last fetch.
+func (p *Publisher) readOnce(ctx context.Context, b *Branch) (err error) {
+	if isActive(b.Pull()) && !p.fresh[b.Name] {
+		_, err = p.Read(ctx, b)
+	}
+	return err
 }
 
 func (p *Publisher) recordPull(b *Branch, pull *forge.Pull) error {

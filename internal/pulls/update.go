@@ -1,7 +1,6 @@
 package pulls
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -27,6 +26,9 @@ func (p *Publisher) publish(ctx context.Context, b *Branch, trees map[state.Task
 	}
 	if err := p.checkParents(ctx, b); err != nil {
 		return outcome, err
+	}
+	if trees != nil && !isActive(b.Pull()) {
+		return outcome, state.Refuse("the pull request of %s is no longer open", b.Name).WithHint("open a new one with 'git deckent pr %s'", b.typed())
 	}
 	if err := p.chooseBranch(ctx, b); err != nil {
 		return outcome, err
@@ -96,47 +98,4 @@ func (p *Publisher) land(ctx context.Context, b *Branch, trees map[state.TaskID]
 	options.DryRun = false
 	options.Shown = shown
 	return p.Runner.Land(ctx, names, options)
-}
-
-// foresee says what would come of a planned landing, and pretends that it has, for the branches above it.
-func (p *Publisher) foresee(ctx context.Context, b *Branch, landing *runner.Landing) (Outcome, error) {
-	outcome := Outcome{Action: Unchanged, Concerns: landing.Concerns}
-	adds := slices.ContainsFunc(landing.Tasks, func(task runner.LandedTask) bool { return task.Method != "skip" })
-	if !adds && landing.Before == "" {
-		return Outcome{Action: Empty}, nil
-	}
-	if err := p.vetPlan(ctx, b, landing, adds); err != nil {
-		return outcome, err
-	}
-	changes := adds || landing.Before != p.tips[b.Name]
-	p.planned = append(p.planned, landing)
-	err := p.Record(b, func(record *state.PullRequest) { record.Base = p.baseName(landing.On) })
-	switch {
-	case err != nil:
-	case p.Forge != nil && b.Pull().Number == 0:
-		outcome.Action = Opened
-		outcome.Body, err = p.newBody(ctx, b, landing)
-	case changes && p.Forge == nil:
-		outcome.Action = Pushed
-	case changes:
-		outcome.Action = Updated
-	}
-	return outcome, err
-}
-
-// vetPlan is vet for commits that have not been made. It goes by the concerns of the tasks' reviews.
-func (p *Publisher) vetPlan(ctx context.Context, b *Branch, landing *runner.Landing, adds bool) error {
-	if start := cmp.Or(landing.Before, landing.Base); landing.Before != "" || landing.On == "" {
-		if err := p.vet(ctx, b, start); err != nil {
-			return err
-		}
-	}
-	var found []state.Concern
-	for _, concern := range landing.Concerns {
-		isSquashedAway := p.options.Squash && concern.Line == 0
-		if adds && concern.Kind == state.ConcernCredential && !isSquashedAway {
-			found = append(found, state.Concern{Text: cmp.Or(concern.Path, concern.Text)})
-		}
-	}
-	return p.refuseCredentials(b, found)
 }

@@ -73,12 +73,15 @@ func printPublication(ctx context.Context, c *ops.Caller, out *printer, publishe
 			out.print(style.Bold(string(concern.ID)) + " " + show.Concern(style, concern.Concern))
 		}
 	}
+	hasAny := func(action string) bool {
+		return slices.ContainsFunc(published.Pulls, func(outcome ops.PullOutcome) bool { return string(outcome.Action) == action })
+	}
 	switch {
 	case published.DryRun:
 		out.say("this would happen if the checks pass; nothing has changed")
-	case slices.ContainsFunc(published.Pulls, func(outcome ops.PullOutcome) bool { return outcome.Action == "pushed" }):
+	case hasAny("pushed"):
 		out.note("the remote is on no known forge, so open the pull requests there yourself")
-	case slices.ContainsFunc(published.Pulls, func(outcome ops.PullOutcome) bool { return outcome.Action == "opened" }):
+	case hasAny("opened") && !hasAny("failed"):
 		out.hint("bring failed CI and reviewers' comments back with 'git deckent pr --sync'")
 	}
 }
