@@ -119,7 +119,7 @@ func (p *Publisher) allBranches() (all stack, err error) {
 		b := all.find(name)
 		b.Tasks = append(b.Tasks, task)
 	}
-	slices.SortStableFunc(all, slices.Clone(all).byHeight)
+	all.sort()
 	return all, nil
 }
 

@@ -27,4 +27,11 @@ func (s stack) above(parent *Branch) stack {
 	return slices.DeleteFunc(slices.Clone(s), func(b *Branch) bool { return !isActive(b.Pull()) || !s.standsOn(b, parent) })
 }
 
-func (s stack) byHeight(a, b *Branch) int { return len(s.beneath(a)) - len(s.beneath(b)) }
+// sort puts each branch after those on which it stands.
+func (s stack) sort() {
+	heights := map[*Branch]int{}
+	for _, b := range s {
+		heights[b] = len(s.beneath(b))
+	}
+	slices.SortStableFunc(s, func(a, b *Branch) int { return heights[a] - heights[b] })
+}
