@@ -36,9 +36,6 @@ type LandOptions struct {
 	OnlyNew, Again bool
 	// ForPull is set if Branch is to be pushed for a pull request. No message then mentions anyone or closes an issue.
 	ForPull *PullLanding
-
-	// rebuild builds Branch afresh from the named tasks, which rewrites it.
-	rebuild bool
 }
 
 // PullLanding is what a landing for a pull request can ask for besides.

@@ -13,7 +13,7 @@ import (
 
 // placeOnBranch works out what the branch stands on. It returns the tasks less those that stay on a branch beneath it.
 func (r *Runner) placeOnBranch(ctx context.Context, tasks []*state.Task, options LandOptions, result *Landing) (*land.Place, []*state.Task, error) {
-	placer := land.Placer{Reviewer: r.Reviewer, Request: options.request(), Rebuild: options.rebuild}
+	placer := land.Placer{Reviewer: r.Reviewer, Request: options.request()}
 	if pull := options.ForPull; pull != nil {
 		placer.Together = pull.Together
 		for _, earlier := range pull.Planned {

@@ -25,6 +25,9 @@ func FindMade(ctx context.Context, reviewer *review.Reviewer, name string) (*Bra
 	if err != nil || made == nil {
 		return nil, err
 	}
+	if kept, err := reviewer.Repo.ExistingCommits(ctx, []string{made.First}); err != nil || len(kept) == 0 {
+		return nil, err
+	}
 	if holds, err := reviewer.Repo.IsAncestor(ctx, made.First, ref.ID); err != nil || !holds {
 		return nil, err
 	}

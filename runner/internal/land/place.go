@@ -16,14 +16,14 @@ type Placer struct {
 	Request Request
 	// Planned has the branches that dry runs would make or move, oldest first.
 	Planned []Branch
-	// Together puts every named task on the branch. Rebuild sets aside all that the branch holds.
-	Together, Rebuild bool
+	// Together puts every named task on the branch.
+	Together bool
 }
 
 // Place is a branch other than the target, and what it stands on.
 type Place struct {
 	*review.Reviewer
-	// Tip is empty for a new branch. Made is nil then, and for one that is rebuilt.
+	// Tip is empty for a new branch, and Made nil.
 	Name, Tip string
 	Made      *state.MadeBranch
 	// Newest is the commit of the target to build on.
@@ -128,10 +128,6 @@ func (p Placer) open(ctx context.Context, target string) (*Place, error) {
 		return nil, state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
 	}
 	place.Tip = branch.Tip
-	if p.Rebuild {
-		return place, nil
-	}
-
 	place.Made = &branch.MadeBranch
 	for _, id := range branch.Tasks {
 		task, err := p.Store.Task(id)

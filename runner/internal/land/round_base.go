@@ -54,6 +54,10 @@ func (p *Place) baseWasDropped(ctx context.Context, fork string) (bool, error) {
 	if p.Made.Base == "" || p.Made.Base == fork {
 		return false, nil
 	}
+	// The user may have reset the branch to before it took that base in.
+	if holds, err := p.Repo.IsAncestor(ctx, p.Made.Base, p.Tip); err != nil || !holds {
+		return false, err
+	}
 	return p.Repo.IsAncestor(ctx, fork, p.Made.Base)
 }
 
