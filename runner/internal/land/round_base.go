@@ -88,7 +88,7 @@ func (p *Place) checkDrop(ctx context.Context, request Request, looks []*review.
 	return nil
 }
 
-// holderOfOldBase names a branch that still has the commits which the base has dropped, or returns "".
+// holderOfOldBase names an unmerged branch that still has the commits which the base has dropped, or returns "".
 func (p *Place) holderOfOldBase(ctx context.Context) (string, error) {
 	_, ground := p.ground()
 	if onTarget, err := p.finder().BuiltOnUpstream(ctx, p.Made.Base, ground, p.Newest); err != nil || onTarget {
@@ -100,6 +100,10 @@ func (p *Place) holderOfOldBase(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if holds, err := p.Repo.IsAncestor(ctx, p.Made.Base, tips[0]); err != nil || !holds {
+		return "", err
+	}
+	// Its later rounds may have replaced that work before it was merged.
+	if merged, err := (Branch{Tip: tips[0]}).mergedInto(ctx, p.finder(), ground); err != nil || merged {
 		return "", err
 	}
 	return name, nil
