@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -43,24 +44,25 @@ type forgeAction struct {
 
 func (f *scriptForge) actions() map[string]forgeAction {
 	return map[string]forgeAction{
-		"issue":      {3, 3, f.openIssue},
-		"label":      {3, 3, func(a []string) error { return f.site.Label(a[0], f.number(a[1]), a[2]) }},
-		"issue-open": {1, 1, f.issueIsOpen},
-		"pulls":      {0, 0, f.printPulls},
-		"edit":       {3, 3, func(a []string) error { return f.site.EditBody(a[0], f.number(a[1]), f.text(a[2])) }},
-		"comment":    {3, 4, f.comment},
-		"review":     {4, 4, func(a []string) error { return f.site.Review(a[0], f.number(a[1]), a[2], f.text(a[3])) }},
-		"ci":         {3, 4, func(a []string) error { return f.site.Report(f.number(a[0]), a[1], a[2], f.text(argumentAt(a, 3))) }},
-		"merge":      {2, 3, f.merge},
-		"close":      {1, 1, func(a []string) error { return f.site.Close(testforge.Colleague, f.number(a[0])) }},
-		"protect":    {1, 1, func(a []string) error { return f.site.Protect(a[0]) }},
-		"fork":       {2, 2, func(a []string) error { return f.fork(a[0], a[1]) }},
-		"clone":      {2, 2, func(a []string) error { return f.clone(a[0], a[1]) }},
-		"down":       {0, 0, cannotFail(f.proxy.Down)},
-		"up":         {0, 0, cannotFail(f.proxy.Up)},
-		"fail":       {2, 3, f.fail},
-		"drop":       {1, 1, func(a []string) error { return f.proxy.Drop(a[0]) }},
-		"requests":   {0, 1, f.requests},
+		"issue":        {3, 3, f.openIssue},
+		"label":        {3, 3, func(a []string) error { return f.site.Label(a[0], f.number(a[1]), a[2]) }},
+		"issue-open":   {1, 1, f.issueIsOpen},
+		"await-closed": {1, 1, f.awaitClosed},
+		"pulls":        {0, 0, f.printPulls},
+		"edit":         {3, 3, func(a []string) error { return f.site.EditBody(a[0], f.number(a[1]), f.text(a[2])) }},
+		"comment":      {3, 4, f.comment},
+		"review":       {4, 4, func(a []string) error { return f.site.Review(a[0], f.number(a[1]), a[2], f.text(a[3])) }},
+		"ci":           {3, 4, func(a []string) error { return f.site.Report(f.number(a[0]), a[1], a[2], f.text(argumentAt(a, 3))) }},
+		"merge":        {2, 3, f.merge},
+		"close":        {1, 1, func(a []string) error { return f.site.Close(testforge.Colleague, f.number(a[0])) }},
+		"protect":      {1, 1, func(a []string) error { return f.site.Protect(a[0]) }},
+		"fork":         {2, 2, func(a []string) error { return f.fork(a[0], a[1]) }},
+		"clone":        {2, 2, func(a []string) error { return f.clone(a[0], a[1]) }},
+		"down":         {0, 0, cannotFail(f.proxy.Down)},
+		"up":           {0, 0, cannotFail(f.proxy.Up)},
+		"fail":         {2, 3, f.fail},
+		"drop":         {1, 1, func(a []string) error { return f.proxy.Drop(a[0]) }},
+		"requests":     {0, 1, f.requests},
 	}
 }
 
@@ -103,6 +105,16 @@ func (f *scriptForge) issueIsOpen(args []string) error {
 	f.ts.Check(err)
 	if !open {
 		return fmt.Errorf("issue %s is closed", args[0])
+	}
+	return nil
+}
+
+// awaitClosed is for an issue that a commit closes, which Gitea does in the background.
+func (f *scriptForge) awaitClosed(args []string) error {
+	for deadline := time.Now().Add(2 * time.Minute); f.issueIsOpen(args) == nil; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("issue %s stays open", args[0])
+		}
 	}
 	return nil
 }

@@ -81,7 +81,8 @@ func (g *Gitea) Review(login string, pull int, decision, text string) error {
 }
 
 func (g *Gitea) submit(login string, pull int, review gitea.CreatePullReviewOptions) (err error) {
-	if review.CommitID, err = g.newestCommit(pull); err != nil {
+	review.CommitID, err = g.newestCommit(pull)
+	if err != nil {
 		return err
 	}
 	_, _, err = g.As(login).CreatePullReview(g.Owner, g.Repo, int64(pull), review)

@@ -113,7 +113,8 @@ func (s *giteaServer) start(dir string) error {
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "USER=gitea", "GOGC=400"}
 	cmd.Stdout = output
 	cmd.Stderr = output
-	if s.lifeline, err = cmd.StdinPipe(); err != nil {
+	s.lifeline, err = cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	if err := cmd.Start(); err != nil {

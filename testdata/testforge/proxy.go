@@ -81,7 +81,8 @@ func (p *Proxy) Drop(pattern string) error { return p.add(pattern, fault{done: t
 func (p *Proxy) add(pattern string, f fault) (err error) {
 	method, path, _ := strings.Cut(pattern, " ")
 	f.method = method
-	if f.path, err = regexp.Compile(path); err != nil {
+	f.path, err = regexp.Compile(path)
+	if err != nil {
 		return err
 	}
 	p.mutex.Lock()
