@@ -31,7 +31,7 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	switch {
 	case !slices.Contains([]string{"structured", "ai", "auto"}, mode):
 		return nil, state.Refuse("there is no planning mode %s", mode).WithHint("choose structured, ai or auto")
-	case mode == "structured", mode == "auto" && document.Headed:
+	case mode == "structured", mode == "auto" && (document.Headed || document.Listed):
 		p, err = structuredPlan(document, settings)
 	default:
 		p, err = b.modelPlan(ctx, document, settings, known, &spent, warned)

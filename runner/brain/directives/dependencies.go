@@ -19,6 +19,7 @@ type reference struct {
 var numberRange = lazyPattern(`^(?:\pL+ )?\d+(?:-\d\d?| -+ (?:\pL+ )?\d+)$`)
 
 func (d *draft) applyDependencies(e entry, r *report) (saysMore bool) {
+	d.statesDependencies = true
 	items, saysMore := listItems(e.values())
 	for _, item := range items {
 		if numberRange().MatchString(fold(item)) {

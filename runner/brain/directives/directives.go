@@ -1,5 +1,6 @@
 // Package directives reads DIRECTIVES.md, the Markdown file in which a person
-// writes the goal, the tasks and the shared rules of a sprint.
+// writes the goal, the tasks and the shared rules of a sprint. It also reads a
+// list of checkboxes, and Task Master's JSON.
 //
 // It works on bytes alone. Whether a model, skill, persona or check exists is
 // for the caller to decide.
@@ -9,6 +10,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/runner/brain/internal/tasklist"
 )
 
 // MaxBytes is the size of the largest file that is parsed.
@@ -26,8 +30,9 @@ type Document struct {
 	Rules    string    // everything outside the tasks, as Markdown
 	Tasks    []Task    // in written order
 	Headed   bool      // the tasks came from task headings, not from a plain list
+	Listed   bool      // the tasks came from checkboxes, or from Task Master's JSON
 	Warnings []Problem // in line order
-	Digest   string    // SHA-256 of Text, in hex
+	Digest   string    // SHA-256 of Text, and of the tag that was read, in hex
 	Text     string    // the decoded file, with \n line ends
 	WhyEmpty string    // why there is no task; empty when there is one
 	Blank    bool      // there is no task, and no goal that a model could plan
@@ -58,29 +63,52 @@ type Task struct {
 
 // Parse reads a DIRECTIVES.md saved as UTF-8, or as UTF-16 with a byte order
 // mark. A file with no task is valid. Any error is an [*Error].
-func Parse(data []byte) (*Document, error) {
+func Parse(data []byte) (*Document, error) { return ParseTag(data, "") }
+
+// ParseTag is [Parse], but prefers that tag if the file is Task Master's JSON.
+func ParseTag(data []byte, tag string) (*Document, error) {
 	var r report
 	text := decode(data, &r)
 	if err := r.err(); err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256([]byte(text))
-	doc := &Document{Text: text, Digest: hex.EncodeToString(sum[:])}
+	doc := &Document{Text: text, Digest: digestOf(text)}
+	if tasklist.IsJSON(text) {
+		doc.readJSON(tag, &r)
+	} else {
+		doc.readMarkdown(&r)
+	}
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	doc.Warnings = byLine(r.warnings)
+	return doc, nil
+}
 
+func digestOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+func (doc *Document) readMarkdown(r *report) {
 	var lines []line
-	doc.Title, lines = cutTitle(readLines(text, &r))
-	sections, shared := headedSections(lines, &r)
+	doc.Title, lines = cutTitle(readLines(doc.Text, r))
+	if !slices.ContainsFunc(lines, startsTask) && slices.ContainsFunc(lines, startsBox) {
+		doc.readBoxes(lines, r)
+		return
+	}
+	sections, shared := headedSections(lines, r)
 	headed := len(sections) > 0
 	doc.Goal = statedGoal(shared)
 	if !headed {
-		sections, shared = listedSections(shared, &r)
+		sections, shared = listedSections(shared, r)
 	}
 	if len(sections) > maxTasks {
-		r.fail(sections[maxTasks].line, "more than %d tasks: split them over several sprints", maxTasks)
-		return nil, r.err()
+		r.failTooMany(sections[maxTasks].line)
+		return
 	}
 
-	doc.Tasks = readTasks(sections, &r)
+	doc.Tasks = readTasks(sections, r)
 	doc.Rules = markdown(shared)
 	if len(doc.Tasks) == 0 {
 		doc.Goal = cmp.Or(doc.Goal, firstParagraph(shared))
@@ -88,16 +116,34 @@ func Parse(data []byte) (*Document, error) {
 	doc.Goal = shortGoal(cmp.Or(doc.Goal, goalInTitle(doc.Title)))
 	if len(doc.Tasks) > 0 {
 		doc.Headed = headed
-		warnOfSharedLabels(shared, &r)
+		warnOfSharedLabels(shared, r)
+		warnOfSharedBoxes(shared, r)
 	} else {
 		doc.Blank = !statesGoal(shared)
 		doc.WhyEmpty = whyEmpty(doc)
 	}
-	if err := r.err(); err != nil {
-		return nil, err
+}
+
+func (doc *Document) readBoxes(lines []line, r *report) {
+	list := readChecklist(doc.Title, lines, r)
+	doc.Goal = shortGoal(cmp.Or(statedGoal(list.general), goalInTitle(doc.Title)))
+	doc.Rules = markdown(list.notes)
+	doc.setListed(list.tasks(r))
+	warnOfNotes(list.notes, r)
+	warnOfSharedBoxes(list.notes, r)
+	if !list.hasIDs {
+		warnOfSharedLabels(list.notes, r)
 	}
-	doc.Warnings = byLine(r.warnings)
-	return doc, nil
+}
+
+// setListed takes a list that has nothing left to do for blank, so that no agent plans it again.
+func (doc *Document) setListed(tasks []Task) {
+	doc.Tasks = tasks
+	doc.Listed = len(tasks) > 0
+	if !doc.Listed {
+		doc.Blank = true
+		doc.WhyEmpty = "none of the tasks that it lists is open"
+	}
 }
 
 func whyEmpty(doc *Document) string {

@@ -143,13 +143,17 @@ func TestFilledTemplateLeaksNoGuidance(t *testing.T) {
 
 func TestPlainList(t *testing.T) {
 	doc := parse(t, "Tidy up.\n\n- [ ] Rename the cart\n  Keep the URL.\n  - Files: cart.go\n- [x] Done already\n"+
-		"- **Add search**\n  - Depends on: 1\n\n## Quality Rules\n- No new packages\n")
+		"- [ ] **Add search**\n  - Depends on: 1\n\n## Quality Rules\n- No new packages\n")
 	assert.False(t, doc.Headed)
 	assert.Equal(t, "Tidy up.\n\n## Quality Rules\n- No new packages", doc.Rules)
 	assert.Equal(t, []directives.Task{
 		{Number: 1, Line: 3, Title: "Rename the cart", Description: "Keep the URL.", FilesWrite: []string{"cart.go"}},
 		{Number: 3, Line: 7, Title: "Add search", DependsOn: []int{1}},
 	}, doc.Tasks)
+
+	doc = parse(t, "- Rename the cart\n- **Add search**\n  - Depends on: 1\n\n## Quality Rules\n- No new packages\n")
+	assert.False(t, doc.Listed)
+	assert.Equal(t, []directives.Task{{Number: 1, Line: 1, Title: "Rename the cart"}, {Number: 2, Line: 2, Title: "Add search", DependsOn: []int{1}}}, doc.Tasks)
 
 	doc = parse(t, "## Why\n- It is slow\n## Tasks\n5. Profile\n7. Cache\n")
 	assert.Equal(t, []directives.Task{{Number: 5, Line: 4, Title: "Profile"}, {Number: 7, Line: 5, Title: "Cache"}}, doc.Tasks)

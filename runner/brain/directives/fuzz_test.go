@@ -15,7 +15,7 @@ import (
 
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
-		shop(f), directives.Template("en"), directives.Template("tr"),
+		shop(f), directives.Template("en"), directives.Template("tr"), specKit, kiro, taskMaster,
 		"- a\n\t- Files: `b c`, {d,e}.go (new)\n2. f\n   ```\n", "\xff\xfe-\x00 \x00a\x00", "a <!-- b\nc --> `<!--`\n",
 	} {
 		f.Add([]byte(seed))

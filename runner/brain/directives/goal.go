@@ -3,6 +3,8 @@ package directives
 import (
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/brain/internal/tasklist"
 )
 
 // maxGoal is how many characters of a goal are kept.
@@ -62,9 +64,4 @@ func firstParagraph(lines []line) string {
 
 func goalInTitle(title string) string { return fileName().ReplaceAllString(title, "") }
 
-func shortGoal(goal string) string {
-	if runes := []rune(goal); len(runes) > maxGoal {
-		return string(runes[:maxGoal-1]) + "…"
-	}
-	return goal
-}
+func shortGoal(goal string) string { return tasklist.Shorten(goal, maxGoal) }

@@ -12,6 +12,8 @@ type section struct {
 	position     int // among the items of a plain list
 	title        string
 	body         []line
+	// lenient reads a label with a wrong value as prose, since it may not be meant for us.
+	lenient bool
 }
 
 // taskHeading is what a heading says about being a task.
@@ -58,6 +60,8 @@ func cutTitle(lines []line) (title string, rest []line) {
 	return title, lines
 }
 
+func startsTask(l line) bool { return (l.level == 2 || l.level == 3) && readHeading(l.heading()).valid }
+
 // headedSections splits lines into the tasks under task headings and the rest.
 func headedSections(lines []line, r *report) (sections []section, shared []line) {
 	open := 0 // the level of the task being read, or 0 outside one
@@ -68,7 +72,7 @@ func headedSections(lines []line, r *report) (sections []section, shared []line)
 			h := readHeading(l.heading())
 			inside := open > 0 && l.level > open
 			switch {
-			case h.valid && (l.level == 2 || l.level == 3):
+			case startsTask(l):
 				sections = append(sections, section{number: h.number, line: l.number, title: h.title})
 				shared = append(trimEnds(shared), line{})
 				open = l.level

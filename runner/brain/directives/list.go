@@ -75,16 +75,11 @@ func itemLength(lines []line) int {
 func listedSection(item []line, r *report) (s section, ok bool) {
 	first := item[0]
 	s = section{line: first.number, body: dedent(item[1:])}
-	if lab := readLabel(first); lab.kind != notLabel && !lab.kind.isProse() {
-		r.fail(first.number, "%s is in no task: indent it below its task, or add a task heading above it", lab.name)
+	if refuseLoneLabel(first, r) {
 		return s, false
 	}
 	s.title, _ = cutBullet(first.trimmed())
-	if strings.HasPrefix(fold(s.title), "[x]") {
-		r.warn(first.number, "this item is ticked off, so it is not planned")
-		return s, false
-	}
-	s.title = unbold(strings.TrimSpace(strings.TrimPrefix(s.title, "[ ]")))
+	s.title = unbold(strings.TrimSpace(s.title))
 	if h := readHeading(s.title); h.valid {
 		s.number = h.number
 		s.title = h.title
@@ -92,6 +87,16 @@ func listedSection(item []line, r *report) (s section, ok bool) {
 		s.number, _ = strconv.Atoi(m[1]) // a dash gives 0: no written number
 	}
 	return s, true
+}
+
+// refuseLoneLabel reports whether a top-level item is a label, which is an error.
+func refuseLoneLabel(l line, r *report) bool {
+	lab := readLabel(l)
+	if lab.kind == notLabel || lab.kind.isProse() {
+		return false
+	}
+	r.fail(l.number, "%s is in no task: indent it below its task, or add a task heading above it", lab.name)
+	return true
 }
 
 // numberByPosition counts the items, unless each has a number of its own:

@@ -10,6 +10,8 @@ type draft struct {
 	Task
 	references     []reference
 	criteria, noGo []string
+	// statesDependencies is set by a Dependencies label, even one that says "none".
+	statesDependencies bool
 }
 
 func readTasks(sections []section, r *report) []Task {
@@ -45,10 +47,12 @@ func readTask(s section, r *report) draft {
 	d := draft{Task: Task{Number: s.number, Line: s.line, Title: s.title}}
 	var prose []line
 	for _, e := range readEntries(s.body) {
-		if !e.taken {
+		if !e.taken && !s.lenient {
 			warnOfStrayLabels(e.lines, r)
 		}
-		if !e.taken || d.apply(e, r) {
+		isProse := !e.taken || s.lenient && !d.canApply(e, r)
+		// In another tool's list, "Dependencies" may name libraries.
+		if isProse || d.apply(e, r) || s.lenient && e.kind == dependsLabel {
 			prose = append(prose, e.lines...)
 		}
 	}
@@ -63,6 +67,17 @@ func readTask(s section, r *report) draft {
 		*list = unique(*list)
 	}
 	return d
+}
+
+// canApply tries a label on a copy, and warns if its value is wrong.
+func (d *draft) canApply(e entry, r *report) bool {
+	var problems report
+	trial := *d
+	trial.apply(e, &problems)
+	for _, problem := range problems.errors {
+		r.warn(problem.Line, "this is read as prose, because as a label it is wrong: %s", problem.Message)
+	}
+	return len(problems.errors) == 0
 }
 
 // apply sets what a label says. It reports whether the label says more than
