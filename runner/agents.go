@@ -42,9 +42,13 @@ func ChooseAgent(settings *config.Config, asked string) (string, error) {
 // workerOf returns the name and the program of the worker that a brief asks for.
 func workerOf(settings *config.Config, brief state.Brief) (string, config.Agent, error) {
 	if len(brief.Command) > 0 {
-		return filepath.Base(brief.Command[0]), config.Agent{Protocol: "command", Command: brief.Command}, nil
+		program := config.Agent{Protocol: "command", Command: brief.Command}
+		return filepath.Base(brief.Command[0]), program, checkMayReadIssue(brief, program)
 	}
 	name, err := InstalledAgent(settings, brief.Agent)
+	if err == nil {
+		err = checkMayReadIssue(brief, settings.Agents[name])
+	}
 	return name, settings.Agents[name], err
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ func (r *Runner) dependenciesOf(task *state.Task) (dependencies []prompt.Depende
 			continue
 		}
 		dependency := prompt.Dependency{ID: id, Title: earlier.Title, Summary: r.summaryOf(earlier)}
+		if earlier.Issue != nil { // its title is outside text
+			dependency.Title = fmt.Sprintf("issue #%d", earlier.Issue.Number)
+		}
 		if result, err := r.Store.Result(id); err == nil {
 			dependency.Files = result.FilesChanged
 		}

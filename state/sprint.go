@@ -73,6 +73,8 @@ type Sprint struct {
 	// they say to every task.
 	Digest string `json:"digest"`
 	Rules  string `json:"rules,omitempty"`
+	// Source is set if it was planned from something other than DIRECTIVES.md.
+	Source *PlanSource `json:"source,omitempty"`
 	// ModelSettings identifies the settings by which the tasks were given their models.
 	ModelSettings string `json:"modelSettings,omitempty"`
 	// Warnings are those that planning and starting it gave.
@@ -110,6 +112,14 @@ type Sprint struct {
 	ActiveMs    int64     `json:"activeMs,omitempty"`
 	StartedAt   time.Time `json:"startedAt,omitzero"`
 	CompletedAt time.Time `json:"completedAt,omitzero"`
+}
+
+// PlanSource is what a sprint was planned from.
+type PlanSource struct {
+	// Name is for people.
+	Name string `json:"name"`
+	// File is an absolute path. It is empty for what cannot be read again, such as a pipe or a forge's issues.
+	File string `json:"file,omitempty"`
 }
 
 // Checkpoint is a point at which a sprint waits for the user.

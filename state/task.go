@@ -104,6 +104,8 @@ type Brief struct {
 
 	// Issue is set if the description is the text of an issue.
 	Issue *Issue `json:"issue,omitempty"`
+	// Addition is what the user added to that text, in their own words.
+	Addition string `json:"addition,omitempty"`
 
 	// Number is what the directives or the planner call the task.
 	Number int `json:"number,omitempty"`

@@ -74,7 +74,7 @@ func (b *Brain) checkLaunch(options StartOptions) error {
 	if err != nil || options.SprintID == "" {
 		return err
 	}
-	document, settings := b.readPlanInputs()
+	document, settings := b.readPlanInputs(latest)
 	return b.requireShownPlan(options.SprintID, latest, document, settings)
 }
 

@@ -34,15 +34,11 @@ func (b *Brain) whyOutdated(plan *state.Sprint, document *directives.Document, s
 }
 
 // readPlanInputs reads what a plan would be made from now. It gives no notice, and nil for what cannot be read.
-func (b *Brain) readPlanInputs() (document *directives.Document, settings *config.Config) {
-	text, _ := b.Directives() // what cannot be read is not what was planned
-	if parsed, err := directives.Parse([]byte(text)); err == nil {
-		document = parsed
-	}
+func (b *Brain) readPlanInputs(plan *state.Sprint) (document *directives.Document, settings *config.Config) {
 	if loaded, err := config.Load(b.runner.Home); err == nil {
 		settings = loaded
 	}
-	return document, settings
+	return b.readQuietly(plan), settings
 }
 
 // requireShownPlan refuses unless starting would run the plan with that id, as it is stored.

@@ -22,6 +22,8 @@ type PlanOptions struct {
 	DryRun bool
 	// Only cuts a dry run down as [StartOptions] would.
 	Only []int
+	// AsStart makes a dry run show what [Brain.Start] would run, which may be a waiting plan of another file.
+	AsStart bool
 	// Quiet leaves out the notices that only say what is under way, for a caller who reads them afterwards.
 	Quiet bool
 }
@@ -29,6 +31,7 @@ type PlanOptions struct {
 // plan is a sprint that has no number yet. Its briefs name each other by ids in sprint 0.
 type plan struct {
 	document     *directives.Document
+	source       *state.PlanSource
 	mode         string
 	briefs       []state.Brief
 	state        state.State
@@ -52,9 +55,16 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 		}
 	}
 	warned := &warnings{runner: b.runner, quiet: options.Quiet}
-	document, err := b.readDirectives(options.File, warned)
+	var waiting *state.Sprint
+	if options.DryRun && options.AsStart {
+		waiting, _ = b.Latest() // a damaged sprint does not keep a file from being shown
+	}
+	document, file, err := b.readToStart(options.File, waiting, warned)
 	if err != nil {
 		return nil, err
+	}
+	if isWithoutText(document) {
+		return b.previewStored(ctx, waiting, options.Only)
 	}
 	b.CatchUp(ctx)
 	b.runner.Notice(b.resumableWarnings(false)...)
@@ -65,6 +75,11 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 	if err != nil {
 		return nil, err
 	}
+	plan.source = b.sourceOf(file)
+	return b.showOrStore(ctx, plan, options)
+}
+
+func (b *Brain) showOrStore(ctx context.Context, plan *plan, options PlanOptions) (*Sprint, error) {
 	if options.Draft {
 		plan.state = state.Draft
 	}

@@ -21,6 +21,7 @@ func (b *Brain) readDirectives(file string, warned *warnings) (*directives.Docum
 		return nil, err
 	}
 	name := cmp.Or(file, DirectivesFile)
+	check := dryRunOf(file)
 	if file == "" {
 		file = findFile(b.runner.Home, DirectivesFile)
 	}
@@ -31,9 +32,9 @@ func (b *Brain) readDirectives(file string, warned *warnings) (*directives.Docum
 	} else if err != nil {
 		return nil, state.Refuse("%v", err).Because(err).WithHint("name a Markdown file, or none for %s", DirectivesFile)
 	}
-	document, err := directives.Parse(data)
+	document, err := parseFile(file, data)
 	if err != nil {
-		return nil, state.Refuse("%s: %v", name, err).Because(err).WithHint("fix the file, then check it with 'git deckent plan --dry-run'")
+		return nil, state.Refuse("%s: %v", name, err).Because(err).WithHint("fix the file, then check it with '%s'", check)
 	}
 	for _, warning := range document.Warnings {
 		warned.give(state.Say("%s: %v", name, warning))
@@ -42,6 +43,14 @@ func (b *Brain) readDirectives(file string, warned *warnings) (*directives.Docum
 		return nil, noTasks(name, document)
 	}
 	return document, nil
+}
+
+// dryRunOf is the command that shows how a file is read.
+func dryRunOf(file string) string {
+	if strings.ContainsAny(file, ` '"$&;()`) {
+		file = "FILE" // it would have to be quoted, inside a hint's own quotes
+	}
+	return strings.TrimSpace("git deckent plan --dry-run " + file)
 }
 
 func noTasks(name string, document *directives.Document) error {

@@ -46,6 +46,7 @@ func (b *Brain) Run(ctx context.Context, options StartOptions) (*Sprint, error) 
 
 // Start plans the directives, unless a plan of them is waiting, and hands the
 // sprint to a process of its own. It returns once that process has taken over.
+// Without a file, it takes a waiting plan whatever that was made from.
 // Starting a draft confirms it.
 func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint, error) {
 	if err := b.runner.OutsideRun("start"); err != nil {
@@ -64,10 +65,11 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 		return nil, err
 	}
 	warned := &warnings{runner: b.runner}
-	document, err := b.readDirectives(options.File, warned)
+	document, file, err := b.readToStart(options.File, latest, warned)
 	if err != nil {
 		return nil, err
 	}
+	options.File = file
 	if !options.Again && !b.waitsFor(latest, document) { // a new plan of the same directives counts as --again
 		if err := b.refuseRepeat(document, options.Only); err != nil {
 			return nil, err

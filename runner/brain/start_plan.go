@@ -70,11 +70,16 @@ func (b *Brain) upToDatePlan(ctx context.Context, document *directives.Document,
 		mode = cmp.Or(mode, latest.PlanningMode)
 	}
 
+	if isWithoutText(document) {
+		return nil, state.Refuse("the plan would have to be made again, and its source cannot be read from here").
+			WithHint("repeat the 'git deckent plan' command that made it, and start without --mode")
+	}
 	plan, err := b.makePlan(ctx, document, settings, mode, warned)
 	b.recordPlanning(ctx, document, err)
 	if err != nil {
 		return nil, err
 	}
+	plan.source = b.sourceOf(options.File)
 	_, tasks := plan.records(0, "")
 	if _, err := b.runnable(tasks, settings, options.Only); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ func (p *plan) records(number int, home string) (*state.Sprint, []*state.Task) {
 	sprint := &state.Sprint{
 		ID: state.SprintID(number), Number: number, Title: titleOf(p.document), Goal: p.document.Goal,
 		Status: state.SprintPlanning, Phase: state.PhasePlan,
-		PlanningMode: p.mode, Digest: p.document.Digest, Rules: p.document.Rules, Home: home,
+		PlanningMode: p.mode, Digest: p.document.Digest, Rules: p.document.Rules, Source: p.source, Home: home,
 		Reasoning: p.reasoning, ContextLines: p.contextLines, PlanUsage: p.usage,
 		ModelSettings: p.models, Warnings: p.warnings,
 	}
@@ -56,7 +56,20 @@ func (b *Brain) preview(ctx context.Context, p *plan, only []int) (*Sprint, erro
 		return nil, err
 	}
 	sprint, tasks := p.records(max(last, b.files(b.runner.Home).LastSprintNumber())+1, b.runner.Home)
-	tasks, err = chosen(tasks, only)
+	return b.viewChosen(ctx, sprint, tasks, only)
+}
+
+// previewStored shows the chosen tasks of a plan that waits.
+func (b *Brain) previewStored(ctx context.Context, sprint *state.Sprint, only []int) (*Sprint, error) {
+	tasks, err := b.store.Tasks(sprint.TaskIDs)
+	if err != nil {
+		return nil, err
+	}
+	return b.viewChosen(ctx, sprint, tasks, only)
+}
+
+func (b *Brain) viewChosen(ctx context.Context, sprint *state.Sprint, tasks []*state.Task, only []int) (*Sprint, error) {
+	tasks, err := chosen(tasks, only)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +90,7 @@ func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*
 		_, again := p.records(latest.Number, b.runner.Home)
 		if b.waitsFor(latest, p.document) && slices.EqualFunc(stored, again, samePlanned) {
 			return b.store.EditSprint(latest.ID, func(s *state.Sprint) {
+				s.Source = p.source
 				s.ModelSettings = p.models
 				s.Warnings = p.warnings
 			})

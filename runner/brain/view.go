@@ -34,7 +34,7 @@ type Sprint struct {
 	Abandoned    bool               `json:"abandoned,omitempty"`
 	// DurationMs is how long it has worked so far.
 	DurationMs int64 `json:"durationMs"`
-	// Outdated means that it has not started, and that planning the DirectivesFile
+	// Outdated means that it has not started, and that planning its file
 	// now might give other tasks. WhyOutdated gives the reason.
 	Outdated    bool   `json:"outdated,omitempty"`
 	WhyOutdated string `json:"whyOutdated,omitempty"`
@@ -63,7 +63,7 @@ func (b *Brain) View(ctx context.Context, sprint *state.Sprint) (*Sprint, error)
 	view.SpentBudget = spentBudget(sprint, tasks)
 	if sprint.Status == state.SprintPlanning {
 		view.Resumable = b.Resumable()
-		document, settings := b.readPlanInputs()
+		document, settings := b.readPlanInputs(sprint)
 		view.WhyOutdated = b.whyOutdated(sprint, document, settings)
 		view.Outdated = view.WhyOutdated != ""
 		// This one is not stored, since it can end while the plan waits.

@@ -45,7 +45,7 @@ func (b *Brain) SetDirectives(content string) (*WrittenDirectives, error) {
 		return nil, err
 	}
 	written, _ := outlineOf(content)
-	return written, nil
+	return written, b.preferDirectives()
 }
 
 func errLongDirectives() error {

@@ -49,6 +49,9 @@ func Worker(task *state.Task, context Context) string {
 
 // statement is the task itself. What the user typed stays as it is.
 func statement(task *state.Task) string {
+	if task.Issue != nil {
+		return issueStatement(task)
+	}
 	if task.SprintID == "" {
 		return task.Description
 	}

@@ -16,9 +16,11 @@ func planCommand() command {
 	return command{
 		name: "plan", group: groupSprints, args: "[FILE]", most: 1,
 		summary: "turn DIRECTIVES.md into tasks, and start none",
+		details: "FILE may also be a list of checkboxes, such as a TODO.md or the tasks.md of spec-kit or Kiro, or Task Master's tasks.json.",
 		example: "plan --dry-run",
 		flags: []cli.Flag{
 			modeFlag(),
+			stringFlag("issues", "plan the open issues with this `LABEL` that someone with write access wrote or labelled"),
 			boolFlag("dry-run", "show the plan without storing it", "n"),
 			boolFlag("draft", "leave the tasks as drafts, which nothing runs until they are confirmed"),
 			boolFlag("confirm", "confirm the drafts of the waiting plan"),
@@ -29,14 +31,20 @@ func planCommand() command {
 
 func runPlan(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
 	mode, err := readMode(in)
-	if err = cmp.Or(err, in.excludes("confirm", "draft", "dry-run")); err != nil {
+	if err = cmp.Or(err, in.excludes("confirm", "draft", "dry-run", "issues"), in.excludes("issues", "mode")); err != nil {
 		return err
 	}
 	var sprint *ops.Sprint
-	if in.on("confirm") {
+	options := ops.PlanOptions{File: in.optionalArg(), Mode: mode, Draft: in.on("draft"), DryRun: in.on("dry-run")}
+	switch {
+	case in.on("confirm"):
 		sprint, err = ops.ConfirmPlan(ctx, c, "")
-	} else {
-		sprint, err = ops.Plan(ctx, c, ops.PlanOptions{File: in.optionalArg(), Mode: mode, Draft: in.on("draft"), DryRun: in.on("dry-run")})
+	case !in.flags.IsSet("issues"):
+		sprint, err = ops.Plan(ctx, c, options)
+	case options.File != "":
+		return usage("--issues and a FILE do not go together")
+	default:
+		sprint, err = ops.PlanIssues(ctx, c, in.flags.String("issues"), options)
 	}
 	if err != nil {
 		return err

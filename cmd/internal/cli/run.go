@@ -19,6 +19,7 @@ func runCommand() command {
 		example: `run "Fix the login bug" --scope src/auth`,
 		flags: slices.Concat([]cli.Flag{
 			stringFlag("title", "call the task `TEXT`, not by the prompt's first line"),
+			stringFlag("issue", "take the issue `NUMBER`, or its address, as the task; a PROMPT adds to it"),
 			listFlag("agent", "run the agent `NAME`; several, as in codex,claude, run as rivals"),
 			&cli.IntFlag{Name: "attempts", Value: 1, Usage: "run `N` rivals of each agent on one baseline, and compare them"},
 			stringFlag("model", "ask for `MODEL`: opus, sonnet, haiku or the agent's own name for one"),
@@ -46,6 +47,7 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 	asked = readOrigin(in)
 	asked.Title = in.flags.String("title")
 	asked.Model = in.flags.String("model")
+	asked.Issue = in.flags.String("issue")
 	asked.Here = in.on("here")
 	asked.Command = in.program
 	if agents := in.list("agent"); len(agents) > 0 {
@@ -65,7 +67,11 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 	switch {
 	case err != nil:
 		return asked, err
-	case len(asked.Command) == 0 && strings.TrimSpace(asked.Prompt) == "":
+	case in.flags.IsSet("issue") && asked.Issue == "":
+		return asked, usage("--issue needs the number of an issue")
+	case len(asked.Command) > 0 && asked.Issue != "":
+		return asked, usage("--issue and a COMMAND after -- do not go together: an issue is outside text, for an agent to read")
+	case len(asked.Command) == 0 && asked.Issue == "" && strings.TrimSpace(asked.Prompt) == "":
 		return asked, usage("'run' needs a PROMPT, or a COMMAND after --")
 	case len(asked.Command) > 0 && asked.Agent != "":
 		return asked, usage("--agent and a COMMAND after -- do not go together")

@@ -15,7 +15,7 @@ func startCommand() command {
 	return command{
 		name: "start", group: groupSprints, everyday: true, args: "[FILE]", most: 1, run: runStart,
 		summary: "run the tasks of DIRECTIVES.md side by side, in worktrees",
-		details: "--base also takes a sprint, to build on its passing tasks.\nThe sprint outlives this terminal. Ctrl-C pauses it: running workers finish, and no more begin.",
+		details: "After 'plan FILE' or 'plan --issues', it runs that plan.\n--base also takes a sprint, to build on its passing tasks.\nThe sprint outlives this terminal. Ctrl-C pauses it: running workers finish, and no more begin.",
 		example: "start",
 		flags: append(slices.Concat(startingPointFlags(), permissionFlags()), modeFlag(),
 			listFlag("only", "run only the tasks with these `NUMBERS`, and what they depend on"),
@@ -39,7 +39,7 @@ func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error
 	case err != nil:
 		return err
 	case in.on("dry-run"):
-		sprint, err := ops.Plan(ctx, c, ops.PlanOptions{File: options.File, Mode: options.Mode, Only: options.Only, DryRun: true})
+		sprint, err := ops.Plan(ctx, c, ops.PlanOptions{File: options.File, Mode: options.Mode, Only: options.Only, DryRun: true, AsStart: true})
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,8 @@ type NewTask struct {
 	Scope []string
 	// Command is a program to run in place of an agent. Only the terminal may name one.
 	Command []string
+	// Issue is the number or the address of an issue that is the task. Prompt then adds to it. Only the terminal may name one.
+	Issue string
 
 	// Base, Target, From, After and WithChanges are as in [runner.Origin].
 	Base, Target, From string
@@ -47,12 +49,15 @@ func (c *Caller) prepare(ctx context.Context, needed access, asked NewTask) (*ru
 	brief.Scope = state.Scope{Directories: folders, FilesWrite: files}
 	r, after, err := c.findAll(ctx, needed, asked.After)
 	origin.After = after
+	if err == nil && asked.Issue != "" {
+		brief, err = withIssue(ctx, r, brief, asked)
+	}
 	return r, brief, origin, err
 }
 
 func (c *Caller) checkNewTask(asked NewTask) error {
 	switch {
-	case len(asked.Command) > 0:
+	case len(asked.Command) > 0, asked.Issue != "":
 		return onlyTerminal.check(c.role)
 	case c.role != Terminal && !modelName.MatchString(asked.Model):
 		return invalid("%q is not the name of a model", asked.Model)
@@ -63,7 +68,7 @@ func (c *Caller) checkNewTask(asked NewTask) error {
 }
 
 func checkHasPrompt(asked NewTask) error {
-	if strings.TrimSpace(asked.Prompt) == "" && len(asked.Command) == 0 {
+	if strings.TrimSpace(asked.Prompt) == "" && len(asked.Command) == 0 && asked.Issue == "" {
 		return invalid("the prompt is empty").WithHint("say what the task is to do")
 	}
 	return nil

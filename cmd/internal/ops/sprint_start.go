@@ -62,6 +62,11 @@ func Plan(ctx context.Context, c *Caller, options PlanOptions) (*Sprint, error) 
 	}
 	options.Quiet = c.role != Terminal // all others get their notices with the result
 	view, err := b.Plan(ctx, options)
+	return c.describePlan(ctx, view, options, err)
+}
+
+// describePlan takes the outcome of planning.
+func (c *Caller) describePlan(ctx context.Context, view *brain.Sprint, options PlanOptions, err error) (*Sprint, error) {
 	if err != nil && CodeOf(err) != errcode.Busy && CodeOf(err) != errcode.Untrusted {
 		return nil, recoded{err, errcode.PlanningFailed}
 	}

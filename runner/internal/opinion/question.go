@@ -46,6 +46,7 @@ func (r Round) question(ctx context.Context, reviewer string, change change) (st
 		}
 	}
 	section("The task", strings.Join(slices.Compact([]string{task.Title, task.Description}), "\n\n"))
+	section("What the user added", task.Addition)
 	section("Done when", task.GoNoGo.GoCriteria)
 	section("Not acceptable", task.GoNoGo.NoGoCriteria)
 	section("Acceptable debt", task.GoNoGo.TechDebtAcceptable)
