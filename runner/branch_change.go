@@ -125,13 +125,3 @@ func (b *publishedBranch) carryOut(ctx context.Context, change *land.Change, fol
 	}
 	return result, nil
 }
-
-// firstConflict returns the first of the followings that has a conflict, or nil.
-func firstConflict(followings []land.Following) *land.Following {
-	for _, following := range followings {
-		if following.After != nil && len(following.After.Conflicted) > 0 {
-			return &following
-		}
-	}
-	return nil
-}

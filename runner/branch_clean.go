@@ -25,7 +25,7 @@ func (r *Runner) cleanBranches(ctx context.Context, named []state.TaskID, result
 		return err
 	}
 	for _, made := range records {
-		isNew := slices.ContainsFunc(result.Cleaned, func(task CleanedTask) bool { return slices.Contains(made.Tasks, task.ID) })
+		isNew := slices.ContainsFunc(made.Tasks, result.hasCleaned)
 		if !isNew && (len(named) > 0 || !slices.ContainsFunc(made.Tasks, r.isCleaned)) {
 			continue
 		}
@@ -36,7 +36,7 @@ func (r *Runner) cleanBranches(ctx context.Context, named []state.TaskID, result
 			continue
 		}
 		cleaned := CleanedBranch{Name: branch.Name, Commit: branch.Tip}
-		err = r.cleanBranch(ctx, branch, result.DryRun)
+		err = r.cleanBranch(ctx, branch.Name, result)
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
@@ -50,21 +50,25 @@ func (r *Runner) cleanBranches(ctx context.Context, named []state.TaskID, result
 	return nil
 }
 
+func (c *Cleanup) hasCleaned(id state.TaskID) bool {
+	return slices.ContainsFunc(c.Cleaned, func(task CleanedTask) bool { return task.ID == id })
+}
+
 func (r *Runner) isCleaned(id state.TaskID) bool {
 	task, err := r.Store.Task(id)
 	return err == nil && task.State == state.Cleaned
 }
 
 // cleanBranch removes a branch that holds nothing but merged work. Its tip stays under a ref of each of its tasks.
-func (r *Runner) cleanBranch(ctx context.Context, found *land.Branch, dryRun bool) error {
-	branch, err := r.openPublished(ctx, found.Name)
+func (r *Runner) cleanBranch(ctx context.Context, name string, result *Cleanup) error {
+	branch, err := r.openPublished(ctx, name)
 	if err != nil {
 		return err
 	}
-	if err := branch.checkAllMerged(ctx); err != nil {
+	if err := branch.checkAllMerged(ctx, result); err != nil {
 		return err
 	}
-	if err := (land.Mover{Repo: r.Repo, Store: r.Store}).Guard(ctx, branch.Branch, branch.tip, ""); err != nil || dryRun {
+	if err := (land.Mover{Repo: r.Repo, Store: r.Store}).Guard(ctx, branch.Branch, branch.tip, ""); err != nil || result.DryRun {
 		return err
 	}
 
@@ -87,7 +91,7 @@ func (r *Runner) cleanBranch(ctx context.Context, found *land.Branch, dryRun boo
 }
 
 // checkAllMerged says what the branch holds that has not been merged, or returns nil.
-func (b *publishedBranch) checkAllMerged(ctx context.Context) error {
+func (b *publishedBranch) checkAllMerged(ctx context.Context, result *Cleanup) error {
 	finder := landed.Finder{Repo: b.Repo}
 	allLanded := true
 	for _, task := range b.Tasks {
@@ -99,7 +103,7 @@ func (b *publishedBranch) checkAllMerged(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !hasLanded && b.CanFollow(task) {
+		if !hasLanded && b.CanFollow(task) && !result.hasCleaned(task.ID) {
 			return state.Refuse("task %s is on it, and has work that %s lacks", task.ID, task.Target)
 		}
 		allLanded = allLanded && hasLanded

@@ -115,3 +115,22 @@ func TestMoveOntoBranchBeneath(t *testing.T) {
 	m.assertShows("f: -1 +a -5 +b", "origin/main", "one", parent)
 	m.assertShows("z: +z", "one", "three", top)
 }
+
+func TestMoveStopsAtConflictAbove(t *testing.T) {
+	m := newTeam(t)
+	_, child := m.stack()
+	top := m.task(child, "f", lines("a 2 3 4 b 6 7 8 z"))
+	top.Commit("Top")
+	m.publish("three", top)
+	m.colleagueCommits("main", "f", lines("1 2 3 4 5 6 7 8 m"))
+	m.squash("one")
+
+	changes, err := m.tryMove("two", "")
+	require.ErrorContains(t, err, "three has not moved")
+	require.Len(t, changes, 1)
+	_, err = m.Update(t.Context(), top.id, true)
+	require.NoError(t, err)
+	top.Write("f", lines("a 2 3 4 b 6 7 8 mz"))
+	m.move("three", "two")
+	m.assertShows("f: -m +mz", "two", "three", top)
+}

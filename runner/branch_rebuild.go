@@ -41,8 +41,8 @@ func (m *branchMove) carryOut(ctx context.Context) (*BranchChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	if conflict := firstConflict(followings); conflict != nil {
-		return nil, m.rebuild.Conflict(conflict.Look.Task.ID, conflict.After.Conflicted)
+	if i := slices.IndexFunc(followings, land.Following.Conflicts); i >= 0 {
+		return nil, m.rebuild.Conflict(followings[i].Look.Task.ID, followings[i].After.Conflicted)
 	}
 	if len(goal.Fresh) > 0 {
 		carried, err := m.builder.Gitlinks.Carry(ctx, land.Made([]string{tip}))

@@ -107,7 +107,8 @@ func (b *publishedBranch) takeIntoTasks(ctx context.Context, change *land.Change
 	if err != nil {
 		return nil, err
 	}
-	if conflict := firstConflict(followings); conflict != nil {
+	if i := slices.IndexFunc(followings, land.Following.Conflicts); i >= 0 {
+		conflict := followings[i]
 		task := conflict.Look.Task
 		if !resolve {
 			return nil, state.Refuse("what others have pushed to %s conflicts with task %s in %s, so nothing has changed", b.Branch, task.ID, land.Names(conflict.After.Conflicted)).

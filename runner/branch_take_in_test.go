@@ -56,6 +56,12 @@ func TestTakeInWithConflict(t *testing.T) {
 	assert.Equal(t, []string{"x"}, m.takeIn("topic").Tasks[0].Conflicts)
 	assert.Regexp(t, "theirs\n=======\nmine\n", task.Read("x"))
 	require.ErrorContains(t, m.land("topic", task), "unresolved conflicts")
+
+	// To go back is not to choose the task's side.
+	_, err = m.UndoUpdate(t.Context(), task.id)
+	require.NoError(t, err)
+	require.ErrorContains(t, m.land("topic", task), "conflicts with other work on topic")
+	assert.Equal(t, []string{"x"}, m.takeIn("topic").Tasks[0].Conflicts)
 	task.Write("x", "both\n")
 	m.publish("topic", task)
 	m.assertShows("x: +both y: +y", "origin/main", "topic", task)

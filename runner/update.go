@@ -141,7 +141,11 @@ func (r *Runner) UndoUpdate(ctx context.Context, id state.TaskID) (*state.Task, 
 		if err != nil {
 			return nil, err
 		}
-		return land.Updater{Reviewer: r.Reviewer}.Apply(ctx, look, task.Lineage.Update.Before)
+		updater := land.Updater{Reviewer: r.Reviewer}
+		if err := updater.ForgetConflicting(ctx, task); err != nil {
+			return nil, err
+		}
+		return updater.Apply(ctx, look, task.Lineage.Update.Before)
 	})
 }
 

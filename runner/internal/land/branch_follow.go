@@ -18,6 +18,9 @@ type Following struct {
 	Landing state.LandedWork
 }
 
+// Conflicts reports whether the task is left with conflicts.
+func (f Following) Conflicts() bool { return f.After != nil && len(f.After.Conflicted) > 0 }
+
 // Follow works out how each of the looks follows the change. It changes nothing; conflicts are in a standing's Conflicted.
 func (f Follower) Follow(ctx context.Context, change *Change) ([]Following, error) {
 	var all []Following

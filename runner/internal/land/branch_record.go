@@ -42,7 +42,7 @@ func (f Follower) Apply(ctx context.Context, change *Change, followings []Follow
 				return changed, err
 			}
 		}
-		task, err := f.recordForm(ctx, following.Landing)
+		task, err := f.recordForm(ctx, following)
 		if err != nil {
 			return changed, err
 		}
@@ -59,20 +59,42 @@ func (f Follower) Apply(ctx context.Context, change *Change, followings []Follow
 }
 
 // recordForm notes that the branch has this form of a task.
-func (f Follower) recordForm(ctx context.Context, landing state.LandedWork) (*state.Task, error) {
+func (f Follower) recordForm(ctx context.Context, following Following) (*state.Task, error) {
+	landing := following.Landing
 	name := "landed/" + landing.Commit
 	if err := f.Keep(ctx, landing.Work, name); err != nil {
 		return nil, err
 	}
-	if landing.Own != "" {
-		if err := f.Repo.UpdateRefs(ctx, "deckent: keep", gitops.RefUpdate{Name: landing.Task.Ref(name + "-own"), New: landing.Own}); err != nil {
-			return nil, err
-		}
+	conflicting := gitops.RefUpdate{Name: landing.Task.Ref(conflictingRef)}
+	if following.Conflicts() {
+		conflicting.New = landing.Snapshot
+	}
+	own := gitops.RefUpdate{Name: landing.Task.Ref(name + "-own"), New: landing.Own}
+	if err := f.Repo.UpdateRefs(ctx, "deckent: keep", own, conflicting); err != nil {
+		return nil, err
 	}
 	return f.Store.EditTask(landing.Task, func(t *state.Task) {
 		t.Lineage.Landed = append(t.Lineage.Landed, landing)
 		t.Published.Tree = landing.Tree
 	})
+}
+
+// conflictingRef names the task's ref to the last form that it took in, if that left conflicts.
+const conflictingRef = "update/conflicting"
+
+// ForgetConflicting is for a task whose last update is about to be taken back. If that left conflicts with
+// others' commits, it forgets that they were taken in. The task's side would else pass for the resolution.
+func (u Updater) ForgetConflicting(ctx context.Context, task *state.Task) error {
+	landings := task.Lineage.Landed
+	if len(landings) == 0 || len(task.Lineage.Update.After.Conflicted) == 0 {
+		return nil
+	}
+	conflicting, err := u.Repo.FirstRef(ctx, task.ID.Ref(conflictingRef))
+	if err != nil || conflicting.ID != landings[len(landings)-1].Snapshot {
+		return err
+	}
+	_, err = u.Store.EditTask(task.ID, func(t *state.Task) { t.Lineage.Landed = landings[:len(landings)-1] })
+	return err
 }
 
 // recordUnfollowed keeps the record true of a task that has not followed a rewrite.
