@@ -76,6 +76,12 @@ func TestLandingForAPullRequest(t *testing.T) {
 	require.Empty(t, landing.On)
 	require.Equal(t, "own0\nown1\nspare0\nspare1", s.Git("diff", "--name-only", "main...both"))
 	require.NotRegexp(t, "Fixes #1|@ann", s.Git("log", "--format=%B", "main..both"))
+
+	pushed := &state.PullRequest{Branch: "both", Commit: landing.After}
+	_, err = s.runner.Store.EditTask(s.tasks[1].ID, func(task *state.Task) { task.PullRequest = pushed })
+	require.NoError(t, err)
+	_, err = s.runner.UndoLanding(t.Context(), false)
+	require.ErrorContains(t, err, "both has been pushed")
 }
 
 func TestOnlyTheTargetLetsATaskOutOfTheSandbox(t *testing.T) {

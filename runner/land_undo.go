@@ -34,6 +34,9 @@ func (r *Runner) undoLanding(ctx context.Context, dryRun bool, admit func(state.
 	if err == nil {
 		err = admit(last)
 	}
+	if err == nil {
+		err = r.checkNotPushed(ctx, last)
+	}
 	if err == nil && !dryRun {
 		err = mover.Undo(ctx)
 	}
@@ -52,4 +55,25 @@ func (r *Runner) undoLanding(ctx context.Context, dryRun bool, admit func(state.
 		result.Tasks = append(result.Tasks, LandedTask{ID: task.ID, Title: task.Title, Commit: part.Commit})
 	}
 	return result, nil
+}
+
+// checkNotPushed refuses to undo a round that a pull request has. It would come back as someone else's commits.
+func (r *Runner) checkNotPushed(ctx context.Context, last state.Landing) error {
+	for _, part := range last.Tasks {
+		task, err := r.Store.Task(part.Task)
+		if err != nil {
+			return err
+		}
+		pull := task.PullRequest
+		if pull == nil || pull.Branch != last.Branch || pull.Commit == "" {
+			continue
+		}
+		if pushed, err := r.Repo.IsAncestor(ctx, last.After, pull.Commit); err != nil {
+			return err
+		} else if pushed {
+			return state.Refuse("%s has been pushed with that landing, so it cannot be taken back", last.Branch).
+				WithHint("change the task, and publish that with 'git deckent pr %s'", task.ID)
+		}
+	}
+	return nil
 }

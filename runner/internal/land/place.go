@@ -43,8 +43,8 @@ func (p *Place) On() string {
 	return p.Beneath[0].Name
 }
 
-// ground returns the branch with which this one is compared in a pull request.
-func (p *Place) ground() (name, tip string) {
+// baseBranch returns the branch with which this one is compared in a pull request.
+func (p *Place) baseBranch() (name, tip string) {
 	if len(p.Beneath) == 0 {
 		return p.Target, p.Newest
 	}
@@ -56,7 +56,7 @@ func (p *Place) BuiltOn() string {
 	if p.Made != nil {
 		return p.Name
 	}
-	name, _ := p.ground()
+	name, _ := p.baseBranch()
 	return name
 }
 

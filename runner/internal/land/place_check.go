@@ -40,13 +40,13 @@ func (p *Place) checkNamed(ctx context.Context, request Request, tasks []*state.
 
 // CheckInherited refuses a task that is built on work which the branch would lack. with names the tasks that land before it.
 func (p *Place) CheckInherited(ctx context.Context, request Request, task *state.Task, with []state.TaskID) error {
-	_, ground := p.ground()
+	_, baseTip := p.baseBranch()
 	for _, work := range task.Lineage.Inherited {
 		if slices.Contains(with, work.Task) {
 			continue
 		}
 		// What the branch has only from its base goes when the base loses it.
-		tips := []string{ground}
+		tips := []string{baseTip}
 		if p.has(work.Task) {
 			tips = append(tips, p.Tip)
 		}
@@ -96,8 +96,8 @@ func (p *Place) refuseMissing(ctx context.Context, request Request, task *state.
 
 // explain gives a conflict the hint that works, where an update of the task would not help.
 func (p *Place) explain(ctx context.Context, planner Planner, look *review.Look, problem *Problem) error {
-	_, ground := p.ground()
-	merged, err := p.finder().Merge(ctx, planner.Merger, workOf(look), ground, ground)
+	_, baseTip := p.baseBranch()
+	merged, err := p.finder().Merge(ctx, planner.Merger, workOf(look), baseTip, baseTip)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (p *Place) explain(ctx context.Context, planner Planner, look *review.Look,
 		}
 		return p.refuseForOthers(ctx, planner.Request, look.Task.ID, problem)
 	}
-	isBehind, err := p.finder().BuiltOnUpstream(ctx, look.Base, ground, p.Newest)
+	isBehind, err := p.finder().BuiltOnUpstream(ctx, look.Base, baseTip, p.Newest)
 	if isBehind {
 		problem.Resolvable = false
 		problem.Why = state.Refuse("task %s is built on a newer %s than %s is, and conflicts with that branch in %s", look.Task.ID, p.Target, p.On(), Names(problem.Conflicts)).

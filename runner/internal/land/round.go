@@ -89,7 +89,7 @@ func (r *Round) mergeBase(ctx context.Context, planner Planner, looks []*review.
 
 // mergeCommit returns the commit that merges the newer base. Its subject is git's own, which commit linters let through.
 func (r *Round) mergeCommit(look *review.Look, tree string) gitops.NewCommit {
-	name, _ := r.ground()
+	name, _ := r.baseBranch()
 	return gitops.NewCommit{
 		Tree: tree, Merges: r.Base, Trailer: landed.Trailer(look.Task.ID),
 		Message: fmt.Sprintf("Merge branch '%s' into %s", name, r.Name),

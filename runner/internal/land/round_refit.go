@@ -91,7 +91,7 @@ func (r *Round) addWork(ctx context.Context, planner Planner, named []*review.Lo
 	}
 	if lookOf(named, id) == nil {
 		first := named[0].Task.ID
-		name, _ := r.ground()
+		name, _ := r.baseBranch()
 		why = state.Refuse("%s also has task %s, which conflicts with the newer %s in %s", r.Name, id, name, Names(merged.Paths())).
 			WithHint("resolve that with 'git deckent update %s --resolve', then land both with '%s'", id, planner.Command(id, first))
 		return "", &Problem{Task: first, Why: why}, nil
