@@ -94,7 +94,7 @@ func (p *Place) needsBaseTip(ctx context.Context, look *review.Look, looks []*re
 	return last == nil || last.Base != look.Base, err
 }
 
-func tasksOf(looks []*review.Look) (tasks []*state.Task) {
+func tasksIn(looks []*review.Look) (tasks []*state.Task) {
 	for _, look := range looks {
 		tasks = append(tasks, look.Task)
 	}

@@ -34,10 +34,10 @@ func (p *Place) checkDrop(ctx context.Context, request Request, looks []*review.
 		} else if holder != "" {
 			request.Branch, err = p.freeName(ctx)
 			refusal := state.Refuse("%s has commits of %s that %s lacks", p.Name, holder, name)
-			return cmp.Or[error](err, refusal.WithHint("land on a new branch with '%s'", request.Command(idsOf(tasksOf(looks))...)))
+			return cmp.Or[error](err, refusal.WithHint("land on a new branch with '%s'", request.Command(idsOf(tasksIn(looks))...)))
 		}
 	}
-	with := slices.Concat(p.Made.Tasks, idsOf(tasksOf(looks)))
+	with := slices.Concat(p.Made.Tasks, idsOf(tasksIn(looks)))
 	for _, task := range p.earlier {
 		if lookOf(looks, task.ID) != nil {
 			continue // it has been admitted

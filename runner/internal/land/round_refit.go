@@ -34,7 +34,7 @@ func (r *Round) lastRoundsFit(ctx context.Context, looks []*review.Look) (bool, 
 
 // refit plans such a round. plain is the merge of the newer base, with its conflicts.
 func (r *Round) refit(ctx context.Context, planner Planner, looks []*review.Look, plain merge.Result) ([]Step, []Problem, error) {
-	tasks := tasksOf(looks)
+	tasks := tasksIn(looks)
 	// Both are the branch as it would be had nobody else added to it.
 	before := r.oldBase
 	after := r.Base
