@@ -94,9 +94,9 @@ func (b binder) addStated(items []*Item, r Report) (loose graph) {
 			switch found := known[key(need.ID)]; {
 			case len(found) != 1 && need.Loose:
 			case len(found) == 0:
-				r.Fail(need.Line, "task %s depends on task %s, which is not in the file", item.name(), need.ID)
+				r.fail(need.Line, "task %s depends on task %s, which is not in the file", item.name(), need.ID)
 			case len(found) > 1:
-				r.Fail(need.Line, "dependency %s could be the task on line %d or on line %d: give each its own number", need.ID, found[0].item.Line, found[1].item.Line)
+				r.fail(need.Line, "dependency %s could be the task on line %d or on line %d: give each its own number", need.ID, found[0].item.Line, found[1].item.Line)
 			case found[0].done, found[0].item == item && found[0].isPart:
 			case need.Loose:
 				loose[item] = append(loose[item], found[0].item)

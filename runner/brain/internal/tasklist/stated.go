@@ -90,7 +90,7 @@ func ReadNotes(items []*Item, notes []Note, r Report) {
 		for _, m := range inNote().FindAllStringSubmatch(withoutEmphasis(note.Text), -1) {
 			sentences++
 			if sentences > MaxNeeds {
-				r.Fail(note.Line, "the notes state more than %d dependencies: split the tasks over several sprints", MaxNeeds)
+				r.fail(note.Line, "the notes state more than %d dependencies: split the tasks over several sprints", MaxNeeds)
 				return
 			}
 			later := needsOf(m[1], note.Line, true)

@@ -58,6 +58,9 @@ type Report struct {
 	Fail, Warn func(line int, format string, args ...any)
 }
 
+func (r Report) fail(line int, format string, args ...any) { r.Fail(line, format, args...) }
+func (r Report) warn(line int, format string, args ...any) { r.Warn(line, format, args...) }
+
 func (item *Item) name() string {
 	if item.ID != "" {
 		return item.ID
@@ -73,7 +76,7 @@ func NameLeftOut(items []*Item, r Report) {
 	}
 	for _, item := range items {
 		if item.Status != Open && names[item.Why] != nil {
-			r.Warn(item.Line, "%s, so not planned: %s", item.Why, Some(names[item.Why]))
+			r.warn(item.Line, "%s, so not planned: %s", item.Why, Some(names[item.Why]))
 			delete(names, item.Why)
 		}
 	}

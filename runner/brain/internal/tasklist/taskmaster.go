@@ -92,9 +92,9 @@ func (t record) task(line int, r Report) *MasterTask {
 		}
 	}
 	if task.Status == Open && len(leftOut) > 0 {
-		r.Warn(line, "task %s goes without these subtasks: %s", task.name(), Some(leftOut))
+		r.warn(line, "task %s goes without these subtasks: %s", task.name(), Some(leftOut))
 	} else if task.Status == Done && len(stillOpen) > 0 {
-		r.Warn(line, "task %s is %s, so its open subtasks are not planned: %s", task.name(), task.Why, Some(stillOpen))
+		r.warn(line, "task %s is %s, so its open subtasks are not planned: %s", task.name(), task.Why, Some(stillOpen))
 	}
 	if len(steps) > 0 {
 		steps = slices.Insert(steps, 0, "Subtasks, of which the ticked ones are done already:")

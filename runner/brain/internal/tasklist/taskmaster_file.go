@@ -51,7 +51,7 @@ func ReadTaskMaster(text, wanted string, r Report) (tasks []*MasterTask, tag str
 	text = wrapping().ReplaceAllString(text, "")
 	lists, err := listsIn([]byte(text))
 	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
-		r.Fail(1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), "the JSON is not valid: %v", err)
+		r.fail(1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), "the JSON is not valid: %v", err)
 	}
 	if len(lists) == 0 {
 		return nil, ""
@@ -64,7 +64,7 @@ func ReadTaskMaster(text, wanted string, r Report) (tasks []*MasterTask, tag str
 		}
 	}
 	if len(others) > 0 {
-		r.Warn(0, "only the tag %q is planned, and not %s; 'task-master use-tag' chooses another", tag, Some(others))
+		r.warn(0, "only the tag %q is planned, and not %s; 'task-master use-tag' chooses another", tag, Some(others))
 	}
 
 	line := 1
@@ -75,7 +75,7 @@ func ReadTaskMaster(text, wanted string, r Report) (tasks []*MasterTask, tag str
 		}
 		var one record
 		if err := json.Unmarshal(raw, &one); err != nil {
-			r.Fail(line, "this is not a task as Task Master writes one: %s", describe(err))
+			r.fail(line, "this is not a task as Task Master writes one: %s", describe(err))
 			continue
 		}
 		tasks = append(tasks, one.task(line, r))
