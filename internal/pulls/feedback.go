@@ -116,7 +116,7 @@ func (r *feedbackReader) isWriter(ctx context.Context, login string) (bool, erro
 		return answer, nil
 	}
 	answer, err := r.forge.CanWrite(ctx, login)
-	if mayPass(ctx, err) || errors.Is(err, forge.ErrLogin) {
+	if mayPass(ctx, err) {
 		return false, err
 	}
 	if err != nil {

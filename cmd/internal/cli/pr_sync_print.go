@@ -46,7 +46,7 @@ func printReport(out *printer, report *ops.PullReport, dryRun bool) {
 		printDelivery(out, held)
 	}
 	if len(report.NewUnsent) > 0 {
-		out.say("  not sent, from people without write access:")
+		out.say("  not sent, from people who are not known to have write access:")
 		printDelivery(out, ops.Delivery{Comments: report.NewUnsent})
 	}
 	for _, id := range report.Stale {
