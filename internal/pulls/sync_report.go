@@ -29,6 +29,8 @@ type Report struct {
 
 	// Failure is the error itself.
 	Failure error `json:"-"`
+	// Landed is true if the pull request is merged, and its tasks have no work besides.
+	Landed bool `json:"-"`
 	// NewUnsent is the part of Unsent that this command has not reported before.
 	NewUnsent []state.PullComment `json:"-"`
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/internal/forge"
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -35,7 +36,7 @@ func (v *visit) run(ctx context.Context) error {
 	}
 	switch {
 	case isOver(v.branch.Pull()):
-		return v.recordEnd()
+		return v.recordEnd(ctx)
 	case pull == nil && v.publisher.Forge != nil:
 		v.waitFor("its branch has no pull request yet; open one with 'git deckent pr %s'", v.branch.typed())
 		return v.record(func(*state.PullRequest) {})
@@ -87,7 +88,11 @@ func (v *visit) readPull(ctx context.Context) (*forge.Pull, error) {
 }
 
 // recordEnd is for a pull request that is merged or closed.
-func (v *visit) recordEnd() error {
+func (v *visit) recordEnd(ctx context.Context) error {
+	if v.branch.is(state.PullMerged) && v.report.State != state.PullMerged {
+		views := v.runner.Views(ctx, v.branch.Tasks...)
+		v.report.Landed = !slices.ContainsFunc(views, func(view *runner.View) bool { return !view.Landed })
+	}
 	if pull := v.branch.Pull(); pull.State == state.PullMerged && pull.Waiting == "" {
 		v.report.PullRequest = *pull
 		return nil

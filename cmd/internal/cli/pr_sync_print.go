@@ -5,7 +5,6 @@ import (
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/show"
-	"github.com/git-deckent/git-deckent/state"
 )
 
 // printReports prints only the errors if the result is to be JSON.
@@ -55,7 +54,7 @@ func printReport(out *printer, report *ops.PullReport, dryRun bool) {
 	if report.Waiting != "" && report.Failure == nil {
 		out.say("  waits for you: %v", report.Waiting)
 	}
-	if report.State == state.PullMerged && report.Failure == nil && !dryRun {
+	if report.Landed && !dryRun {
 		out.hint("clean it away with 'git deckent clean %s'", tasks)
 	}
 }
