@@ -30,7 +30,7 @@ function UndoDialog({ last, onClose, onUndo }) {
   return html`<${Dialog} title="Undo this landing?" onClose=${onClose} closeLabel="Keep it" onSubmit=${undo}
     button=${html`<button class="button danger">Take it back</button>`}>
     <p>${last.before ? html`${branch} goes back to <code>${last.before.slice(0, 10)}</code>` : html`The branch ${branch} is deleted`}, without ${last.tasks.join(", ")}.</p>
-    <p class="muted">The tasks keep their work, and can land again.</p>
+    <p class="muted">The tasks keep their work, and can land again.${last.published && " What has been pushed stays on the remote."}</p>
   <//>`;
 }
 
