@@ -189,8 +189,19 @@ func belowRows(s Style, b *ops.Briefing) []string {
 	}
 }
 
-// AfterBriefing is what [Briefing] had no room for: long warnings, and the links of the pull requests.
-func AfterBriefing(s Style, b *ops.Briefing) string { return MoreWarnings(s, b) + Pulls(s, b.All()) }
+// AfterBriefing is what [Briefing] had no room for: long warnings, and the pull requests.
+// A task that follows has the comments on its own.
+func AfterBriefing(s Style, b *ops.Briefing) string {
+	block := MoreWarnings(s, b)
+	for _, sharing := range byPull(b.All()) {
+		block += pullRow(s, sharing)
+		follows := func(task *ops.BriefedTask) bool { return slices.Contains(sharing, task.Task) }
+		if !slices.ContainsFunc(b.Tasks, follows) {
+			block += unsent(s, sharing[0].PullRequest)
+		}
+	}
+	return block
+}
 
 // MoreWarnings lists in full the warnings for which [Briefing] had no room.
 func MoreWarnings(s Style, b *ops.Briefing) (block string) {

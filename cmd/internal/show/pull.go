@@ -13,22 +13,38 @@ import (
 
 // Pulls has a line for each pull request of work that has not landed. It goes below a table, which would cut a link.
 func Pulls(s Style, tasks []*ops.Task) (block string) {
-	var lines []string
-	sharing := map[string][]state.TaskID{}
-	for _, task := range tasks {
-		if task.PullRequest == nil || task.Standing == ops.Landed {
-			continue
-		}
-		line := pullLine(s, task.PullRequest)
-		if !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
-		sharing[line] = append(sharing[line], task.ID)
-	}
-	for _, line := range lines {
-		block += s.Bold(IDs(sharing[line], ", ")) + ": " + line + "\n"
+	for _, sharing := range byPull(tasks) {
+		block += pullRow(s, sharing)
 	}
 	return block
+}
+
+// byPull puts the tasks that share a pull request together.
+func byPull(tasks []*ops.Task) (groups [][]*ops.Task) {
+	for _, task := range tasks {
+		pull := task.PullRequest
+		if pull == nil || task.Standing == ops.Landed {
+			continue
+		}
+		i := slices.IndexFunc(groups, func(group []*ops.Task) bool {
+			other := group[0].PullRequest
+			return other.Remote == pull.Remote && other.Branch == pull.Branch && other.Number == pull.Number
+		})
+		if i >= 0 {
+			groups[i] = append(groups[i], task)
+		} else {
+			groups = append(groups, []*ops.Task{task})
+		}
+	}
+	return groups
+}
+
+func pullRow(s Style, sharing []*ops.Task) string {
+	var ids []state.TaskID
+	for _, task := range sharing {
+		ids = append(ids, task.ID)
+	}
+	return s.Bold(IDs(ids, ", ")) + ": " + pullLine(s, sharing[0].PullRequest) + "\n"
 }
 
 // OnForge is the issue that a task came from, its pull request, and the comments on that which its agent did not get.
@@ -40,7 +56,10 @@ func OnForge(s Style, task *ops.Task) (block string) {
 	if pull == nil {
 		return block
 	}
-	block += "  " + s.Dim(s.Text("pull request:")) + " " + pullLine(s, pull) + "\n"
+	return block + "  " + s.Dim(s.Text("pull request:")) + " " + pullLine(s, pull) + "\n" + unsent(s, pull)
+}
+
+func unsent(s Style, pull *state.PullRequest) (block string) {
 	for _, comment := range pull.Unsent {
 		block += "  " + s.Yellow(s.Text("not sent to the agent:")) + " " + commentHeading(s, comment) + "\n"
 		block += quote(s, s.Dim("  |"), comment.Text)
