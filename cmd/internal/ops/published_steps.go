@@ -62,6 +62,15 @@ func stepsToMerge(task taskFacts) []Step {
 	return nil
 }
 
+// stepsWithoutBranch is for work whose branch was deleted before it was pushed or merged.
+func stepsWithoutBranch(task taskFacts) []Step {
+	if !canLand(task) || task.untrusted || len(task.landsWith) > 0 {
+		return []Step{stepToGiveUp(task)}
+	}
+	return []Step{stepToBranch(task), stepToGiveUp(task)}
+}
+
+// stepToGiveUp names the task, since a bare clean keeps published work.
 func stepToGiveUp(task taskFacts) Step {
 	if hasUnsavedWork(task) {
 		return stepToDiscard(task)

@@ -57,7 +57,7 @@ func TestWhatIsSaidOfAPublishedTask(t *testing.T) {
 		{"with no remote", []change{func(f *taskFacts) { f.hasRemote = false }}, "published: on branch topic", "", ""},
 		{"by a release", []change{old}, "published: on branch topic", "git fetch", ""},
 		{"by a release, with newer work", []change{old, withNewWork}, "passed: " + newer, "review 000-001 --unread, land 000-001 --branch task-000-001", NeedReview},
-		{"deleted", []change{deleted}, "closed: done, and not on main; its branch topic was deleted", "land 000-001 --branch topic, clean", ""},
+		{"deleted", []change{deleted}, "closed: done, and not on main; its branch topic was deleted", "land 000-001 --branch topic, clean 000-001", ""},
 		{"deleted, but pushed", []change{open, deleted}, "published: on branch topic; #7 open", "pr --sync", ""},
 		{"pushed", []change{withPull(state.PullRequest{State: state.PullPushed})}, "published: on branch topic; pushed to origin, with no pull request known", "git fetch, pr 000-001", ""},
 		{"a draft", []change{withPull(state.PullRequest{State: state.PullOpen, Draft: true, CI: state.CIPending})}, "published: on branch topic; #7 draft; CI pending", "pr --sync", ""},

@@ -41,8 +41,8 @@ func stepsFor(task taskFacts) []Step {
 		return []Step{step("doctor --fix", say("repair a worktree"))}
 	case restsOnBranch(task):
 		return stepsOnBranch(task)
-	case task.lostBranch && !isPublished(task) && isPutAway(task) && canLand(task) && !task.untrusted:
-		return append([]Step{stepToBranch(task)}, stepsToClean(task)...)
+	case task.lostBranch && !isPublished(task) && isPutAway(task) && canClean(task):
+		return stepsWithoutBranch(task)
 	case hasLanded(task), isPutAway(task):
 		return stepsToClean(task)
 	case task.Size.Files > 0:
