@@ -50,7 +50,7 @@ func pullRow(s Style, sharing []*ops.Task) string {
 // OnForge is the issue that a task came from, its pull request, and the comments on that which its agent did not get.
 func OnForge(s Style, task *ops.Task) (block string) {
 	if issue := task.Issue; issue != nil {
-		block += "  " + s.Dim(s.Text("issue:")) + " " + s.Text("%s#%d, by %s", issue.Repository, issue.Number, issue.Author) + link(issue.URL) + "\n"
+		block += "  " + s.Dim(s.Text("issue:")) + " " + s.Text("%s#%d, opened by %s", issue.Repository, issue.Number, issue.Author) + link(issue.URL) + "\n"
 	}
 	pull := task.PullRequest
 	if pull == nil {

@@ -75,5 +75,5 @@ export function PullPanel({ task: { pullRequest: pull, needs } }) {
 
 /** @param {{issue: NonNullable<Task["issue"]>}} props */
 export function IssueLink({ issue: { repository, number, url, author } }) {
-  return html`<${Outside} url=${url}>${visibleLine(repository)}#${number}<//>, by ${visibleLine(author)}`;
+  return html`<${Outside} url=${url}>${visibleLine(repository)}#${number}<//>, opened by ${visibleLine(author)}`;
 }
