@@ -11,8 +11,11 @@ import (
 func stepToOpenPull(names string) Step { return step("pr "+names, say("open a pull request")) }
 
 func stepToPush(task taskFacts) Step {
-	if pullIs(task, state.PullMerged) || pullIs(task, state.PullClosed) {
+	switch {
+	case pullIs(task, state.PullMerged):
 		return stepToOpenPull(string(task.ID))
+	case pullIs(task, state.PullClosed):
+		return stepToOpenPull(string(task.ID) + " --force")
 	}
 	return step("pr "+string(task.ID), say("push the newer work"))
 }
@@ -33,9 +36,9 @@ func stepsOnBranch(task taskFacts) []Step {
 		return append(steps, stepToFetch())
 	case task.untrusted:
 		return append(steps, trustStep())
-	case pullIs(task, state.PullClosed):
+	case pullIs(task, state.PullClosed) && task.askedGit: // only git can tell what a clean would take
 		return append(steps, stepToPush(task), stepToGiveUp(task))
-	case task.unpushed:
+	case pullIs(task, state.PullClosed), task.unpushed:
 		return append(steps, stepToPush(task))
 	case task.conflicts:
 		return append(steps, stepToResolve(id))

@@ -76,7 +76,7 @@ func TestWhatIsSaidOfAPublishedTask(t *testing.T) {
 		{"a fix that changed nothing", []change{open, inState(state.Review)}, "published: on branch topic; #7 open", "pr --sync", ""},
 		{"a fix that failed", []change{open, withNewWork, fail}, "failed: check test failed; " + newer + "; #7 open", "review 000-001 --unread", NeedFailure},
 		{"a fix that waits", []change{waiting, withNewWork}, "needs you: the fix has a concern; " + newer + "; #7 open", "review 000-001 --unread, pr 000-001", NeedPull},
-		{"closed", []change{closed}, "needs you: on branch topic; #7 closed unmerged", "pr 000-001, clean 000-001", NeedPull},
+		{"closed", []change{closed}, "needs you: on branch topic; #7 closed unmerged", "pr 000-001 --force, clean 000-001", NeedPull},
 		{"merged, and not fetched", []change{merged}, "published: on branch topic; #7 merged into main; not on main as last fetched", "git fetch", ""},
 		{"merged, by its record", []change{merged, byRecord}, "published: on branch topic; #7 merged into main", "git fetch", ""},
 		{"merged, with newer work", []change{merged, withNewWork}, "needs you: " + newer + "; #7 merged into main", "review 000-001 --unread, pr 000-001", NeedPull},
