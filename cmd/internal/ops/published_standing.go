@@ -33,8 +33,9 @@ func standingIfPublished(task taskFacts, standing Standing, why string) (Standin
 	if task.newWork && !task.State.Active() {
 		reasons = append(reasons, say("its newer work is not published yet"))
 	}
-	reasons = append(reasons, say("on branch %s", task.branch))
-	return standing, joinReasons(append(reasons, pullReasons(task)...))
+	// A narrow terminal cuts the end off, and the pull request tells more than the branch's name.
+	reasons = append(reasons, pullReasons(task)...)
+	return standing, joinReasons(append(reasons, say("on branch %s", task.branch)))
 }
 
 func joinReasons(reasons []string) string {
