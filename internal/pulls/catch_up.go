@@ -47,8 +47,11 @@ func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string,
 	on := b.on()
 	for range all {
 		parent := all.find(on)
-		if parent == nil { // its tasks have gone on to another pull request
+		switch {
+		case on == "", on == p.BaseBranch, parent == nil && b.Pull().Moving: // its merge was seen before its tasks went elsewhere
 			return "", nil
+		case parent == nil: // without a merge on record, nothing is rewritten
+			return b.on(), nil
 		}
 		if err := p.readOnce(ctx, parent); err != nil {
 			return "", err
