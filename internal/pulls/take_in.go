@@ -27,8 +27,8 @@ func (p *Publisher) takeIn(ctx context.Context, b *Branch, commit string, resolv
 			WithHint("start a new pull request with 'git deckent pr %s --force', and close the old one", b.typed())
 	}
 	isKnown := commit == known.Commit
-	// While a branch moves, the two sides differ on purpose.
-	isInStep := isKnown && commit == local || known.Moving && local != "" && (isKnown || commit == local)
+	// A task may lack what its branch has, as after an undone update. While a branch moves, the two sides differ on purpose.
+	isInStep := isKnown && commit == local && !resolve || known.Moving && local != "" && (isKnown || commit == local)
 	change := new(runner.BranchChange)
 	switch {
 	case commit == "":

@@ -69,7 +69,7 @@ func ignore(state.Event) error { return nil }
 
 func operations() []operation {
 	return slices.Concat(readingOperations(), taskOperations(), sprintOperations(), projectOperations(), terminalOperations(), workerOperations(), screenOperations(),
-		landingOperations(), briefingOperations(), syncOperations())
+		landingOperations(), briefingOperations(), syncOperations(), issueOperations())
 }
 
 func TestEveryOperationAsEveryCaller(t *testing.T) {

@@ -97,6 +97,7 @@ func (w Work) describe(quoted int) string {
 	if !strings.HasPrefix(asked, strings.TrimRight(task.Title, ".…")) {
 		asked = task.Title + "\n\n" + asked
 	}
+	asked += "\n\n" + task.Addition
 	for _, section := range []struct{ heading, text string }{
 		{"What was asked", asked},
 		{"What the agent says", cmp.Or(task.Summary, task.Notes)},
