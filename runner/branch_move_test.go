@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/git-deckent/git-deckent/runner"
+	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
@@ -92,8 +93,11 @@ func TestMoveIsChecked(t *testing.T) {
 	_, err = m.Update(t.Context(), child.id, false)
 	require.NoError(t, err)
 	child.Write("fix", "f\n")
+	_, err = m.Store.EditTask(child.id, func(task *state.Task) { task.Title = "Fixes #1 for @ann" })
+	require.NoError(t, err)
 	_, err = m.tryMove("two", "")
 	require.NoError(t, err)
+	assert.Equal(t, "Fixes ref. #1 for @ ann", m.Git("log", "-1", "--format=%s", "two"))
 
 	// A colleague goes on from the old tip before the new one is pushed.
 	m.colleagueCommits("two", "theirs", "t\n")

@@ -126,3 +126,20 @@ func TestTakeInSharesOutAmongTasks(t *testing.T) {
 	m.squash("all")
 	m.assertCleansAll()
 }
+
+func TestTakeInAfterJoiningByHand(t *testing.T) {
+	m := newTeam(t)
+	task := m.task(nil, "x", "first\n")
+	m.publish("topic", task)
+	m.colleagueCommits("topic", "x", "theirs\n")
+	m.Git("switch", "-q", "topic")
+	m.Repo.Commit("By hand", "x", "mine\n")
+	_, err := m.tryTakeIn("topic", true)
+	require.ErrorContains(t, err, "cannot be joined")
+
+	_, err = m.Try("merge", "origin/topic")
+	require.Error(t, err)
+	m.Repo.Commit("Joined", "x", "both\n")
+	m.takeIn("topic")
+	m.assertShows("x: +both", "origin/main", "topic", task)
+}

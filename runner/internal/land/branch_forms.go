@@ -126,13 +126,13 @@ func (f Follower) sumOf(ctx context.Context, onto string, forms []Form) (sum, er
 	return all, nil
 }
 
-// sumAsIn returns the tree of the sum. Where that has a conflict, it has the file of the tree settled.
-func (f Follower) sumAsIn(ctx context.Context, onto string, forms []Form, settled string) (string, error) {
+// sumAsIn returns the tree of the sum. Where that has a conflict, it has the file of the other tree.
+func (f Follower) sumAsIn(ctx context.Context, onto string, forms []Form, other string) (string, error) {
 	all, err := f.sumOf(ctx, onto, forms)
 	if err != nil {
 		return "", err
 	}
-	return f.withFiles(ctx, all.tree, all.conflicts, settled)
+	return f.withFiles(ctx, all.tree, all.conflicts, other)
 }
 
 // HoldsOnlyTasks reports whether the branch at tip has nothing that its tasks lack.

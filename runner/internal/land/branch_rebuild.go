@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/runner/internal/message"
 	"github.com/git-deckent/git-deckent/state"
@@ -107,7 +106,8 @@ func (r Rebuild) Commit(ctx context.Context, goal *Goal, builder Builder) (strin
 	}
 	builder.Steps = r.Steps(goal)
 	task := builder.Steps[0].Look.Task
-	builder.Steps[0].commits = []gitops.NewCommit{{Tree: goal.Tree, Message: message.Signed(task), Trailer: landed.Trailer(task.ID)}}
+	builder.Steps[0].commits = []gitops.NewCommit{{Tree: goal.Tree, Message: message.Signed(task)}}
+	Planner{ForPull: true}.finishMessages(builder.Steps[0])
 	ends, problems, err := builder.Commit(ctx)
 	if err != nil {
 		return "", err

@@ -113,11 +113,11 @@ func (f Follower) withShare(ctx context.Context, change *Change, id state.TaskID
 	if err != nil {
 		return "", err
 	}
-	settled, err := f.withFiles(ctx, merged.Tree, merged.Paths(), change.Tip)
+	unmarked, err := f.withFiles(ctx, merged.Tree, merged.Paths(), change.Tip)
 	if err != nil {
 		return "", err
 	}
-	return f.withFiles(ctx, own, share, settled)
+	return f.withFiles(ctx, own, share, unmarked)
 }
 
 func (f Follower) task(id state.TaskID) *state.Task {
