@@ -87,8 +87,8 @@ func (c *client) basePath() string {
 }
 
 // apiPath is the address of something in the base repository, from the site's root.
-func (c *client) apiPath(format string, args ...any) string {
-	return "api/v1/repos/" + c.basePath() + "/" + fmt.Sprintf(format, args...)
+func (c *client) apiPath(route string, args ...any) string {
+	return "api/v1/repos/" + c.basePath() + "/" + fmt.Sprintf(route, args...)
 }
 
 // get sends a request that the SDK lacks, and fails as the SDK would. After success the caller closes the body.
