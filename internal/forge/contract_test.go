@@ -57,7 +57,9 @@ func issues(t *testing.T, w *world) {
 	issue := must(w.forge.Issue(ctx, 2))
 	assert.Equal(t, &forge.Issue{
 		Number: 2, URL: w.proxy.URL + "/" + w.site.Path() + "/issues/2", Author: testforge.Stranger, Title: "Bug 2", Body: "It breaks.", Open: true,
+		UpdatedAt: issue.UpdatedAt,
 	}, issue)
+	assert.WithinDuration(t, time.Now(), issue.UpdatedAt, time.Hour)
 	for label, want := range map[string][]int{"for agents": {1, 3, 4, 5}, "For Agents": {1, 3, 4, 5}, "a,b": {1}, "unknown": nil} {
 		assert.Equal(t, want, each(must(w.forge.Issues(ctx, label)), func(issue forge.Issue) int { return issue.Number }), label)
 	}

@@ -130,6 +130,8 @@ type Issue struct {
 	URL, Author string
 	Title, Body string
 	Open        bool
+	// UpdatedAt is when anything last changed, be it only a comment.
+	UpdatedAt time.Time
 }
 
 // Labelling is who gave an issue a label, and when.

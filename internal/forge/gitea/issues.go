@@ -53,12 +53,13 @@ func isNamed(label *sdk.Label, name string) bool {
 
 func issueOf(issue *sdk.Issue) forge.Issue {
 	return forge.Issue{
-		Number: int(issue.Index),
-		URL:    issue.HTMLURL,
-		Author: authorOf(issue.Poster, issue.OriginalAuthor),
-		Title:  issue.Title,
-		Body:   issue.Body,
-		Open:   issue.State == sdk.StateOpen,
+		Number:    int(issue.Index),
+		URL:       issue.HTMLURL,
+		Author:    authorOf(issue.Poster, issue.OriginalAuthor),
+		Title:     issue.Title,
+		Body:      issue.Body,
+		Open:      issue.State == sdk.StateOpen,
+		UpdatedAt: issue.Updated,
 	}
 }
 

@@ -57,12 +57,13 @@ func (c *client) Issues(ctx context.Context, label string) ([]forge.Issue, error
 
 func issueOf(issue *gh.Issue) forge.Issue {
 	return forge.Issue{
-		Number: issue.GetNumber(),
-		URL:    issue.GetHTMLURL(),
-		Author: issue.GetUser().GetLogin(),
-		Title:  issue.GetTitle(),
-		Body:   issue.GetBody(),
-		Open:   issue.GetState() == "open",
+		Number:    issue.GetNumber(),
+		URL:       issue.GetHTMLURL(),
+		Author:    issue.GetUser().GetLogin(),
+		Title:     issue.GetTitle(),
+		Body:      issue.GetBody(),
+		Open:      issue.GetState() == "open",
+		UpdatedAt: issue.GetUpdatedAt().Time,
 	}
 }
 

@@ -125,6 +125,7 @@ func TestIssuesAndWhoLabelledThem(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, &forge.Issue{
 		Number: 2, URL: s.site.URL() + "/team/project/issues/2", Author: stranger, Title: "a", Body: "About a", Open: true,
+		UpdatedAt: issue.UpdatedAt,
 	}, issue)
 	_, err = s.forge.Issue(ctx, pull.Number)
 	assert.ErrorContains(t, err, "is a pull request")
