@@ -42,7 +42,8 @@ func (p *Publisher) NeedsMove(ctx context.Context, b *Branch) (bool, error) {
 	return err == nil && (on != b.on() || b.Pull().Moving), err
 }
 
-// wantedOn returns the branch on which this one is to stand, or "" for the target. A merged one hands it on to its own base.
+// wantedOn returns the branch on which this one is to stand, or "" for the target. A merged one hands it on to its own base,
+// unless it is stranded there.
 func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string, error) {
 	on := b.on()
 	for range all {
@@ -56,7 +57,7 @@ func (p *Publisher) wantedOn(ctx context.Context, all stack, b *Branch) (string,
 		if err := p.readOnce(ctx, parent); err != nil {
 			return "", err
 		}
-		if !parent.is(state.PullMerged) {
+		if !parent.is(state.PullMerged) || p.isStranded(ctx, parent) {
 			break
 		}
 		on = parent.Pull().Base
@@ -104,8 +105,18 @@ func (p *Publisher) move(ctx context.Context, b *Branch, on string, above stack)
 
 // noteNotMoved tells of a failure to move a branch that was not named. One that was meets the failure in its own turn.
 func (p *Publisher) noteNotMoved(b *Branch, err error) {
-	if err != nil && !b.hasAny(p.asked) {
-		p.Runner.Notice(state.Say("%s was not moved: %v; 'git deckent pr %s' tries again", b.Name, err, b.typed()))
+	if err == nil || b.hasAny(p.asked) {
+		return
+	}
+	what := plainLine(err.Error())
+	why := state.Say("%s was not moved: %v; 'git deckent pr %s' tries again", b.Name, what, b.typed())
+	if refusal := new(state.Refusal); errors.As(err, &refusal) && refusal.Hint() != "" {
+		why = state.Say("%v; %v", what, refusal.Next)
+	}
+	p.Runner.Notice(why)
+	// Until it moves, its pull request shows work that is not its own.
+	if err := p.Record(b, func(record *state.PullRequest) { record.Waiting = why.String() }); err != nil {
+		p.Runner.Notice(state.Say("%v", err))
 	}
 }
 
@@ -133,7 +144,10 @@ func (p *Publisher) pushMoved(ctx context.Context, b *Branch) error {
 	if err := p.push(ctx, b); err != nil {
 		return err
 	}
-	if err := p.Record(b, func(record *state.PullRequest) { record.Moving = false }); err != nil {
+	if err := p.Record(b, func(record *state.PullRequest) {
+		record.Moving = false
+		record.Waiting = ""
+	}); err != nil {
 		return err
 	}
 	p.Runner.Notice(state.Say("moved %s onto %s", b.Name, b.Pull().Base))
