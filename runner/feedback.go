@@ -17,7 +17,8 @@ func TakesFeedback(task *state.Task) bool {
 
 // ReplyFeedback is [Runner.Reply] for a text that is not the user's, and so never joins the user's queued replies.
 // The caller chooses the run's id, so that it can record that first. A task that has run since it was read is refused.
-func (r *Runner) ReplyFeedback(ctx context.Context, read *state.Task, runID, text string, options RunOptions) (*state.Task, error) {
+// The run's log shows the pieces, which are what the text passes on.
+func (r *Runner) ReplyFeedback(ctx context.Context, read *state.Task, runID, text string, pieces []string, options RunOptions) (*state.Task, error) {
 	if err := CheckPrompt(text); err != nil {
 		return nil, err
 	}
@@ -28,7 +29,7 @@ func (r *Runner) ReplyFeedback(ctx context.Context, read *state.Task, runID, tex
 		if len(task.Runs) != len(read.Runs) {
 			return nil, state.Refuse("task %s is busy in another process", task.ID).Because(state.ErrBusy)
 		}
-		return &state.Job{RunID: runID, Prompt: text}, nil
+		return &state.Job{RunID: runID, Prompt: text, Feedback: pieces}, nil
 	})
 }
 
@@ -39,12 +40,13 @@ func Heard(task *state.Task, runID string) bool {
 
 // ConcernsSince lists the concerns about what a task's judged work has changed since an earlier tree of it.
 // Comparing two verdicts would not do: a second edit of a workflow gives the same concern as the first.
-func (r *Runner) ConcernsSince(ctx context.Context, task *state.Task, tree string) ([]state.Concern, error) {
+// If the change mends CI, whatever may have made CI ask for less is a concern too.
+func (r *Runner) ConcernsSince(ctx context.Context, task *state.Task, tree string, mendsCI bool) ([]state.Concern, error) {
 	settings, err := r.loadSettings(r.homeOf(task))
 	if err != nil {
 		return nil, err
 	}
-	return verdict.ConcernsOfStep(ctx, r.Repo, settings, tree, task.Evidence.Work.Tree)
+	return verdict.ConcernsOfStep(ctx, r.Repo, settings, tree, task.Evidence.Work.Tree, mendsCI)
 }
 
 // NotifyOfPull tells the user's notify command what a task's pull request waits for.

@@ -140,6 +140,8 @@ type Job struct {
 	Model      string       `json:"model,omitempty"`
 	// Reply is the part of Prompt that the user has typed, if a reply started the run.
 	Reply string `json:"reply,omitempty"`
+	// Feedback has, for the log, each piece of a pull request's feedback that Prompt gives.
+	Feedback []string `json:"feedback,omitempty"`
 	// Told is true if Prompt describes the whole task, and not only what to do next.
 	Told bool `json:"told,omitempty"`
 	// Subjects are those of the repository's recent commits, which the prompt shows as the style.

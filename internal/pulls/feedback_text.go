@@ -40,9 +40,8 @@ func replyText(number int, remarks []remark) (text string, included []remark) {
 func (r remark) section() string {
 	var parts []string
 	if check := r.check; check != nil {
-		summary := startOf(runner.Redacted(check.Summary), maxCommentBytes)
-		parts = append(parts, "## A check failed in CI", fenced(plainLine(check.Name)+"\n"+summary))
-		if log := endOf(runner.Redacted(r.log), forge.MaxLogBytes); log != "" {
+		parts = append(parts, "## A check failed in CI", fenced(plainLine(check.Name)+"\n"+sentStart(check.Summary)))
+		if log := r.sentLog(); log != "" {
 			parts = append(parts, "The end of its log:", fenced(log))
 		}
 		return strings.Join(parts, "\n\n")
@@ -51,16 +50,35 @@ func (r remark) section() string {
 	comment := r.comment
 	parts = append(parts, fmt.Sprintf("## A comment by %q, who has write access", plainLine(comment.Author)))
 	if comment.Path != "" {
-		place := plainLine(comment.Path)
-		if comment.Line > 0 {
-			place += fmt.Sprintf(":%d", comment.Line)
-		}
 		hunk := endOf(runner.Redacted(comment.Hunk), maxHunkBytes)
-		parts = append(parts, "It is on this place. The lines end in the one that is meant, and may have moved since:", fenced(place+"\n"+hunk), "It says:")
+		parts = append(parts, "It is on this place. The lines end in the one that is meant, and may have moved since:", fenced(r.place()+"\n"+hunk), "It says:")
 	}
-	parts = append(parts, fenced(startOf(runner.Redacted(comment.Text), maxCommentBytes)))
+	parts = append(parts, fenced(sentStart(comment.Text)))
 	return strings.Join(parts, "\n\n")
 }
+
+// forLog has the outside text of a section, and says first what it is, since a terminal shows only its start.
+func (r remark) forLog() string {
+	if check := r.check; check != nil {
+		return strings.TrimSpace(fmt.Sprintf("from the check %s: %s\n%s", plainLine(check.Name), sentStart(check.Summary), r.sentLog()))
+	}
+	from := plainLine(r.comment.Author)
+	if r.comment.Path != "" {
+		from += ", on " + r.place()
+	}
+	return fmt.Sprintf("from %s: %s", from, sentStart(r.comment.Text))
+}
+
+func (r remark) place() string {
+	if r.comment.Line > 0 {
+		return fmt.Sprintf("%s:%d", plainLine(r.comment.Path), r.comment.Line)
+	}
+	return plainLine(r.comment.Path)
+}
+
+func (r remark) sentLog() string { return endOf(runner.Redacted(r.log), forge.MaxLogBytes) }
+
+func sentStart(text string) string { return startOf(runner.Redacted(text), maxCommentBytes) }
 
 func plainLine(text string) string {
 	return startOf(strings.Join(strings.Fields(runner.Redacted(text)), " "), maxNameBytes)

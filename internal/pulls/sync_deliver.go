@@ -96,6 +96,9 @@ func (v *visit) whyHeld(task *state.Task) (why state.Message) {
 		v.waitFor("%v; send it again with 'git deckent pr --sync %s'", why, task.ID)
 	case v.replied[task.ID] && !v.watching:
 		why = state.Say("it came too late for this reply; send it with 'git deckent pr --sync %s'", task.ID)
+	case v.watching && len(v.history.repliesAt(v.branch.Pull().Commit, task)) >= maxRepliesAtCommit:
+		why = state.Say("the agent of task %s has had feedback %d times since the last push", task.ID, maxRepliesAtCommit)
+		v.waitFor("%v; send more with 'git deckent pr --sync %s'", why, task.ID)
 	case len(v.running) >= v.maxWorkers:
 		why = state.Say("max_workers is %d, and as many agents are at work", v.maxWorkers)
 	}
@@ -131,15 +134,18 @@ func (v *visit) startRun(ctx context.Context, task *state.Task, text string, rem
 		return err
 	}
 	next := &reply{Task: task.ID, RunID: state.NewRunID(task.ID), Commit: v.branch.Pull().Commit, From: from}
+	var pieces []string
 	for _, remark := range remarks {
 		next.Keys = append(next.Keys, remark.key)
+		next.MendsCI = next.MendsCI || remark.check != nil
+		pieces = append(pieces, remark.forLog())
 	}
 	earlier := v.history.Replies
 	v.history.Replies = append(slices.Clone(earlier), next)
 	if err := v.history.write(); err != nil {
 		return err
 	}
-	_, err = v.runner.ReplyFeedback(ctx, task, next.RunID, text, v.options.Run)
+	_, err = v.runner.ReplyFeedback(ctx, task, next.RunID, text, pieces, v.options.Run)
 	if err == nil {
 		v.replied[task.ID] = true
 	} else if _, noOrder := v.runner.Store.Job(next.RunID); noOrder != nil {
@@ -150,17 +156,25 @@ func (v *visit) startRun(ctx context.Context, task *state.Task, text string, rem
 	return err
 }
 
-// noteUnanswered finds a pull request that still needs a change, although its agent has had its turn.
+// noteUnanswered tells of feedback that has led to no change, since it is not sent again.
 func (v *visit) noteUnanswered(found *feedback) {
 	if len(found.remarks) > 0 || v.holdAll.Format != "" || v.workWaits.Format != "" {
 		return
 	}
-	if found.ci != state.CIFailed && found.review != state.ReviewChangesRequested {
-		return
-	}
 	for _, task := range v.branch.Tasks {
-		if last := v.history.lastReply(task); last != nil && last.Commit == v.branch.Pull().Commit {
-			v.waitFor("the agent of task %s has changed nothing; read why with 'git deckent review %[1]s'", task.ID)
+		last := v.history.lastReply(task)
+		if last == nil || last.Commit != v.branch.Pull().Commit {
+			continue
+		}
+		unchanged := state.Say("the agent of task %s has changed nothing; read why with 'git deckent review %[1]s'", task.ID)
+		switch {
+		case task.LastRun().Failure != nil:
+			v.waitFor("the agent of task %s stopped before it had dealt with its feedback; see both with 'git deckent logs %[1]s'", task.ID)
+		case found.ci == state.CIFailed || found.review == state.ReviewChangesRequested:
+			v.waitFor("%v", unchanged)
+		case v.replied[task.ID] && !v.noticed[last.RunID]: // a comment need not ask for a change
+			v.noticed[last.RunID] = true
+			v.runner.Notice(unchanged)
 		}
 	}
 }

@@ -34,6 +34,8 @@ type reply struct {
 	// From is empty if the task had other work that was not pushed.
 	Commit string `json:"commit"`
 	From   string `json:"from,omitempty"`
+	// MendsCI is true if a failed check was among the remarks.
+	MendsCI bool `json:"mendsCI,omitempty"`
 	// Counted is true once the fix is among the history's Fixes.
 	Counted bool `json:"counted,omitempty"`
 }
@@ -107,4 +109,9 @@ func (h *history) lastReply(task *state.Task) *reply {
 		}
 	}
 	return nil
+}
+
+// repliesAt returns the replies that the task's agent has had while the pull request stood at the commit.
+func (h *history) repliesAt(commit string, task *state.Task) []*reply {
+	return slices.DeleteFunc(slices.Clone(h.Replies), func(r *reply) bool { return r.Commit != commit || !runner.Heard(task, r.RunID) })
 }

@@ -70,9 +70,13 @@ func (r *Report) fail(err error) {
 	}
 }
 
+func (r *Report) tellsOfDeed() bool {
+	return r.TookIn || r.Moved || r.PushedFix || len(r.Sent) > 0
+}
+
 // isNews reports whether the report says more than the one before it, which may be nil.
 func (r *Report) isNews(before *Report) bool {
-	if before == nil || r.TookIn || r.Moved || r.PushedFix || len(r.Sent) > 0 {
+	if before == nil || r.tellsOfDeed() {
 		return true
 	}
 	if r.Failure != nil && before.Failure != nil && isOutage(r.Failure) && isOutage(before.Failure) {

@@ -15,7 +15,7 @@ import (
 func (s *syncer) round(ctx context.Context) ([]*Report, error) {
 	reports, err := s.readAll(ctx)
 	if err != nil || ctx.Err() != nil {
-		return nil, errors.Join(err, ctx.Err())
+		return nil, errors.Join(err, ctx.Err(), s.showDeeds(reports))
 	}
 	var news []*Report
 	for _, report := range reports {
@@ -30,6 +30,15 @@ func (s *syncer) round(ctx context.Context) ([]*Report, error) {
 		return reports, nil
 	}
 	return reports, s.options.Show(news)
+}
+
+// showDeeds shows what a round had done when it was cut short, since no later one would tell.
+func (s *syncer) showDeeds(reports []*Report) error {
+	done := slices.DeleteFunc(reports, func(report *Report) bool { return !report.tellsOfDeed() })
+	if len(done) == 0 {
+		return nil
+	}
+	return s.options.Show(done)
 }
 
 func (s *syncer) readAll(ctx context.Context) (reports []*Report, err error) {
@@ -49,7 +58,7 @@ func (s *syncer) readAll(ctx context.Context) (reports []*Report, err error) {
 		tasks = slices.DeleteFunc(tasks, isThere)
 		more, err := s.readDestination(ctx, group)
 		if err != nil {
-			return nil, err
+			return reports, err
 		}
 		reports = append(reports, more...)
 	}
@@ -134,6 +143,11 @@ func (s *syncer) readDestination(ctx context.Context, tasks []*state.Task) (repo
 		}
 		if err != nil {
 			report.PullRequest = *b.Pull()
+		}
+		if s.watching && errors.Is(err, forge.ErrUnreachable) {
+			err = state.Refuse("%v", err).Because(err).WithHint("the watch goes on, and tries again in each round")
+		}
+		if err != nil && ctx.Err() == nil {
 			report.fail(err)
 		}
 		if len(s.names) > 0 || !wasOver || !isOver(&report.PullRequest) || err != nil {

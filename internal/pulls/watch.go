@@ -14,6 +14,9 @@ import (
 // retryAfter is how long a watch leaves alone a push that was refused, or an agent that could not reach its model.
 const retryAfter = 15 * time.Minute
 
+// maxRepliesAtCommit ends a watch's spending on a program, or an agent, that answers each run with a comment.
+const maxRepliesAtCommit = 10
+
 // Watch repeats [Sync] until no pull request is open. It also pushes the fixes that need no
 // look from the user, and moves a branch whose parent has been merged. It never merges.
 func Watch(ctx context.Context, r *runner.Runner, names []string, options SyncOptions) error {

@@ -71,8 +71,8 @@ func (v *visit) pushFix(ctx context.Context, trees map[state.TaskID]string) erro
 		_, err := v.publisher.Update(ctx, v.branch, trees)
 		return err
 	})
+	v.report.PushedFix = v.branch.Pull().Commit != known
 	if err == nil || endsVisit(ctx, err) {
-		v.report.PushedFix = v.branch.Pull().Commit != known
 		return err
 	}
 	v.waitForRefusal(err)

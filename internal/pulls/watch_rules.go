@@ -9,7 +9,7 @@ import (
 )
 
 // pushedTreeUnder returns the task's tree as the pull request has it, if nothing but
-// feedback has changed the task since. Otherwise it returns "".
+// feedback has changed the task since, and each fix was a plain DONE. Otherwise it returns "".
 func (v *visit) pushedTreeUnder(ctx context.Context, task *state.Task) (string, error) {
 	look, err := v.runner.Reviewer.Look(ctx, task)
 	if err != nil {
@@ -23,7 +23,7 @@ func (v *visit) pushedTreeUnder(ctx context.Context, task *state.Task) (string, 
 		return look.Tree, nil
 	}
 	fix, err := v.fixThatMade(task, look.Tree)
-	if fix == nil {
+	if fix == nil || doubtAbout(v.runner.View(ctx, task)).Format != "" {
 		return "", err
 	}
 	return fix.From, nil
@@ -61,7 +61,8 @@ func (v *visit) whyNotPushed(ctx context.Context, task *state.Task, tree string)
 	if doubt := doubtAbout(v.runner.View(ctx, task)); doubt.Format != "" {
 		return doubt, nil
 	}
-	concerns, err := v.runner.ConcernsSince(ctx, task, fix.From)
+	mendsCI := slices.ContainsFunc(v.history.repliesAt(fix.Commit, task), func(r *reply) bool { return r.MendsCI })
+	concerns, err := v.runner.ConcernsSince(ctx, task, fix.From, mendsCI)
 	if err != nil || len(concerns) == 0 {
 		return why, err
 	}

@@ -59,6 +59,7 @@ func (s *supervisor) nextJob(run state.Run, judgement verdict.Judgement) *state.
 	job.Attempt = run.Attempt + 1
 	job.From = state.Running
 	job.Reply = ""
+	job.Feedback = nil
 	job.RunsBefore = len(s.task.Runs)
 	if run.Session == "" || run.Usage == (state.Usage{}) {
 		// Nothing shows that there is a conversation to continue, so the worker is asked again from the start.

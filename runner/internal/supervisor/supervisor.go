@@ -177,6 +177,9 @@ func (s *supervisor) begin() (err error) {
 	if job.Reply != "" {
 		s.logReply(job.Reply)
 	}
+	for _, text := range job.Feedback {
+		s.Emit(state.EventTool, state.EventParams{Name: "feedback", Text: text})
+	}
 	return nil
 }
 
