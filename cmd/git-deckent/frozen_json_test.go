@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os/exec"
 	"path"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/testdata/frozen"
 )
 
@@ -39,7 +41,18 @@ func TestFrozenJSON(t *testing.T) {
 		require.NoError(t, json.NewDecoder(strings.NewReader(output)).Decode(&value), command)
 		lines = append(lines, fields(command+": ", value)...)
 	}
+	// These print most of their fields only with a forge, so the types speak for them.
+	lines = append(lines, fieldsOfType[ops.Publication](t, "pr")...)
+	lines = append(lines, fieldsOfType[ops.SyncedPulls](t, "pr --sync")...)
+	lines = append(lines, fieldsOfType[ops.PullReport](t, "pr --watch")...)
 	frozen.Hold(t, "json", lines)
+}
+
+func fieldsOfType[T any](t *testing.T, command string) []string {
+	withoutTasks := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[ops.Task](): {}} // the other commands print those
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: withoutTasks})
+	require.NoError(t, err)
+	return fields(command+": ", instance(schema, nil))
 }
 
 func TestFrozenRoutes(t *testing.T) {
