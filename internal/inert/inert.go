@@ -1,4 +1,4 @@
-// Package inert keeps a text that the user did not write from acting on a forge.
+// Package inert keeps a text that the user did not write from acting on a forge, or telling of the user's machine.
 package inert
 
 import (

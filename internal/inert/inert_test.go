@@ -1,6 +1,8 @@
 package inert
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,5 +33,18 @@ func TestHarmlessTextStays(t *testing.T) {
 		"", "Fix the login", "See #12", "prefixes #1", "Fix the bug of #3", "fix: handle #include", "ann@example.org", "a @ b", "uses actions/checkout@v4",
 	} {
 		assert.Equal(t, text, Text(text))
+	}
+}
+
+func TestWithoutFolders(t *testing.T) {
+	task := filepath.FromSlash("/home/ann/shop/task")
+	for text, want := range map[string]string{
+		"[a](TASK/a.go:3), TASK/b and file://TASK/c": "[a](a.go:3), b and c",
+		"in TASK, or `TASK`":                         "in ., or `.`",
+		"TASK/.env":                                  "./.env",
+		"/mnt/xTASK/a and TASKs":                     "/mnt/xTASK/a and TASKs",
+		"src/app/a.go serves /app/b":                 "src/app/a.go serves /app/b",
+	} {
+		assert.Equal(t, strings.ReplaceAll(want, "TASK", task), WithoutFolders(strings.ReplaceAll(text, "TASK", task), task, "/app", ""))
 	}
 }

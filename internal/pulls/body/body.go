@@ -4,10 +4,10 @@ package body
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/inert"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -106,20 +106,10 @@ func (w Work) describe(quoted int) string {
 		{"Concerns", w.concerns()},
 	} {
 		if strings.TrimSpace(section.text) != "" && quoted > 0 {
-			paragraphs = append(paragraphs, "### "+section.heading, quote(withoutFolders(section.text, task), quoted))
+			paragraphs = append(paragraphs, "### "+section.heading, quote(inert.WithoutFolders(section.text, task.Path, task.Home), quoted))
 		}
 	}
 	return strings.Join(paragraphs, "\n\n")
-}
-
-// withoutFolders leaves out where the user keeps the repository.
-func withoutFolders(text string, task *state.Task) string {
-	for _, folder := range []string{task.Path, task.Home} {
-		if len(folder) > len("/") {
-			text = strings.ReplaceAll(text, folder+string(filepath.Separator), "")
-		}
-	}
-	return text
 }
 
 func (w Work) concerns() string {

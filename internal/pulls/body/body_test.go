@@ -43,6 +43,17 @@ func TestWhatPeopleWroteStays(t *testing.T) {
 	assert.Equal(t, updated, onlyStack, "a task that is not described again keeps its part")
 }
 
+func TestParagraphsAndCodeInsideAPartStayWhole(t *testing.T) {
+	store := newStore(t)
+	opened, _ := Description{Works: []Work{saying("000-001", "Old")}}.Before("", store)
+	const theirs = "One\n\nTwo\n```go\nx := 1\n\n```\n\n```\nAdd it\n```"
+	edited := strings.Replace(opened, "### Evidence", theirs+"\n\n### Evidence", 1)
+	updated, _ := Description{Works: []Work{saying("000-001", "New")}}.Into(edited, store)
+	_, below, _ := strings.Cut(updated, endPrefix)
+	_, below, _ = strings.Cut(below, "-->")
+	assert.Equal(t, "\n\n"+theirs, below)
+}
+
 func TestDamagedMarkersLoseNothing(t *testing.T) {
 	store := newStore(t)
 	opened, _ := Description{Works: []Work{saying("000-001", "Old")}}.Before("Mine", store)

@@ -85,10 +85,32 @@ func (p part) addedTo(edited, digest string, store *state.Store) string {
 	if store != nil {
 		written = cmp.Or(state.Cached[string](store, cacheName(digest)), written)
 	}
-	ours := strings.Split(written, "\n")
-	added := slices.DeleteFunc(strings.Split(edited, "\n"), func(line string) bool { return slices.Contains(ours, line) })
-	if len(added) == 0 {
+	added := strings.Join(linesBesides(strings.Split(written, "\n"), edited), "\n")
+	if strings.TrimSpace(added) == "" {
 		return ""
 	}
-	return "\n\n" + strings.Join(added, "\n")
+	return "\n\n" + strings.Trim(added, "\n")
+}
+
+// linesBesides leaves our lines out of a text. Someone's paragraphs stay apart, and their blocks of code stay whole.
+func linesBesides(ours []string, text string) (kept []string) {
+	fence := ""
+	inTheirBlock := false
+	for line := range strings.SplitSeq(text, "\n") {
+		isOurs := slices.Contains(ours, line)
+		opens := fence == "" && strings.HasPrefix(line, "```")
+		if opens {
+			fence = strings.TrimSuffix(line, strings.TrimLeft(line, "`"))
+			inTheirBlock = !isOurs || line == fence // ours name a language
+		}
+		endsParagraph := line == "" && len(kept) > 0 && kept[len(kept)-1] != ""
+		if inTheirBlock || !isOurs || endsParagraph {
+			kept = append(kept, line)
+		}
+		if !opens && strings.TrimSpace(line) == fence {
+			fence = ""
+			inTheirBlock = false
+		}
+	}
+	return kept
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/internal/inert"
 	"github.com/git-deckent/git-deckent/internal/landed"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -15,12 +17,21 @@ import (
 func Of(task *state.Task) string {
 	accounts := state.AccountsOf(task.Runs)
 	if proposal := proposalOf(task); proposal != "" {
-		subject, body, _ := strings.Cut(proposal, "\n")
+		subject, body, _ := strings.Cut(inert.WithoutFolders(proposal, task.Path, task.Home), "\n")
 		return join(subject, body)
 	}
 	// A failed turn does not describe the work, and a resolution only fitted it to others'.
 	accounts = slices.DeleteFunc(accounts, func(a state.Account) bool { return a.Failed || a.After == state.AfterResolution })
-	return join(cmp.Or(Plain(task.Title), "Task "+string(task.ID)), cmp.Or(fromWorker(accounts.Summary()), fromWorker(accounts.Notes())))
+	body := cmp.Or(fromWorker(accounts.Summary()), fromWorker(accounts.Notes()))
+	return join(subjectOf(task), inert.WithoutFolders(body, task.Path, task.Home))
+}
+
+// subjectOf redacts only a title that would be refused in a push, since redaction masks some ordinary words too.
+func subjectOf(task *state.Task) string {
+	if redact.Committed(Visible(task.Title)) != "" {
+		return fromWorker(task.Title)
+	}
+	return cmp.Or(Plain(task.Title), "Task "+string(task.ID))
 }
 
 // Signed is [Of] with the task's trailer. That has a paragraph to itself, so that git

@@ -2,6 +2,7 @@ package message
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode"
@@ -82,4 +83,11 @@ func TestNoTextForgesOrSteers(t *testing.T) {
 		require.NotContains(t, made, "\n---")
 		require.NotContains(t, made, "\ndiff -")
 	}
+}
+
+func TestAMessageHasNoCredentialAndNoLocalFolder(t *testing.T) {
+	folder := filepath.FromSlash("/home/ann/task")
+	task := taskWith("Revoke ghp_4fT9xLq27ZbV0mKd81RsWc53YhNe6UaGjP0o", run(1, state.Account{Summary: "See " + filepath.Join(folder, "a.go")}))
+	task.Path = folder
+	assert.Equal(t, "Revoke [REDACTED]\n\nSee a.go", Of(task))
 }
