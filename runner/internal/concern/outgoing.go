@@ -2,8 +2,8 @@ package concern
 
 import (
 	"context"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/objects"
@@ -15,8 +15,8 @@ import (
 // largestOutgoing is the size in bytes of the largest file that is searched before a push.
 const largestOutgoing = 32 << 20
 
-// Outgoing finds the credentials that the commits would give away: in their messages, and in each version of each file.
-// Unlike a review it passes over no kind of text file, since what has been pushed cannot be taken back.
+// Outgoing finds the credentials that the commits would give away: in their messages, and in each file's name and versions.
+// Unlike a review it passes over no kind of file, since what has been pushed cannot be taken back.
 func Outgoing(ctx context.Context, store objects.Store, commits []gitops.Commit) (concerns []state.Concern, err error) {
 	parents := map[string][]string{}
 	var ids []string
@@ -49,6 +49,13 @@ func addedBy(ctx context.Context, store objects.Store, changes []objects.CommitC
 	if err != nil {
 		return nil, err
 	}
+	isBinary := map[string]bool{}
+	for id, text := range texts {
+		if objects.Binary(text) {
+			isBinary[id] = true
+			texts[id] = readable(text)
+		}
+	}
 	moved := map[string]bool{}
 	before := map[string]string{}
 	differs := map[string]int{}
@@ -67,23 +74,32 @@ func addedBy(ctx context.Context, store objects.Store, changes []objects.CommitC
 			continue
 		}
 		differs[change.Path] = -1 // once is enough
+		if !change.Old.Exists() && redact.Committed(change.Path) != "" {
+			name := message.Redacted(change.Path)
+			concerns = append(concerns, newConcern(state.ConcernCredential, name, 0, state.Say("the name of %s in commit %.10s", name, change.Commit)))
+			continue
+		}
 		for _, added := range (lineRule{find: redact.Committed}).hitsIn(texts[change.New.ID], before[change.Path], 0) {
-			if !moved[added.found] {
-				where := state.Say("%s:%d in commit %.10s", change.Path, added.line, change.Commit)
-				concerns = append(concerns, newConcern(state.ConcernCredential, change.Path, added.line, where))
-				break
+			if moved[added.found] {
+				continue
 			}
+			where := state.Say("%s:%d in commit %.10s", change.Path, added.line, change.Commit)
+			if isBinary[change.New.ID] {
+				where = state.Say("%s in commit %.10s", change.Path, change.Commit)
+			}
+			concerns = append(concerns, newConcern(state.ConcernCredential, change.Path, added.line, where))
+			break
 		}
 	}
 	return concerns, nil
 }
 
-// textsOf reads the versions before and after the changes, but for those that are binary or too large.
+// textsOf reads the versions before and after the changes, but for those that are too large.
 func textsOf(ctx context.Context, store objects.Store, changes []objects.CommitChange) (map[string]string, error) {
 	var blobs []string
 	for _, change := range changes {
 		for _, entry := range []objects.Entry{change.Old, change.New} {
-			if entry.Regular() {
+			if entry.Exists() && !entry.Submodule() {
 				blobs = append(blobs, entry.ID)
 			}
 		}
@@ -93,7 +109,19 @@ func textsOf(ctx context.Context, store objects.Store, changes []objects.CommitC
 	if err != nil {
 		return nil, err
 	}
-	texts, err := store.Blobs(ctx, slices.DeleteFunc(blobs, func(id string) bool { return sizes[id] > largestOutgoing }))
-	maps.DeleteFunc(texts, func(_, text string) bool { return objects.Binary(text) })
-	return texts, err
+	return store.Blobs(ctx, slices.DeleteFunc(blobs, func(id string) bool { return sizes[id] > largestOutgoing }))
+}
+
+// readable returns the longer runs of ASCII in a binary file, one to a line. Without its zero bytes, UTF-16 has such runs too.
+func readable(content string) string {
+	const shortest = 16
+	var lines strings.Builder
+	for _, view := range []string{content, strings.ReplaceAll(content, "\x00", "")} {
+		for run := range strings.FieldsFuncSeq(view, func(r rune) bool { return r < ' ' || r > '~' }) {
+			if len(run) >= shortest {
+				lines.WriteString(run + "\n")
+			}
+		}
+	}
+	return lines.String()
 }
