@@ -43,7 +43,7 @@ func (p *Publisher) canKeep(ctx context.Context, b *Branch) (bool, error) {
 	isPushed := p.tips[b.Name] != ""
 	switch {
 	case local == "": // taking in makes it again, or refuses
-		return isActive(b.Pull()) && (!p.options.Force || !p.isLost(b, local)), nil
+		return isActive(b.Pull()) && (!p.options.Again || !p.isLost(b, local)), nil
 	case b.Pull() != nil && b.Pull().Remote == p.Head.Name:
 		return true, nil
 	case isPushed:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -23,16 +24,12 @@ func (p *Publisher) foreseeCatchUp(ctx context.Context, b *Branch) error {
 }
 
 // foresee says what would come of a planned landing, and pretends that it has, for the branches above it.
-func (p *Publisher) foresee(ctx context.Context, b *Branch, landing *runner.Landing) (Outcome, error) {
-	outcome := Outcome{Action: Unchanged, Concerns: landing.Concerns}
-	adds := slices.ContainsFunc(landing.Tasks, func(task runner.LandedTask) bool { return task.Method != "skip" })
-	if !adds && landing.Before == "" {
-		return Outcome{Action: Empty}, nil
-	}
-	if err := p.vetPlan(ctx, b, landing, adds); err != nil {
+func (p *Publisher) foresee(ctx context.Context, b *Branch, landing *runner.Landing, outcome Outcome) (Outcome, error) {
+	outcome.Action = Unchanged
+	if err := p.vetPlan(ctx, b, landing); err != nil {
 		return outcome, err
 	}
-	changes := adds || landing.Before != p.tips[b.Name] || b.Pull() != nil && b.Pull().Moving
+	changes := addsWork(landing) || landing.Before != p.tips[b.Name] || b.Pull() != nil && b.Pull().Moving
 	p.planned = append(p.planned, landing)
 	err := p.Record(b, func(record *state.PullRequest) { record.Base = p.baseName(landing.On) })
 	switch {
@@ -48,19 +45,33 @@ func (p *Publisher) foresee(ctx context.Context, b *Branch, landing *runner.Land
 	return outcome, err
 }
 
-// vetPlan is vet for commits that have not been made. It goes by the concerns of the tasks' reviews.
-func (p *Publisher) vetPlan(ctx context.Context, b *Branch, landing *runner.Landing, adds bool) error {
+// vetPlan is vet for commits that have not been made. A trial commit stands for them, and the reviews' concerns for the workers' own.
+func (p *Publisher) vetPlan(ctx context.Context, b *Branch, landing *runner.Landing) error {
 	if start := cmp.Or(landing.Before, landing.Base); landing.Before != "" || landing.On == "" {
 		if err := p.vet(ctx, b, start); err != nil {
 			return err
 		}
 	}
-	var found []state.Concern
+	if !addsWork(landing) {
+		return nil
+	}
+	parents := slices.Compact([]string{cmp.Or(landing.Before, landing.Base), landing.Base})
+	trial, err := p.Runner.Repo.CommitTree(ctx, landing.Tree, cmp.Or(p.options.Message, "Trial landing"), parents...)
+	if err != nil {
+		return err
+	}
+	found, err := p.Runner.CredentialsIn(ctx, []gitops.Commit{{ID: trial, Parents: parents}})
+	if err != nil {
+		return err
+	}
 	for _, concern := range landing.Concerns {
-		isSquashedAway := p.options.Squash && concern.Line == 0
-		if adds && concern.Kind == state.ConcernCredential && !isSquashedAway {
-			found = append(found, state.Concern{Text: cmp.Or(concern.Path, concern.Text)})
+		isCarried := slices.ContainsFunc(landing.Commits, func(commit runner.PlannedCommit) bool { return commit.Own && commit.Task == concern.ID })
+		if isCarried && isInHistory(concern) {
+			found = append(found, concern.Concern)
 		}
+	}
+	for i, concern := range found {
+		found[i].Text = cmp.Or(concern.Path, state.Say("the message of a commit").String())
 	}
 	return p.refuseCredentials(b, found)
 }

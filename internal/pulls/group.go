@@ -28,7 +28,7 @@ func (p *Publisher) group(ctx context.Context, inSprint map[state.TaskID]bool) (
 			branches = append(branches, &Branch{Tasks: []*state.Task{task}})
 			continue
 		case b.is(state.PullMerged):
-		case !b.is(state.PullClosed), p.lostItsBase(all, b), p.options.Force && !inSprint[id]:
+		case !b.is(state.PullClosed), p.lostItsBase(all, b), p.options.Again && !inSprint[id]:
 			if !slices.Contains(branches, b) {
 				branches = append(branches, b)
 			}
@@ -37,7 +37,7 @@ func (p *Publisher) group(ctx context.Context, inSprint map[state.TaskID]bool) (
 			outcome.Action = Closed
 		default:
 			refusal = state.Refuse("the pull request of task %s has been closed: %s", id, b.Pull().URL).
-				WithHint("reopen it there, or open a new one with 'git deckent pr %s --force'", id)
+				WithHint("reopen it there, or open a new one with 'git deckent pr %s --again'", id)
 		}
 		if !slices.ContainsFunc(ended, func(o Outcome) bool { return slices.Contains(o.Tasks, id) }) {
 			ended = append(ended, outcome.of(b, refusal))
@@ -70,7 +70,7 @@ func joined(branches stack) (stack, error) {
 	for _, b := range branches {
 		if isActive(b.Pull()) && one.Name != "" {
 			return nil, state.Refuse("the tasks have pull requests of their own, from %s and %s", one.Name, b.Name).
-				WithHint("leave out --single, or close all but one and add --force")
+				WithHint("leave out --single, or close all but one and add --again")
 		} else if isActive(b.Pull()) {
 			one.Name = b.Name
 		}

@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +47,7 @@ func (p *Publisher) open(ctx context.Context, b *Branch, landing *runner.Landing
 	if err != nil {
 		return nil, false, err
 	}
-	pull, err = p.Forge.OpenPull(ctx, forge.NewPull{Title: titleOf(b.Tasks), Body: text, Branch: b.Name, Base: b.Pull().Base, Draft: p.options.Draft})
+	pull, err = p.Forge.OpenPull(ctx, forge.NewPull{Title: titleOf(b.Tasks, p.options.Message), Body: text, Branch: b.Name, Base: b.Pull().Base, Draft: p.options.Draft})
 	if errors.Is(err, forge.ErrPullExists) || errors.Is(err, forge.ErrUnreachable) {
 		if found, _ := p.Forge.FindPull(ctx, b.Name); found != nil {
 			return found, !errors.Is(err, forge.ErrPullExists), nil
@@ -127,7 +128,7 @@ func (p *Publisher) description(b *Branch, landing *runner.Landing) (description
 		}
 		work := body.Work{Task: task, Closes: p.issueOf(task)}
 		for _, concern := range landing.Concerns {
-			if concern.ID == task.ID {
+			if concern.ID == task.ID && !isInHistory(concern) {
 				work.Concerns = append(work.Concerns, concern.Concern)
 			}
 		}
@@ -149,9 +150,9 @@ func (p *Publisher) issueOf(task *state.Task) string {
 }
 
 // titleOf is the title with which a pull request is opened. From then on the title is the team's.
-func titleOf(tasks []*state.Task) string {
-	subject, _, _ := strings.Cut(runner.CommitMessage(tasks[0]), "\n")
-	if len(tasks) == 1 {
+func titleOf(tasks []*state.Task, message string) string {
+	subject, _, _ := strings.Cut(cmp.Or(message, runner.CommitMessage(tasks[0])), "\n")
+	if len(tasks) == 1 || message != "" {
 		return body.Title(subject, "")
 	}
 	return body.Title(subject, fmt.Sprintf(", and %d more", len(tasks)-1))

@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/git-deckent/git-deckent/runner"
@@ -54,7 +55,7 @@ type Outcome struct {
 // of completes the outcome with how the branch stands now, and with the error if there is one.
 func (o Outcome) of(b *Branch, err error) Outcome {
 	o.Tasks = b.IDs()
-	o.Title = titleOf(b.Tasks)
+	o.Title = cmp.Or(o.Title, titleOf(b.Tasks, ""))
 	o.PullRequest = b.Pull()
 	if err == nil {
 		return o

@@ -18,18 +18,23 @@ func (p *Publisher) checkParents(ctx context.Context, b *Branch) error {
 	if err != nil {
 		return err
 	}
-	together := Branch{Tasks: runner.InLandingOrder(slices.Concat(needed, b.Tasks))}
+	together, err := p.withAllParents(ctx, b)
+	if err != nil {
+		return err
+	}
 	id := b.Tasks[0].ID
 	var top *Branch
 	for _, task := range needed {
 		parent := all.find(branchName(task))
 		switch {
+		case slices.Contains(p.failed, task.ID) && (parent == nil || !isActive(parent.Pull())):
+			return state.Refuse("task %s waits for %s, which was not published", id, task.ID)
 		case parent == nil || parent.Pull() == nil:
 			return state.Refuse("task %s is built on %s, which has no pull request", id, task.ID).
 				WithHint("publish them together, with 'git deckent pr %s'", together.typed())
 		case parent.is(state.PullClosed):
 			return state.Refuse("task %s is built on %s, whose pull request has been closed", id, task.ID).
-				WithHint("reopen that, or open a new one with 'git deckent pr %s --force'", task.ID)
+				WithHint("reopen that, or open a new one with 'git deckent pr %s --again'", task.ID)
 		case p.isFork():
 			return state.Refuse("task %s is built on %s, and a fork's branch cannot be the base of a pull request", id, task.ID).
 				WithHint("run this again once that is merged, or put them in one pull request with 'git deckent pr %s --single'", together.typed())
@@ -41,6 +46,15 @@ func (p *Publisher) checkParents(ctx context.Context, b *Branch) error {
 		}
 	}
 	return nil
+}
+
+// withAllParents returns the branch's tasks with those that they need, and those that these need in turn.
+func (p *Publisher) withAllParents(ctx context.Context, b *Branch) (*Branch, error) {
+	needed, err := p.neededBy(ctx, b)
+	if err != nil || len(needed) == 0 {
+		return b, err
+	}
+	return p.withAllParents(ctx, &Branch{Tasks: runner.InLandingOrder(slices.Concat(needed, b.Tasks))})
 }
 
 // neededBy lists the tasks on other branches whose work the branch needs, and the target lacks.

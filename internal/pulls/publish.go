@@ -81,6 +81,12 @@ func (p *Publisher) publishAll(ctx context.Context, inSprint map[state.TaskID]bo
 	if err := p.Fetch(ctx); err != nil {
 		return nil, err
 	}
+	if p.Forge != nil {
+		// A refused login shows here, before anything is pushed.
+		if _, err := p.Forge.Repository(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err := p.catchUpRelatives(ctx); err != nil {
 		return nil, err
 	}
@@ -102,6 +108,10 @@ func (p *Publisher) publishAll(ctx context.Context, inSprint map[state.TaskID]bo
 		if isGeneral(err) {
 			general = err
 		}
+		if err != nil {
+			p.failed = append(p.failed, b.IDs()...)
+		}
+		outcome.Title = titleOf(b.Tasks, p.options.Message)
 		outcomes = append(outcomes, outcome.of(b, err))
 	}
 	return outcomes, nil

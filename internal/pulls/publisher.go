@@ -20,8 +20,12 @@ type Options struct {
 	Single, Draft bool
 	// Squash is as in [runner.LandOptions].
 	Squash bool
-	// Force is as in [runner.LandOptions]. It also pushes what looks like a credential, and replaces a closed pull request.
+	// Force is as in [runner.LandOptions]. It also pushes what looks like a credential.
 	Force bool
+	// Again opens a new pull request in place of one that is closed, or whose branch is lost.
+	Again bool
+	// Message is as in [runner.LandOptions]. Its subject is the title of a new pull request.
+	Message string
 	// DryRun asks the remote and the forge, and writes nothing.
 	DryRun bool
 	// Progress, if set, is told of each step that may take a while.
@@ -43,6 +47,8 @@ type Publisher struct {
 	fresh map[string]bool
 	// asked has the tasks whose present work the user has asked to publish.
 	asked []state.TaskID
+	// failed has those of them that could not be published.
+	failed []state.TaskID
 	// pretended and planned have what a dry run would have recorded and landed.
 	pretended map[state.TaskID]*state.PullRequest
 	planned   []*runner.Landing

@@ -15,6 +15,10 @@ func (p *Publisher) push(ctx context.Context, b *Branch) error {
 	if err != nil {
 		return err
 	}
+	if p.Forge != nil && b.is(state.PullOpen) && p.tips[b.Name] == "" {
+		return state.Refuse("%s is open, but its branch is not where %s now pushes", b.Pull().URL, p.Head.Name).
+			WithHint("change that URL back, or close the pull request and run 'git deckent pr %s --again'", b.typed())
+	}
 	if err := p.checkBaseIsPushed(ctx, b, tip); err != nil {
 		return err
 	}

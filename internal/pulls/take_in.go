@@ -24,7 +24,7 @@ func (p *Publisher) takeIn(ctx context.Context, b *Branch, commit string, resolv
 	}
 	if p.isLost(b, local) {
 		return state.Refuse("the branch %s has been pushed, and has since been taken back here", b.Name).
-			WithHint("start a new pull request with 'git deckent pr %s --force', and close the old one", b.typed())
+			WithHint("start a new pull request with 'git deckent pr %s --again', and close the old one", b.typed())
 	}
 	isKnown := commit == known.Commit
 	// A task may lack what its branch has, as after an undone update. While a branch moves, the two sides differ on purpose.

@@ -40,17 +40,18 @@ func (p *Publisher) publish(ctx context.Context, b *Branch, trees map[state.Task
 	landing, err := p.land(ctx, b, trees)
 	if landing != nil {
 		outcome.Checks = landing.Checks
-		outcome.Concerns = landing.Concerns
+		// Vetting has the last word on the commits that are really pushed.
+		outcome.Concerns = slices.DeleteFunc(slices.Clone(landing.Concerns), isInHistory)
 	}
 	if err != nil {
 		return outcome, err
 	}
-	if p.options.DryRun {
-		return p.foresee(ctx, b, landing)
-	}
-	if landing.After == "" {
+	if landing.Before == "" && !addsWork(landing) {
 		outcome.Action = Empty
-		return outcome, nil
+		return outcome, p.checkLandingIsPushed(ctx, b)
+	}
+	if p.options.DryRun {
+		return p.foresee(ctx, b, landing, outcome)
 	}
 
 	if err := p.reread(b); err != nil {
@@ -70,11 +71,15 @@ func (p *Publisher) publish(ctx context.Context, b *Branch, trees map[state.Task
 	return outcome, err
 }
 
+func addsWork(landing *runner.Landing) bool {
+	return slices.ContainsFunc(landing.Tasks, func(task runner.LandedTask) bool { return task.Method != "skip" })
+}
+
 // land builds and checks the local branch. What could not be pushed never gets onto it.
 func (p *Publisher) land(ctx context.Context, b *Branch, trees map[state.TaskID]string) (*runner.Landing, error) {
 	names := namesOf(slices.DeleteFunc(b.IDs(), func(id state.TaskID) bool { return trees[id] == "" && !slices.Contains(p.asked, id) }))
 	options := runner.LandOptions{
-		Branch: b.Name, Squash: p.options.Squash, Force: p.options.Force, DryRun: p.options.DryRun,
+		Branch: b.Name, Squash: p.options.Squash, Force: p.options.Force, DryRun: p.options.DryRun, Message: p.options.Message,
 		ForPull: &runner.PullLanding{
 			Together: len(b.Tasks) > 1, Planned: p.planned,
 			Vet: func(ctx context.Context, tip string) error { return p.vet(ctx, b, tip) },

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -68,11 +69,10 @@ func (p *Publisher) checkBaseIsPushed(ctx context.Context, b *Branch, tip string
 	if err != nil || len(unpushed) == 0 && p.tips[on] != "" && !p.isFork() {
 		return err
 	}
-	needed, err := p.neededBy(ctx, b)
+	together, err := p.withAllParents(ctx, b)
 	if err != nil {
 		return err
 	}
-	together := Branch{Tasks: slices.Concat(needed, b.Tasks)}
 	return state.Refuse("%s is stacked on %s, which %s does not have in full", b.Name, on, p.Base.Name).
 		WithHint("publish them together, with 'git deckent pr %s'", together.typed())
 }
@@ -86,6 +86,32 @@ func (p *Publisher) checkTargetIsPushed(ctx context.Context, b *Branch, outgoing
 	return state.Refuse("%s has %d commit(s) that %s lacks, and the pull request would publish them; the newest is %.10s %s",
 		p.Target, len(unpushed), p.Base.Name, unpushed[0].ID, unpushed[0].Subject).
 		WithHint("push those first, or leave them out with 'git deckent update %s --target %s/%s'", b.typed(), p.Base.Name, p.BaseBranch)
+}
+
+// checkLandingIsPushed refuses tasks that have nothing left for a branch only because they have landed on the local target.
+func (p *Publisher) checkLandingIsPushed(ctx context.Context, b *Branch) error {
+	local, err := p.localTip(ctx, p.Target)
+	if err != nil || local == "" {
+		return err
+	}
+	unpushed, err := p.outgoing(ctx, b, local)
+	if err != nil {
+		return err
+	}
+	for _, task := range b.Tasks {
+		for _, work := range task.Lineage.Landed {
+			if slices.ContainsFunc(unpushed, func(commit gitops.Commit) bool { return commit.ID == work.Commit }) {
+				return state.Refuse("task %s has already landed on your %s, and %s lacks that", task.ID, p.Target, p.Base.Name).
+					WithHint("take the landing back with 'git deckent land --undo' and run this again, or push %s yourself", p.Target)
+			}
+		}
+	}
+	return nil
+}
+
+// isInHistory reports whether a concern is about a credential that only a worker's commit has, and not the diff.
+func isInHistory(concern runner.LandedConcern) bool {
+	return concern.Kind == state.ConcernCredential && concern.Line == 0
 }
 
 func (p *Publisher) refuseCredentials(b *Branch, found []state.Concern) error {

@@ -26,14 +26,19 @@ func prCommand() command {
 			boolFlag("draft", "open new pull requests as drafts"),
 			stringFlag("remote", "push to the remote `NAME`, such as your fork"),
 			boolFlag("squash", "make one commit per task"),
-			boolFlag("force", "publish a NO_GO task or what looks like a credential, and replace a closed pull request"),
+			boolFlag("force", "publish a NO_GO task or what looks like a credential"),
+			boolFlag("again", "open a new pull request in place of a closed one"),
+			&cli.StringSliceFlag{Name: "message", Aliases: []string{"m"}, Usage: "give each new commit the message `TEXT`, and a new pull request its subject", KeepSpace: true},
 			boolFlag("dry-run", "print the plan", "n"),
 		}, syncFlags(), permissionFlags()),
 	}
 }
 
 func runPull(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
-	switch {
+	message := strings.TrimSpace(strings.Join(in.flags.StringSlice("message"), "\n\n"))
+	switch err := cmp.Or(in.excludes("sync", "again", "message"), in.excludes("watch", "again", "message")); {
+	case err != nil:
+		return err
 	case in.anyOn("sync", "watch"):
 		return runPullSync(ctx, c, in, out)
 	case in.on("detach") || in.flags.IsSet("interval"):
@@ -42,10 +47,12 @@ func runPull(ctx context.Context, c *ops.Caller, in *input, out *printer) error 
 		return usage("only with --sync or --watch does 'pr' run an agent")
 	case in.flags.IsSet("remote") && in.flags.String("remote") == "":
 		return usage("--remote needs the name of a remote")
+	case in.flags.IsSet("message") && message == "":
+		return usage("--message needs a text")
 	}
 	published, err := ops.Publish(ctx, c, in.args, ops.PullOptions{
 		Remote: in.flags.String("remote"), Single: in.on("single"), Draft: in.on("draft"),
-		Squash: in.on("squash"), Force: in.on("force"), DryRun: in.on("dry-run"),
+		Squash: in.on("squash"), Force: in.on("force"), Again: in.on("again"), Message: message, DryRun: in.on("dry-run"),
 		Progress: func(message state.Message) { out.progress(message.Format, message.Args...) },
 	})
 	if published == nil || len(published.Pulls) == 0 {
