@@ -24,7 +24,7 @@ func (p *Publisher) group(ctx context.Context, inSprint map[state.TaskID]bool) (
 		outcome := Outcome{Action: Merged}
 		var refusal error
 		switch {
-		case b == nil, b.is(state.PullMerged) && p.hasNewWork(ctx, task):
+		case b == nil, b.is(state.PullMerged) && p.hasNewWork(ctx, task), p.isStranded(ctx, b):
 			branches = append(branches, &Branch{Tasks: []*state.Task{task}})
 			continue
 		case b.is(state.PullMerged):

@@ -29,7 +29,7 @@ func (p *Publisher) checkParents(ctx context.Context, b *Branch) error {
 		switch {
 		case slices.Contains(p.failed, task.ID) && (parent == nil || !isActive(parent.Pull())):
 			return state.Refuse("task %s waits for %s, which was not published", id, task.ID)
-		case parent == nil || parent.Pull() == nil:
+		case parent == nil || parent.Pull() == nil || parent.is(state.PullMerged):
 			return state.Refuse("task %s is built on %s, which has no pull request", id, task.ID).
 				WithHint("publish them together, with 'git deckent pr %s'", together.typed())
 		case parent.is(state.PullClosed):
@@ -70,7 +70,7 @@ func (p *Publisher) neededBy(ctx context.Context, b *Branch) (needed []*state.Ta
 			if err != nil {
 				return nil, err
 			}
-			if pull := parent.PullRequest; pull != nil && pull.State == state.PullMerged {
+			if pull := parent.PullRequest; pull != nil && pull.State == state.PullMerged && !p.isTaskStranded(ctx, parent) {
 				continue
 			} else if isActive(pull) {
 				needed = append(needed, parent)
