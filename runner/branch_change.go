@@ -47,7 +47,10 @@ func (r *Runner) openPublished(ctx context.Context, name string) (*publishedBran
 	if err != nil {
 		return nil, err
 	}
-	if made == nil || len(made.Tasks) == 0 || ref.ID != "" && existing == nil {
+	if made != nil && ref.ID != "" && existing == nil {
+		return nil, land.RefuseReplaced(ctx, r.Repo, name)
+	}
+	if made == nil || len(made.Tasks) == 0 {
 		return nil, state.Refuse("the branch %s is not as 'land' has left it", name).
 			WithHint("put its tasks on a new one with 'git deckent land ID --branch NAME'")
 	}

@@ -56,10 +56,23 @@ func TestMoveAfterSquash(t *testing.T) {
 	m.assertCleansAll()
 }
 
+func TestRoundAfterParentIsRebased(t *testing.T) {
+	m := newTeam(t)
+	_, child := m.stack()
+	m.colleagueCommits("main", "newer", "main\n")
+	m.colleague("two", func(clone testrepo.Repo) { clone.Git("merge", "-q", "--no-edit", "main") })
+	m.takeIn("two")
+	m.colleague("one", func(clone testrepo.Repo) { clone.Git("rebase", "-q", "main") })
+	m.takeIn("one")
+	m.publish("two", child)
+	m.assertShows("f: -5 +b", "one", "two", child)
+}
+
 func TestMoveWithConflict(t *testing.T) {
 	m := newTeam(t)
 	_, child := m.stack()
 	m.colleagueCommits("two", "f", lines("a 2 3 4 c 6 7 8 9"))
+	m.colleagueCommits("two", "f", lines("a 2 3 4 c 6 theirs 8 9"))
 	m.takeIn("two")
 	m.squash("one")
 	m.colleagueCommits("main", "f", lines("a 2 3 4 m 6 7 8 9"))
@@ -71,13 +84,14 @@ func TestMoveWithConflict(t *testing.T) {
 
 	_, err = m.Update(t.Context(), child.id, true)
 	require.NoError(t, err)
-	child.Write("f", lines("a 2 3 4 mc 6 7 8 9"))
+	child.Write("f", lines("a 2 3 4 mc 6 theirs 8 9"))
 	m.colleagueCommits("main", "f", lines("a 2 3 4 m 6 7 8 later"))
 	_, err = m.MoveBranch(t.Context(), runner.MoveOptions{Branch: "two", Unattended: true})
 	require.ErrorContains(t, err, "not a plain DONE")
 	m.move("two", "")
-	m.assertShows("f: -m +mc", "origin/main", "two", child)
-	assert.Contains(t, m.Git("log", "--format=%an", "origin/main..two"), "Colleague")
+	m.assertShows("f: -m +mc -7 +theirs", "origin/main", "two", child)
+	assert.Regexp(t, `\AColleague\nColleague\n.*\z`, m.Git("log", "--format=%an", "origin/main..two"))
+	assert.Regexp(t, `Colleague .* theirs`, m.Git("blame", "two", "f"))
 }
 
 func TestMoveIsChecked(t *testing.T) {

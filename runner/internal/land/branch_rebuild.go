@@ -118,21 +118,20 @@ func (r Rebuild) Commit(ctx context.Context, goal *Goal, builder Builder) (strin
 	return ends[0], nil
 }
 
-// copies replays the branch's commits, merges aside, and returns the tree in which they end. A commit that
-// conflicts gets the goal's version of those files, and stays even if it is then empty, so that its author does.
+// copies replays the branch's commits, merges aside, and returns the tree in which they end. A commit that conflicts gets the goal's
+// version of those files, less what later commits change. It stays even if it is then empty, so that its author does.
 func (r Rebuild) copies(ctx context.Context, goal string) (copies []gitops.NewCommit, tree string, err error) {
 	commits, err := r.Repo.Commits(ctx, []string{r.Tip}, r.Fork.Heads)
 	if err != nil {
 		return nil, "", err
 	}
+	commits = slices.DeleteFunc(commits, func(commit gitops.Commit) bool { return len(commit.Parents) != 1 })
 	tree, err = r.Repo.Tree(ctx, r.Onto)
 	if err != nil {
 		return nil, "", err
 	}
-	for _, commit := range slices.Backward(commits) {
-		if len(commit.Parents) != 1 {
-			continue
-		}
+	var goals []string
+	for i, commit := range slices.Backward(commits) {
 		merged, err := r.Merger.Trees(ctx, commit.Parents[0], tree, commit.Tree)
 		if err != nil {
 			return nil, "", err
@@ -140,11 +139,35 @@ func (r Rebuild) copies(ctx context.Context, goal string) (copies []gitops.NewCo
 		if merged.Clean() && merged.Tree == tree {
 			continue
 		}
-		tree, err = r.withFiles(ctx, merged.Tree, merged.Paths(), goal)
+		tree = merged.Tree
+		if !merged.Clean() && goals == nil {
+			goals, err = r.goalsAt(ctx, commits[:i], goal)
+		}
+		if !merged.Clean() && err == nil {
+			tree, err = r.withFiles(ctx, tree, merged.Paths(), goals[i])
+		}
 		if err != nil {
 			return nil, "", err
 		}
 		copies = append(copies, gitops.NewCommit{Tree: tree, Like: commit.ID})
 	}
 	return copies, tree, nil
+}
+
+// goalsAt takes the commits, which come newest first, back out of the goal as far as that goes without conflict.
+// It returns the goal, and the tree after each step.
+func (r Rebuild) goalsAt(ctx context.Context, commits []gitops.Commit, goal string) ([]string, error) {
+	goals := []string{goal}
+	for _, commit := range commits {
+		reverted, err := r.Merger.Trees(ctx, commit.Tree, goal, commit.Parents[0])
+		if err != nil {
+			return nil, err
+		}
+		goal, err = r.withFiles(ctx, reverted.Tree, reverted.Paths(), goal)
+		if err != nil {
+			return nil, err
+		}
+		goals = append(goals, goal)
+	}
+	return goals, nil
 }

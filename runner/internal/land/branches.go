@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
@@ -32,6 +33,16 @@ func FindMade(ctx context.Context, reviewer *review.Reviewer, name string) (*Bra
 		return nil, err
 	}
 	return &Branch{MadeBranch: *made, Tip: ref.ID}, nil
+}
+
+// RefuseReplaced is for a made branch that has been reset or rewritten by hand. Once it has another name, ours is made again.
+func RefuseReplaced(ctx context.Context, repo *gitops.Repo, name string) error {
+	aside, err := freeName(ctx, repo, name)
+	if err != nil {
+		return err
+	}
+	return state.Refuse("the branch %s is not as 'land' has left it", name).
+		WithHint("put it aside with 'git branch -m %s %s', then run the same command again", quote(name), quote(aside))
 }
 
 // recordOf returns the record of a branch, or nil. A store from before there were such records has only the landing.

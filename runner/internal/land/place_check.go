@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/review"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -118,7 +119,7 @@ func (p *Place) explain(ctx context.Context, planner Planner, look *review.Look,
 
 // refuseForOthers makes the problem one of a conflict with what others have put on the branch.
 func (p *Place) refuseForOthers(ctx context.Context, request Request, id state.TaskID, problem *Problem) error {
-	name, err := p.freeName(ctx)
+	name, err := freeName(ctx, p.Repo, p.Name)
 	if err != nil {
 		return err
 	}
@@ -130,10 +131,10 @@ func (p *Place) refuseForOthers(ctx context.Context, request Request, id state.T
 }
 
 // freeName returns a name like the branch's that no branch has.
-func (p *Place) freeName(ctx context.Context) (string, error) {
+func freeName(ctx context.Context, repo *gitops.Repo, branch string) (string, error) {
 	for n := 2; ; n++ {
-		name := fmt.Sprintf("%s-%d", p.Name, n)
-		if taken, err := p.Repo.Refs(ctx, "refs/heads/"+name); err != nil || len(taken) == 0 {
+		name := fmt.Sprintf("%s-%d", branch, n)
+		if taken, err := repo.Refs(ctx, "refs/heads/"+name); err != nil || len(taken) == 0 {
 			return name, err
 		}
 	}

@@ -35,8 +35,8 @@ func (p *Place) NextRound(ctx context.Context, looks []*review.Look) (*Round, er
 	if err != nil || round.wasSquashed {
 		return round, err
 	}
-	if dropped, err := p.baseWasDropped(ctx, forks[0]); err != nil || dropped {
-		round.oldBase = p.Made.Base
+	if dropped, err := p.droppedBase(ctx, forks[0]); err != nil || dropped != "" {
+		round.oldBase = dropped
 		round.wasDropped = true
 		return round, err
 	}

@@ -9,17 +9,36 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// baseWasDropped reports whether the branch is built on commits that its base lacks, as after a squash or a rebase.
-// It is not if someone has merged the new base in since, which makes fork a commit that the old one lacks.
-func (p *Place) baseWasDropped(ctx context.Context, fork string) (bool, error) {
-	if p.Made.Base == "" || p.Made.Base == fork {
-		return false, nil
+// droppedBase returns what the branch is built on if its base now lacks those commits, as after a squash or a rebase.
+// It returns "" if someone has merged the new base in since, which makes fork a commit that the old one lacks.
+func (p *Place) droppedBase(ctx context.Context, fork string) (string, error) {
+	old := p.Made.Base
+	if old == "" || old == fork {
+		return "", nil
 	}
 	// The user may have reset the branch to before it took that base in.
-	if holds, err := p.Repo.IsAncestor(ctx, p.Made.Base, p.Tip); err != nil || !holds {
-		return false, err
+	if holds, err := p.Repo.IsAncestor(ctx, old, p.Tip); err != nil || !holds {
+		return "", err
 	}
-	return p.Repo.IsAncestor(ctx, fork, p.Made.Base)
+	if follows, err := p.Repo.IsAncestor(ctx, fork, old); err != nil || follows {
+		return old, err
+	}
+	if p.On() == "" {
+		return "", nil
+	}
+	// To merge the target in is not to merge the rewritten branch beneath.
+	if onTarget, err := p.Repo.IsAncestor(ctx, fork, p.Newest); err != nil || !onTarget {
+		return "", err
+	}
+	shared, err := p.Repo.MergeBases(ctx, old, fork)
+	if err != nil || len(shared) != 1 || shared[0] == old {
+		return "", err
+	}
+	both, err := p.Repo.Merge3(ctx, shared[0], old, fork)
+	if err != nil || !both.Clean() {
+		return "", err
+	}
+	return p.Repo.CommitTree(ctx, both.Tree, "Trial merge of a base", old, fork)
 }
 
 // checkDrop refuses to take the old base out of the branch where that could lose work. The branch would keep
@@ -32,7 +51,7 @@ func (p *Place) checkDrop(ctx context.Context, request Request, looks []*review.
 		if holder, err := p.holderOfOldBase(ctx); err != nil {
 			return err
 		} else if holder != "" {
-			request.Branch, err = p.freeName(ctx)
+			request.Branch, err = freeName(ctx, p.Repo, p.Name)
 			refusal := state.Refuse("%s has commits of %s that %s lacks", p.Name, holder, name)
 			return cmp.Or[error](err, refusal.WithHint("land on a new branch with '%s'", request.Command(idsOf(tasksIn(looks))...)))
 		}
