@@ -26,8 +26,15 @@ func (p *Publisher) CatchUp(ctx context.Context, b *Branch) error {
 		return err
 	}
 	on, err := p.wantedOn(ctx, all, b)
-	if err != nil || on == b.on() && !b.Pull().Moving {
+	if err != nil {
 		return err
+	}
+	if parent := all.find(on); parent != nil && parent.is(state.PullMerged) {
+		return state.Refuse("%s has not moved: it needs the work of %s, which was merged into a branch that went on without it", b.Name, on).
+			WithHint("publish them together, with 'git deckent pr %s'", parent.typed()+" "+b.typed())
+	}
+	if on == b.on() && !b.Pull().Moving {
+		return nil
 	}
 	return p.move(ctx, b, on, all.above(b))
 }
