@@ -134,9 +134,11 @@ func warnOfSharedBoxes(shared []line, r *report) {
 	}
 }
 
+// isOpenBox also finds one that could start no task: in a quote, in a heading, or with no bullet.
 func isOpenBox(l line) bool {
-	box, found := boxOn(l)
-	return found && box.Status == tasklist.Open
+	text, _ := cutBullet(strings.TrimLeft(l.text, " \t>#"))
+	box, found := tasklist.ReadBox(text)
+	return found && !l.fenced && box.Status == tasklist.Open && box.Text != ""
 }
 
 // linesWhere names the lines that match, as in "3-5, 9". If there is none, first is 0.

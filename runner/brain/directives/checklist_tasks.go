@@ -17,6 +17,7 @@ func (list *checklist) tasks(r *report) []Task {
 	}
 	titles := titlesOf(items)
 	written := make([]Task, len(items))
+	var finished []line
 	for i, box := range list.boxes {
 		item := items[i]
 		if item.Status != tasklist.Open {
@@ -24,6 +25,9 @@ func (list *checklist) tasks(r *report) []Task {
 				r.warn(first, "the box above is %s, so the open ones in it are not planned: line(s) %s", item.Why, all)
 			}
 			continue
+		}
+		if looksFinished(item.Title, box.body) || slices.ContainsFunc(box.headings, namesFinished) {
+			finished = append(finished, line{number: box.line})
 		}
 		d := readTask(section{number: item.Number, line: item.Line, title: item.Title, body: box.body, lenient: list.hasIDs}, r)
 		if d.Title == "" {
@@ -38,6 +42,7 @@ func (list *checklist) tasks(r *report) []Task {
 		item.Place.Free = d.statesDependencies && !list.hasIDs
 		written[i] = box.complete(d.Task)
 	}
+	warnOfFinished(finished, r)
 	var notes []tasklist.Note
 	for _, l := range list.notes {
 		if !l.fenced {

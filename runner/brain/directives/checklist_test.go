@@ -151,6 +151,22 @@ func TestOrderOfCheckboxes(t *testing.T) {
 	}
 }
 
+func TestFinishedWorkIsNeverPlannedInSilence(t *testing.T) {
+	const leftOut, planned = "marked as finished, so not planned: line(s) ", "these tasks look finished, but are planned; tick or remove those that are: line(s) "
+	for _, tt := range []struct{ text, order, warning string }{
+		{"- ~~a~~\n- ✅ b\n- c (Done)\n- DONE: d\n- ~~e~~ f\n- Done button\n## Done ✓\n### May\n- g\n## Next\n- h", "5 6 8", "line 1: " + leftOut + "1-4, 9"},
+		{"- Back\n  - [x] a\n- Front\n  - [x] b\n  - [ ] c", "2", "line 1: " + leftOut + "1"},
+		{"- ~~a~~", "", "line 1: " + leftOut + "1"},
+		{"- [ ] a (done)\n- [ ] b\n  - [x] c\n- [ ] d\n## Won't do\n- [ ] e", "1 2 3 4", "line 1: " + planned + "1-2, 6"},
+		{"## Task 1: a\n- [x] b\n## Task 2: c ✅\n## Task 3: d\n- [x] e\n- [ ] f", "1 2 3", "line 1: " + planned + "1, 3"},
+		{"- [ ] a\n\n> - [ ] b\n### [ ] c\n[ ] d", "1", "line 3: open checkboxes outside the tasks are not planned, and every worker gets them as notes: line(s) 3-5"},
+	} {
+		doc := parse(t, tt.text)
+		assert.Equal(t, tt.order, orderOf(doc), tt.text)
+		assert.Equal(t, []string{tt.warning}, warningsOf(doc), tt.text)
+	}
+}
+
 func TestWrongCheckboxes(t *testing.T) {
 	for text, want := range map[string]string{
 		"- [ ] T001 a\n- [ ] T002 b (depends on T009)":                   "line 2: task T002 depends on task T009, which is not in the file",

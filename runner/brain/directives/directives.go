@@ -100,8 +100,16 @@ func (doc *Document) readMarkdown(r *report) {
 	sections, shared := headedSections(lines, r)
 	headed := len(sections) > 0
 	doc.Goal = statedGoal(shared)
-	if !headed {
+	if headed {
+		warnOfFinishedSections(sections, r)
+	} else {
 		sections, shared = listedSections(shared, r)
+		anyListed := len(sections) > 0
+		sections = withoutFinished(sections, r)
+		if anyListed && len(sections) == 0 && !statesGoal(shared) {
+			doc.setListed(nil)
+			return
+		}
 	}
 	if len(sections) > maxTasks {
 		r.failTooMany(sections[maxTasks].line)

@@ -14,6 +14,8 @@ type section struct {
 	body         []line
 	// lenient reads a label with a wrong value as prose, since it may not be meant for us.
 	lenient bool
+	// underFinished is set for an item of a plain list below a heading such as "Done".
+	underFinished bool
 }
 
 // taskHeading is what a heading says about being a task.

@@ -32,6 +32,7 @@ func namesRules(l line) bool {
 func listedSections(lines []line, r *report) (sections []section, shared []line) {
 	// takes[n] says whether lists count below the latest heading of level n.
 	takes := slices.Repeat([]bool{!slices.ContainsFunc(lines, namesTasks)}, 7)
+	finished := make([]bool, len(takes))
 	position := 0
 	for len(lines) > 0 {
 		l := lines[0]
@@ -40,6 +41,7 @@ func listedSections(lines []line, r *report) (sections []section, shared []line)
 			take := namesTasks(l) || takes[l.level-1] && !namesRules(l)
 			for i := l.level; i < len(takes); i++ {
 				takes[i] = take
+				finished[i] = finished[l.level-1] || namesFinished(l.heading())
 			}
 		}
 		if l.item && takes[len(takes)-1] {
@@ -47,6 +49,7 @@ func listedSections(lines []line, r *report) (sections []section, shared []line)
 			position++
 			if s, ok := listedSection(lines[:n], r); ok {
 				s.position = position
+				s.underFinished = finished[len(finished)-1]
 				sections = append(sections, s)
 			}
 			shared = append(shared, line{})
