@@ -3,10 +3,12 @@ package brain
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/runner/prompt"
+	"github.com/git-deckent/git-deckent/runner/brain/internal/tasklist"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -129,9 +131,20 @@ func chosen(tasks []*state.Task, numbers []int) ([]*state.Task, error) {
 	for _, number := range numbers {
 		i := slices.IndexFunc(tasks, func(task *state.Task) bool { return task.Number == number && number > 0 })
 		if i < 0 {
-			return nil, state.Refuse("the plan has no task %d", number).WithHint("see its tasks with 'git deckent plan --dry-run'")
+			return nil, state.Refuse("the plan has no task %d", number).WithHint("the numbers of its tasks are %s", numbersOf(tasks))
 		}
 		want(tasks[i])
 	}
 	return slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return !wanted[task.ID] && task.Path == "" }), nil
+}
+
+// numbersOf lists the numbers that the tasks have in their source. One that pays a debt has none.
+func numbersOf(tasks []*state.Task) string {
+	var numbers []string
+	for _, task := range tasks {
+		if task.Number > 0 {
+			numbers = append(numbers, strconv.Itoa(task.Number))
+		}
+	}
+	return tasklist.Some(numbers)
 }

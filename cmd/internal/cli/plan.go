@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/show"
+	"github.com/git-deckent/git-deckent/cmd/internal/term"
 )
 
 func planCommand() command {
@@ -49,10 +51,13 @@ func runPlan(ctx context.Context, c *ops.Caller, in *input, out *printer) error 
 	if err != nil {
 		return err
 	}
-	return showPlan(out, sprint)
+	return showPlan(in, out, sprint)
 }
 
-func showPlan(out *printer, sprint *ops.Sprint) error {
+func showPlan(in *input, out *printer, sprint *ops.Sprint) error {
+	if in.on("dry-run") {
+		sprint.OfferForReal(typedWithout(in, "dry-run", "json", "color"))
+	}
 	return out.result(sprint, func() {
 		style := out.style()
 		out.say("%s: %d task(s), planned in %s mode", show.Styled(style.Bold(sprint.ID)), len(sprint.Tasks), sprint.PlanningMode)
@@ -67,12 +72,38 @@ func showPlan(out *printer, sprint *ops.Sprint) error {
 	})
 }
 
-// showPlannedTasks gives personas a column only if a task has one, since titles need the room.
+// typedWithout gives the command line again, but for some flags.
+func typedWithout(in *input, omitted ...string) string {
+	words := []string{in.command}
+	for _, flag := range in.flags.Command.Flags {
+		name := flag.Names()[0]
+		if !in.flags.IsSet(name) || slices.Contains(omitted, name) {
+			continue
+		}
+		switch value := in.flags.Value(name); {
+		case value == true:
+			words = append(words, "--"+name)
+		case value == false:
+			words = append(words, "--"+name+"=false")
+		case len(in.list(name)) > 0:
+			words = append(words, "--"+name, term.ShellQuote(strings.Join(in.list(name), ",")))
+		default:
+			words = append(words, "--"+name, term.ShellQuote(in.flags.String(name)))
+		}
+	}
+	for _, argument := range in.args {
+		words = append(words, term.ShellQuote(argument))
+	}
+	return strings.Join(words, " ")
+}
+
+// showPlannedTasks gives a column to personas only if a task has one, since titles need the room.
+// Likewise to the tasks' numbers in their source, which --only takes, if the IDs do not tell them.
 func showPlannedTasks(out *printer, sprint *ops.Sprint) {
-	const personaColumn = 3
-	headings := []string{"ID", "PRIORITY", "MODEL", "PERSONA", "AFTER", "TITLE", "SCOPE"}
+	headings := []string{"ID", "#", "PRIORITY", "MODEL", "PERSONA", "AFTER", "TITLE", "SCOPE"}
 	var rows [][]string
 	anyPersona := false
+	anyOtherNumber := false
 	for _, task := range sprint.Tasks {
 		persona := task.Persona
 		if persona == "none" {
@@ -82,13 +113,26 @@ func showPlannedTasks(out *printer, sprint *ops.Sprint) {
 		after := show.IDs(slices.Concat(task.Dependencies, task.StackedOn), ",")
 		scope := strings.Join(slices.Concat(task.Scope.Directories, task.Scope.FilesWrite), " ")
 		id := out.style().Bold(string(task.ID))
-		rows = append(rows, []string{id, string(task.Priority), cell(task.AgentModel), cell(persona), cell(after), cell(task.Title), cell(scope)})
+		number := ""
+		if task.Number > 0 {
+			number = strconv.Itoa(task.Number)
+			_, inID := task.ID.Numbers()
+			anyOtherNumber = anyOtherNumber || inID != task.Number
+		}
+		rows = append(rows, []string{id, cell(number), string(task.Priority), cell(task.AgentModel), cell(persona), cell(after), cell(task.Title), cell(scope)})
+	}
+	leaveOut := func(heading string) {
+		column := slices.Index(headings, heading)
+		headings = slices.Delete(headings, column, column+1)
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, column, column+1)
+		}
 	}
 	if !anyPersona {
-		headings = slices.Delete(headings, personaColumn, personaColumn+1)
-		for i, row := range rows {
-			rows[i] = slices.Delete(row, personaColumn, personaColumn+1)
-		}
+		leaveOut("PERSONA")
+	}
+	if !anyOtherNumber {
+		leaveOut("#")
 	}
 	out.table(headings, rows, len(headings)-2, len(headings)-1)
 }

@@ -43,7 +43,7 @@ func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error
 		if err != nil {
 			return err
 		}
-		return showPlan(out, sprint)
+		return showPlan(in, out, sprint)
 	case in.on("abandon"):
 		record, err = ops.AbandonSprint(ctx, c, "")
 	case in.on("resume"):

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/brain"
 	"github.com/git-deckent/git-deckent/state"
@@ -102,7 +103,7 @@ func sprintSteps(sprint sprintFacts) []Step {
 	case sprint.untrusted && record.Status == state.SprintPlanning:
 		return []Step{trustStep()}
 	case record.Status == state.SprintPlanning:
-		return []Step{step("start", say("run the plan"))}
+		return []Step{stepToRunPlan()}
 	case sprint.isLatest && (record.Status == state.SprintPaused || passesMoreNow(sprint)):
 		return []Step{step("start --resume", say("go on with the sprint"))}
 	case waiting != nil:
@@ -113,6 +114,21 @@ func sprintSteps(sprint sprintFacts) []Step {
 		return append(stepsAfterSprint(sprint), step("start --resume", say("try again what the sprint left undone")))
 	}
 	return stepsAfterSprint(sprint)
+}
+
+func stepToRunPlan() Step { return step("start", say("run the plan")) }
+
+// OfferForReal is for a dry run, and takes the same command without that flag.
+// A bare start would run the plan that waits, or all of the directives, and not what was shown.
+func (s *Sprint) OfferForReal(command string) {
+	i := slices.Index(s.Next, stepToRunPlan())
+	switch {
+	case i < 0:
+	case strings.HasPrefix(command, "start"):
+		s.Next[i] = step(command, say("run the plan"))
+	default:
+		s.Next[i] = step(command, say("store the plan"))
+	}
 }
 
 // stepsAfterSprint leads from a sprint that has ended to review, land and clean.
