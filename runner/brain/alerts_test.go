@@ -131,6 +131,18 @@ func TestOnlyLastingClashesAreToldOf(t *testing.T) {
 	assert.Nil(t, s.current(t).Combined)
 }
 
+func TestAClashLastsWhileItsTasksAreOnlyPublished(t *testing.T) {
+	s := newScene(t)
+	s.good.State = state.Done
+	s.good.Lineage.Landed = []state.LandedWork{{}}
+	s.good.Published = &state.Published{Branch: "topic"}
+	s.sprint.Combined = &state.Combined{Tasks: []state.TaskID{s.good.ID}, Problem: "they fail together"}
+	for pull, lasts := range map[state.PullState]bool{state.PullOpen: true, state.PullMerged: false, state.PullClosed: false} {
+		s.good.PullRequest = &state.PullRequest{State: pull}
+		assert.Equal(t, lasts, s.current(t).Combined != nil, pull)
+	}
+}
+
 func TestOldRecordOfACombinedCheck(t *testing.T) {
 	s := newScene(t)
 	s.sprint.Combined = &state.Combined{Tasks: []state.TaskID{s.good.ID}, Problem: "they fail together"}

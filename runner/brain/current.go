@@ -46,7 +46,19 @@ func (p present) isClosed(task *state.Task) bool {
 }
 
 func (p present) hasLanded(task *state.Task) bool {
-	return p.isClosed(task) && len(task.Lineage.Landed) > 0 || slices.Contains(p.merged, task.ID)
+	isPut := p.isClosed(task) && len(task.Lineage.Landed) > 0
+	return isPut && !p.awaitsMerge(task) && !wasTurnedDown(task) || slices.Contains(p.merged, task.ID)
+}
+
+// awaitsMerge reports whether a task is done only in that its work is on a branch of its own.
+func (p present) awaitsMerge(task *state.Task) bool {
+	isMerged := task.PullRequest != nil && task.PullRequest.State == state.PullMerged || slices.Contains(p.merged, task.ID)
+	return task.Published != nil && task.State == state.Done && !isMerged && !wasTurnedDown(task)
+}
+
+// wasTurnedDown reports whether the task's pull request was closed without a merge.
+func wasTurnedDown(task *state.Task) bool {
+	return task.PullRequest != nil && task.PullRequest.State == state.PullClosed
 }
 
 // isOver reports whether the sprint has ended, and none of its work is left to deal with.
@@ -73,10 +85,12 @@ func (p present) stillClash(ids []state.TaskID) (lasts bool) {
 	for _, id := range ids {
 		switch task := p.task(id); {
 		case task == nil:
-		case p.hasChanged(task), p.isClosed(task) && !p.hasLanded(task):
+		case p.hasChanged(task):
 			return false
-		case !p.isClosed(task):
+		case !p.isClosed(task), p.awaitsMerge(task):
 			lasts = true
+		case !p.hasLanded(task):
+			return false
 		}
 	}
 	return lasts

@@ -55,8 +55,9 @@ func (b *Brain) followDebt(ctx context.Context, files *memory.Files) (changed bo
 }
 
 // isDiscarded reports whether a task was cleaned with none of its work landed, by us or by hand.
+// Published work may yet be merged, unless its pull request was closed.
 func (b *Brain) isDiscarded(ctx context.Context, task *state.Task) (bool, error) {
-	if task.State != state.Cleaned || len(task.Lineage.Landed) > 0 {
+	if task.State != state.Cleaned || len(task.Lineage.Landed) > 0 && !wasTurnedDown(task) {
 		return false, nil
 	}
 	landed, err := b.runner.Reviewer.Landed(ctx, review.SavedLook(task))

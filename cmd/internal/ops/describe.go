@@ -55,7 +55,7 @@ type finding struct {
 	onPublished state.TaskID
 	// hasRemote is true if its target is a remote's branch, or follows one.
 	hasRemote bool
-	// wantsPull is true if it is to reach its target by a pull request: that is a remote's branch, or it is built on a task that has one.
+	// wantsPull is true if it is to reach its target by a pull request: that is a remote's branch, it is for an issue, or it is built on a task that has one.
 	wantsPull bool
 	// landsWith lists the tasks that it is built on, and that have yet to land.
 	landsWith []state.TaskID

@@ -42,7 +42,11 @@ func Clean(ctx context.Context, c *Caller, names []string, options CleanOptions)
 	if err != nil {
 		return nil, err
 	}
-	return r.Clean(ctx, ids, options)
+	cleanup, err := r.Clean(ctx, ids, options)
+	if cleanup != nil && !cleanup.DryRun {
+		c.noteMerges(ctx, cleanup.Cleaned)
+	}
+	return cleanup, err
 }
 
 // CleanTask removes one task's worktree and branch, or says why not.

@@ -59,7 +59,7 @@ func (c *Caller) forecast(ctx context.Context, found *finding, onto *target) {
 		return
 	}
 	found.hasRemote = onto.hasRemote
-	found.wantsPull = found.wantsPull || onto.isRemote
+	found.wantsPull = found.wantsPull || onto.isRemote || onto.hasRemote && found.Issue != nil
 	found.needsBranch = onto.isRemote || found.onPublished != "" || c.isAheadOf(ctx, found.Task, onto)
 	hasMoved := onto.tip != cmp.Or(found.Lineage.Base, found.Baseline)
 	isStacked := found.heldBack || found.onPublished != "" || len(found.landsWith) > 0 || c.standsOnUnlanded(found.Task)

@@ -15,7 +15,21 @@ func Land(ctx context.Context, c *Caller, names []string, options LandOptions, e
 	if err != nil {
 		return nil, err
 	}
-	return r.LandExcept(ctx, names, except, options)
+	landing, err := r.LandExcept(ctx, names, except, options)
+	if err == nil && options.Branch == "" {
+		warnOfOpenPulls(r, landing)
+	}
+	return landing, err
+}
+
+// warnOfOpenPulls is for a landing on the target. Once such a pull request is merged, the remote has other commits for the same work.
+func warnOfOpenPulls(r *runner.Runner, landing *Landing) {
+	for _, landed := range landing.Tasks {
+		task, err := r.Store.Task(landed.ID)
+		if err == nil && task.PullRequest != nil && task.PullRequest.State == state.PullOpen {
+			r.Notice(state.Say("task %s has the open pull request #%d; landing it on your own %s neither merges nor closes that", task.ID, task.PullRequest.Number, landing.Branch))
+		}
+	}
 }
 
 type (

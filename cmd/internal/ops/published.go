@@ -20,6 +20,8 @@ type publishing struct {
 	newWork bool
 	// lostBranch is true if the branch was deleted, and unpushed if it has commits that its remote lacks.
 	lostBranch, unpushed bool
+	// seenMerged is true if git found that work on the target when it was last asked.
+	seenMerged bool
 	// unsent counts the comments that the agent did not get.
 	unsent int
 }
@@ -49,6 +51,7 @@ func (b *branchReader) recorded(task *state.Task) (found publishing) {
 	}
 	found.branch = branch
 	found.isOld = task.Published == nil
+	found.seenMerged = tree != "" && state.Cached[string](b.runner().Store, mergedNote(task.ID)) == tree
 	// A task that is still done may have taken in others' commits, which its branch has and its verdict lacks.
 	found.newWork = !wasDone(task) && task.Evidence != nil && task.Evidence.Work.Tree != tree
 	return found
@@ -84,7 +87,13 @@ func (b *branchReader) lastLandingOf(id state.TaskID) (state.Landing, state.Land
 // examined adds what git says of the branch, and of the work as it is now.
 func (b *branchReader) examined(ctx context.Context, view *runner.View) publishing {
 	found := b.recorded(view.Task)
-	if found.branch == "" || view.Landed {
+	if found.branch == "" {
+		return found
+	}
+	if view.Landed != found.seenMerged {
+		b.noteMerged(view)
+	}
+	if view.Landed {
 		return found
 	}
 	if view.State.Finished() && view.Broken == "" {
@@ -103,6 +112,28 @@ func (b *branchReader) examined(ctx context.Context, view *runner.View) publishi
 		found.unpushed = err == nil && !isPushed
 	}
 	return found
+}
+
+// mergedNote names the cached tree of a task's published work that git has found on the target.
+func mergedNote(id state.TaskID) string { return id.Name() + ".merged" }
+
+// noteMerged keeps git's answer for the views that start no git.
+func (b *branchReader) noteMerged(view *runner.View) {
+	tree := ""
+	if view.Landed {
+		_, tree = b.lastPut(view.Task)
+	}
+	b.runner().Store.Cache(mergedNote(view.ID), tree)
+}
+
+// noteMerges asks git about the published ones among cleaned tasks, which few views ask about again.
+func (c *Caller) noteMerges(ctx context.Context, cleaned []runner.CleanedTask) {
+	branches := c.readBranches()
+	for _, gone := range cleaned {
+		if task, err := c.runner().Store.Task(gone.ID); err == nil && task.Published != nil {
+			branches.noteMerged(c.runner().View(ctx, task))
+		}
+	}
 }
 
 // tipOf is empty for a branch that is gone.

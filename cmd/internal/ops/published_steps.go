@@ -40,12 +40,31 @@ func stepsOnBranch(task taskFacts) []Step {
 		return append(steps, stepToPush(task), stepToGiveUp(task))
 	case pullIs(task, state.PullClosed), task.unpushed:
 		return append(steps, stepToPush(task))
+	case len(stepsAskedFor(task)) > 0:
+		return append(steps, stepsAskedFor(task)...)
 	case task.conflicts:
 		return append(steps, stepToResolve(id))
 	case len(task.StaleOn) > 0:
 		return append(steps, stepToUpdate(id))
 	}
 	return append(steps, stepsToMerge(task)...)
+}
+
+// stepsAskedFor gives the commands that the last sync named, so that a task's reason and its next step agree.
+// It picks among known ones, since the reason may quote a forge or a file's name.
+func stepsAskedFor(task taskFacts) []Step {
+	if !pullWaits(task) {
+		return nil
+	}
+	id := string(task.ID)
+	known := []Step{
+		stepToResolve(id), stepToUpdate(id), stepToRead(id),
+		step("pr "+id, say("bring its pull request up to date")),
+		step("pr --sync "+id, say("send the feedback again")),
+	}
+	return slices.DeleteFunc(known, func(next Step) bool {
+		return !strings.Contains(task.PullRequest.Waiting, "'"+next.Command+"'")
+	})
 }
 
 // stepsToMerge leads from a branch that needs no more work to its merge.
@@ -96,7 +115,7 @@ func stepToBranch(task taskFacts) Step {
 	return step("land "+string(task.ID)+" --branch "+term.ShellQuote(task.branch), say("put the work on a branch"))
 }
 
-// stepsToPropose offers pull requests for the wanted tasks, if they cannot be put on their target from here.
+// stepsToPropose offers pull requests for the wanted tasks, if any of them is to reach its target by one.
 func stepsToPropose(tasks []*Task, wanted []state.TaskID) []Step {
 	ids := slices.Clone(wanted)
 	isRemote := false

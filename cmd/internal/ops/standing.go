@@ -104,9 +104,9 @@ func hasLanded(task taskFacts) bool {
 	return landedByRecord(task)
 }
 
-// landedByRecord is false for published work, since only git can tell that it has reached its target.
+// landedByRecord takes git's last word for published work, since a merged pull request may lack some of it.
 func landedByRecord(task taskFacts) bool {
-	return wasDone(task.Task) && len(task.Lineage.Landed) > 0 && task.branch == ""
+	return wasDone(task.Task) && len(task.Lineage.Landed) > 0 && (task.branch == "" || task.seenMerged)
 }
 
 func wasDone(task *state.Task) bool {
