@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -30,8 +31,10 @@ func (b board) CanWrite(_ context.Context, login string) (bool, error) {
 }
 
 func (b board) Labelling(_ context.Context, number int, _ string) (forge.Labelling, error) {
-	return forge.Labelling{Login: b.labelledBy[number]}, nil
+	return forge.Labelling{Login: b.labelledBy[number], At: labelledAt}, nil
 }
+
+var labelledAt = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 func warningsOf(r *Reader) (all []string) {
 	for _, warning := range r.Warnings {
@@ -41,12 +44,13 @@ func warningsOf(r *Reader) (all []string) {
 }
 
 func TestOnlyWhatAMemberWroteOrLabelledIsPlanned(t *testing.T) {
-	site := board{labelledBy: map[int]string{1: "stranger", 2: "stranger", 4: "member"}, issues: []forge.Issue{
-		{Number: 1, Author: "member"},
+	site := board{labelledBy: map[int]string{1: "stranger", 2: "stranger", 4: "member", 6: "member"}, issues: []forge.Issue{
+		{Number: 1, Author: "member", UpdatedAt: labelledAt.Add(time.Hour)},
 		{Number: 2, Author: "stranger", URL: "two"},
 		{Number: 3, Author: "stranger", URL: "three"},
-		{Number: 4, Author: "stranger"},
+		{Number: 4, Author: "stranger", UpdatedAt: labelledAt.Add(time.Second)},
 		{Number: 5, Author: "member", Body: strings.Repeat("x", maxBytes+1)},
+		{Number: 6, Author: "stranger", URL: "six", UpdatedAt: labelledAt.Add(time.Minute)},
 	}}
 	reader := &Reader{Forge: site}
 	briefs, err := reader.Labelled(t.Context(), "ready")
@@ -58,6 +62,7 @@ func TestOnlyWhatAMemberWroteOrLabelledIsPlanned(t *testing.T) {
 		"issue #3 is left out: nobody with write access wrote or labelled it; read it at three",
 		"issue #4 is by stranger, who is not known to have write access; it is planned because member labelled it",
 		"issue #5 is left out: it is longer than 256 KiB",
+		"issue #6 is left out: it is by stranger, and has changed since member labelled it; read it at six, then label it again or use 'git deckent run --issue 6'",
 	}, warningsOf(reader))
 
 	site.failure = forge.ErrUnreachable

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/git-deckent/git-deckent/internal/forge"
 	"github.com/git-deckent/git-deckent/state"
@@ -13,6 +14,9 @@ import (
 
 // maxTasks is how many tasks a sprint's ids have room for.
 const maxTasks = 999
+
+// labellingTime is how long after a labelling a forge may date the change that this makes to the issue.
+const labellingTime = 2 * time.Second
 
 // Labelled returns a brief for each open issue with the label that someone with write access
 // wrote or labelled, and warns of the others. The briefs name each other by ids in sprint 0.
@@ -66,8 +70,12 @@ func (r *Reader) takes(ctx context.Context, issue *forge.Issue, label string) (b
 	trusted, err := r.hasWriteAccess(ctx, labelling.Login)
 	switch {
 	case err != nil:
+	case trusted && issue.UpdatedAt.After(labelling.At.Add(labellingTime)):
+		// Its author can still edit it, and a forge does not tell an edit from a comment.
+		r.warn(state.Say("issue #%d is left out: it is by %s, and has changed since %s labelled it; read it at %s, then label it again or use 'git deckent run --issue %[1]d'",
+			issue.Number, issue.Author, labelling.Login, issue.URL))
+		return false, nil
 	case trusted:
-		// Its author can still edit it, so the label does not vouch for the present text.
 		r.warn(state.Say("issue #%d is by %s, who is not known to have write access; it is planned because %s labelled it", issue.Number, issue.Author, labelling.Login))
 	default:
 		r.warn(state.Say("issue #%d is left out: nobody with write access wrote or labelled it; read it at %s", issue.Number, issue.URL))

@@ -99,6 +99,9 @@ func PullInWords(pull *state.PullRequest) []string {
 	case state.PullPushed:
 		return []string{say("pushed to %s, with no pull request known", pull.Remote)}
 	case state.PullMerged:
+		if pull.Number == 0 { // its remote is no forge
+			return []string{say("merged into %s", pull.Base)}
+		}
 		return []string{say("#%d merged into %s", pull.Number, pull.Base)}
 	case state.PullClosed:
 		return []string{say("#%d closed unmerged", pull.Number)}

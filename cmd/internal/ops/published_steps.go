@@ -115,11 +115,12 @@ func stepToBranch(task taskFacts) Step {
 	return step("land "+string(task.ID)+" --branch "+term.ShellQuote(task.branch), say("put the work on a branch"))
 }
 
-// stepsToPropose offers pull requests for the wanted tasks, if any of them is to reach its target by one.
+// stepsToPropose offers pull requests for the wanted tasks, if any of them is to reach its target by one, or a task beside them has one.
 func stepsToPropose(tasks []*Task, wanted []state.TaskID) []Step {
 	ids := slices.Clone(wanted)
 	isRemote := false
 	for _, task := range tasks {
+		isRemote = isRemote || task.facts.hasRemote && pullIs(task.facts, state.PullOpen)
 		if slices.Contains(wanted, task.ID) {
 			ids = append(ids, task.facts.landsWith...)
 			isRemote = isRemote || task.facts.wantsPull
@@ -137,4 +138,9 @@ func goesToBranch(task taskFacts) bool { return isPublished(task) || task.onPubl
 
 func whyOnPublished(task taskFacts) string {
 	return say("it is built on %s, which is published", task.onPublished)
+}
+
+// isWithPublished reports whether a clash is with work that a landing would leave out, and so could not resolve.
+func isWithPublished(clash state.Clash, tasks []*Task) bool {
+	return slices.ContainsFunc(tasks, func(task *Task) bool { return slices.Contains(clash.With, task.ID) && goesToBranch(task.facts) })
 }

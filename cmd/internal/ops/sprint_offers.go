@@ -158,7 +158,7 @@ func stepsToLandSprint(sprint sprintFacts) []Step {
 		known := slices.IndexFunc(combined.LeftOut, func(clash state.Clash) bool { return clash.Task == task.ID })
 		switch {
 		case !landsWithSprint(task):
-		case known >= 0:
+		case known >= 0 && !isWithPublished(combined.LeftOut[known], sprint.tasks):
 			leftOut = append(leftOut, combined.LeftOut[known])
 		case task.facts.conflicts:
 			leftOut = append(leftOut, state.Clash{Task: task.ID, Kind: state.ClashConflict})
