@@ -62,9 +62,10 @@ func pullIs(task taskFacts, wanted state.PullState) bool {
 }
 
 // pullWaits reports whether the last sync left something for the user, and no run has taken that up.
+// A merged pull request waits if it went into a branch that no longer leads to the target.
 func pullWaits(task taskFacts) bool {
-	isOpen := pullIs(task, state.PullOpen) || pullIs(task, state.PullPushed)
-	return isOpen && task.PullRequest.Waiting != "" && task.State.Finished()
+	mayWait := task.PullRequest != nil && !pullIs(task, state.PullClosed)
+	return mayWait && task.PullRequest.Waiting != "" && task.State.Finished()
 }
 
 // pullNeedsUser reports whether the work will not be merged unless the user does something.

@@ -32,7 +32,7 @@ func stepsOnBranch(task taskFacts) []Step {
 	switch {
 	case task.insideRun:
 		return steps
-	case pullIs(task, state.PullMerged) && !task.unpushed:
+	case pullIs(task, state.PullMerged) && !task.unpushed && !pullWaits(task):
 		return append(steps, stepToFetch())
 	case task.untrusted:
 		return append(steps, trustStep())

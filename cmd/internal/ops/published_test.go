@@ -81,6 +81,7 @@ func TestWhatIsSaidOfAPublishedTask(t *testing.T) {
 		{"merged, and not fetched", []change{merged}, "published: #7 merged into main; not on main as last fetched; on branch topic", "git fetch", ""},
 		{"merged, by its record", []change{merged, byRecord}, "published: #7 merged into main; on branch topic", "git fetch", ""},
 		{"merged on no forge", []change{merged, func(f *taskFacts) { f.PullRequest.Number = 0 }, func(f *taskFacts) { f.Landed = true }}, "landed: merged into main", "clean", ""},
+		{"merged into a dead end", []change{withPull(state.PullRequest{State: state.PullMerged, Waiting: move})}, "needs you: " + move + "; #7 merged into main; not on main as last fetched; on branch topic", "pr 000-001", NeedPull},
 		{"merged, as git last said", []change{merged, byRecord, func(f *taskFacts) { f.seenMerged = true }}, "landed: #7 merged into main", "clean", ""},
 		{"left by its parent", []change{withPull(state.PullRequest{State: state.PullOpen, Waiting: move}), func(f *taskFacts) { f.conflicts = true }}, "needs you: it conflicts with main; " + move + "; #7 open; on branch topic", "pr 000-001", NeedPull},
 		{"merged, with newer work", []change{merged, withNewWork}, "needs you: " + newer + "; #7 merged into main; on branch topic", "review 000-001 --unread, pr 000-001", NeedPull},
