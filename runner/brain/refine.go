@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/runner/brain/internal/tasklist"
 	"github.com/git-deckent/git-deckent/runner/brain/memory"
 	"github.com/git-deckent/git-deckent/runner/prompt"
-	"github.com/git-deckent/git-deckent/runner/brain/internal/tasklist"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
