@@ -150,7 +150,7 @@ func (s *syncer) readDestination(ctx context.Context, tasks []*state.Task) (repo
 		if err != nil && ctx.Err() == nil {
 			report.fail(err)
 		}
-		if len(s.names) > 0 || !wasOver || !isOver(&report.PullRequest) || err != nil {
+		if len(s.names) > 0 || !wasOver || !isOver(&report.PullRequest) || report.Waiting != "" || err != nil {
 			reports = append(reports, report)
 		}
 	}

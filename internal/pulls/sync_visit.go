@@ -93,6 +93,10 @@ func (v *visit) recordEnd(ctx context.Context) error {
 		views := v.runner.Views(ctx, v.branch.Tasks...)
 		v.report.Landed = !slices.ContainsFunc(views, func(view *runner.View) bool { return !view.Landed })
 	}
+	if v.publisher.isStranded(ctx, v.branch) {
+		v.waitFor("it was merged into a branch that went on without it; open a new one with 'git deckent pr %s'", v.branch.typed())
+		return v.record(func(*state.PullRequest) {})
+	}
 	if pull := v.branch.Pull(); pull.State == state.PullMerged && pull.Waiting == "" {
 		v.report.PullRequest = *pull
 		return nil
