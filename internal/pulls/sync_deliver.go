@@ -158,7 +158,7 @@ func (v *visit) startRun(ctx context.Context, task *state.Task, text string, rem
 
 // noteUnanswered tells of feedback that has led to no change, since it is not sent again.
 func (v *visit) noteUnanswered(found *feedback) {
-	if len(found.remarks) > 0 || v.holdAll.Format != "" || v.workWaits.Format != "" {
+	if len(found.remarks) > 0 || v.holdAll.Format != "" || v.workWaits.Format != "" || v.waiting.Format != "" {
 		return
 	}
 	for _, task := range v.branch.Tasks {

@@ -105,6 +105,12 @@ func (v *visit) recordEnd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// The one beneath need not be among those that were named.
+	if parent := all.find(v.branch.Pull().Base); parent != nil {
+		if err := v.publisher.readOnce(ctx, parent); err != nil {
+			return err
+		}
+	}
 	if v.branch.is(state.PullClosed) && v.publisher.lostItsBase(all, v.branch) {
 		v.waitFor("it was closed, and the branch beneath it is gone; open a new one with 'git deckent pr %s'", v.branch.typed())
 	}
