@@ -40,13 +40,13 @@ func Heard(task *state.Task, runID string) bool {
 
 // ConcernsSince lists the concerns about what a task's judged work has changed since an earlier tree of it.
 // Comparing two verdicts would not do: a second edit of a workflow gives the same concern as the first.
-// If the change mends CI, whatever may have made CI ask for less is a concern too.
-func (r *Runner) ConcernsSince(ctx context.Context, task *state.Task, tree string, mendsCI bool) ([]state.Concern, error) {
+// If the change fixes CI, whatever may have made CI ask for less is a concern too.
+func (r *Runner) ConcernsSince(ctx context.Context, task *state.Task, tree string, fixesCI bool) ([]state.Concern, error) {
 	settings, err := r.loadSettings(r.homeOf(task))
 	if err != nil {
 		return nil, err
 	}
-	return verdict.ConcernsOfStep(ctx, r.Repo, settings, tree, task.Evidence.Work.Tree, mendsCI)
+	return verdict.ConcernsOfStep(ctx, r.Repo, settings, tree, task.Evidence.Work.Tree, fixesCI)
 }
 
 // NotifyOfPull tells the user's notify command what a task's pull request waits for.

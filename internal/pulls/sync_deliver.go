@@ -137,7 +137,7 @@ func (v *visit) startRun(ctx context.Context, task *state.Task, text string, rem
 	var pieces []string
 	for _, remark := range remarks {
 		next.Keys = append(next.Keys, remark.key)
-		next.MendsCI = next.MendsCI || remark.check != nil
+		next.FixesCI = next.FixesCI || remark.check != nil
 		pieces = append(pieces, remark.forLog())
 	}
 	earlier := v.history.Replies

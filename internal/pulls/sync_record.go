@@ -34,8 +34,8 @@ type reply struct {
 	// From is empty if the task had other work that was not pushed.
 	Commit string `json:"commit"`
 	From   string `json:"from,omitempty"`
-	// MendsCI is true if a failed check was among the remarks.
-	MendsCI bool `json:"mendsCI,omitempty"`
+	// FixesCI is true if a failed check was among the remarks.
+	FixesCI bool `json:"fixesCI,omitempty"`
 	// Counted is true once the fix is among the history's Fixes.
 	Counted bool `json:"counted,omitempty"`
 }

@@ -61,8 +61,8 @@ func (v *visit) whyNotPushed(ctx context.Context, task *state.Task, tree string)
 	if doubt := doubtAbout(v.runner.View(ctx, task)); doubt.Format != "" {
 		return doubt, nil
 	}
-	mendsCI := slices.ContainsFunc(v.history.repliesAt(fix.Commit, task), func(r *reply) bool { return r.MendsCI })
-	concerns, err := v.runner.ConcernsSince(ctx, task, fix.From, mendsCI)
+	fixesCI := slices.ContainsFunc(v.history.repliesAt(fix.Commit, task), func(r *reply) bool { return r.FixesCI })
+	concerns, err := v.runner.ConcernsSince(ctx, task, fix.From, fixesCI)
 	if err != nil || len(concerns) == 0 {
 		return why, err
 	}

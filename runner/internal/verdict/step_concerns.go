@@ -12,7 +12,7 @@ import (
 )
 
 // ConcernsOfStep lists the concerns about the change from one tree to another.
-func ConcernsOfStep(ctx context.Context, repo *gitops.Repo, settings *config.Config, from, to string, mendsCI bool) ([]state.Concern, error) {
+func ConcernsOfStep(ctx context.Context, repo *gitops.Repo, settings *config.Config, from, to string, fixesCI bool) ([]state.Concern, error) {
 	read, err := judging.Read(ctx, repo, settings, from, to)
 	if err != nil {
 		return nil, err
@@ -20,8 +20,8 @@ func ConcernsOfStep(ctx context.Context, repo *gitops.Repo, settings *config.Con
 	concerns := concern.Shortlist(concern.Find(read))
 	// The checks cannot catch these: they may not be CI's, and the base lacks the task's own tests.
 	for _, change := range read.Changes {
-		if mendsCI && mayAskLess(change, read.Role(change.Path)) {
-			text := state.Say("it mends CI by changing what judges the work")
+		if fixesCI && mayAskLess(change, read.Role(change.Path)) {
+			text := state.Say("it fixes CI by changing what judges the work")
 			concerns = append(concerns, state.Concern{Kind: state.ConcernTestEdit, Path: change.Path, Text: text.String()})
 		}
 	}
