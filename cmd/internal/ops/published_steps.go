@@ -15,7 +15,7 @@ func stepToPush(task taskFacts) Step {
 	case pullIs(task, state.PullMerged):
 		return stepToOpenPull(string(task.ID))
 	case pullIs(task, state.PullClosed):
-		return stepToOpenPull(string(task.ID) + " --force")
+		return stepToOpenPull(string(task.ID) + " --again")
 	}
 	return step("pr "+string(task.ID), say("push the newer work"))
 }

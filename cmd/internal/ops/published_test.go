@@ -77,7 +77,7 @@ func TestWhatIsSaidOfAPublishedTask(t *testing.T) {
 		{"a fix that changed nothing", []change{open, inState(state.Review)}, "published: #7 open; on branch topic", "pr --sync", ""},
 		{"a fix that failed", []change{open, withNewWork, fail}, "failed: check test failed; " + newer + "; #7 open; on branch topic", "review 000-001 --unread", NeedFailure},
 		{"a fix that waits", []change{waiting, withNewWork}, "needs you: the fix has a concern; " + newer + "; #7 open; on branch topic", "review 000-001 --unread, pr 000-001", NeedPull},
-		{"closed", []change{closed}, "needs you: #7 closed unmerged; on branch topic", "pr 000-001 --force, clean 000-001", NeedPull},
+		{"closed", []change{closed}, "needs you: #7 closed unmerged; on branch topic", "pr 000-001 --again, clean 000-001", NeedPull},
 		{"merged, and not fetched", []change{merged}, "published: #7 merged into main; not on main as last fetched; on branch topic", "git fetch", ""},
 		{"merged, by its record", []change{merged, byRecord}, "published: #7 merged into main; on branch topic", "git fetch", ""},
 		{"merged on no forge", []change{merged, func(f *taskFacts) { f.PullRequest.Number = 0 }, func(f *taskFacts) { f.Landed = true }}, "landed: merged into main", "clean", ""},
