@@ -122,11 +122,12 @@ func (p Placer) open(ctx context.Context, target string) (*Place, error) {
 		return place, err
 	}
 	branch, err := FindMade(ctx, p.Reviewer, name)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if branch == nil && place.replaced != nil && name != target {
+	case branch == nil && place.replaced != nil && name != target:
 		return nil, RefuseReplaced(ctx, p.Repo, name)
-	} else if branch == nil || name == target {
+	case branch == nil || name == target:
 		return nil, state.Refuse("the branch %s already exists", strings.TrimPrefix(existing[0].Name, "refs/heads/")).WithHint("choose another name")
 	}
 	place.Tip = branch.Tip
