@@ -32,7 +32,28 @@ func (f Finder) All(ctx context.Context, work Work, tips []string) (bool, error)
 	if err != nil {
 		return false, err
 	}
+	if last.tree != "" && last.tree != work.Tree && len(tips) > 1 {
+		tips, err = f.tipsAt(ctx, last, work, tips)
+		if err != nil {
+			return false, err
+		}
+	}
 	return f.landedAfter(ctx, work.Task, last, work.Tree, tips)
+}
+
+// tipsAt returns the tips that have reached the point. To one that is behind it,
+// taking back what has landed would add nothing, and so look as if that had landed too.
+func (f Finder) tipsAt(ctx context.Context, point landedPoint, work Work, tips []string) (reached []string, err error) {
+	for _, tip := range tips {
+		last, err := f.lastLanding(ctx, work, []string{tip})
+		if err != nil {
+			return nil, err
+		}
+		if last.tree == point.tree {
+			reached = append(reached, tip)
+		}
+	}
+	return reached, nil
 }
 
 // lastLanding returns the newest of the landings on record and of the task's
