@@ -17,6 +17,7 @@ func TestSprintToLandIsTheLastWithWork(t *testing.T) {
 		task := &Task{View: &runner.View{Task: &state.Task{Status: state.StatusDone}}, Standing: standing}
 		task.Lineage.Saved.Snapshot = "snapshot"
 		task.Size.Files = 1
+		task.facts.View = task.View
 		return []*Task{task}
 	}
 	status := &Status{Record: record("sprint-003", state.SprintActive), SprintTasks: tasks(Passed), Earlier: []*EarlierSprint{
