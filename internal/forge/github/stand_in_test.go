@@ -107,7 +107,9 @@ func TestStandInMerges(t *testing.T) {
 			assert.Equal(t, "README\nother.txt\nparent.txt", s.repo.Git("ls-files"))
 			assert.Equal(t, state.PullMerged, s.pull(parent.Number).State)
 			assert.Equal(t, s.repo.Git("rev-parse", "HEAD"), s.pull(parent.Number).MergeCommit)
-			assert.Empty(t, s.repo.Git("ls-remote", "origin", "parent"))
+			branches := s.repo.Git("ls-remote", "--heads", "origin")
+			assert.Contains(t, branches, "refs/heads/child")
+			assert.NotContains(t, branches, "refs/heads/parent")
 
 			child.Base = "main"
 			assert.Equal(t, child, s.pull(child.Number))
