@@ -14,6 +14,9 @@ type Evidence struct {
 	Size     Size      `json:"size"`
 	JudgedAt time.Time `json:"judgedAt"`
 
+	// Image is the one in which the checks ran. It is empty if they ran on this machine.
+	Image string `json:"image,omitempty"`
+
 	// Warnings says why the checks may have seen more than this tree.
 	Warnings []string  `json:"warnings,omitempty"`
 	Concerns []Concern `json:"concerns,omitempty"`

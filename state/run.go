@@ -31,6 +31,10 @@ type Run struct {
 	// Sandboxed is true if the run was in the sandbox, as every run is from an unattended one until the task lands.
 	Sandboxed bool `json:"sandboxed,omitempty"`
 
+	// Executor and Image are set if the worker ran in a container.
+	Executor string `json:"executor,omitempty"`
+	Image    string `json:"image,omitempty"`
+
 	Supervisor Process `json:"supervisor,omitzero"`
 	Worker     Process `json:"worker,omitzero"`
 
@@ -104,6 +108,7 @@ const (
 	FailureStuck     FailureKind = "stuck"    // the worker was stopped in a loop, or after a long silence
 	FailureBudget    FailureKind = "budget"   // the worker was stopped, because token_budget is spent
 	FailureSwitched  FailureKind = "switched" // the worker was stopped, because its sprint is unattended now
+	FailureExecutor  FailureKind = "executor" // no container could be had, or its image lacks a program
 )
 
 // Failure says why a run did not end well.

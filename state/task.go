@@ -96,6 +96,8 @@ type Brief struct {
 	// Agent names the agent program, unless Command is the worker.
 	Agent   string   `json:"agent,omitempty"`
 	Command []string `json:"command,omitempty"`
+	// Executor names where the worker and the checks run. Empty means this machine.
+	Executor string `json:"executor,omitempty"`
 	// Checks names the checks that apply. Empty means all.
 	Checks []string `json:"checks,omitempty"`
 

@@ -23,6 +23,10 @@ type Config struct {
 	Agent  string           `json:"agent"`
 	Agents map[string]Agent `json:"agents"`
 
+	// Executor is a key of Executors. Empty means this machine.
+	Executor  string              `json:"executor,omitzero"`
+	Executors map[string]Executor `json:"executors,omitzero"`
+
 	// Target is where work lands. Empty means the current branch.
 	Target           string   `json:"target"`
 	Scope            string   `json:"scope"`
