@@ -1,0 +1,44 @@
+// Package executor runs a task's programs in a container: it makes the container, sends
+// the work in, collects what comes of it, and deletes the container only after that.
+package executor
+
+import (
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
+	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
+)
+
+// The paths in a container.
+const (
+	// Dir is the checkout. It is the same in every container, so that a conversation can go on in the next.
+	Dir = engine.Root + "/work"
+	// ResultFile is where the worker writes its result.
+	ResultFile = engine.Root + "/report/result.json"
+)
+
+// Place says where a container is to be made, and for what.
+type Place struct {
+	// Name is the executor's.
+	Name     string
+	Settings config.Executor
+	Repo     *gitops.Repo
+	Store    *state.Store
+	// Program is this binary, and Home the user's working tree whose settings apply.
+	Program, Home string
+	// Task is nil for a container that only tries the executor.
+	Task  *state.Task
+	RunID string
+	// Warn tells the user of a problem, and Progress why the container is not ready yet. Either may be nil.
+	Warn, Progress func(string)
+	// Changed, if set, is told when the link is cut and when it is back.
+	Changed func(connected bool)
+}
+
+// Worker is the agent that is to work in a container.
+type Worker struct {
+	Agent   string
+	Program config.Agent
+	// Reports is the local folder of the result file.
+	Reports string
+}
