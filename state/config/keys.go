@@ -34,6 +34,7 @@ var rules = []rule{
 	{"max_workers", integer(1, 1000), harmless},
 	{"brain_planning", planning, harmless},
 	{"agent", agentName, harmless},
+	{"executor", agentName, guarded},
 	{"target", word, local},
 	{"scope", oneOf("warn", "enforce"), local},
 	{"max_fix_retries", integer(0, 100), harmless},
@@ -80,6 +81,19 @@ var rules = []rule{
 	{"agents.*.models.opus", word, guarded},
 	{"agents.*.models.sonnet", word, guarded},
 	{"agents.*.models.haiku", word, guarded},
+	{"executors.*.kind", oneOf(kubernetesKind, containerKind), guarded},
+	{"executors.*.image", word, guarded},
+	{"executors.*.secrets", nameList(nonEmpty(word)), guarded},
+	{"executors.*.cpu", word, guarded},
+	{"executors.*.memory", word, guarded},
+	{"executors.*.keep", duration, guarded},
+	{"executors.*.history", boolean, guarded},
+	{"executors.*.include", boolean, guarded},
+	{"executors.*.context", word, guarded},
+	{"executors.*.namespace", word, guarded},
+	{"executors.*.template", line, guarded},
+	{"executors.*.program", oneOf("docker", "podman"), guarded},
+	{"executors.*.options", argv, guarded},
 }
 
 // Harmless reports whether HTTP and MCP may set the dotted key: it is known,
@@ -105,12 +119,12 @@ func splitKey(key string) keyPath {
 
 func (p keyPath) String() string { return strings.Join(p, ".") }
 
-// child appends name, in the one spelling that each mode and agent has.
+// child appends name, in the one spelling that each mode, agent and executor has.
 func (p keyPath) child(name string) keyPath {
 	switch p.String() {
 	case "modes":
 		name = currentModeName(name)
-	case "agents":
+	case "agents", "executors":
 		name = strings.ToLower(name)
 	}
 	return append(slices.Clip(p), name)

@@ -29,7 +29,7 @@ func Load(home string) (*Config, error) {
 	if c.ProjectName == "" && home != "" {
 		c.ProjectName = filepath.Base(home)
 	}
-	c.NeedsTrust = guardedSettings(home, layers)
+	c.NeedsTrust = append(guardedSettings(home, layers), c.readExecutorFiles(home)...)
 	return c, nil
 }
 
@@ -73,6 +73,8 @@ func (c *Config) apply(e entry, from origin) {
 			c.Agents[name] = newAgent("command")
 		}
 		c.origins["agents."+name] = from
+	case "executors":
+		c.addExecutor(e.path[1], from)
 	}
 	c.put(e.path, e.value)
 }

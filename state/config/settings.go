@@ -47,6 +47,7 @@ func (c *Config) Settings() []Setting {
 	}
 	addEach("modes", modeNames)
 	addEach("agents", slices.Sorted(maps.Keys(c.Agents)))
+	addEach("executors", c.executorNames())
 	return settings
 }
 

@@ -21,6 +21,7 @@ func runCommand() command {
 			stringFlag("title", "call the task `TEXT`, not by the prompt's first line"),
 			stringFlag("issue", "take the issue `NUMBER`, or its address, as the task; a PROMPT adds to it"),
 			listFlag("agent", "run the agent `NAME`; several, as in codex,claude, run as rivals"),
+			executorFlag(),
 			&cli.IntFlag{Name: "attempts", Value: 1, Usage: "run `N` rivals of each agent on one baseline, and compare them"},
 			stringFlag("model", "ask for `MODEL`: opus, sonnet, haiku or the agent's own name for one"),
 			stringFlag("effort", "ask for low, normal or high `EFFORT`"),
@@ -47,6 +48,7 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 	asked = readOrigin(in)
 	asked.Title = in.flags.String("title")
 	asked.Model = in.flags.String("model")
+	asked.Executor = in.flags.String("executor")
 	asked.Issue = in.flags.String("issue")
 	asked.Here = in.on("here")
 	asked.Command = in.program
@@ -77,6 +79,10 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 		return asked, usage("--agent and a COMMAND after -- do not go together")
 	}
 	return asked, nil
+}
+
+func executorFlag() cli.Flag {
+	return stringFlag("executor", "run workers and checks in the containers of the executor `NAME`; local means this machine")
 }
 
 func runFlags() []cli.Flag {

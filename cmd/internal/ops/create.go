@@ -15,6 +15,8 @@ import (
 // NewTask says what a task is to do, and where it starts.
 type NewTask struct {
 	Title, Prompt, Agent, Model, Effort string
+	// Executor names where the worker and the checks run. Empty means the configured place.
+	Executor string
 	// Scope has the files and folders that it may change.
 	Scope []string
 	// Command is a program to run in place of an agent. Only the terminal may name one.
@@ -37,6 +39,7 @@ var modelName = regexp.MustCompile(`^(\w[!-~]*)?$`)
 func (c *Caller) prepare(ctx context.Context, needed access, asked NewTask) (*runner.Runner, state.Brief, runner.Origin, error) {
 	brief := state.Brief{
 		Title: asked.Title, Description: asked.Prompt, Agent: asked.Agent, Model: asked.Model, Effort: asked.Effort, Command: asked.Command,
+		Executor: asked.Executor,
 	}
 	origin := runner.Origin{Base: asked.Base, Target: asked.Target, From: asked.From, WithChanges: asked.WithChanges, Here: asked.Here}
 	if err := cmp.Or(needed.check(c.role), c.checkNewTask(asked)); err != nil {
