@@ -61,6 +61,8 @@ type Launcher struct {
 	// enclosed lists the programs that were started in the sandbox since the last EndAll.
 	enclosed []*proc.Process
 
+	// remote, if it is set, runs every program in place of the family.
+	remote Remote
 	family *proc.Family
 	marker string
 	watch  atomic.Pointer[func(proc.ID)]
@@ -82,7 +84,11 @@ func (l *Launcher) Watch(started func(proc.ID)) (stop func()) {
 }
 
 // Start starts a program.
-func (l *Launcher) Start(request Request) (*proc.Process, error) {
+func (l *Launcher) Start(request Request) (Process, error) {
+	if l.remote != nil {
+		slog.Debug("launch in a container", "purpose", request.Purpose, "program", request.Argv[0])
+		return l.startRemote(request)
+	}
 	spec := proc.Spec{
 		Argv: request.Argv, Dir: request.Dir, Env: withoutDebugLog(request.Env),
 		Stdin: request.Stdin, Stdout: request.Stdout, Stderr: request.Stderr,
@@ -132,7 +138,13 @@ func (l *Launcher) Run(ctx context.Context, request Request) (proc.Exit, error) 
 	if err != nil {
 		return proc.Exit{Code: -1}, err
 	}
-	return process.WaitOrStop(ctx, Grace)
+	select {
+	case <-process.Done():
+		return process.Wait(), nil
+	case <-ctx.Done():
+		process.Stop(Grace)
+		return process.Wait(), context.Cause(ctx)
+	}
 }
 
 // AdoptOrphans lets EndAll find even a daemon that has cleared its environment.
@@ -141,6 +153,10 @@ func (l *Launcher) AdoptOrphans() { l.family.Adopt() }
 
 // EndAll ends the programs, and whatever they have left running. More can be started afterwards.
 func (l *Launcher) EndAll() {
+	if l.remote != nil {
+		l.remote.EndAll()
+		return
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.family.End(Grace)

@@ -15,11 +15,12 @@ import (
 // Enclose has all that the shell starts from now on run in the sandbox.
 func (s *Shell) Enclose(box *sandbox.Sandbox) {
 	box.Warn = func(text string) { s.Warn(text) }
-	s.Launcher.Sandbox = box
+	s.Local().Launcher.Sandbox = box
 }
 
 // WithHooks returns a context in which the user's git hooks run where the shell's commands do.
 func (s *Shell) WithHooks(ctx context.Context) context.Context {
+	s = s.Local()
 	if s.Launcher.Sandbox == nil || !sharedgit.MayHaveHook(ctx, s.repo, s.home, "") {
 		return ctx
 	}

@@ -37,6 +37,8 @@ type Shell struct {
 	home string
 	// outputs is the folder for a failed command's whole output, or empty if that is not kept.
 	outputs string
+	// local is the launcher for this machine, if Launcher is for a container.
+	local *launch.Launcher
 }
 
 // NewShell returns the shell for a run of the task.
@@ -71,7 +73,7 @@ type Outcome struct {
 }
 
 // Run runs a command in dir, and logs its output under the purpose's name. The
-// error is nil unless ctx ended, or the command needs a sandbox that cannot be had.
+// error is nil unless ctx ended, or the command needs a sandbox or a container that cannot be had.
 func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command string, limit time.Duration) (Outcome, error) {
 	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
 	defer cancel()
@@ -94,7 +96,7 @@ func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command st
 	}
 	failed := outcome.Ending != "" && ctx.Err() == nil
 	outcome.Output, outcome.OutputFile = transcript.End(output.Flush(), failed)
-	if errors.Is(err, sandbox.ErrUnavailable) {
+	if errors.Is(err, sandbox.ErrUnavailable) || s.isAboutContainer(err) {
 		return outcome, err // that says nothing about the work
 	}
 	return outcome, context.Cause(ctx)

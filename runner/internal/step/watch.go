@@ -22,6 +22,9 @@ const (
 // WatchGit notes git's configuration and hooks, and returns a function that warns
 // of what has changed since. That undoes nothing, since it may have been the user.
 func (s *Shell) WatchGit(ctx context.Context, stage Stage) (report func()) {
+	if s.Launcher.IsRemote() { // nothing there can reach this repository
+		return func() {}
+	}
 	// A stage that is cancelled may still have changed something.
 	ctx = context.WithoutCancel(ctx)
 	watch := sharedgit.Start(ctx, s.repo, s.home)

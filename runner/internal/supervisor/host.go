@@ -59,7 +59,7 @@ func (s *starter) Start(program agent.Program) (agent.Process, error) {
 
 // process implements [agent.Process].
 type process struct {
-	started *proc.Process
+	started launch.Process
 	done    chan struct{}
 	err     error
 }
