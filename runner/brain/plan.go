@@ -16,6 +16,8 @@ type PlanOptions struct {
 	File string
 	// Mode is "structured", "ai" or "auto". Empty means brain_planning.
 	Mode string
+	// Executor names where every task runs. Empty leaves that to its label, and then to the setting executor.
+	Executor string
 	// Draft leaves the tasks DRAFT, until [Brain.Confirm] or [Brain.Start].
 	Draft bool
 	// DryRun returns the plan without storing it.

@@ -11,8 +11,8 @@ import (
 
 // StartOptions says what to run, and from where.
 type StartOptions struct {
-	// File and Mode are as in [PlanOptions].
-	File, Mode string
+	// File, Mode and Executor are as in [PlanOptions].
+	File, Mode, Executor string
 	// SprintID, if set, names the plan that the user has seen. Nothing is planned
 	// then, and the start is refused if that plan is outdated or has been replaced.
 	SprintID string
