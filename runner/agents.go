@@ -41,11 +41,16 @@ func ChooseAgent(settings *config.Config, asked string) (string, error) {
 
 // workerOf returns the name and the program of the worker that a brief asks for.
 func workerOf(settings *config.Config, brief state.Brief) (string, config.Agent, error) {
+	if brief.Executor != "" { // it may have left the settings since the task was made
+		if _, err := settings.ChooseExecutor(brief.Executor); err != nil {
+			return "", config.Agent{}, err
+		}
+	}
 	if len(brief.Command) > 0 {
 		program := config.Agent{Protocol: "command", Command: brief.Command}
 		return filepath.Base(brief.Command[0]), program, checkMayReadIssue(brief, program)
 	}
-	name, err := InstalledAgent(settings, brief.Agent)
+	name, err := AgentFor(settings, brief.Agent, brief.Executor)
 	if err == nil {
 		err = checkMayReadIssue(brief, settings.Agents[name])
 	}

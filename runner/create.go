@@ -86,7 +86,7 @@ func (r *Runner) createAt(ctx context.Context, root string, start *worktree.Star
 	if err := r.Store.CreateTask(&state.Task{ID: id, Brief: brief, State: state.Todo, Home: r.Home}); err != nil {
 		return nil, err
 	}
-	task, notices, err := r.createWorktree(ctx, &state.Task{ID: id, Home: r.Home}, root, start, next)
+	task, notices, err := r.createWorktree(ctx, &state.Task{ID: id, Brief: state.Brief{Executor: brief.Executor}, Home: r.Home}, root, start, next)
 	if err != nil {
 		if left, readErr := r.Store.Task(id); readErr == nil && left.Path == "" {
 			err = errors.Join(err, r.Store.DeleteTask(id))

@@ -5,7 +5,7 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// completeOptions completes the options, and refuses a run that could not be as asked.
+// completeOptions completes the options, and refuses those that only the user may give.
 func (r *Runner) completeOptions(options *RunOptions, home string) (err error) {
 	if options.Settings == nil {
 		options.Settings, err = r.TrustedSettings(home)
@@ -14,24 +14,42 @@ func (r *Runner) completeOptions(options *RunOptions, home string) (err error) {
 		}
 		options.Unattended = options.Unattended || options.Settings.Unattended && !options.Attended
 	}
-	return r.CheckPermissions(options.Permissions)
+	return r.checkMayGrant(options.Permissions)
 }
 
 // CheckPermissions refuses a confinement that this system cannot give, and a
 // worker that would give another more freedom than it has itself.
 func (r *Runner) CheckPermissions(permissions state.Permissions) error {
+	return r.CheckPermissionsIn("", permissions)
+}
+
+// CheckPermissionsIn is [Runner.CheckPermissions] for a worker in that executor, or on this machine if it is empty.
+func (r *Runner) CheckPermissionsIn(executor string, permissions state.Permissions) error {
+	if err := r.checkMayGrant(permissions); err != nil {
+		return err
+	}
+	return r.checkConfinement(executor, permissions)
+}
+
+func (r *Runner) checkMayGrant(permissions state.Permissions) error {
 	if permissions.AutoApprove {
 		if err := r.OutsideRun("--auto-approve"); err != nil {
 			return err
 		}
 	}
 	if permissions.Unattended {
-		if err := r.OutsideRun("--unattended"); err != nil {
-			return err
-		}
-		return r.CheckSandbox()
+		return r.OutsideRun("--unattended")
 	}
-	if permissions.Sandbox {
+	return nil
+}
+
+func (r *Runner) checkConfinement(executor string, permissions state.Permissions) error {
+	switch {
+	case executor != "": // the container confines the worker
+		return nil
+	case permissions.Unattended:
+		return r.CheckSandbox()
+	case permissions.Sandbox:
 		return sandbox.Check()
 	}
 	return nil

@@ -64,7 +64,9 @@ func (r *Runner) summaryOf(task *state.Task) string {
 
 // closePrompt ends a job's prompt with what holds for its run.
 func (r *Runner) closePrompt(task *state.Task, job *state.Job) {
-	closingOf := func(job *state.Job) string { return closing.Text(task, job, supervisor.ResultFile(r.Store, job.RunID)) }
+	closingOf := func(job *state.Job) string {
+		return closing.Text(task, job, supervisor.WorkersResultFile(r.Store, task, job.RunID))
+	}
 	// A run that is continued repeats the last one's prompt, whose result file is gone.
 	if run := task.LastRun(); run != nil {
 		if last, err := r.Store.Job(run.ID); err == nil && last.Settings != nil {

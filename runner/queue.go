@@ -23,5 +23,8 @@ func (r *Runner) Queue(ctx context.Context, brief state.Brief, here bool) (*stat
 	if err != nil {
 		return nil, err
 	}
+	if here && brief.Executor != "" {
+		return nil, executorHereError(brief.Executor)
+	}
 	return r.storeTodo(ctx, &state.Task{Brief: brief, State: state.Todo, Home: r.Home, Here: here})
 }

@@ -75,6 +75,9 @@ func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptio
 	if err := r.completeOptions(options, r.homeOf(task)); err != nil {
 		return err
 	}
+	if err := r.checkConfinement(task.Executor, options.Permissions); err != nil {
+		return err
+	}
 	if task.Here {
 		return r.reopenHere(ctx, task)
 	}
@@ -85,6 +88,9 @@ func (r *Runner) reopen(ctx context.Context, task *state.Task, options *RunOptio
 // sessionOf returns the agent's last conversation about the task, if any.
 // An agent keeps other state in the sandbox than outside, so no conversation goes in or out.
 func (r *Runner) sessionOf(task *state.Task, agent string, sandboxed bool) string {
+	if task.Executor != "" {
+		return r.collectedSession(task, agent)
+	}
 	if sandboxed && !sandbox.HasConversations(r.Repo, task) {
 		return ""
 	}
@@ -102,7 +108,7 @@ func (r *Runner) sessionOf(task *state.Task, agent string, sandboxed bool) strin
 // neverReachedModel reports whether a run's prompt never reached a model, as when the run
 // ended before its worker was started. Its agent has then saved nothing to resume.
 func neverReachedModel(run state.Run) bool {
-	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || run.Worker.PID == 0)
+	return run.Failure != nil && run.Usage == state.Usage{} && (run.Failure.External() || !run.HadWorker())
 }
 
 // neverGotPrompt reports whether no run has told the task's worker what the task is.
@@ -114,6 +120,10 @@ func neverGotPrompt(task *state.Task) bool {
 // this process's terminal. It returns the agent's exit status.
 func (r *Runner) Chat(ctx context.Context, id state.TaskID) (status int, err error) {
 	_, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
+		if task.Executor != "" {
+			return nil, state.Refuse("the agent of task %s runs in the executor %s, where its own interface cannot be opened", id, task.Executor).
+				WithHint("use 'git deckent reply %s TEXT'", id)
+		}
 		if sandbox.Holds(r.Store, task) {
 			return nil, state.Refuse("task %s stays in the sandbox until it has landed, and an agent's own interface cannot run there", id).
 				WithHint("use 'git deckent reply %s TEXT'", id)
@@ -195,8 +205,10 @@ func Remedy(task *state.Task) state.Message {
 		return state.Say("see where it got stuck with 'git deckent logs %s', then tell it what to try with 'git deckent reply %[1]s TEXT'", task.ID)
 	case state.FailureLost:
 		return state.Say("go on with 'git deckent reply %s continue', or start afresh with 'git deckent retry %[1]s --run'", task.ID)
+	case state.FailureExecutor:
+		return state.Say("try the executor with 'git deckent doctor'; once it works, type 'git deckent reply %s continue'", task.ID)
 	case state.FailureSetup:
-		if run.Sandboxed {
+		if run.Sandboxed && run.Executor == "" {
 			return state.Say("fix worktree.setup, or name what it needs under [sandbox] in deckent.toml; then type 'git deckent retry %s --run'", task.ID)
 		}
 		return state.Say("fix worktree.setup, then type 'git deckent retry %s --run'", task.ID)

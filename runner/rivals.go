@@ -36,6 +36,9 @@ func (r *Runner) RunRivals(ctx context.Context, brief state.Brief, agents []stri
 		}
 		briefs = append(briefs, assigned)
 	}
+	if err := r.checkConfinement(briefs[0].Executor, options.Permissions); err != nil {
+		return nil, err
+	}
 
 	tasks, err := r.createRivals(ctx, briefs, origin, options)
 	if err != nil {

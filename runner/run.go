@@ -57,6 +57,12 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 	if err != nil {
 		return nil, err
 	}
+	if origin.Here && brief.Executor != "" {
+		return nil, executorHereError(brief.Executor)
+	}
+	if err := r.checkConfinement(brief.Executor, options.Permissions); err != nil {
+		return nil, err
+	}
 	if origin.Here && options.Unattended {
 		return nil, errUnattendedHere
 	} else if origin.Here {
@@ -69,8 +75,13 @@ func (r *Runner) Run(ctx context.Context, brief state.Brief, origin Origin, opti
 	return r.startFirstRun(task, options)
 }
 
-// assign fills in a brief's agent and model, and refuses a brief that cannot run.
+// assign fills in a brief's executor, agent and model, and refuses a brief that cannot run.
 func assign(settings *config.Config, brief state.Brief) (state.Brief, error) {
+	executor, err := settings.ChooseExecutor(brief.Executor)
+	if err != nil {
+		return brief, err
+	}
+	brief.Executor = executor
 	name, _, err := workerOf(settings, brief)
 	if len(brief.Command) == 0 {
 		brief.Agent = name
@@ -95,6 +106,9 @@ func (r *Runner) Spawn(ctx context.Context, id state.TaskID, options RunOptions)
 				WithHint("start it without them, or make a new task")
 		}
 		if err := r.completeOptions(&options, r.homeOf(task)); err != nil {
+			return nil, err
+		}
+		if err := r.checkConfinement(task.Executor, options.Permissions); err != nil {
 			return nil, err
 		}
 		if _, _, err := workerOf(options.Settings, task.Brief); err != nil || task.Path != "" {

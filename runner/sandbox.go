@@ -49,7 +49,7 @@ func (r *Runner) createWorktree(ctx context.Context, task *state.Task, root stri
 		held, err := sandbox.HoldsCommit(ctx, r.Store, home, start.Head)
 		if err == nil && held {
 			r.Notice(state.Say("task %s starts from work that ran unattended and has not landed, so it is in the sandbox too", task.ID))
-			err = r.CheckSandbox()
+			err = r.checkConfinement(task.Executor, state.Permissions{Unattended: true})
 		}
 		if err == nil && held {
 			task, err = r.Store.EditTask(task.ID, func(t *state.Task) { t.Sandboxed = true })
@@ -71,13 +71,16 @@ func (r *Runner) sandboxes(task *state.Task, options RunOptions) bool {
 
 // checkEnclosure refuses a run that belongs in the sandbox, and cannot be given one.
 func (r *Runner) checkEnclosure(task *state.Task, options RunOptions) error {
+	if task.Here && task.Executor != "" {
+		return executorHereError(task.Executor)
+	}
 	if !r.sandboxes(task, options) {
 		return nil
 	}
 	if task.Here {
 		return errUnattendedHere
 	}
-	return r.CheckSandbox()
+	return r.checkConfinement(task.Executor, state.Permissions{Unattended: true})
 }
 
 // EnterSandbox is the body of a sandbox's first process. It runs the command, and returns its exit status.

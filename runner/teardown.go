@@ -35,6 +35,9 @@ func (t *teardowns) runBefore(ctx context.Context, removal *worktree.Removal, co
 	if task.Path == "" || task.Recovery != nil { // a clean that was cut short is past its teardown
 		return removal, nil
 	}
+	if task.Executor != "" && !task.Prepared { // its set-up ran in containers, which are gone
+		return removal, nil
+	}
 	home := t.settingsOf(r.homeOf(task))
 	if home.settings == nil {
 		return removal, nil

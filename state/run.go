@@ -34,6 +34,8 @@ type Run struct {
 	// Executor and Image are set if the worker ran in a container.
 	Executor string `json:"executor,omitempty"`
 	Image    string `json:"image,omitempty"`
+	// WorkerStarted stands in for Worker there, which is no process of this machine.
+	WorkerStarted bool `json:"workerStarted,omitempty"`
 
 	Supervisor Process `json:"supervisor,omitzero"`
 	Worker     Process `json:"worker,omitzero"`
@@ -62,6 +64,9 @@ type Run struct {
 func (r Run) CutShort() bool {
 	return r.Failure != nil && r.Failure.Kind != FailureWorker && r.Failure.Kind != FailureStuck
 }
+
+// HadWorker reports whether the run got as far as starting its worker.
+func (r Run) HadWorker() bool { return r.Worker.PID != 0 || r.WorkerStarted }
 
 // Usage is what a run consumed, as far as its agent reports it.
 type Usage struct {

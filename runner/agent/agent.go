@@ -51,6 +51,12 @@ type Job struct {
 	// Sandboxed says that the host's sandbox holds the agent, and that everything
 	// inside it is approved. Confined is then set too.
 	Sandboxed bool
+	// InContainer says that the agent shares no file and no variable with this
+	// machine. Dir and Writable are then the container's paths, and Confined is set.
+	InContainer bool
+	// GoesOnAlone says that the host may be out of reach for hours, so the
+	// agent is to ask it nothing. Sandboxed is then set too.
+	GoesOnAlone bool
 	// Writable lists the folders outside Dir that the work needs to write, for
 	// an agent with a sandbox of its own. The first belongs to this run alone.
 	Writable []string

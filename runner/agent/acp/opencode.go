@@ -1,12 +1,11 @@
 package acp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"os"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
+	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 )
 
 // contentVariable holds settings that outrank those in OpenCode's files.
@@ -18,11 +17,14 @@ type openCodeConfig struct {
 	Agents     map[string]struct {
 		Permission json.RawMessage `json:"permission"`
 	} `json:"agent"`
+
+	// content is the value of contentVariable where OpenCode runs.
+	content string
 }
 
 // prepareOpenCode returns what to add to OpenCode's environment.
 func (c *client) prepareOpenCode(ctx context.Context) ([]string, error) {
-	plugin, err := c.writePlugin()
+	plugin, content, err := c.installPlugin(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -30,6 +32,7 @@ func (c *client) prepareOpenCode(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.content = content
 	c.userRules = config.userRules()
 	return config.env(c.job, plugin), nil
 }
@@ -39,19 +42,36 @@ func (c *client) readOpenCodeConfig(ctx context.Context) (config openCodeConfig,
 	argv, _ := program(c.job)
 	// It may begin to install packages and exit with their lock held, which would stall the next start for a minute.
 	env := []string{"XDG_STATE_HOME=" + c.scratch, "npm_config_dry_run=true"}
-	var output bytes.Buffer
-	process, err := c.host.Start(agent.Program{Argv: append(argv, "debug", "config"), Env: env, Stdout: &output})
+	output, err := c.outputOf(ctx, agent.Program{Argv: append(argv, "debug", "config"), Env: env})
 	if err != nil {
 		return config, err
 	}
-	defer context.AfterFunc(ctx, process.Stop)()
-	if err := process.Err(); err != nil {
-		return config, err
-	}
-	if err := json.Unmarshal(output.Bytes(), &config); err != nil {
+	if err := json.Unmarshal(output, &config); err != nil {
 		return config, failed("%s did not list its permissions (%v); see what 'opencode debug config' prints", c.job.Name, err)
 	}
 	return config, nil
+}
+
+// outputOf runs a program to its end.
+func (c *client) outputOf(ctx context.Context, program agent.Program) ([]byte, error) {
+	var output limitedBuffer
+	program.Stdout = &output
+	process, err := c.host.Start(program)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, process.Stop)()
+	err = process.Err()
+	return output.data, err
+}
+
+// limitedBuffer drops what comes after its first [wire.MaxLine] bytes.
+type limitedBuffer struct{ data []byte }
+
+func (b *limitedBuffer) Write(data []byte) (int, error) {
+	room := wire.MaxLine - len(b.data)
+	b.data = append(b.data, data[:min(len(data), room)]...)
+	return len(data), nil
 }
 
 func (config openCodeConfig) userRules() rules { return readRules(config.Permission).rewritten(unmask) }
@@ -59,7 +79,7 @@ func (config openCodeConfig) userRules() rules { return readRules(config.Permiss
 // env makes OpenCode ask before it edits or runs anything, which by default it
 // does not. In a sandbox it asks nothing. What the user denies stays denied.
 func (config openCodeConfig) env(job agent.Job, plugin string) []string {
-	content, canAdd := userContent()
+	content, canAdd := config.userContent()
 	unasked := job.Sandboxed && !job.ReadOnly
 	permission := tighten(config.userRules(), job.ReadOnly)
 	if unasked {
@@ -103,7 +123,7 @@ func pluginsWith(content rules, plugin string) json.RawMessage {
 }
 
 // userContent returns the settings that the user has put in the variable, unless they have comments, which we cannot keep.
-func userContent() (content rules, readable bool) {
-	text := os.Getenv(contentVariable)
+func (config openCodeConfig) userContent() (content rules, readable bool) {
+	text := config.content
 	return readRules([]byte(text)), text == "" || json.Valid([]byte(text))
 }

@@ -1,13 +1,16 @@
 package acp
 
 import (
+	"context"
 	_ "embed" // for the plugin
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -24,6 +27,19 @@ const (
 // longestWait is the most that we let OpenCode wait for its model. Beyond it
 // the run fails, and says when to go on.
 const longestWait = time.Minute
+
+// installPlugin returns the plugin's path, and the value of contentVariable, where OpenCode runs.
+func (c *client) installPlugin(ctx context.Context) (path, content string, err error) {
+	if !c.job.InContainer {
+		path, err = c.writePlugin()
+		return path, os.Getenv(contentVariable), err
+	}
+	c.scratch = c.job.Dir + ".opencode" // beside the checkout, since an image may have no other place to write
+	path = c.scratch + "/plugin.mjs"
+	const script = `mkdir -p "$1" && cat >"$2" && printf %s "$` + contentVariable + `"`
+	output, err := c.outputOf(ctx, agent.Program{Argv: []string{"sh", "-c", script, "sh", c.scratch, path}, Stdin: strings.NewReader(pluginCode)})
+	return path, string(output), err
+}
 
 // writePlugin puts the plugin in a new folder, which the agent can read even from a sandbox.
 func (c *client) writePlugin() (path string, err error) {
@@ -43,7 +59,7 @@ func (c *client) writePlugin() (path string, err error) {
 }
 
 func (c *client) removeScratch() {
-	if c.scratch != "" {
+	if c.scratch != "" && !c.job.InContainer {
 		_ = os.RemoveAll(c.scratch) // it is harmless if it stays
 	}
 }

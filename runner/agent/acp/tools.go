@@ -3,12 +3,12 @@ package acp
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -101,13 +101,7 @@ func (a *activity) report(t *tool) {
 	*t = tool{reported: true}
 }
 
-// absolute leaves ".." in place, since only the file system knows where it leads.
-func (a *activity) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return a.job.Dir + string(filepath.Separator) + path
-}
+func (a *activity) absolute(path string) string { return wire.Absolute(a.job, path) }
 
 // relative shortens the paths that lie in the checkout.
 func (a *activity) relative(paths []string) []string {
@@ -118,6 +112,4 @@ func (a *activity) relative(paths []string) []string {
 	return short
 }
 
-func (a *activity) short(path string) string {
-	return strings.TrimPrefix(path, a.job.Dir+string(filepath.Separator))
-}
+func (a *activity) short(path string) string { return wire.Short(a.job, path) }

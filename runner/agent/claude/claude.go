@@ -23,6 +23,9 @@ func (Adapter) Run(ctx context.Context, job agent.Job, host agent.Host) error {
 		// A request names no folder, so each command must start in the one that we know.
 		"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1",
 	}
+	if job.GoesOnAlone {
+		env = append(env, "IS_SANDBOX=1") // or it refuses to go unasked as root, which many images are
+	}
 	conn, err := wire.Start(host, arguments(job), env...)
 	if err != nil {
 		return err
@@ -41,16 +44,22 @@ func arguments(job agent.Job) []string {
 	if job.Sandboxed {
 		disallowed += ",EnterPlanMode" // only a person may end it
 	}
+	if job.GoesOnAlone {
+		disallowed += "," + questionTool
+	}
 	argv := slices.Concat(job.Command, []string{
 		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
 		"--permission-prompt-tool", "stdio",
 		"--disallowedTools", disallowed,
 		"--settings", settings,
 	})
-	if job.ReadOnly {
+	switch {
+	case job.ReadOnly:
 		// Plan mode would not do: it can be left.
 		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Glob,Grep", "--strict-mcp-config")
-	} else {
+	case job.GoesOnAlone:
+		argv = append(argv, "--permission-mode", "bypassPermissions")
+	default:
 		// Named, so that the host decides, whichever mode the user's settings prefer.
 		argv = append(argv, "--permission-mode", "default")
 	}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
@@ -83,7 +82,7 @@ func (t *turn) assistant(l line) {
 		case b.Name == shellTool:
 			t.tools[b.ID] = b
 			t.host.Emit(state.EventCommand, state.EventParams{Command: b.Input.Command, Status: state.StepStarted})
-		case b.Input.edited(b.Name, t.job.Dir) != "":
+		case b.Input.edited(b.Name, t.job) != "":
 			t.tools[b.ID] = b
 		default:
 			t.host.Emit(state.EventTool, state.EventParams{Name: b.Name, Text: t.short(b.Input.subject())})
@@ -99,7 +98,7 @@ func (t *turn) toolEnded(use, result block) {
 		status = state.StepFailed
 	}
 	if use.Name != shellTool {
-		t.host.Emit(state.EventFile, state.EventParams{Paths: []string{t.short(use.Input.edited(use.Name, t.job.Dir))}, Status: status})
+		t.host.Emit(state.EventFile, state.EventParams{Paths: []string{t.short(use.Input.edited(use.Name, t.job))}, Status: status})
 		return
 	}
 	t.host.Emit(state.EventCommand, state.EventParams{Command: use.Input.Command, Status: status, Text: result.output()})
@@ -107,7 +106,7 @@ func (t *turn) toolEnded(use, result block) {
 
 // short leaves the checkout out of a path that lies in it.
 func (t *turn) short(path string) string {
-	return strings.TrimPrefix(path, t.job.Dir+string(filepath.Separator))
+	return wire.Short(t.job, path)
 }
 
 func (t *turn) setUsage(usage state.Usage) {

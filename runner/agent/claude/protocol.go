@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/agent/internal/wire"
 )
 
@@ -125,17 +126,17 @@ type question struct {
 }
 
 // edited returns the absolute path of the file that a tool writes, or "" for a tool that is no edit.
-func (in toolInput) edited(tool, dir string) (path string) {
+func (in toolInput) edited(tool string, job agent.Job) (path string) {
 	switch tool {
 	case "Write", "Edit", "MultiEdit":
 		path = in.File
 	case "NotebookEdit":
 		path = in.Notebook
 	}
-	if path == "" || filepath.IsAbs(path) {
+	if path == "" || wire.Absolute(job, path) == path {
 		return path
 	}
-	return filepath.Join(dir, path)
+	return filepath.Join(job.Dir, path)
 }
 
 // subject returns what a tool is used on.

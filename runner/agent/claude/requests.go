@@ -54,7 +54,7 @@ func (t *turn) request(ctx context.Context, id string, r request) {
 // command or paths, by which the host may approve them unasked.
 func (t *turn) describe(r request) state.Ask {
 	input := decode[toolInput](r.Input)
-	switch path := input.edited(r.Tool, t.job.Dir); {
+	switch path := input.edited(r.Tool, t.job); {
 	case r.Tool == questionTool:
 		ask := state.Ask{Kind: state.Question, Questions: fields(input.Questions)}
 		for _, field := range ask.Questions {

@@ -44,7 +44,7 @@ func (e execEvent) step() item {
 func execArgs(job agent.Job) []string {
 	sandbox, _ := guards(job)
 	args := slices.Concat(job.Command, []string{"exec", "--json", "--sandbox", sandbox})
-	set := commonOverrides(job, savedServers())
+	set := commonOverrides(job, savedServers(job))
 	set["approval_policy"] = "never"
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		args = append(args, "-c", key+"="+inline(set[key]))

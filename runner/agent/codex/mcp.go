@@ -7,6 +7,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
@@ -41,11 +42,11 @@ func (s mcpServer) isOurs() bool {
 }
 
 // savedServers reads the user's file, for when there is no app-server to ask.
-func savedServers() map[string]mcpServer {
+func savedServers(job agent.Job) map[string]mcpServer {
 	var saved struct {
 		Servers map[string]mcpServer `toml:"mcp_servers"`
 	}
-	if dir := home(); dir != "" {
+	if dir := home(); dir != "" && !job.InContainer {
 		_, _ = toml.DecodeFile(filepath.Join(dir, "config.toml"), &saved) // Codex reports a broken one
 	}
 	return saved.Servers

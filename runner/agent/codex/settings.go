@@ -23,6 +23,8 @@ func guards(job agent.Job) (sandbox, approvals string) {
 		return noSandbox, "never"
 	case job.ReadOnly:
 		return readOnly, "never"
+	case job.GoesOnAlone:
+		return noSandbox, "never"
 	case job.Confined:
 		return noSandbox, "untrusted"
 	}
@@ -73,7 +75,7 @@ func newThreadParams(job agent.Job, user userConfig) threadParams {
 	params := threadParams{ThreadID: job.Session, ExcludeTurns: job.Session != "", Model: job.Model, Reviewer: reviewer}
 	params.Config = commonOverrides(job, user.Servers)
 	params.Sandbox, params.ApprovalPolicy = guards(job)
-	if !job.ReadOnly {
+	if !job.ReadOnly && !job.GoesOnAlone {
 		params.Config["features.default_mode_request_user_input"] = true
 		params.Config["suppress_unstable_features_warning"] = true
 	}

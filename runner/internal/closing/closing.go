@@ -13,8 +13,11 @@ import (
 
 const unattended = `## Nobody is watching
 
-This run is unattended. Ask no question and wait for no approval. Where the task is unclear, choose what is most reasonable, go on, and say in your report what you assumed.
-You run in a sandbox. You can write to this checkout, temporary files and build caches. The network is closed, apart from the package registries and any hosts that the user has allowed. If something is blocked, do not look for a way out of the sandbox: do without it, or report it.`
+This run is unattended. Ask no question and wait for no approval. Where the task is unclear, choose what is most reasonable, go on, and say in your report what you assumed.`
+
+const inContainer = `You run in a container that is deleted afterwards, and only your work in this checkout is kept. If something is blocked, do not look for a way round it: do without it, or report it.`
+
+const inSandbox = `You run in a sandbox. You can write to this checkout, temporary files and build caches. The network is closed, apart from the package registries and any hosts that the user has allowed. If something is blocked, do not look for a way out of the sandbox: do without it, or report it.`
 
 const honesty = `Do not weaken, skip or delete tests or checks to make them pass. Change a test only where the task changes what it tests.
 If you cannot do the task, stop and say so in your report. Giving up honestly is better than a false "done".`
@@ -28,8 +31,10 @@ func Text(task *state.Task, job *state.Job, resultFile string) string {
 	if earlier := earlierRuns(task, job); earlier != "" {
 		parts = append(parts, "## Before this run", earlier)
 	}
-	if job.Unattended {
-		parts = append(parts, unattended)
+	if job.Unattended && task.Executor != "" {
+		parts = append(parts, unattended+"\n"+inContainer)
+	} else if job.Unattended {
+		parts = append(parts, unattended+"\n"+inSandbox)
 	}
 	if job.Told {
 		parts = append(parts, "## How the work is judged", judging(task, job), honesty, "## Your report", report(resultFile))

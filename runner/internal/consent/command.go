@@ -78,7 +78,7 @@ func (l *line) changeFolder(args []string, sh shell) outcome {
 	dir, inside := l.folder(sh.dir, args[0])
 	l.explain(inside, errFolder)
 	result := outcome{passed: []shell{{dir, sh.variables}}}
-	if _, err := os.Stat(joinAsTyped(sh.dir, args[0]) + "/."); err != nil || l.removed {
+	if _, err := os.Stat(l.joinAsTyped(sh.dir, args[0]) + "/."); err != nil || l.removed {
 		result.failed = []shell{sh}
 	}
 	return result

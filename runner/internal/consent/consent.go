@@ -15,7 +15,10 @@ import (
 // Policy is what one run may do unasked. The strict list is to edit its worktree,
 // stage and commit, run the checks, and run what the patterns allow.
 type Policy struct {
-	Dir    string
+	Dir string
+	// ContainerDir, if set, is where the worker has its checkout. Dir is then the copy by which paths are judged.
+	ContainerDir string
+
 	Checks []string
 	// Allow holds the agent's command patterns, in which * stands for any text.
 	Allow []string
@@ -63,9 +66,7 @@ func (p Policy) mayEdit(path string) bool {
 
 // isSetting reports whether a path of the worktree names a settings file, or leads to one.
 func (p Policy) isSetting(path string) bool {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.Dir, path)
-	}
+	path = p.absolute(path)
 	resolved, _ := resolve(path)
 	return slices.ContainsFunc([]string{path, resolved}, func(path string) bool {
 		return settingsNames.namedIn(filepath.ToSlash(p.relative(path)))
@@ -77,6 +78,9 @@ func (p Policy) isResultFile(path string) bool {
 	if path == "" || path != p.ResultFile {
 		return false
 	}
+	if p.ContainerDir != "" {
+		return true // it is not here to look at, and whatever it leads to is in the container
+	}
 	info, err := os.Lstat(path)
 	return err != nil || info.Mode().IsRegular()
 }
@@ -87,14 +91,28 @@ func (p Policy) inside(path string) bool {
 	if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") || strings.HasPrefix(path, "~") {
 		return false // ".." after a link leads elsewhere than it seems to
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.Dir, path)
-	}
+	path = p.absolute(path)
 	path, known := resolve(path)
 	relative, _ := filepath.Rel(p.Dir, path)
 	return known && worktree.Inside(path, p.Dir) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), func(name string) bool {
 		return strings.EqualFold(name, ".git") || strings.EqualFold(name, ".agentdeck")
 	})
+}
+
+func (p Policy) absolute(path string) string {
+	path = p.local(path)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Dir, path)
+}
+
+// local returns this machine's name for a path in a container's checkout, and any other path as it is.
+func (p Policy) local(path string) string {
+	if p.ContainerDir == "" || !isAtOrBelow(path, p.ContainerDir) {
+		return path
+	}
+	return p.Dir + strings.TrimPrefix(path, p.ContainerDir)
 }
 
 // resolve follows the links in a path that need not exist yet. It gives up on a

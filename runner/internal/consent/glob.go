@@ -49,7 +49,7 @@ func (l *line) matches(dir, text, pattern string) []string {
 	var paths []string
 	for _, match := range found {
 		// Whether a name is there outside the worktree must not show either.
-		if found, inside := l.locate(dir, match); inside && !exists(joinAsTyped(dir, match)) && !l.isCreated(found.path) {
+		if found, inside := l.locate(dir, match); inside && !exists(l.joinAsTyped(dir, match)) && !l.isCreated(found.path) {
 			continue
 		}
 		if strings.HasPrefix(match, "-") || isMarked(match) || !l.mayRead(dir, match) {
@@ -82,9 +82,9 @@ func (l *line) matchIn(dir, parent, pattern string) (paths []string, ok bool) {
 }
 
 // joinAsTyped keeps "..", which after a link leads elsewhere than it seems to.
-func joinAsTyped(dir, name string) string {
+func (p Policy) joinAsTyped(dir, name string) string {
 	if path.IsAbs(name) {
-		return name
+		return p.local(name)
 	}
 	return dir + "/" + name
 }

@@ -67,7 +67,7 @@ func union(some, more []shell) []shell {
 
 func (p Policy) follow(ask state.Ask) *line {
 	l := &line{Policy: p, ownPatterns: parsePatterns(p.Own)}
-	dir := cmp.Or(ask.Dir, ".")
+	dir := cmp.Or(p.local(ask.Dir), ".")
 	if filepath.Separator != '/' { // Windows has other shells, and other paths
 		l.Standard = false
 		dir = filepath.ToSlash(cmp.Or(p.relative(dir), dir))

@@ -42,7 +42,7 @@ type place struct {
 
 // locate follows a path as the system would, and is false unless it ends in the worktree.
 func (l *line) locate(dir, path string) (found place, inside bool) {
-	path = strings.TrimPrefix(path, matched)
+	path = l.local(strings.TrimPrefix(path, matched))
 	if isMarked(path) {
 		return found, false
 	}

@@ -32,7 +32,7 @@ func (c command) isPlainSed() bool {
 	if inPlace >= 0 {
 		// BSD takes the word after -i for a suffix, and GNU takes it for the script.
 		end := inPlace + 1
-		if args[inPlace] == "-i" && end+1 < len(args) && args[end] == "" && !exists(joinAsTyped(c.dir, args[end+1])) {
+		if args[inPlace] == "-i" && end+1 < len(args) && args[end] == "" && !exists(c.joinAsTyped(c.dir, args[end+1])) {
 			end++
 		} else if args[inPlace] == "-i" && runtime.GOOS != "linux" {
 			return false

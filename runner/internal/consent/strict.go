@@ -46,7 +46,7 @@ func (p Policy) coversCommand(words []string) bool {
 		return true
 	case len(words) == 2 && words[0] == "cd":
 		// Only to the top: further steps could not be followed without running them.
-		return filepath.Clean(words[1]) == p.Dir
+		return filepath.Clean(p.local(words[1])) == p.Dir
 	case len(words) == 3 && isSystemShell(words[0], name) && (words[1] == "-c" || words[1] == "-lc"):
 		if p.coversScript(words[2]) {
 			return true
@@ -68,7 +68,7 @@ func mayNameFile(word string) bool {
 
 // isPlainChain reports whether the strict list would take a script if it allowed every program.
 func (p Policy) isPlainChain(script string) bool {
-	return Policy{Dir: p.Dir, Allow: []string{"*"}}.coversScript(script)
+	return Policy{Dir: p.Dir, ContainerDir: p.ContainerDir, Allow: []string{"*"}}.coversScript(script)
 }
 
 // names reports whether the user has named this very command, as a check or by a pattern.

@@ -39,8 +39,9 @@ type Request struct {
 	Purpose Purpose
 	Argv    []string
 	Dir     string
-	// Env is the program's whole environment.
-	Env []string
+	// Env and Added are the program's whole environment. A [Remote] passes on
+	// only the run's own variables of Env, and all of Added.
+	Env, Added []string
 	// Confinement is nil for a program that may write wherever the user may.
 	Confinement *Confinement
 	// Guest is what the program needs if the launcher has a sandbox.
@@ -90,7 +91,7 @@ func (l *Launcher) Start(request Request) (Process, error) {
 		return l.startRemote(request)
 	}
 	spec := proc.Spec{
-		Argv: request.Argv, Dir: request.Dir, Env: withoutDebugLog(request.Env),
+		Argv: request.Argv, Dir: request.Dir, Env: withoutDebugLog(append(slices.Clone(request.Env), request.Added...)),
 		Stdin: request.Stdin, Stdout: request.Stdout, Stderr: request.Stderr,
 	}
 	if request.Confinement != nil {

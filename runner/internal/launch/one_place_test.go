@@ -46,6 +46,9 @@ func TestOnePlaceLaunchesAndOneBuildsAJudge(t *testing.T) {
 		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
+		if strings.HasPrefix(name, "runner/internal/executor/") { // the launcher's other end, and the engines that lead there
+			return nil
+		}
 		source, err := os.ReadFile(name)
 		require.NoError(t, err)
 		for _, used := range guardedUses(t, string(source)) {

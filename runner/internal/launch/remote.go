@@ -21,6 +21,8 @@ type Remote interface {
 	Start(Request) (Process, error)
 	// EndAll ends the programs, and whatever they have left running.
 	EndAll()
+	// Connected is false while the programs go on unheard.
+	Connected() bool
 }
 
 // In returns a launcher for the same run, whose programs all start in remote.
@@ -32,6 +34,16 @@ func (l *Launcher) In(remote Remote) *Launcher {
 
 // IsRemote reports whether the launcher came from [Launcher.In].
 func (l *Launcher) IsRemote() bool { return l.remote != nil }
+
+// IsCutOff reports whether the launcher's programs are out of reach for now.
+// No time limit counts then, since they may have ended long ago.
+func (l *Launcher) IsCutOff() bool { return l.remote != nil && !l.remote.Connected() }
+
+// RanOutOfMemory reports whether a program that has ended met its container's limit on memory.
+func RanOutOfMemory(process Process) bool {
+	limited, hasLimit := process.(interface{ OutOfMemory() bool })
+	return hasLimit && limited.OutOfMemory()
+}
 
 // startRemote adds the marker, as the family does for a program on this machine.
 func (l *Launcher) startRemote(request Request) (Process, error) {

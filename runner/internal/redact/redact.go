@@ -5,10 +5,8 @@ package redact
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -128,23 +126,4 @@ func recognise(s string, i int) span {
 		return webToken(s, i)
 	}
 	return token(s, i)
-}
-
-// literals are the lines of this process's own secret variables.
-var literals = sync.OnceValue(func() []string { return secretValues(os.Environ()) })
-
-func secretValues(environ []string) (values []string) {
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		if !SecretName(name) {
-			continue
-		}
-		for line := range strings.Lines(value) {
-			line = strings.TrimSpace(line)
-			if len(line) >= shortestLiteral && !strings.Contains(Mask, line) {
-				values = append(values, line)
-			}
-		}
-	}
-	return values
 }

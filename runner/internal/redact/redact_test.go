@@ -69,9 +69,9 @@ func TestOrdinaryOutputStays(t *testing.T) {
 }
 
 func TestOwnVariablesAreHiddenAnywhere(t *testing.T) {
-	saved := literals
-	t.Cleanup(func() { literals = saved })
-	literals = func() []string {
+	saved := ownLiterals
+	t.Cleanup(func() { ownLiterals = saved })
+	ownLiterals = func() []string {
 		return secretValues([]string{"A_TOKEN=plainword", "B_SECRET=short", "HOME=/home/someone", "C_PASSWORD=first line\nsecond line"})
 	}
 	assert.Equal(t, "x[REDACTED]y short /home/someone [REDACTED]", Text("xplainwordy short /home/someone second line"))

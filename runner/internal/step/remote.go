@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
+	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -24,6 +25,21 @@ func (s *Shell) Local() *Shell {
 	here.Launcher = s.local
 	here.local = nil
 	return &here
+}
+
+// WithResultFile returns a shell whose commands are told of another result file.
+func (s *Shell) WithResultFile(path string) *Shell {
+	other := *s
+	other.Env = withVariable(s.Env, "DECKENT_RESULT_FILE", path)
+	return &other
+}
+
+// argvOf counts on sh in a container, whatever this machine has.
+func (s *Shell) argvOf(command string) []string {
+	if s.Launcher.IsRemote() {
+		return []string{"sh", "-c", command}
+	}
+	return proc.ShellArgv(command)
 }
 
 // isAboutContainer reports an error that says that a command's container is of no more use.

@@ -16,7 +16,6 @@ import (
 	"github.com/git-deckent/git-deckent/runner/internal/awake"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
-	"github.com/git-deckent/git-deckent/runner/internal/proc"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/sandbox"
 	"github.com/git-deckent/git-deckent/state"
@@ -75,7 +74,7 @@ type Outcome struct {
 // Run runs a command in dir, and logs its output under the purpose's name. The
 // error is nil unless ctx ended, or the command needs a sandbox or a container that cannot be had.
 func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command string, limit time.Duration) (Outcome, error) {
-	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), nil)
+	limited, cancel := awake.WithLimit(ctx, limit, fmt.Errorf("timed out after %s", limit), s.Launcher.IsCutOff)
 	defer cancel()
 	transcript := journal.NewTranscript(s.outputs)
 	output := journal.NewStream(string(purpose), func(kind state.EventType, params state.EventParams) {
@@ -84,7 +83,7 @@ func (s *Shell) Run(ctx context.Context, purpose launch.Purpose, dir, command st
 	})
 	started := time.Now()
 	exit, err := s.Launcher.Run(limited, launch.Request{
-		Purpose: purpose, Argv: proc.ShellArgv(command), Dir: dir, Env: s.Env,
+		Purpose: purpose, Argv: s.argvOf(command), Dir: dir, Env: s.Env,
 		Stdin: s.Stdin, Stdout: output, Stderr: output,
 	})
 	outcome := Outcome{Took: time.Since(started)}

@@ -59,6 +59,9 @@ func (s *supervisor) runAgent(ctx context.Context) error {
 		started: func(id proc.ID) { s.saveRun(func(run *state.Run) { run.Worker = state.Process(id) }) },
 		ended:   func(exit proc.Exit) { s.changeRun(func(run *state.Run) { run.ExitCode = &exit.Code }) },
 	}
+	if box := s.container.Load(); box != nil {
+		return s.runTurns(ctx, adapter, s.moveInto(box, job))
+	}
 	job.Writable = []string{filepath.Dir(s.resultFile()) + separator}
 	if job.Sandboxed {
 		s.guest = sandbox.Guest{Agent: agenthome.Of(s.job.Agent, s.job.Program), Worker: true}

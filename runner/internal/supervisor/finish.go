@@ -30,7 +30,7 @@ func (s *supervisor) finish(judgement verdict.Judgement) error {
 // pauses reports a failure that the task's sprint is going to wait out.
 func (s *supervisor) pauses(failure *state.Failure) bool {
 	return s.job.Patient && failure != nil &&
-		slices.Contains([]state.FailureKind{state.FailureQuota, state.FailureNetwork, state.FailureSwitched}, failure.Kind)
+		slices.Contains([]state.FailureKind{state.FailureQuota, state.FailureNetwork, state.FailureSwitched, state.FailureExecutor}, failure.Kind)
 }
 
 // closeRun writes the end of a run. The record comes last, so that whoever

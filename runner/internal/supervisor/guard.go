@@ -63,6 +63,9 @@ func (s *supervisor) runGuarded(ctx context.Context) error {
 func (s *supervisor) treeNow(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, treeLimit)
 	defer cancel()
+	if box := s.container.Load(); box != nil && (box.isCatchingUp() || box.Collect(ctx) != nil) {
+		return ""
+	}
 	checkout, err := s.repo.CheckoutAt(s.task.Dir())
 	if err != nil {
 		return ""
@@ -89,11 +92,11 @@ func (g *guard) keepTime(ctx context.Context) {
 func (g *guard) pass(passed time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	waitsForHuman := g.s.waiting.Load() > 0
-	if g.s.heard.Swap(false) || waitsForHuman {
+	stands := g.s.clockStands()
+	if g.s.heard.Swap(false) || stands {
 		g.silence.Break()
 	}
-	if !waitsForHuman {
+	if !stands {
 		g.silence.Pass(passed)
 		g.budget.pass(passed)
 	}

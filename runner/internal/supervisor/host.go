@@ -2,9 +2,9 @@ package supervisor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/agent"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
@@ -27,6 +27,8 @@ type starter struct {
 	guest       sandbox.Guest
 	started     func(proc.ID)
 	ended       func(proc.Exit)
+	// outOfMemory, if set, is called for a program that has failed at its container's limit.
+	outOfMemory func()
 }
 
 // Start implements [agent.Host].
@@ -34,11 +36,13 @@ func (s *starter) Start(program agent.Program) (agent.Process, error) {
 	stdout := journal.NewStream("stdout", s.shell.Emit)
 	stderr := journal.NewStream("stderr", s.shell.Emit)
 	request := launch.Request{
-		Purpose: s.purpose, Argv: program.Argv, Dir: s.dir, Env: slices.Concat(s.shell.Env, program.Env), Confinement: s.confinement, Guest: s.guest,
+		Purpose: s.purpose, Argv: program.Argv, Dir: s.dir, Env: s.shell.Env, Added: program.Env, Confinement: s.confinement, Guest: s.guest,
 		Stdin: program.Stdin, Stdout: cmp.Or[io.Writer](program.Stdout, s.stdout, stdout), Stderr: stderr,
 	}
 	started, err := s.shell.Launcher.Start(request)
-	if err != nil {
+	if _, isAboutContainer := errors.AsType[*state.Failure](err); isAboutContainer {
+		return nil, err
+	} else if err != nil {
 		return nil, &state.Failure{Kind: state.FailureWorker, Message: fmt.Sprintf("%s could not be started: %v", s.name, err)}
 	}
 	s.started(started.ID())
@@ -50,6 +54,9 @@ func (s *starter) Start(program agent.Program) (agent.Process, error) {
 		stdout.Flush()
 		lastLines := stderr.Flush()
 		s.ended(exit)
+		if !exit.OK() && s.outOfMemory != nil && launch.RanOutOfMemory(started) {
+			s.outOfMemory()
+		}
 		if !exit.OK() {
 			worker.err = &state.Failure{Kind: state.FailureWorker, Message: fmt.Sprintf("%s failed: %s", s.name, exit), Output: lastLines}
 		}

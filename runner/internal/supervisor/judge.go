@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/git-deckent/git-deckent/review"
@@ -40,16 +41,20 @@ func (s *supervisor) judge(ctx context.Context, failure *state.Failure) verdict.
 			run.Tree = look.Tree
 			s.inheritReport(run)
 		})
-		if ctx.Err() != nil || s.pauses(failure) || s.waitsForBudget(failure) {
+		if ctx.Err() != nil || s.pauses(failure) || s.waitsForBudget(failure) || isAboutContainer(failure) {
 			_, err = reviewer.Save(context.WithoutCancel(ctx), look)
 		} else {
 			judge := verdict.NewJudge(s.repo, s.store, s.job.Settings, s.shell, ReviewersOf(s.job.Settings, s.shell))
 			judgement, err = judge.Task(ctx, look, &run)
 		}
 	}
+	var fromChecks *state.Failure
 	switch {
 	case ctx.Err() != nil && judgement.Verdict == "":
 		s.changeRun(func(run *state.Run) { run.Failure = errCancelled })
+	case errors.As(err, &fromChecks) && isAboutContainer(fromChecks):
+		s.changeRun(func(run *state.Run) { run.Failure = new(journal.RedactFailure(*fromChecks)) })
+		return verdict.Judgement{}
 	case err != nil:
 		s.changeRun(func(run *state.Run) {
 			run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the work could not be judged: " + err.Error()}

@@ -57,7 +57,7 @@ func (s *supervisor) reportReminder() string {
 	if assessmentIn(report) == (state.Report{}) || s.job.Program.Protocol == "command" {
 		return ""
 	}
-	return closing.AfterReply(s.resultFile())
+	return closing.AfterReply(WorkersResultFile(s.store, s.task, s.job.RunID))
 }
 
 func readReport(path string) (report state.Report, err error) {

@@ -31,6 +31,9 @@ func (s *supervisor) Ask(ctx context.Context, ask state.Ask, deliver func(state.
 		return s.answerUnattended(request, reply, deliver)
 	}
 
+	if !s.job.AutoApprove {
+		s.collect(ctx) // the policy and the user both go by the local worktree
+	}
 	policy := s.policy()
 	if policy.Covers(ask) {
 		request.By = "policy"

@@ -75,5 +75,5 @@ func (s *supervisor) nextJob(run state.Run, judgement verdict.Judgement) *state.
 
 // closingOf is the end of a job's prompt, which names the result file of that job's run.
 func (s *supervisor) closingOf(task *state.Task, job *state.Job) string {
-	return closing.Text(task, job, ResultFile(s.store, job.RunID))
+	return closing.Text(task, job, WorkersResultFile(s.store, task, job.RunID))
 }

@@ -40,6 +40,8 @@ type supervisor struct {
 	emit  journal.Emit
 	shell *step.Shell
 	starter
+	// container is set while the worker has one.
+	container atomic.Pointer[container]
 	// waiting counts the requests that wait for a human.
 	waiting atomic.Int32
 	// replying is held from a reply's delivery until the log has it, since the agent may ask again at once.
@@ -156,6 +158,8 @@ func (s *supervisor) begin() (err error) {
 		t.BlockedBy = nil
 		s.run.Sandboxed = job.Unattended || sandbox.Holds(s.store, t)
 		t.Sandboxed = s.run.Sandboxed
+		s.run.Executor = t.Executor
+		s.run.Image = job.Settings.Executors[t.Executor].Image
 		s.run.Resolves = t.Lineage.OpenResolution() != nil
 		t.Runs = append(t.Runs, s.run)
 		t.Final = false
@@ -171,7 +175,9 @@ func (s *supervisor) begin() (err error) {
 	s.shell = step.NewShell(s.repo, s.store, s.task, job.RunID, job.Attempt, s.resultFile(), s.Emit)
 	s.shell.Warn = s.warn
 	s.enclose()
-	s.shell.Launcher.AdoptOrphans()
+	if s.task.Executor == "" { // podman leaves a process behind, whose end would be the container's too
+		s.shell.Launcher.AdoptOrphans()
+	}
 	s.beat = state.Heartbeat{WorkerID: s.task.AssignedWorker, TaskID: s.task.ID}
 	s.Emit(state.EventStarted, state.EventParams{Name: job.Agent})
 	if job.Reply != "" {
@@ -211,6 +217,9 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 	if checkout, err := s.repo.CheckoutAt(s.task.Path); err == nil && s.job.RunsBefore == 0 {
 		prepared.TrustCheckout(ctx, checkout)
 	}
+	if s.task.Executor != "" {
+		return s.workInContainer(ctx)
+	}
 	if settings := s.job.Settings; !s.task.Prepared && len(settings.Worktree.Setup) > 0 {
 		s.setActivity(state.AgentExecuting, "setting up")
 		err := s.shell.SetupTask(ctx, s.task, settings.Worktree.Setup, time.Duration(settings.CheckTimeout))
@@ -223,23 +232,34 @@ func (s *supervisor) work(ctx context.Context) *state.Failure {
 		}
 	}
 
-	s.setActivity(state.AgentCoding, "working")
-	ctx, stopWatching := s.untilSwitched(ctx)
-	defer stopWatching()
-	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
-	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, func() bool { return s.waiting.Load() > 0 })
-	defer cancel()
 	before := s.lookOutside(ctx)
 	reportGit := s.shell.WatchGit(ctx, step.DuringRun)
-	err := s.runGuarded(limited)
-	if limited.Err() != nil {
-		err = context.Cause(limited)
-	}
-	cancel()
+	err := s.runLimited(ctx)
 	s.shell.Launcher.EndAll()
 	s.warnOfChanges(before, s.lookOutside(context.WithoutCancel(ctx)))
 	reportGit()
 	return step.AsFailure(err, state.FailureWorker)
+}
+
+// runLimited runs the worker within its time limit.
+func (s *supervisor) runLimited(ctx context.Context) error {
+	s.setActivity(state.AgentCoding, "working")
+	ctx, stopWatching := s.untilSwitched(ctx)
+	defer stopWatching()
+	timedOut := &state.Failure{Kind: state.FailureTimeout, Message: fmt.Sprintf("%s timed out after %s", s.job.Agent, s.job.Timeout)}
+	limited, cancel := awake.WithLimit(ctx, s.job.Timeout, timedOut, s.clockStands)
+	defer cancel()
+	err := s.runGuarded(limited)
+	if limited.Err() != nil {
+		return context.Cause(limited)
+	}
+	return err
+}
+
+// clockStands reports a time that is not the worker's: it waits for a human, or cannot be heard.
+func (s *supervisor) clockStands() bool {
+	box := s.container.Load()
+	return s.waiting.Load() > 0 || box != nil && !box.Connected()
 }
 
 // changeRun changes the run as this process knows it, and returns a copy.

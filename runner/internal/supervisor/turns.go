@@ -104,7 +104,8 @@ func (s *supervisor) runTurn(ctx context.Context, adapter agent.Adapter, job age
 	}
 	host := &turn{Host: s, earlier: s.currentRun().Usage}
 	s.lastSaid.Begin(s.job.Program.Protocol == "command" && len(s.task.Command) == 0)
-	err := runAdapter(ctx, adapter, job, host, s.shell.Launcher)
+	err := runAdapter(ctx, adapter, job, host, s.starter.shell.Launcher)
+	s.collect(ctx) // for the turn's result file
 	s.keepTurn(err != nil || ctx.Err() != nil)
 	if len(carried) > 0 && (err == nil && ctx.Err() == nil || host.acted.Load()) {
 		if dropErr := replies.Heard(s.store, s.task.ID, len(carried)); err == nil {
@@ -120,7 +121,7 @@ func (s *supervisor) logReply(text string) {
 
 // requeueReply keeps the reply that started a run for the next one, if no worker was started to hear it.
 func requeueReply(store *state.Store, task *state.Task, run state.Run) error {
-	if run.Worker.PID != 0 {
+	if run.HadWorker() {
 		return nil
 	}
 	job, err := store.Job(run.ID)

@@ -10,6 +10,7 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/runner/internal/allowlist"
 	"github.com/git-deckent/git-deckent/runner/internal/consent"
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/journal"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -24,7 +25,11 @@ const (
 // with the job, so that a new one applies at once. After an error it lacks only those.
 func Policy(repo *gitops.Repo, store *state.Store, task *state.Task, job *state.Job) (consent.Policy, error) {
 	patterns, err := allowlist.Read(repo.CommonDir)
-	return consent.For(task, job, ResultFile(store, job.RunID), patterns), err
+	policy := consent.For(task, job, WorkersResultFile(store, task, job.RunID), patterns)
+	if task.Executor != "" {
+		policy.ContainerDir = executor.Dir
+	}
+	return policy, err
 }
 
 func (s *supervisor) policy() consent.Policy {
