@@ -95,6 +95,7 @@ linters:
           allow:
             - github.com/git-deckent/git-deckent/internal/errcode
             - github.com/git-deckent/git-deckent/internal/debuglog
+            - github.com/git-deckent/git-deckent/internal/devcontainer
             - github.com/git-deckent/git-deckent/state
           deny: *upward
         landed:

@@ -23,7 +23,7 @@ type Config struct {
 	Agent  string           `json:"agent"`
 	Agents map[string]Agent `json:"agents"`
 
-	// Executor is a key of Executors. Empty means this machine.
+	// Executor is a key of Executors. Empty, or [LocalExecutor], means this machine.
 	Executor  string              `json:"executor,omitzero"`
 	Executors map[string]Executor `json:"executors,omitzero"`
 

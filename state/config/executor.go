@@ -49,7 +49,9 @@ type Executor struct {
 
 	// TemplateText is what [Load] read from Template, and so what the user accepted. No file can set it.
 	TemplateText string `json:"template_text,omitzero"`
-	// Problem says why [Load] could not read the template or the image. It stops only what asks for this executor.
+	// NeedsTrust is the line to accept if the template or the image came from a file of the project.
+	NeedsTrust string `json:"needs_trust,omitzero"`
+	// Problem says what [Load] found missing. It stops only what asks for this executor.
 	Problem string `json:"problem,omitzero"`
 }
 
@@ -64,7 +66,7 @@ func (c *Config) ChooseExecutor(asked string) (string, error) {
 	if !exists {
 		return "", &executorError{
 			message: fmt.Sprintf("there is no executor named %s", printable(name)),
-			hint:    fmt.Sprintf("define it under [executors.NAME] in deckent.toml, or choose one of: %s", strings.Join(c.executorChoices(), ", ")),
+			hint:    fmt.Sprintf("define it under [executors.NAME] in deckent.toml, or choose one of: %s", strings.Join(c.ExecutorChoices(), ", ")),
 		}
 	}
 	if executor.Problem != "" {
@@ -86,17 +88,17 @@ func (e *executorError) Hint() string { return e.hint }
 
 func (c *Config) executorNames() []string { return slices.Sorted(maps.Keys(c.Executors)) }
 
-func (c *Config) executorChoices() []string {
+// ExecutorChoices lists the names that [Config.ChooseExecutor] knows, with [LocalExecutor] first.
+func (c *Config) ExecutorChoices() []string {
 	return append([]string{LocalExecutor}, c.executorNames()...)
 }
 
-// addExecutor notes that a layer sets one of an executor's keys.
-func (c *Config) addExecutor(name string, from origin) {
+// addExecutor gives an executor its defaults, before the first of its keys is set.
+func (c *Config) addExecutor(name string) {
 	if c.Executors == nil {
 		c.Executors = map[string]Executor{}
 	}
 	if _, exists := c.Executors[name]; !exists {
-		c.Executors[name] = Executor{Keep: defaultKeep}
+		c.Executors[name] = Executor{Keep: defaultKeep, Secrets: []string{}, Options: []string{}}
 	}
-	c.origins["executors."+name] = from
 }

@@ -21,7 +21,7 @@ func newProject(t *testing.T) string {
 	user := t.TempDir()
 	t.Setenv("HOME", user)
 	t.Setenv("USERPROFILE", user)
-	for _, name := range []string{"MODE", "AGENT", "LANGUAGE", "TARGET", "MAX_WORKERS", "API_TOKEN", "TRUST"} {
+	for _, name := range []string{"MODE", "AGENT", "EXECUTOR", "LANGUAGE", "TARGET", "MAX_WORKERS", "API_TOKEN", "TRUST"} {
 		t.Setenv("DECKENT_"+name, "")
 	}
 	return t.TempDir()

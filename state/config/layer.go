@@ -95,7 +95,7 @@ func sameFile(a, b string) bool {
 
 func environmentLayers() []layer {
 	var layers []layer
-	for _, key := range []string{"mode", "agent", "language", "target", "max_workers", "api_token"} {
+	for _, key := range []string{"mode", "agent", "executor", "language", "target", "max_workers", "api_token"} {
 		name := "DECKENT_" + strings.ToUpper(key)
 		typed := os.Getenv(name)
 		if typed == "" {
@@ -162,6 +162,8 @@ func (l *layer) permit(e entry) error {
 		return errors.New("a project may not set this; put it in ~/.deckent/deckent.toml")
 	case section == "agents" && (e.path[1] == auto || !agentNamePattern.MatchString(e.path[1])):
 		return errors.New(`an agent's name is made of letters, digits, "-" and "_", and is not "auto"`)
+	case section == "executors":
+		return checkExecutorName(e.path[1])
 	case section == "checks" && (e.path[1] == "" || printable(e.path[1]) != e.path[1]):
 		return errors.New("a check needs a printable name")
 	}

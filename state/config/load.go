@@ -29,7 +29,8 @@ func Load(home string) (*Config, error) {
 	if c.ProjectName == "" && home != "" {
 		c.ProjectName = filepath.Base(home)
 	}
-	c.NeedsTrust = append(guardedSettings(home, layers), c.readExecutorFiles(home)...)
+	c.NeedsTrust = guardedSettings(home, layers)
+	c.completeExecutors(home)
 	return c, nil
 }
 
@@ -51,7 +52,7 @@ func merge(layers []layer) (*Config, []problem) {
 			c.apply(e, l.origin)
 		}
 	}
-	for _, p := range c.agentProblems() {
+	for _, p := range append(c.agentProblems(), c.executorProblems()...) {
 		// A command that was refused is not reported again as missing.
 		if !slices.ContainsFunc(problems, func(q problem) bool { return q.key == p.key }) {
 			problems = append(problems, p)
@@ -74,7 +75,7 @@ func (c *Config) apply(e entry, from origin) {
 		}
 		c.origins["agents."+name] = from
 	case "executors":
-		c.addExecutor(e.path[1], from)
+		c.addExecutor(e.path[1])
 	}
 	c.put(e.path, e.value)
 }

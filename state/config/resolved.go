@@ -1,5 +1,7 @@
 package config
 
+import "maps"
+
 // Resolved is the configuration as it is shown: with no secret, and with where
 // each value came from.
 type Resolved struct {
@@ -16,5 +18,11 @@ func (c *Config) Resolved(home string) Resolved {
 	shown.NeedsTrust = nil
 	shown.BrainPlanning = shown.ActiveModeConfig.BrainPlanning
 	shown.AcceptedPlugins = nil
+	shown.Executors = maps.Clone(c.Executors)
+	for name, executor := range shown.Executors {
+		executor.TemplateText = "" // It may hold a secret, or be any file that a cloned project names.
+		executor.NeedsTrust = ""
+		shown.Executors[name] = executor
+	}
 	return shown
 }

@@ -48,7 +48,7 @@ func (c *Config) Settings() []Setting {
 	addEach("modes", modeNames)
 	addEach("agents", slices.Sorted(maps.Keys(c.Agents)))
 	addEach("executors", c.executorNames())
-	return settings
+	return slices.DeleteFunc(settings, func(s Setting) bool { return c.isOfOtherKind(s.Key) })
 }
 
 func (c *Config) shown(key string) any {

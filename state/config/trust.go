@@ -50,7 +50,7 @@ func (c *Config) Trust(home, repoKey string) (*Trust, error) {
 	hashed := slices.Clone(c.NeedsTrust)
 	shown := slices.Clone(c.NeedsTrust)
 	plugins := map[string]string{}
-	for _, item := range items {
+	for _, item := range append(c.executorItems(), items...) {
 		if item.plugin != "" {
 			plugins[item.plugin] = item.sum
 		}

@@ -47,6 +47,9 @@ func guardedSettings(home string, layers []layer) []string {
 }
 
 func grantsNothing(home string, e entry) bool {
+	if e.path[0] == "executors" {
+		return false // An empty list may take away a limit that the user has set, such as "--network=none".
+	}
 	switch value := e.value.(type) {
 	case []string:
 		return len(value) == 0

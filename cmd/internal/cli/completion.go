@@ -121,7 +121,7 @@ func candidates(ctx context.Context, c *ops.Caller, s show.Style, before []strin
 }
 
 // flagValueNames stands in for the name that help gives a flag's value, where that says too little.
-var flagValueNames = map[string]string{"--color": "auto|always|never", "--agent": "AGENT"}
+var flagValueNames = map[string]string{"--color": "auto|always|never", "--agent": "AGENT", "--executor": "EXECUTOR"}
 
 // argumentName is what the command's synopsis calls its nth argument.
 func argumentName(d command, n int) string {
@@ -137,7 +137,9 @@ func valuesOf(ctx context.Context, c *ops.Caller, s show.Style, d command, name 
 	if strings.Contains(name, "|") && name == strings.ToLower(name) {
 		return plain(strings.Split(name, "|")...)
 	}
-	kinds := map[string]ops.CompletionKind{"ID": ops.CompleteTasks, "SPRINT": ops.CompleteSprints, "AGENT": ops.CompleteAgents, "KEY": ops.CompleteSettings}
+	kinds := map[string]ops.CompletionKind{
+		"ID": ops.CompleteTasks, "SPRINT": ops.CompleteSprints, "AGENT": ops.CompleteAgents, "EXECUTOR": ops.CompleteExecutors, "KEY": ops.CompleteSettings,
+	}
 	if d.name == "restore" {
 		kinds["ID"] = ops.CompleteCleanedTasks
 	}

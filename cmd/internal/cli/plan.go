@@ -12,6 +12,7 @@ import (
 	"github.com/git-deckent/git-deckent/cmd/internal/ops"
 	"github.com/git-deckent/git-deckent/cmd/internal/show"
 	"github.com/git-deckent/git-deckent/cmd/internal/term"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 func planCommand() command {
@@ -22,6 +23,7 @@ func planCommand() command {
 		example: "plan --dry-run",
 		flags: []cli.Flag{
 			modeFlag(),
+			executorFlag(),
 			stringFlag("issues", "plan the open issues with this `LABEL` that someone with write access wrote or labelled"),
 			boolFlag("dry-run", "show the plan without storing it", "n"),
 			boolFlag("draft", "leave the tasks as drafts, which nothing runs until they are confirmed"),
@@ -33,11 +35,15 @@ func planCommand() command {
 
 func runPlan(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
 	mode, err := readMode(in)
-	if err = cmp.Or(err, in.excludes("confirm", "draft", "dry-run", "issues"), in.excludes("issues", "mode")); err != nil {
+	if err = cmp.Or(err, in.excludes("confirm", "draft", "dry-run", "issues", "executor"), in.excludes("issues", "mode")); err != nil {
+		return err
+	}
+	executor, err := readExecutor(in)
+	if err != nil {
 		return err
 	}
 	var sprint *ops.Sprint
-	options := ops.PlanOptions{File: in.optionalArg(), Mode: mode, Draft: in.on("draft"), DryRun: in.on("dry-run")}
+	options := ops.PlanOptions{File: in.optionalArg(), Mode: mode, Executor: executor, Draft: in.on("draft"), DryRun: in.on("dry-run")}
 	switch {
 	case in.on("confirm"):
 		sprint, err = ops.ConfirmPlan(ctx, c, "")
@@ -97,10 +103,10 @@ func typedWithout(in *input, omitted ...string) string {
 	return strings.Join(words, " ")
 }
 
-// showPlannedTasks gives a column to personas only if a task has one, since titles need the room.
+// showPlannedTasks gives a column to personas, or to executors, only if a task has one, since titles need the room.
 // Likewise to the tasks' numbers in their source, which --only takes, if the IDs do not tell them.
 func showPlannedTasks(out *printer, sprint *ops.Sprint) {
-	headings := []string{"ID", "#", "PRIORITY", "MODEL", "PERSONA", "AFTER", "TITLE", "SCOPE"}
+	headings := []string{"ID", "#", "PRIORITY", "MODEL", "PERSONA", "EXECUTOR", "AFTER", "TITLE", "SCOPE"}
 	var rows [][]string
 	anyPersona := false
 	anyOtherNumber := false
@@ -119,7 +125,10 @@ func showPlannedTasks(out *printer, sprint *ops.Sprint) {
 			_, inID := task.ID.Numbers()
 			anyOtherNumber = anyOtherNumber || inID != task.Number
 		}
-		rows = append(rows, []string{id, cell(number), string(task.Priority), cell(task.AgentModel), cell(persona), cell(after), cell(task.Title), cell(scope)})
+		executor := cmp.Or(task.Executor, config.LocalExecutor)
+		rows = append(rows, []string{
+			id, cell(number), string(task.Priority), cell(task.AgentModel), cell(persona), cell(executor), cell(after), cell(task.Title), cell(scope),
+		})
 	}
 	leaveOut := func(heading string) {
 		column := slices.Index(headings, heading)
@@ -130,6 +139,9 @@ func showPlannedTasks(out *printer, sprint *ops.Sprint) {
 	}
 	if !anyPersona {
 		leaveOut("PERSONA")
+	}
+	if !slices.ContainsFunc(sprint.Tasks, func(task *ops.Task) bool { return task.Executor != "" }) {
+		leaveOut("EXECUTOR")
 	}
 	if !anyOtherNumber {
 		leaveOut("#")

@@ -48,12 +48,15 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 	asked = readOrigin(in)
 	asked.Title = in.flags.String("title")
 	asked.Model = in.flags.String("model")
-	asked.Executor = in.flags.String("executor")
 	asked.Issue = in.flags.String("issue")
 	asked.Here = in.on("here")
 	asked.Command = in.program
 	if agents := in.list("agent"); len(agents) > 0 {
 		asked.Agent = agents[0]
+	}
+	asked.Executor, err = readExecutor(in)
+	if err != nil {
+		return asked, err
 	}
 	asked.Effort, err = in.choice("effort", "low", "normal", "high")
 	if err != nil {
@@ -83,6 +86,15 @@ func readNewTask(in *input) (asked ops.NewTask, err error) {
 
 func executorFlag() cli.Flag {
 	return stringFlag("executor", "run workers and checks in the containers of the executor `NAME`; local means this machine")
+}
+
+// readExecutor refuses an empty name, as from an unset variable, which might put the work on this machine.
+func readExecutor(in *input) (string, error) {
+	name := strings.TrimSpace(in.flags.String("executor"))
+	if in.flags.IsSet("executor") && name == "" {
+		return "", usage("--executor needs the name of an executor, or local")
+	}
+	return name, nil
 }
 
 func runFlags() []cli.Flag {

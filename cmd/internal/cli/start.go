@@ -17,7 +17,7 @@ func startCommand() command {
 		summary: "run the tasks of DIRECTIVES.md side by side, in worktrees",
 		details: "After 'plan FILE' or 'plan --issues', it runs that plan.\n--base also takes a sprint, to build on its passing tasks.\nThe sprint outlives this terminal. Ctrl-C pauses it: running workers finish, and no more begin.",
 		example: "start",
-		flags: append(slices.Concat(startingPointFlags(), permissionFlags()), modeFlag(),
+		flags: append(slices.Concat(startingPointFlags(), permissionFlags()), modeFlag(), executorFlag(),
 			listFlag("only", "run only the tasks with these `NUMBERS`, and what they depend on"),
 			boolFlag("force", "skip the doctor's pre-flight"),
 			boolFlag("dry-run", "show the plan, and start nothing", "n"),
@@ -39,7 +39,8 @@ func runStart(ctx context.Context, c *ops.Caller, in *input, out *printer) error
 	case err != nil:
 		return err
 	case in.on("dry-run"):
-		sprint, err := ops.Plan(ctx, c, ops.PlanOptions{File: options.File, Mode: options.Mode, Only: options.Only, DryRun: true, AsStart: true})
+		asked := ops.PlanOptions{File: options.File, Mode: options.Mode, Executor: options.Executor, Only: options.Only, DryRun: true, AsStart: true}
+		sprint, err := ops.Plan(ctx, c, asked)
 		if err != nil {
 			return err
 		}
@@ -108,10 +109,14 @@ func readStartOptions(in *input) (options ops.SprintOptions, err error) {
 	if in.on("resume") && options.Attended {
 		return options, usage("an unattended sprint stays so; leave out --unattended=false")
 	}
+	options.Executor, err = readExecutor(in)
+	if err != nil {
+		return options, err
+	}
 	options.Mode, err = readMode(in)
 	return options, cmp.Or(
 		in.exclusive("dry-run", "resume", "abandon"),
 		in.excludes("watch", "dry-run", "abandon", "json"),
-		in.excludes("resume", "base", "target", "with-changes", "mode", "only", "again", "auto-approve", "sandbox-mode"), // a sprint goes on as it began
+		in.excludes("resume", "base", "target", "with-changes", "mode", "executor", "only", "again", "auto-approve", "sandbox-mode"), // a sprint goes on as it began
 		err)
 }

@@ -29,18 +29,20 @@ func setDirectives(c *call, body newDirectives) (*directivesReply, error) {
 }
 
 type planRequest struct {
-	Mode  string `json:"mode,omitempty" jsonschema:"ai, structured or auto"`
-	Draft bool   `json:"draft,omitempty" jsonschema:"leaves the tasks DRAFT until the plan is confirmed"`
+	Mode     string `json:"mode,omitempty" jsonschema:"ai, structured or auto"`
+	Draft    bool   `json:"draft,omitempty" jsonschema:"leaves the tasks DRAFT until the plan is confirmed"`
+	Executor string `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 }
 
 func plan(c *call, body planRequest) (*ops.Sprint, error) {
-	return ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: body.Mode, Draft: body.Draft})
+	return ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: body.Mode, Executor: body.Executor, Draft: body.Draft})
 }
 
 type startRequest struct {
 	runRequest
 	Again    bool   `json:"again,omitempty" jsonschema:"runs directives that have run before"`
 	SprintID string `json:"sprintId,omitempty" jsonschema:"the plan that was shown; 409 if another would run"`
+	Executor string `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 }
 
 type startReply struct {
@@ -52,6 +54,7 @@ func start(c *call, body startRequest) (*startReply, error) {
 	var options ops.StartOptions
 	options.Permissions = body.permissions()
 	options.Again = body.Again
+	options.Executor = body.Executor
 	options.SprintID = body.SprintID
 	options.WithChanges = body.WithChanges
 	id, work, err := ops.StartJob(c.ctx, c.caller, options)

@@ -63,6 +63,7 @@ type newTask struct {
 	Title         string   `json:"title,omitempty"`
 	Prompt        string   `json:"prompt"`
 	AgentID       string   `json:"agentId,omitempty"`
+	Executor      string   `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 	ExecutionMode string   `json:"executionMode,omitempty" jsonschema:"ISOLATED_WORKTREE, the default, or CURRENT_WORKSPACE"`
 	Model         string   `json:"model,omitempty"`
 	Scope         []string `json:"scope,omitempty"`
@@ -74,7 +75,7 @@ func createTask(c *call, body newTask) (*ops.Task, error) {
 	}
 	c.enter(cmp.Or(body.ProjectID, c.query("projectId")))
 	return ops.QueueTask(c.ctx, c.caller, ops.NewTask{
-		Title: body.Title, Prompt: body.Prompt, Agent: body.AgentID, Model: body.Model, Scope: body.Scope,
+		Title: body.Title, Prompt: body.Prompt, Agent: body.AgentID, Executor: body.Executor, Model: body.Model, Scope: body.Scope,
 		Here: body.ExecutionMode == "CURRENT_WORKSPACE",
 	})
 }

@@ -10,15 +10,17 @@ type directivesInput struct {
 }
 
 type planInput struct {
-	DryRun bool   `json:"dryRun,omitempty" jsonschema:"show the plan without storing it"`
-	Mode   string `json:"mode,omitempty" enum:"ai structured auto" jsonschema:"structured takes the tasks as written and ai asks a model; brain_planning by default"`
+	DryRun   bool   `json:"dryRun,omitempty" jsonschema:"show the plan without storing it"`
+	Mode     string `json:"mode,omitempty" enum:"ai structured auto" jsonschema:"structured takes the tasks as written and ai asks a model; brain_planning by default"`
+	Executor string `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 }
 
 type startInput struct {
-	AutoApprove bool `json:"autoApprove,omitempty" jsonschema:"approve all that workers ask; refused unless the user has opted in"`
-	Unattended  bool `json:"unattended,omitempty" jsonschema:"wait for nobody, in a sandbox; refused unless the user has opted in"`
-	Again       bool `json:"again,omitempty" jsonschema:"run directives that have run before"`
-	Resume      bool `json:"resume,omitempty" jsonschema:"revive the paused sprint instead"`
+	AutoApprove bool   `json:"autoApprove,omitempty" jsonschema:"approve all that workers ask; refused unless the user has opted in"`
+	Unattended  bool   `json:"unattended,omitempty" jsonschema:"wait for nobody, in a sandbox; refused unless the user has opted in"`
+	Again       bool   `json:"again,omitempty" jsonschema:"run directives that have run before"`
+	Resume      bool   `json:"resume,omitempty" jsonschema:"revive the paused sprint instead"`
+	Executor    string `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 }
 
 type checkpointInput struct {
@@ -46,7 +48,7 @@ func sprintTools() []entry {
 			name: "plan", title: "Plan a sprint", effect: adds, usesAgent: true, slow: true,
 			description: "Turn the directives into tasks, and start none." + mayBeJob,
 			run: func(c *call, in planInput) (any, error) {
-				return summarized(ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: in.Mode, DryRun: in.DryRun}))
+				return summarized(ops.Plan(c.ctx, c.caller, ops.PlanOptions{Mode: in.Mode, Executor: in.Executor, DryRun: in.DryRun}))
 			},
 		},
 		tool[startInput]{
@@ -70,7 +72,7 @@ func sprintTools() []entry {
 func start(c *call, in startInput) (_ any, err error) {
 	var sprint *ops.SprintRecord
 	switch {
-	case in.Resume && (in.AutoApprove || in.Again):
+	case in.Resume && (in.AutoApprove || in.Again || in.Executor != ""):
 		return nil, invalid("a sprint goes on as it began, so resume takes no other input than unattended")
 	case in.Resume:
 		sprint, err = ops.ResumeSprint(c.ctx, c.caller, "", in.Unattended)
@@ -79,6 +81,7 @@ func start(c *call, in startInput) (_ any, err error) {
 		options.AutoApprove = in.AutoApprove
 		options.Unattended = in.Unattended
 		options.Again = in.Again
+		options.Executor = in.Executor
 		sprint, err = ops.StartSprint(c.ctx, c.caller, options)
 	}
 	if err != nil {

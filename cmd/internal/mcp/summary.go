@@ -27,6 +27,7 @@ type taskSummary struct {
 	Broken       string             `json:"broken,omitempty"`
 	Size         state.Size         `json:"size,omitzero"`
 	Model        string             `json:"model,omitempty"`
+	Executor     string             `json:"executor,omitempty"`
 	Scope        *state.Scope       `json:"scope,omitempty"`
 	Dependencies []state.TaskID     `json:"dependencies,omitempty"`
 	BlockedBy    []state.TaskID     `json:"blockedBy,omitempty"`
@@ -43,7 +44,7 @@ func summaryOf(t *ops.Task) taskSummary {
 		ID: t.ID, Title: t.Title, Standing: t.Standing, Why: t.Why, Needs: t.Needs, Actions: t.Actions, Withheld: t.Withheld, Next: t.Next, Advice: t.Advice,
 		State: t.State, Status: t.Status, Verdict: t.Verdict, Verified: t.Verified, Reasons: t.Reasons(),
 		Stale: t.Stale, Landed: t.Landed, Broken: t.Broken, Size: t.Size,
-		Model: t.Model, Dependencies: t.Dependencies, BlockedBy: t.BlockedBy, Requests: t.Pending(),
+		Model: t.Model, Executor: t.Executor, Dependencies: t.Dependencies, BlockedBy: t.BlockedBy, Requests: t.Pending(),
 		Published: t.Published, PullRequest: t.PullRequest, Issue: t.Issue,
 	}
 	for i := range summary.Requests {

@@ -12,6 +12,7 @@ type runInput struct {
 	Model       string `json:"model,omitempty" pattern:"^[A-Za-z0-9][!-~]*$" jsonschema:"opus, sonnet, haiku or the agent's own name for a model"`
 	Scope       paths  `json:"scope,omitempty" jsonschema:"the files and folders that it may change, from the project's top; all by default"`
 	Agent       string `json:"agent,omitempty" jsonschema:"a program from deckent_agent_list; the configured one by default"`
+	Executor    string `json:"executor,omitempty" jsonschema:"where workers and checks run: one of the configured executors, or local; the setting executor by default"`
 	AutoApprove bool   `json:"autoApprove,omitempty" jsonschema:"approve all that the worker asks; refused unless the user has opted in"`
 	Unattended  bool   `json:"unattended,omitempty" jsonschema:"wait for nobody, in a sandbox; refused unless the user has opted in"`
 }
@@ -50,7 +51,7 @@ func runOptions(autoApprove, unattended bool) ops.RunOptions {
 }
 
 func runTask(c *call, in runInput) (any, error) {
-	asked := ops.NewTask{Prompt: in.Description, Model: in.Model, Agent: in.Agent, Scope: in.Scope}
+	asked := ops.NewTask{Prompt: in.Description, Model: in.Model, Agent: in.Agent, Executor: in.Executor, Scope: in.Scope}
 	return launched(ops.Run(c.ctx, c.caller, asked, runOptions(in.AutoApprove, in.Unattended)))
 }
 

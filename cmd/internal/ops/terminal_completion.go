@@ -27,6 +27,7 @@ const (
 	CompleteCleanedTasks
 	CompleteSprints
 	CompleteAgents
+	CompleteExecutors
 	CompleteSettings
 )
 
@@ -50,7 +51,7 @@ func Complete(ctx context.Context, c *Caller, kind CompletionKind) ([]Completion
 		return completeTasks(store, kind == CompleteCleanedTasks)
 	case CompleteSprints:
 		words, err = store.SprintIDs()
-	case CompleteAgents, CompleteSettings:
+	case CompleteAgents, CompleteExecutors, CompleteSettings:
 		words, err = completeFromSettings(repo.MainDir, kind)
 	}
 	completions := make([]Completion, len(words))
@@ -83,6 +84,9 @@ func completeFromSettings(home string, kind CompletionKind) ([]string, error) {
 	}
 	if kind == CompleteAgents {
 		return slices.Sorted(maps.Keys(settings.Agents)), nil
+	}
+	if kind == CompleteExecutors {
+		return settings.ExecutorChoices(), nil
 	}
 	var keys []string
 	for _, setting := range settings.Settings() {

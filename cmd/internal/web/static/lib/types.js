@@ -32,6 +32,7 @@
  * @property {string} [broken]
  * @property {string[]} [blockedBy]
  * @property {string} [agent]
+ * @property {string} [executor] where its worker and checks run, if not on this machine
  * @property {string[]} [command]
  * @property {string} model
  * @property {{directories: string[], filesWrite: string[]}} scope

@@ -7,6 +7,7 @@ const keys = {
   projectName: ["General", "The name shown for the project"],
   language: ["General", "The language of the command line", ["en", "tr"]],
   agent: ["General", "The agent that runs tasks; auto takes the first one installed"],
+  executor: ["General", "Where workers and checks run, if not on this machine"],
   target: ["General", "Where tasks land, if not on the current branch"],
   task_timeout: ["General", "The time limit of a run, such as 30m"],
   scope: ["General", "Whether an edit outside a task's scope is debt or a failure"],
@@ -55,6 +56,23 @@ const modeKeys = {
   brain_planning: ["Who plans", planners],
 };
 
+/** @type {Record<string, string>} */
+const executorKeys = {
+  kind: "kubernetes, or container for docker or podman",
+  image: "Has git, the agent and the project's toolchain",
+  secrets: "The Kubernetes Secrets, or your own variables, that only the worker gets",
+  cpu: "Cores for each container, such as 2 or 500m",
+  memory: "Memory for each container, such as 4Gi",
+  keep: "How long a container lives at most",
+  history: "Whether the baseline's history is sent too",
+  include: "Whether the files that .worktreeinclude names are sent too",
+  context: "The context of kubectl, if not the current one",
+  namespace: "The namespace, if not the context's",
+  template: "A file with the pod's template",
+  program: "docker or podman, if not the first one installed",
+  options: "More options for its run command",
+};
+
 export const mainGroups = [...new Set(Object.values(keys).map(([group]) => group))];
 
 /** @param {string} key @returns {[group: string, meaning?: string, choices?: string[]]} */
@@ -63,5 +81,6 @@ export function describe(key) {
   if (table === "checks") return ["Checks", "A command that must pass"];
   if (table === "modes") return [`Mode: ${name}`, ...(modeKeys[rest] ?? [])];
   if (table === "agents") return [`Agent: ${name}`];
+  if (table === "executors") return [`Executor: ${name}`, executorKeys[rest]];
   return keys[key] ?? ["General"];
 }

@@ -75,6 +75,7 @@ export function SettingsPage({ projectId }) {
     .map((title) => ({ title, settings: shown.filter(({ key }) => describe(key)[0] === title) }))
     .filter(({ settings }) => settings.length);
   const folded = groups.filter(({ title }) => !mainGroups.includes(title));
+  const hasExecutors = data?.some(({ key }) => key.startsWith("executors."));
   const mode = data?.find(({ key }) => key === "mode")?.value;
   /** @param {Setting[]} settings */
   const rows = (settings) => html`<ul class="list">${settings.map((setting) => html`<${Row} key=${setting.key} projectId=${projectId} setting=${setting} />`)}</ul>`;
@@ -87,7 +88,7 @@ export function SettingsPage({ projectId }) {
     ${data ? html`<${ErrorNote} error=${unlessOffline(error)} />` : html`<${Loading} error=${error} />`}
     ${data && shown.length === 0 && html`<${Empty} icon="sliders" title="No setting matches" />`}
     ${groups.map(({ title, settings }) => mainGroups.includes(title) && html`<${Panel} key=${title} title=${title}>${rows(settings)}<//>`)}
-    ${folded.length > 0 && html`<${Panel} title="Modes and agents">
+    ${folded.length > 0 && html`<${Panel} title=${hasExecutors ? "Modes, agents and executors" : "Modes and agents"}>
       ${folded.map(({ title, settings }) => html`<details key=${title} class="sp-fold" open=${filtering}>
         <summary>${title} ${title === `Mode: ${mode}` && html`<span class="badge good">In use</span>`}</summary>${rows(settings)}
       </details>`)}

@@ -70,7 +70,7 @@ function Editor({ projectId, file: { content: saved, outline, failedPlan }, relo
     field.current?.previousElementSibling?.children[line - 1]?.scrollIntoView({ block: "center" });
   };
 
-  const send = submit(({ saveOnly, mode, asDraft }, form) => run(async () => {
+  const send = submit(({ saveOnly, mode, executor, asDraft }, form) => run(async () => {
     setPlanning(!saveOnly);
     if (dirty) {
       // No event tells of an edit that was made in another program.
@@ -81,7 +81,7 @@ function Editor({ projectId, file: { content: saved, outline, failedPlan }, relo
       if (written.problem) return;
     }
     if (saveOnly) return;
-    await post("/api/plan", projectId, { mode, draft: Boolean(asDraft) });
+    await post("/api/plan", projectId, { mode, executor, draft: Boolean(asDraft) });
     // An agent may plan for minutes, and the user may have gone elsewhere.
     if (form.isConnected) location.hash = link(projectId, "sprint");
   }));
@@ -120,7 +120,7 @@ function Editor({ projectId, file: { content: saved, outline, failedPlan }, relo
         <${Outline} title="Problems" items=${problems} goTo=${goTo} />
         <${Outline} title="Tasks" items=${outline.filter(({ kind }) => kind === "task")} goTo=${goTo} />
         ${outline.length === 0 && html`<${Help} />`}
-        <${PlanningChoices} />
+        <${PlanningChoices} projectId=${projectId} />
       </div>
     </div>
   </form>`;

@@ -1,4 +1,5 @@
 // The panels beside the editor of DIRECTIVES.md.
+import { ExecutorField, useExecutors } from "../../lib/executors.js";
 import { sentence } from "../../lib/format.js";
 import { Panel } from "../../lib/parts.js";
 import { html } from "../../lib/view.js";
@@ -26,7 +27,9 @@ export function Help() {
   </div><//>`;
 }
 
-export function PlanningChoices() {
+/** @param {{projectId: string}} props */
+export function PlanningChoices({ projectId }) {
+  const { names } = useExecutors(projectId);
   return html`<${Panel} title="Planning"><div class="stack padded">
     <label class="field">Who plans<select class="input" name="mode">
       <option value="">As the settings say</option>
@@ -34,6 +37,7 @@ export function PlanningChoices() {
       <option value="ai">An agent</option>
       <option value="auto">An agent, if there are no headings</option>
     </select></label>
+    <${ExecutorField} names=${names} unchosen="As the directives and the settings say" />
     <label class="choice"><input type="checkbox" name="asDraft" /><span>Plan as a draft<small>No task can run until you confirm or start the plan.</small></span></label>
   </div><//>`;
 }

@@ -11,7 +11,7 @@ import { describeUsage } from "./summary.js";
 /** @param {{projectId: string, task: SprintTask, agent?: string}} props */
 function TaskRow({ projectId, task, agent }) {
   const scope = [...(task.scope.directories ?? []), ...(task.scope.filesWrite ?? [])];
-  const worker = [agent ?? task.agent, task.agentModel].filter(Boolean).join(" · ");
+  const worker = [agent ?? task.agent, task.agentModel, task.executor && `in ${task.executor}`].filter(Boolean).join(" · ");
   return html`<tr data-task=${task.id}>
     <td class="mono muted">${task.id}</td>
     <td>

@@ -1,11 +1,12 @@
 // The fields that say what a new task is.
 import { useResource } from "../../lib/api.js";
 import { useDraft } from "../../lib/drafts.js";
+import { ExecutorField, local, useExecutors } from "../../lib/executors.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
 
 /** @typedef {import("../../lib/types.js").Agent & {takesModel: boolean}} Agent */
 
-const blank = { prompt: "", title: "", scope: "", agentId: "", model: "", executionMode: "ISOLATED_WORKTREE" };
+const blank = { prompt: "", title: "", scope: "", agentId: "", executor: "", model: "", executionMode: "ISOLATED_WORKTREE" };
 
 /** What the fields hold. It takes a while to write, so it outlasts a look at another view. @param {string} projectId */
 export function useBrief(projectId) {
@@ -31,6 +32,10 @@ export function BriefFields({ projectId, brief: { values, change }, disabled }) 
   useEffect(() => prompt.current?.focus(), []);
   const byDefault = agents?.find((agent) => agent.default);
   const chosen = values.agentId ? agents?.find(({ name }) => name === values.agentId) : byDefault;
+  const executors = useExecutors(projectId);
+  const isolated = values.executionMode === "ISOLATED_WORKTREE";
+  // An executor's image brings its own agents.
+  const inContainer = isolated && (values.executor || executors.byDefault) !== local;
   /** @param {keyof typeof blank} name */
   const field = (name) => ({ name, value: values[name], onInput: change });
   /** @param {string} value */
@@ -46,14 +51,19 @@ export function BriefFields({ projectId, brief: { values, change }, disabled }) 
       <label class="field">Agent
         <select class="input" ...${field("agentId")}>
           <option value="">${byDefault ? `Default (${byDefault.name})` : "Default"}</option>
-          ${agents?.map(({ name, available, version = "" }) => html`<option value=${name} disabled=${!available}>${name} ${available ? version : "(not installed)"}</option>`)}
+          ${agents?.map(({ name, available, version = "" }) => html`<option value=${name} disabled=${!available && !inContainer}>
+            ${name} ${inContainer ? "" : available ? version : "(not installed)"}
+          </option>`)}
           ${values.agentId && !chosen && html`<option value=${values.agentId}>${values.agentId}</option>`}
         </select>
       </label>
       ${(chosen ? chosen.takesModel : values.model) && html`
         <label class="field">Model<input class="input" ...${field("model")} spellcheck=${false} placeholder="The agent's default" /></label>`}
+      ${isolated
+        ? html`<${ExecutorField} names=${executors.names} unchosen="Default (${executors.byDefault})" value=${values.executor} onInput=${change} />`
+        : html`<input type="hidden" name="executor" value=${local} />`}
     </div>
-    ${agents?.every((agent) => !agent.available) && html`<p class="note warn">No coding agent is installed. Install one, such as Codex or Claude Code, or define your own in deckent.toml.</p>`}
+    ${!inContainer && agents?.every((agent) => !agent.available) && html`<p class="note warn">No coding agent is installed. Install one, such as Codex or Claude Code, or define your own in deckent.toml.</p>`}
     <fieldset>
       <legend>Where it works</legend>
       <div class="fields pairs">

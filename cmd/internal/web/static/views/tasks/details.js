@@ -27,6 +27,7 @@ export function Details({ projectId, task }) {
   const facts = [
     ["Agent", [last?.agent ?? task.agent, last?.version].join(" ").trim()],
     ["Model", task.agentModel],
+    ["Executor", task.executor],
     ["Branch", task.here ? "Your checkout" : code(task.branch)],
     ["Published on", task.published && code(task.published.branch)],
     ["Stacked on", task.published?.on && code(task.published.on)],
