@@ -42,3 +42,10 @@ func TestWhoIsToldWhat(t *testing.T) {
 		}
 	}
 }
+
+func TestNoClosedNetworkIsClaimedForAContainer(t *testing.T) {
+	job := &state.Job{Program: config.Agent{Protocol: "codex"}, Permissions: state.Permissions{Unattended: true}}
+	const closed = "The network is closed"
+	assert.Contains(t, Text(&state.Task{}, job, "result.json"), closed)
+	assert.NotContains(t, Text(&state.Task{Brief: state.Brief{Executor: "box"}}, job, "result.json"), closed)
+}

@@ -107,6 +107,9 @@ func (s *supervisor) runTurn(ctx context.Context, adapter agent.Adapter, job age
 	err := runAdapter(ctx, adapter, job, host, s.starter.shell.Launcher)
 	s.collect(ctx) // for the turn's result file
 	s.keepTurn(err != nil || ctx.Err() != nil)
+	if box := s.container.Load(); box != nil && box.Err() != nil {
+		return box.Err() // what the agent has heard may be lost with it
+	}
 	if len(carried) > 0 && (err == nil && ctx.Err() == nil || host.acted.Load()) {
 		if dropErr := replies.Heard(s.store, s.task.ID, len(carried)); err == nil {
 			return dropErr
@@ -119,9 +122,11 @@ func (s *supervisor) logReply(text string) {
 	s.Emit(state.EventTool, state.EventParams{Name: "reply", By: "user", Text: text})
 }
 
-// requeueReply keeps the reply that started a run for the next one, if no worker was started to hear it.
+// requeueReply keeps the reply that started a run for the next one, if no worker
+// was started to hear it, or the conversation that has it may be lost with its container.
 func requeueReply(store *state.Store, task *state.Task, run state.Run) error {
-	if run.HadWorker() {
+	lostThere := run.Executor != "" && run.Failure != nil && run.Failure.Kind == state.FailureLost
+	if run.HadWorker() && !lostThere {
 		return nil
 	}
 	job, err := store.Job(run.ID)
