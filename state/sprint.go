@@ -77,6 +77,8 @@ type Sprint struct {
 	Source *PlanSource `json:"source,omitempty"`
 	// ModelSettings identifies the settings by which the tasks were given their models.
 	ModelSettings string `json:"modelSettings,omitempty"`
+	// Executors is how the tasks were given their executors, apart from their labels.
+	Executors ExecutorChoice `json:"executors,omitzero"`
 	// Warnings are those that planning and starting it gave.
 	Warnings []string `json:"warnings,omitempty"`
 
@@ -112,6 +114,13 @@ type Sprint struct {
 	ActiveMs    int64     `json:"activeMs,omitempty"`
 	StartedAt   time.Time `json:"startedAt,omitzero"`
 	CompletedAt time.Time `json:"completedAt,omitzero"`
+}
+
+// ExecutorChoice says where a plan was to run.
+type ExecutorChoice struct {
+	// Asked is the executor that was named for all tasks. If none was, Setting is what the setting executor said.
+	Asked   string `json:"asked,omitempty"`
+	Setting string `json:"setting,omitempty"`
 }
 
 // PlanSource is what a sprint was planned from.

@@ -5,7 +5,7 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// renewBudgets changes the only frozen settings that may change, so that a sprint that ran out of a budget can go on.
+// renewBudgets changes the frozen budgets, so that a sprint that ran out of a budget can go on.
 // The sprint keeps its own mode, whichever is chosen now.
 func renewBudgets(frozen, now *config.Config) {
 	frozen.TokenBudget = now.TokenBudget

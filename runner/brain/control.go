@@ -41,9 +41,19 @@ func (b *Brain) Resume(ctx context.Context) (*state.Sprint, error) {
 	}
 
 	now, loadErr := config.Load(sprint.Home)
+	var executors map[string]config.Executor
+	if loadErr == nil {
+		executors, err = b.renewedExecutors(sprint, tasks, now)
+	} else if slices.ContainsFunc(tasks, lackedContainer) {
+		err = loadErr // the correction that the sprint waits for cannot be read
+	}
+	if err != nil {
+		return nil, err
+	}
 	_, err = b.store.EditSprint(sprint.ID, func(s *state.Sprint) {
 		if loadErr == nil {
 			renewBudgets(s.Settings, now)
+			s.Settings.Executors = executors
 		}
 		s.ActiveMs = durationOf(s, tasks)
 		s.Trees = nil

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxLostRuns keeps a task that takes its supervisor down from doing so for ever.
+	// maxLostRuns keeps a task that takes its supervisor or its container down from doing so for ever.
 	maxLostRuns = 3
 	// After maxWaits runs in a row without a model, the sprint pauses.
 	maxWaits    = 12
@@ -44,7 +44,7 @@ func nextMove(task *state.Task, settings *config.Config, since time.Time) move {
 		return fix
 	case task.State.Waiting() && last == nil:
 		return spawn
-	case task.State == state.Paused, lackedCredentials(task) && last.EndedAt.Before(since):
+	case task.State == state.Paused, lackedContainer(task), lackedCredentials(task) && last.EndedAt.Before(since):
 		return resume
 	case last == nil, task.Status != state.StatusNoGo, !task.State.Finished(), task.State == state.Cancelled, task.State == state.MergeReady:
 		return leave

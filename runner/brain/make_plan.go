@@ -21,7 +21,7 @@ import (
 
 // makePlan plans tasks that are written out as they are, and asks the model
 // about free-form goals, unless the mode says otherwise.
-func (b *Brain) makePlan(ctx context.Context, document *directives.Document, settings *config.Config, mode string, warned *warnings) (p *plan, err error) {
+func (b *Brain) makePlan(ctx context.Context, document *directives.Document, settings *config.Config, mode, executor string, warned *warnings) (p *plan, err error) {
 	known := b.files(b.runner.Home).Read()
 	for _, problem := range known.Problems {
 		warned.give(state.Say("%v", problem))
@@ -32,7 +32,7 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	case !slices.Contains([]string{"structured", "ai", "auto"}, mode):
 		return nil, state.Refuse("there is no planning mode %s", mode).WithHint("choose structured, ai or auto")
 	case mode == "structured", mode == "auto" && (document.Headed || document.Listed):
-		p, err = structuredPlan(document, settings)
+		p, err = structuredPlan(document, settings, executor)
 	default:
 		p, err = b.modelPlan(ctx, document, settings, known, &spent, warned)
 		untrusted := new(config.UntrustedError)
@@ -40,7 +40,7 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 		case err == nil, ctx.Err() != nil, errors.As(err, &untrusted):
 		case mode == "auto" && len(document.Tasks) > 0:
 			warned.give(state.Say("the model made no plan, so planning falls back to structured mode: %v", err))
-			p, err = structuredPlan(document, settings)
+			p, err = structuredPlan(document, settings, executor)
 		case errors.Is(err, planner.ErrTooLong):
 		default:
 			err = state.Refuse("the model made no plan: %v", err).Because(err).WithHint("try again, or write the tasks out and use --mode structured")
@@ -54,6 +54,9 @@ func (b *Brain) makePlan(ctx context.Context, document *directives.Document, set
 	p.payDebtFirst(known.Debt, settings)
 	p.stackSharedFiles()
 	b.completeBriefs(p, settings, known.Memory, warned)
+	if err := p.chooseExecutors(settings, executor, warned); err != nil {
+		return nil, err
+	}
 	p.models = modelSettings(settings)
 	p.warnings = warned.after(nil)
 	return p, nil

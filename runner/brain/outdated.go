@@ -18,7 +18,7 @@ func hasOtherModels(plan *state.Sprint, settings *config.Config) bool {
 	return plan.ModelSettings != "" && plan.ModelSettings != modelSettings(settings)
 }
 
-// whyOutdated says why a stored plan must be made again before it runs, or is empty. Without settings, its models do not count.
+// whyOutdated says why a stored plan must be made again before it runs, or is empty. Without settings, its models and executors do not count.
 func (b *Brain) whyOutdated(plan *state.Sprint, document *directives.Document, settings *config.Config) string {
 	switch {
 	case plan.Home != b.runner.Home:
@@ -27,6 +27,8 @@ func (b *Brain) whyOutdated(plan *state.Sprint, document *directives.Document, s
 		return state.Say("the directives have changed since this plan was made").String()
 	case settings != nil && hasOtherModels(plan, settings):
 		return state.Say("the mode or its models have changed since this plan was made").String()
+	case settings != nil && whyOtherExecutor(plan, settings) != "":
+		return whyOtherExecutor(plan, settings)
 	case b.paysResolvedDebt(plan):
 		return state.Say("a debt that this plan would pay has been resolved since").String()
 	}

@@ -41,6 +41,7 @@ type plan struct {
 	contextLines int
 	usage        state.Usage
 	models       string // as modelSettings gives them
+	executors    state.ExecutorChoice
 	warnings     []string
 }
 
@@ -49,6 +50,9 @@ type plan struct {
 func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) {
 	settings, err := b.runner.Settings()
 	if err != nil {
+		return nil, err
+	}
+	if err := checkAskedExecutor(settings, options.Executor); err != nil {
 		return nil, err
 	}
 	if !options.DryRun {
@@ -66,11 +70,11 @@ func (b *Brain) Plan(ctx context.Context, options PlanOptions) (*Sprint, error) 
 		return nil, err
 	}
 	if isWithoutText(document) {
-		return b.previewStored(ctx, waiting, options.Only)
+		return b.previewStored(ctx, waiting, settings, options)
 	}
 	b.CatchUp(ctx)
 	b.runner.Notice(b.resumableWarnings(false)...)
-	plan, err := b.makePlan(ctx, document, settings, options.Mode, warned)
+	plan, err := b.makePlan(ctx, document, settings, options.Mode, options.Executor, warned)
 	if !options.DryRun {
 		b.recordPlanning(ctx, document, err)
 	}

@@ -22,7 +22,7 @@ type Briefs struct {
 }
 
 // PlanBriefs is [Brain.Plan] for tasks that need no reading. Of the options, it
-// takes Draft and DryRun. [Brain.Start] then runs the plan as it is stored.
+// takes Draft, DryRun and Executor. [Brain.Start] then runs the plan as it is stored.
 func (b *Brain) PlanBriefs(ctx context.Context, briefs Briefs, options PlanOptions) (*Sprint, error) {
 	settings, err := b.runner.Settings()
 	if err != nil {
@@ -50,6 +50,9 @@ func (b *Brain) PlanBriefs(ctx context.Context, briefs Briefs, options PlanOptio
 		p.briefs = append(p.briefs, brief)
 	}
 	b.completeBriefs(p, settings, b.files(b.runner.Home).Read().Memory, warned)
+	if err := p.chooseExecutors(settings, options.Executor, warned); err != nil {
+		return nil, err
+	}
 	p.warnings = warned.after(nil)
 	return b.showOrStore(ctx, p, options)
 }

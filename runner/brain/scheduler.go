@@ -23,8 +23,8 @@ type scheduler struct {
 	launches  sync.WaitGroup
 	mu        sync.Mutex
 	launching map[state.TaskID]move
-	// recordErr is why a failed launch could not be put on record. Going on would try it for ever.
-	recordErr error
+	// launchErr is why a launch failed with nothing on record to say so. Going on would try it for ever.
+	launchErr error
 }
 
 func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
@@ -38,8 +38,8 @@ func newScheduler(b *Brain, sprint *state.Sprint) *scheduler {
 func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.recordErr != nil {
-		return false, s.recordErr
+	if s.launchErr != nil {
+		return false, s.launchErr
 	}
 	current, err := s.readRound(ctx)
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			delete(s.launching, task.ID)
-			s.recordErr = cmp.Or(s.recordErr, err)
+			s.launchErr = cmp.Or(s.launchErr, err)
 		})
 	}
 
@@ -93,7 +93,7 @@ func (s *scheduler) step(ctx context.Context) (done bool, err error) {
 	return current.open == 0, nil
 }
 
-// launch starts a run, or records why it could not. It fails only if it can do neither.
+// launch starts a run, or records why it could not. It fails if it can do neither, or if the executor is at fault.
 func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) error {
 	r := s.brain.runner
 	options := runner.RunOptions{Settings: s.sprint.Settings, Permissions: s.sprint.Permissions, Patient: true}
@@ -111,9 +111,11 @@ func (s *scheduler) launch(ctx context.Context, task *state.Task, next move) err
 		_, err = r.Fix(ctx, task.ID, fixModel(task, s.sprint.Settings), options)
 	}
 	slog.Debug("launch", "sprint", s.sprint.ID, "task", task.ID, "move", next, "error", err)
-	switch {
+	switch failure := new(state.Failure); {
 	case err == nil, errors.Is(err, state.ErrBusy):
 		return nil
+	case errors.As(err, &failure) && failure.Kind == state.FailureExecutor:
+		return errNoContainer(task, err)
 	case errors.Is(err, runner.ErrEdited):
 		s.brain.alert(s.sprint.ID, state.AlertInfo, "task %s has been edited since its verdict, so it gets no fix; judge it with 'git deckent verify %[1]s'", task.ID)
 	case !errors.Is(err, runner.ErrBlocked):

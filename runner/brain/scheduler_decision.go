@@ -61,7 +61,7 @@ func (s *scheduler) consider(current *round, task *state.Task) (decision, error)
 		}
 	}
 	if len(current.waitingAgents) > 0 {
-		agent, _ := runner.ChooseAgent(s.sprint.Settings, task.Agent)
+		agent, _ := runner.AgentFor(s.sprint.Settings, task.Agent, task.Executor)
 		if current.waitingAgents[agent] {
 			return waitForAgent, nil
 		}

@@ -33,6 +33,10 @@ func (s *scheduler) readRound(ctx context.Context) (*round, error) {
 		if launching {
 			next = watch
 		}
+		// A run from before the sprint was resumed may have had the settings that have been corrected since.
+		if next == resume && lackedContainer(task) && task.LastRun().StartedAt.After(s.since) {
+			return nil, errNoContainer(task, task.LastRun().Failure)
+		}
 		current.moves[task.ID] = next
 		if next == watch {
 			current.running++

@@ -57,8 +57,13 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 		return nil, err
 	}
 	options.Unattended = options.Unattended || settings.Unattended && !options.Attended
-	if err := b.runner.CheckPermissions(options.Permissions); err != nil {
+	if err := checkAskedExecutor(settings, options.Executor); err != nil {
 		return nil, err
+	}
+	if len(settings.Executors) == 0 { // otherwise only the plan tells whether a task runs on this machine
+		if err := b.runner.CheckPermissions(options.Permissions); err != nil {
+			return nil, err
+		}
 	}
 	latest, err := b.latestIfIdle()
 	if err != nil {
@@ -127,7 +132,7 @@ func (b *Brain) Start(ctx context.Context, options StartOptions) (*state.Sprint,
 	if err != nil {
 		return nil, err
 	}
-	b.tellOfWaiting(sprint)
+	b.tellWhatToExpect(sprint)
 	return b.handOver(sprint)
 }
 

@@ -24,7 +24,16 @@ func (b *Brain) planToRun(ctx context.Context, document *directives.Document, se
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := b.runnable(all, settings, options.Only)
+	moved, err := moveTo(options.Executor, settings, all)
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := b.runnable(all, settings, options)
+	for _, task := range moved {
+		if err == nil {
+			_, err = b.store.EditTask(task.ID, func(t *state.Task) { t.Executor = task.Executor })
+		}
+	}
 	if err != nil || len(tasks) == len(all) {
 		return sprint, err
 	}
@@ -57,9 +66,13 @@ func (b *Brain) upToDatePlan(ctx context.Context, document *directives.Document,
 		return latest, b.requireShownPlan(options.SprintID, latest, document, settings)
 	}
 	mode := options.Mode
+	executor := options.Executor
 	if b.waitsFor(latest, document) && slices.Contains([]string{"", "auto", latest.PlanningMode}, mode) {
 		// A new mode is no reason to run a plan that nobody has seen, under other ids.
 		why := b.whyOutdated(latest, document, nil)
+		if why == "" && executor == "" {
+			why = whyOtherExecutor(latest, settings)
+		}
 		if why == "" {
 			if hasOtherModels(latest, settings) {
 				warned.give(state.Say("%s keeps the models that it was planned with; the present mode's apply from the next plan", latest.ID))
@@ -70,31 +83,44 @@ func (b *Brain) upToDatePlan(ctx context.Context, document *directives.Document,
 		mode = cmp.Or(mode, latest.PlanningMode)
 	}
 
+	if latest != nil && latest.Status == state.SprintPlanning {
+		// An edit of the directives must not bring work that was planned for containers to this machine.
+		executor = cmp.Or(executor, latest.Executors.Asked)
+	}
+
 	if isWithoutText(document) {
 		return nil, state.Refuse("the plan would have to be made again, and its source cannot be read from here").
 			WithHint("repeat the 'git deckent plan' command that made it, and start without --mode")
 	}
-	plan, err := b.makePlan(ctx, document, settings, mode, warned)
+	plan, err := b.makePlan(ctx, document, settings, mode, executor, warned)
 	b.recordPlanning(ctx, document, err)
 	if err != nil {
 		return nil, err
 	}
 	plan.source = b.sourceOf(options.File)
 	_, tasks := plan.records(0, "")
-	if _, err := b.runnable(tasks, settings, options.Only); err != nil {
+	if _, err := b.runnable(tasks, settings, options); err != nil {
 		return nil, err
 	}
 	return b.storePlan(ctx, plan, latest)
 }
 
-// runnable returns the chosen tasks, if their agents are installed and may be run.
-func (b *Brain) runnable(tasks []*state.Task, settings *config.Config, only []int) ([]*state.Task, error) {
-	tasks, err := chosen(tasks, only)
+// runnable returns the chosen tasks, if their executors and agents are there and may be run.
+func (b *Brain) runnable(tasks []*state.Task, settings *config.Config, options StartOptions) ([]*state.Task, error) {
+	tasks, err := chosen(tasks, options.Only)
 	if err != nil {
 		return nil, err
 	}
 	for _, task := range tasks {
-		if _, err := runner.InstalledAgent(settings, task.Agent); err != nil {
+		if _, err := settings.ChooseExecutor(cmp.Or(task.Executor, config.LocalExecutor)); err != nil {
+			return nil, err
+		}
+		if _, err := runner.AgentFor(settings, task.Agent, task.Executor); err != nil {
+			return nil, err
+		}
+	}
+	if len(settings.Executors) > 0 { // otherwise that was done before planning
+		if err := b.checkPermissions(tasks, options.Permissions); err != nil {
 			return nil, err
 		}
 	}

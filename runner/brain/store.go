@@ -9,6 +9,7 @@ import (
 	"github.com/git-deckent/git-deckent/runner/brain/auditor"
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
+	"github.com/git-deckent/git-deckent/state/config"
 )
 
 // records gives the plan its number.
@@ -18,7 +19,7 @@ func (p *plan) records(number int, home string) (*state.Sprint, []*state.Task) {
 		Status: state.SprintPlanning, Phase: state.PhasePlan,
 		PlanningMode: p.mode, Digest: p.document.Digest, Rules: p.document.Rules, Source: p.source, Home: home,
 		Reasoning: p.reasoning, ContextLines: p.contextLines, PlanUsage: p.usage,
-		ModelSettings: p.models, Warnings: p.warnings,
+		ModelSettings: p.models, Executors: p.executors, Warnings: p.warnings,
 	}
 	renumber := func(ids []state.TaskID) (renumbered []state.TaskID) {
 		for _, id := range ids {
@@ -60,12 +61,15 @@ func (b *Brain) preview(ctx context.Context, p *plan, only []int) (*Sprint, erro
 }
 
 // previewStored shows the chosen tasks of a plan that waits.
-func (b *Brain) previewStored(ctx context.Context, sprint *state.Sprint, only []int) (*Sprint, error) {
+func (b *Brain) previewStored(ctx context.Context, sprint *state.Sprint, settings *config.Config, options PlanOptions) (*Sprint, error) {
 	tasks, err := b.store.Tasks(sprint.TaskIDs)
+	if err == nil {
+		_, err = moveTo(options.Executor, settings, tasks)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return b.viewChosen(ctx, sprint, tasks, only)
+	return b.viewChosen(ctx, sprint, tasks, options.Only)
 }
 
 func (b *Brain) viewChosen(ctx context.Context, sprint *state.Sprint, tasks []*state.Task, only []int) (*Sprint, error) {
@@ -92,6 +96,7 @@ func (b *Brain) storePlan(ctx context.Context, p *plan, latest *state.Sprint) (*
 			return b.store.EditSprint(latest.ID, func(s *state.Sprint) {
 				s.Source = p.source
 				s.ModelSettings = p.models
+				s.Executors = p.executors
 				s.Warnings = p.warnings
 			})
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/git-deckent/git-deckent/state/config"
 )
 
-// structuredPlan plans the tasks as they are written.
-func structuredPlan(document *directives.Document, settings *config.Config) (*plan, error) {
+// structuredPlan plans the tasks as they are written. An executor that was asked for overrides their labels, which may then name any.
+func structuredPlan(document *directives.Document, settings *config.Config, askedExecutor string) (*plan, error) {
 	if len(document.Tasks) == 0 {
 		return nil, noTasks(DirectivesFile, document)
 	}
@@ -30,7 +30,7 @@ func structuredPlan(document *directives.Document, settings *config.Config) (*pl
 			Model: cmp.Or(task.Model, settings.Active().DefaultModel), Effort: task.Effort, Priority: state.Priority(task.Priority),
 			Reason: fmt.Sprintf("Task %d of the directives", task.Number),
 			Scope:  state.Scope{Directories: task.Directories, FilesRead: task.FilesRead, FilesWrite: task.FilesWrite},
-			Number: task.Number, Persona: task.Persona, Skills: task.Skills, ExcludedSkills: task.ExcludedSkills,
+			Number: task.Number, Executor: task.Executor, Persona: task.Persona, Skills: task.Skills, ExcludedSkills: task.ExcludedSkills,
 			GoNoGo: state.GoNoGo{GoCriteria: task.Criteria, NoGoCriteria: task.NoGo},
 		}
 		for _, number := range task.DependsOn {
@@ -40,6 +40,11 @@ func structuredPlan(document *directives.Document, settings *config.Config) (*pl
 			var err error
 			brief.Agent, err = runner.ChooseAgent(settings, task.Provider)
 			if err != nil {
+				problems = append(problems, fmt.Sprintf("line %d: task %d: %v", task.Line, task.Number, err))
+			}
+		}
+		if task.Executor != "" && askedExecutor == "" {
+			if _, err := settings.ChooseExecutor(task.Executor); err != nil {
 				problems = append(problems, fmt.Sprintf("line %d: task %d: %v", task.Line, task.Number, err))
 			}
 		}

@@ -53,6 +53,7 @@ type Task struct {
 	DependsOn   []int    // ascending task numbers: all known, with no cycle
 
 	Provider               string   // in lower case
+	Executor               string   // in lower case
 	Persona                string   // in lower case; "none" refuses one, and "auto" is empty
 	Skills, ExcludedSkills []string // in lower case
 

@@ -13,6 +13,7 @@ const (
 	effortLabel
 	priorityLabel
 	providerLabel
+	executorLabel
 	agentLabel
 	filesLabel
 	scopeLabel
@@ -27,6 +28,7 @@ const (
 // labelKinds is keyed by folded name.
 var labelKinds = map[string]labelKind{
 	"model": modelLabel, "provider": providerLabel, "agent": agentLabel,
+	"executor": executorLabel, "yurutucu": executorLabel,
 	"effort": effortLabel, "efor": effortLabel,
 	"priority": priorityLabel, "oncelik": priorityLabel,
 	"files": filesLabel, "file": filesLabel, "dosya": filesLabel, "dosyalar": filesLabel,

@@ -47,6 +47,8 @@ func (d *draft) applySetting(e entry, r *report) (saysMore bool) {
 		}
 	case providerLabel:
 		field = &d.Provider
+	case executorLabel:
+		field = &d.Executor
 	default:
 		field = &d.Persona
 		if isNone(written) {
