@@ -66,6 +66,11 @@ func TestNextMove(t *testing.T) {
 		{"is not signed in", task(state.Failed, "", signedOut), 2, leave},
 		{"is resumed after signing in", task(state.Failed, "", signedOutEarlier), 2, resume},
 
+		{"had no container", task(state.Paused, "", failed(1, state.FailureExecutor)), 0, resume},
+		{"had no container for a reply", task(state.Failed, "", judged(1, "a"), failed(1, state.FailureExecutor)), 0, resume},
+		{"was marked done after it had no container", task(state.Done, "", failed(1, state.FailureExecutor)), 2, leave},
+		{"spent no attempt on containers", noGo(failed(1, state.FailureExecutor), lost, judged(1, "a")), 1, fix},
+
 		{"lost its supervisor", task(state.WorktreeFailed, "", lost), 2, resume},
 		{"lost its supervisor twice", task(state.WorktreeFailed, "", lost, lost), 2, resume},
 		{"lost its supervisor three times", task(state.WorktreeFailed, "", lost, lost, lost), 2, leave},

@@ -3,6 +3,7 @@ package brain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
 	"github.com/git-deckent/git-deckent/state"
@@ -52,6 +53,20 @@ func whyOtherExecutor(plan *state.Sprint, settings *config.Config) string {
 		return ""
 	}
 	return state.Say("the setting executor has changed since this plan was made").String()
+}
+
+// keptExecutor returns the executor that a waiting plan was asked to run in, for the plan that replaces it.
+// An edit of the directives must not bring work that was meant for containers to this machine.
+func (b *Brain) keptExecutor(latest *state.Sprint) string {
+	if latest == nil || latest.Status != state.SprintPlanning {
+		return ""
+	}
+	asked := latest.Executors.Asked
+	if asked == "" || strings.EqualFold(asked, config.LocalExecutor) {
+		return ""
+	}
+	b.runner.Notice(state.Say("the new plan keeps --executor %s from %s", asked, latest.ID))
+	return asked
 }
 
 // moveTo changes the executor of each task that has not run, if one was asked for. It stores nothing.

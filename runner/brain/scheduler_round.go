@@ -34,7 +34,7 @@ func (s *scheduler) readRound(ctx context.Context) (*round, error) {
 			next = watch
 		}
 		// A run from before the sprint was resumed may have had the settings that have been corrected since.
-		if next == resume && lackedContainer(task) && task.LastRun().StartedAt.After(s.since) {
+		if next == resume && lackedContainer(task) && !task.LastRun().StartedAt.Before(s.since) {
 			return nil, errNoContainer(task, task.LastRun().Failure)
 		}
 		current.moves[task.ID] = next

@@ -83,9 +83,8 @@ func (b *Brain) upToDatePlan(ctx context.Context, document *directives.Document,
 		mode = cmp.Or(mode, latest.PlanningMode)
 	}
 
-	if latest != nil && latest.Status == state.SprintPlanning {
-		// An edit of the directives must not bring work that was planned for containers to this machine.
-		executor = cmp.Or(executor, latest.Executors.Asked)
+	if executor == "" {
+		executor = b.keptExecutor(latest)
 	}
 
 	if isWithoutText(document) {
