@@ -81,12 +81,16 @@ func readGreeting(in *bufio.Reader) error {
 		}
 		banner = append(banner, b)
 	}
-	return fmt.Errorf("%w: it sent no greeting", ErrProtocol)
+	return fmt.Errorf("%w: %s", errDamaged, plainLine(string(banner)))
 }
 
-func checkVersion(version string) error {
-	if version != strconv.Itoa(Protocol) {
-		return fmt.Errorf("%w: it speaks version %s, and this git-deckent speaks %d", ErrProtocol, plainLine(version), Protocol)
+func checkVersion(text string) error {
+	version, err := strconv.Atoi(text)
+	if err != nil {
+		return fmt.Errorf("%w: %s", errDamaged, plainLine(text))
+	}
+	if version != Protocol {
+		return fmt.Errorf("%w: it speaks version %d, and this git-deckent speaks %d", ErrProtocol, version, Protocol)
 	}
 	return nil
 }

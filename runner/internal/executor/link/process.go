@@ -41,15 +41,6 @@ func (c *Conn) newProcess(id uint32, request startRequest) *Process {
 	return p
 }
 
-// feed copies src to the program, which is free to leave it unread.
-func (p *Process) feed(src io.Reader) {
-	if src == nil {
-		return
-	}
-	_, _ = io.Copy(p.input, src)
-	p.conn.channel.send(frame{header: header{Kind: kindEndInput, ID: p.id}})
-}
-
 func (p *Process) deliver(writers map[stream]io.Writer) {
 	var copies sync.WaitGroup
 	for s, output := range p.outputs {
@@ -77,6 +68,13 @@ func (p *Process) takeExit(f frame) error {
 
 // giveUp ends the process with the output that has arrived, unless its exit has arrived too.
 func (p *Process) giveUp(reason error) { p.end(exitReport{}, reason) }
+
+// abandon is for a program that may be running though Start fails, so that nobody else could stop it.
+func (p *Process) abandon(reason error) {
+	p.giveUp(reason)
+	go p.deliver(map[stream]io.Writer{stdout: io.Discard, stderr: io.Discard})
+	p.conn.request(message(kindStop, p.conn.newID(), stopRequest{Program: p.id}))
+}
 
 // giveUpIfDisconnected waits for the last output of a program that was stopped, but not through a long break.
 func (p *Process) giveUpIfDisconnected() {

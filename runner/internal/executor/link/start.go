@@ -18,7 +18,7 @@ type Program struct {
 	// Secrets gives the program the container's secrets.
 	Secrets bool
 	// A nil stream is the null device. If Stdout and Stderr are the same writer, it gets both in
-	// the order written. Even a file is read or written by us, so it must stay open until Done.
+	// the order written. A file may be closed after Start if it is Stdin, and otherwise only after Done.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
@@ -53,15 +53,18 @@ func (c *Conn) start(ctx context.Context, program Program) (*Process, error) {
 	p := c.newProcess(f.ID, request)
 	reply, err := c.await(ctx, c.request(f))
 	if err != nil {
-		// The request may yet arrive, and nobody would know of the program.
-		p.giveUp(err)
-		c.request(message(kindStop, c.newID(), stopRequest{Program: p.id}))
+		p.abandon(err)
 		return nil, err
 	}
 	if err := reply.err(); err != nil {
 		return nil, err
 	}
-	go p.feed(program.Stdin)
+	if request.Stdin {
+		if err := p.feed(program.Stdin); err != nil {
+			p.abandon(err)
+			return nil, err
+		}
+	}
 	go p.deliver(map[stream]io.Writer{stdout: program.Stdout, stderr: program.Stderr})
 	return p, nil
 }
