@@ -72,6 +72,12 @@ func (m *Manager) includedFiles(ctx context.Context, home string) ([]string, []s
 	return files, notices, err
 }
 
+// IncludedFiles lists the files that a checkout made from home would be given, by their paths there.
+func (m *Manager) IncludedFiles(ctx context.Context, home string) ([]string, error) {
+	files, _, err := m.includedFiles(ctx, home)
+	return files, err
+}
+
 // IncludedSum differs whenever the files that a checkout made from home would be given do.
 func (m *Manager) IncludedSum(ctx context.Context, home string) (string, error) {
 	files, _, err := m.includedFiles(ctx, home)

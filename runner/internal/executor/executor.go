@@ -4,7 +4,7 @@ package executor
 
 import (
 	"github.com/git-deckent/git-deckent/gitops"
-	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
+	"github.com/git-deckent/git-deckent/runner/internal/executor/resident"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -12,9 +12,9 @@ import (
 // The paths in a container.
 const (
 	// Dir is the checkout. It is the same in every container, so that a conversation can go on in the next.
-	Dir = engine.Root + "/work"
+	Dir = resident.Dir
 	// ResultFile is where the worker writes its result.
-	ResultFile = engine.Root + "/report/result.json"
+	ResultFile = resident.ResultFile
 )
 
 // Place says where a container is to be made, and for what.
@@ -26,7 +26,9 @@ type Place struct {
 	Store    *state.Store
 	// Program is this binary, and Home the user's working tree whose settings apply.
 	Program, Home string
-	// Task is nil for a container that only tries the executor.
+	// Source is the checkout from which a check's container gets its submodules.
+	Source string
+	// Task is nil for a container that only tries the executor. That one has the secrets too.
 	Task  *state.Task
 	RunID string
 	// Warn tells the user of a problem, and Progress why the container is not ready yet. Either may be nil.
@@ -41,4 +43,27 @@ type Worker struct {
 	Program config.Agent
 	// Reports is the local folder of the result file.
 	Reports string
+}
+
+// ImageOf returns the image that the place's containers have.
+func ImageOf(place Place) (string, error) {
+	if place.Settings.Problem != "" {
+		return "", unusable(place.Name, place.Settings.Problem, "correct that, or see its settings with 'git deckent config'")
+	}
+	if place.Settings.Image == "" {
+		return "", unusable(place.Name, "it has no image", "set one with 'git deckent config set executors."+place.Name+".image IMAGE'")
+	}
+	return place.Settings.Image, nil
+}
+
+func (p Place) warn(text string) {
+	if p.Warn != nil {
+		p.Warn(text)
+	}
+}
+
+func (p Place) progress(text string) {
+	if p.Progress != nil {
+		p.Progress(text)
+	}
 }

@@ -49,12 +49,24 @@ var known = map[string]func() Needs{"claude": claude, "codex": codex, "opencode"
 
 // Of returns what an agent needs. One that we do not know gets only what the user's settings give to every program.
 func Of(name string, program config.Agent) Needs {
-	for _, candidate := range []string{program.Protocol, filepath.Base(program.Command[0]), name} {
-		if needs, isKnown := known[candidate]; isKnown {
-			return needs()
-		}
+	if needs, isKnown := known[Recognize(name, program)]; isKnown {
+		return needs()
 	}
 	return Needs{}
+}
+
+// Recognize returns our name for an agent that we know, and is otherwise empty.
+func Recognize(name string, program config.Agent) string {
+	candidates := []string{program.Protocol, name}
+	if len(program.Command) > 0 {
+		candidates = slices.Insert(candidates, 1, filepath.Base(program.Command[0]))
+	}
+	for _, candidate := range candidates {
+		if known[candidate] != nil {
+			return candidate
+		}
+	}
+	return ""
 }
 
 // AllPaths returns the files and folders of every known agent.

@@ -1,0 +1,140 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/parcel"
+	"github.com/git-deckent/git-deckent/runner/internal/executor/resident"
+	"github.com/git-deckent/git-deckent/runner/internal/message"
+	"github.com/git-deckent/git-deckent/runner/internal/wording"
+)
+
+// The pause between two collections starts short, so that the first edits show soon, and then doubles.
+const (
+	firstPause   = 2 * time.Second
+	longestPause = 15 * time.Second
+)
+
+// Collect brings the work, the result file and the agent's conversation back.
+func (c *Container) Collect(ctx context.Context) error { return c.collect(ctx, false) }
+
+// collect is told if the programs have ended, so that no other collection will follow.
+func (c *Container) collect(ctx context.Context, last bool) error {
+	c.collecting.Lock()
+	defer c.collecting.Unlock()
+	if !c.hasWork() {
+		return nil
+	}
+	var notes [2]string
+	var received parcel.Received
+	err := together(ctx,
+		func(ctx context.Context) (err error) {
+			received, err = c.collectWork(ctx, last)
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			notes[0], err = c.collectResult(ctx)
+			return err
+		},
+		func(ctx context.Context) error {
+			// Without its conversation a task can still be judged, landed and given a new one.
+			if err := c.collectConversation(ctx); err != nil && last && c.Connected() {
+				notes[1] = "the agent's conversation could not be collected, so a reply may not continue it: " + err.Error()
+			}
+			return nil
+		})
+	for _, note := range notes {
+		c.warnOnce(note)
+	}
+	c.report(received)
+	if err == nil && last && len(received.Unsaved) > 0 {
+		return unsavedError(received.Unsaved)
+	}
+	return err
+}
+
+func (c *Container) collectWork(ctx context.Context, last bool) (received parcel.Received, err error) {
+	checkout, err := c.place.Repo.CheckoutAt(c.record.Worktree)
+	if err != nil {
+		return received, err
+	}
+	have, err := parcel.Have(checkout)
+	if err != nil {
+		return received, err
+	}
+	err = c.pull(ctx, call{command: resident.Pack, args: have}, func(r io.Reader) (err error) {
+		// If ctx ends, the stream does. What has arrived whole is still put in place, so that the worktree is never half written.
+		received, err = parcel.Receive(context.WithoutCancel(ctx), r, checkout, parcel.ReceiveOptions{Last: last})
+		return err
+	})
+	return received, err
+}
+
+func (c *Container) report(received parcel.Received) {
+	for _, warning := range received.Warnings {
+		c.warnOnce(warning)
+	}
+	for _, other := range received.Kept {
+		c.warnOnce(fmt.Sprintf("%s keeps what is not in the worktree after the container: %s", other.Ref, other.Describe()))
+	}
+}
+
+// warnOnce is for whoever holds c.collecting. A container cannot fill the task's record with warnings.
+func (c *Container) warnOnce(text string) {
+	const mostWarnings = 20
+	if text != "" && !c.warned[text] && len(c.warned) < mostWarnings {
+		c.warned[text] = true
+		c.place.warn(message.Plain(text))
+	}
+}
+
+func unsavedError(unsaved []gitops.Unsaved) error {
+	var files []string
+	for _, file := range unsaved {
+		files = append(files, fmt.Sprintf("%q (%s)", file.Path, file.Reason))
+	}
+	return fmt.Errorf("these files cannot travel: %s", wording.SomeOf(files, 5))
+}
+
+// collectRegularly limits what is lost with the container, and lets the user review a task while it runs.
+func (c *Container) collectRegularly() {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(c.opened))
+	stopped := make(chan struct{})
+	c.stopCollecting = func() {
+		cancel()
+		<-stopped
+	}
+	go func() {
+		defer close(stopped)
+		failures := 0
+		for pause := firstPause; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-c.lost:
+				return
+			case <-time.After(pause):
+			}
+			if !c.hasWork() {
+				continue
+			}
+			pause = min(2*pause, longestPause)
+			err := c.Collect(ctx)
+			if err == nil || ctx.Err() != nil {
+				failures = 0
+				continue
+			}
+			// One failure means little: the worker may have been halfway through a git command.
+			slog.Debug("collect", "container", c.record.Name, "error", err)
+			failures++
+			if failures == 3 {
+				c.place.warn("the work is not being saved from the container: " + message.Plain(err.Error()))
+			}
+		}
+	}()
+}
