@@ -26,6 +26,10 @@ func internalCommand() command {
 			code, err := ops.EnterSandbox(ctx, c, in.args, in.program)
 			return cmp.Or[error](err, status(code))
 		}},
+		{name: "resident", args: "COMMAND [-- ARGUMENT...]", least: 1, most: 1, takesCommand: true, run: func(ctx context.Context, c *ops.Caller, in *input, _ *printer) error {
+			code, err := ops.Reside(ctx, c, in.args[0], in.program)
+			return cmp.Or[error](err, status(code))
+		}},
 		{name: "escapes", args: "FOLDER ADDRESS", least: 2, most: 2, run: func(ctx context.Context, c *ops.Caller, in *input, out *printer) error {
 			found, err := ops.TryEscapes(ctx, c, in.args[0], in.args[1])
 			out.print(found)

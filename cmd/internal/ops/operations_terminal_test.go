@@ -32,6 +32,7 @@ func terminalOperations() []operation {
 		{name: "Supervise", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return Supervise(w.ctx, c, "none") }},
 		{name: "ConductSprint", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return ConductSprint(w.ctx, c, "sprint-999") }},
 		{name: "EnterSandbox", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return only(EnterSandbox(w.ctx, c, nil, nil)) }},
+		{name: "Reside", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return only(Reside(w.ctx, c, "protocol", nil)) }},
 		{name: "TryEscapes", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return only(TryEscapes(w.ctx, c, "", "")) }},
 		{name: "Confine", allowed: userAlone, takesProcess: true, do: func(w *world, c *Caller) error { return Confine(w.ctx, c, nil, []string{"false"}) }},
 	}

@@ -101,7 +101,7 @@ func (c *Container) recover(ctx context.Context) error {
 		return c.stays(err)
 	case err != nil:
 		return fmt.Errorf("the container %s could not be deleted yet: %w", c.record.Name, err)
-	case c.found.Ended != "":
+	case c.found.Ended != "" || !c.record.HasWork:
 		c.warnOfLoss(c.found.Ended)
 		return c.tryDelete(ctx)
 	}

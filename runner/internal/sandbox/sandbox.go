@@ -123,13 +123,6 @@ func takeBack(ctx context.Context, dir *standin.Dir, warn func(string)) {
 		warn("the files are as they were left, but the commits made in the sandbox were not taken over: " + err.Error())
 	}
 	for _, other := range kept[:min(len(kept), mostReported)] {
-		warn(fmt.Sprintf("%s keeps what is not in the worktree after the sandbox: %s", other.Ref, describe(other)))
+		warn(fmt.Sprintf("%s keeps what is not in the worktree after the sandbox: %s", other.Ref, other.Describe()))
 	}
-}
-
-func describe(other standin.Kept) string {
-	if other.IsBranch {
-		return "the branch " + other.What
-	}
-	return other.What
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,9 +12,6 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/gitdir"
-	"github.com/git-deckent/git-deckent/runner/internal/executor/mirror"
-	"github.com/git-deckent/git-deckent/runner/internal/executor/resident"
-	"github.com/git-deckent/git-deckent/runner/internal/sandbox/agenthome"
 	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
@@ -53,62 +48,6 @@ func (c *Container) collectResult(ctx context.Context) (warning string, err erro
 		return "", err // it may say NO_GO
 	}
 	return warning, os.RemoveAll(filepath.Join(c.record.Reports, resultName))
-}
-
-// conversation is where the agent's conversation waits for the task's next container. It goes with the worktree.
-func (c *Container) conversation() (mirror.Folder, mirror.Listing, error) {
-	checkout, err := c.place.Repo.CheckoutAt(c.record.Worktree)
-	if err != nil {
-		return mirror.Folder{}, nil, err
-	}
-	_, entries := agenthome.Conversations(c.record.Agent)
-	folder := mirror.Folder{Dir: filepath.Join(checkout.GitDir, "deckent-conversation", c.record.Agent), Entries: entries}
-	have, err := folder.List()
-	return folder, have, err
-}
-
-// conversationCall has the secrets, since one of them may move the agent's folder. The command starts no other program.
-func (c *Container) conversationCall(command resident.Command) call {
-	return call{command: command, args: []string{c.record.Agent}, secrets: true}
-}
-
-func (c *Container) sendConversation(ctx context.Context) error {
-	if c.record.Agent == "" {
-		return nil
-	}
-	folder, have, err := c.conversation()
-	if err != nil || len(have) == 0 {
-		return unsent(err)
-	}
-	err = c.push(ctx, c.conversationCall(resident.ReceiveConversation), func(w io.Writer) error { return folder.Send(w, nil) })
-	if err != nil {
-		return fmt.Errorf("put the agent's conversation into the container: %w", err)
-	}
-	return nil
-}
-
-func (c *Container) collectConversation(ctx context.Context) error {
-	if c.record.Agent == "" {
-		return nil
-	}
-	folder, have, err := c.conversation()
-	if err != nil {
-		return err
-	}
-	listing, err := json.Marshal(have)
-	if err != nil {
-		return err
-	}
-	request := c.conversationCall(resident.SendConversation)
-	request.stdin = bytes.NewReader(listing)
-	return c.pull(ctx, request, func(r io.Reader) error {
-		return folder.Receive(r, have, func(name string, content []byte) []byte {
-			if strings.Contains(path.Base(name), ".db") {
-				return content // a database has checksums
-			}
-			return withoutSecrets(content, c.Secrets())
-		})
-	})
 }
 
 // withoutSecrets masks the secrets that an agent has repeated. A short value or a number is no key, and
