@@ -8,9 +8,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 )
 
-// serverVariables names the variables by which the program chooses its server. The first gives the server's URL.
+// serverVariables names the variables by which the program chooses its server. The first gives its URL, and the second its name.
 func (c *client) serverVariables() []string {
 	if c.address.Program == podman {
 		return []string{"CONTAINER_HOST", "CONTAINER_CONNECTION", "CONTAINER_SSHKEY", "CONTAINERS_CONF", "CONTAINERS_STORAGE_CONF"}
@@ -119,4 +121,15 @@ func withoutPassword(value string) string {
 	}
 	server.User = url.User(server.User.Username())
 	return server.String()
+}
+
+// IsOnThisMachine reports whether a pinned address is surely that of an engine on this machine.
+func IsOnThisMachine(address engine.Address) bool {
+	if address.Program != docker && address.Program != podman {
+		return false
+	}
+	c := &client{address: address}
+	names := c.serverVariables()
+	isOwnContext := address.Context == "" || address.Program == docker && address.Context == "default"
+	return isOwnContext && c.pinned(names[0]) == "" && c.pinned(names[1]) == ""
 }

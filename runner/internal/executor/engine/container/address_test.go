@@ -66,6 +66,8 @@ func TestAnAddressKeepsItsServerAndNoPassword(t *testing.T) {
 	t.Setenv("CONTAINER_HOST", "ssh://dev:hunter2@build.test/podman.sock")
 	remote := open(t, engine.Address{}).Address()
 	assert.Equal(t, []string{"CONTAINER_HOST=ssh://dev@build.test/podman.sock"}, remote.Variables)
+	assert.True(t, IsOnThisMachine(local))
+	assert.False(t, IsOnThisMachine(remote))
 	assert.Equal(t, []string{"podman"}, open(t, remote).command(nil))
 	assert.Equal(t, []string{"env", "-u", "CONTAINER_HOST", "podman"}, open(t, local).command(nil))
 
