@@ -1,13 +1,21 @@
 // Package parcel moves work between a checkout and a repository elsewhere, as one stream each way.
+//
+// [Send] and [Unpack] make the far repository. [Pack] and [Receive] then bring its work
+// back, as often as one likes. What comes back is not trusted.
+//
+// A parcel is a row of parts: first a description in JSON, and then the packs, files
+// and submodules that it announces. A submodule is a parcel inside the parcel.
 package parcel
 
 import (
 	"context"
-	"errors"
-	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/objects"
 	"github.com/git-deckent/git-deckent/internal/git/standin"
+	"github.com/git-deckent/git-deckent/internal/gitcmd"
 )
 
 // SendOptions says what travels besides the work. The user's name and ignore rules always do.
@@ -28,7 +36,7 @@ type SendOptions struct {
 
 // ReceiveOptions limits what is accepted.
 type ReceiveOptions struct {
-	// Limit is the most bytes that a parcel may have. Zero stands for 2 GiB.
+	// Limit is the most bytes that a parcel may have, and that it may unpack to. Zero stands for 2 GiB.
 	Limit int64
 	// Last is true if the programs over there have ended, so that no other parcel will follow.
 	Last bool
@@ -38,40 +46,39 @@ type ReceiveOptions struct {
 type Received struct {
 	// Changed is false if the parcel held nothing new.
 	Changed bool
-	// Kept lists the commits that were newly saved under KeepUnder.
+	// Kept lists the branches and stashes that were saved under KeepUnder. Since
+	// those come and go while a worker runs, only the last parcel reports them.
 	Kept []standin.Kept
 	// Warnings are for the user. Each is given once.
 	Warnings []string
-	// Unsaved lists the work that is still only over there. A tree without it must not be judged as done.
+	// Unsaved lists the work that is not in the checkout. A tree without it must not be judged as done.
 	Unsaved []gitops.Unsaved
 }
 
-var errUnbuilt = errors.New("parcels are not built yet")
-
-// Send writes the checkout as it is, for [Unpack]: its branch, its commits since the base, and what is staged, unstaged and untracked.
-func Send(ctx context.Context, w io.Writer, checkout *gitops.Checkout, o SendOptions) error {
-	return errUnbuilt
+func git(checkout *gitops.Checkout, args ...string) *gitcmd.Command {
+	return gitcmd.InCheckout(checkout.Dir, checkout.GitDir, args...).Internal()
 }
 
-// SendCommit writes one commit, for [Unpack]. Nothing can come back from it.
-func SendCommit(ctx context.Context, w io.Writer, repo *gitops.Repo, commit string, o SendOptions) error {
-	return errUnbuilt
+// onObjects builds a command that sees the objects as they are stored.
+func onObjects(repo *gitops.Repo, args ...string) *gitcmd.Command {
+	return gitcmd.OnObjects(repo.CommonDir, args...).Setenv("GIT_NO_REPLACE_OBJECTS=1")
 }
 
-// Receive brings what [Pack] wrote into the checkout that was sent. It may be repeated, also by another process after a crash.
-func Receive(ctx context.Context, r io.Reader, checkout *gitops.Checkout, o ReceiveOptions) (Received, error) {
-	return Received{}, errUnbuilt
+func storeOf(repo *gitops.Repo) objects.Store { return objects.Store{CommonDir: repo.CommonDir} }
+
+// openAt returns the checkout whose top folder is dir, or nil. It never falls back on one further up.
+func openAt(ctx context.Context, dir string) *gitops.Checkout {
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
+		return nil
+	}
+	repo, err := gitops.Open(ctx, dir)
+	if err != nil || repo.Current == nil {
+		return nil
+	}
+	wanted, _ := os.Lstat(dir)
+	found, _ := os.Stat(repo.Current.Dir)
+	if !os.SameFile(wanted, found) {
+		return nil
+	}
+	return repo.Current
 }
-
-// Have returns a few short words that tell [Pack] what it may leave out. They are fit to be a program's arguments.
-func Have(checkout *gitops.Checkout) ([]string, error) { return nil, errUnbuilt }
-
-// Unpack makes a repository in dir, which must be empty or missing, from what [Send] or [SendCommit] wrote.
-// It and [Pack] keep their own state beside it, in dir + ".parcel".
-func Unpack(ctx context.Context, r io.Reader, dir string) error { return errUnbuilt }
-
-// MarkSetup is called before and after set-up runs in dir, so that what set-up changes does not count as work.
-func MarkSetup(ctx context.Context, dir string, before bool) error { return errUnbuilt }
-
-// Pack writes the work in dir, for [Receive]. It leaves the index and its lock to whoever works there.
-func Pack(ctx context.Context, w io.Writer, dir string, have []string) error { return errUnbuilt }

@@ -77,16 +77,29 @@ func hiddenSnapshot(ctx context.Context, checkout *gitops.Checkout) (*gitops.Sna
 // During calls prepare, and puts on record what that changed, even if it fails. If the
 // checkout holds work since workBase, which may be empty, prepare cannot overwrite that.
 func During(ctx context.Context, checkout *gitops.Checkout, workBase string, prepare func() error) error {
-	before, err := hiddenSnapshot(ctx, checkout)
+	before, err := Begin(ctx, checkout)
 	if err != nil {
 		return err
 	}
 	prepareErr := prepare()
-	ctx = context.WithoutCancel(ctx)
-	if workBase != "" {
-		err = putWorkBack(ctx, checkout, workBase, before.Tree)
+	return cmp.Or(prepareErr, End(context.WithoutCancel(ctx), checkout, workBase, before))
+}
+
+// Begin is the first half of [During]. It returns the tree to give to [End].
+func Begin(ctx context.Context, checkout *gitops.Checkout) (string, error) {
+	before, err := hiddenSnapshot(ctx, checkout)
+	if err != nil {
+		return "", err
 	}
-	return cmp.Or(prepareErr, err, Record(ctx, checkout, before.Tree))
+	return before.Tree, nil
+}
+
+// End is the second half of [During].
+func End(ctx context.Context, checkout *gitops.Checkout, workBase, before string) (err error) {
+	if workBase != "" {
+		err = putWorkBack(ctx, checkout, workBase, before)
+	}
+	return cmp.Or(err, Record(ctx, checkout, before))
 }
 
 // putWorkBack makes each file that differs between the base and the tree as the tree has it.

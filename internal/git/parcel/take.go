@@ -1,0 +1,175 @@
+package parcel
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/git-deckent/git-deckent/gitops"
+	"github.com/git-deckent/git-deckent/internal/git/standin"
+)
+
+// take puts the work into the checkout. The record says how far that has come, so any step may be the last before a crash.
+func (a *arrival) take(ctx context.Context) error {
+	if a.back.Idle {
+		return nil
+	}
+	for _, inner := range a.submodules {
+		if err := inner.take(ctx); err != nil {
+			return inSubmodule(rawPath(inner.prefix), err)
+		}
+	}
+	if err := a.finishSwitch(ctx); err != nil {
+		return err
+	}
+	isNew := a.back.Files != a.record.Files || a.hasNewHistory() || a.record.Taking
+	isNext := a.back.Count == a.record.Count
+	if isNew && !isNext {
+		return errors.New("a newer parcel has arrived before it")
+	}
+	if isNew || isNext && (len(a.back.Large) > 0 || a.last && len(a.back.Unsaved) > 0) {
+		if err := a.takeNew(ctx); err != nil {
+			return err
+		}
+	}
+	a.result.Changed = a.result.Changed || isNew
+	return a.report(ctx)
+}
+
+func (a *arrival) hasNewHistory() bool {
+	return !a.back.Broken && (a.hasNewRefs() || !a.back.Index.equal(a.record.Index))
+}
+
+func (a *arrival) hasNewRefs() bool {
+	return a.back.LogSize != a.record.LogSize || !maps.EqualFunc(a.back.Refs, a.record.Refs, bytes.Equal)
+}
+
+func (a *arrival) takeNew(ctx context.Context) (err error) {
+	if err := a.record.forgetPruned(ctx, a.checkout); err != nil {
+		return err
+	}
+	a.known = a.record.known()
+	if len(a.back.Large) > 0 {
+		if err := a.refs.TakeObjects(ctx, a.checkout); err != nil {
+			return err
+		}
+	}
+	if err := a.admit(ctx, filepath.Join(a.folder, filesPack), a.back.trees(), nil, []string{a.back.Files}); err != nil {
+		return err
+	}
+	if err := a.takeFiles(ctx); err != nil {
+		return err
+	}
+	if a.hasNewHistory() {
+		err = a.takeHistory(ctx)
+	}
+	if errors.As(err, new(refusal)) {
+		a.leaveUnsaved(".git", "the files are as the worker left them, but its commits were refused: "+err.Error())
+	} else if err != nil {
+		return err
+	}
+	if err := errors.Join(showIgnored(ctx, a.checkout, a.record.Files), a.record.hold(ctx, a.checkout)); err != nil {
+		return err
+	}
+	a.record.Count++
+	a.record.Taking = false
+	return a.record.write(a.checkout)
+}
+
+// takeHistory brings in the commits, the refs and the index.
+func (a *arrival) takeHistory(ctx context.Context) error {
+	r := a.record
+	head := a.refs.Head()
+	commits := a.refs.Commits()
+	if head == "" || len(commits) > maxCommits {
+		return refuse("its HEAD names no commit, or it has more than %d refs", maxCommits)
+	}
+	if err := a.admit(ctx, filepath.Join(a.folder, historyPack), []string{a.back.Index.Tree}, commits, []string{a.back.Index.Tree, head}); err != nil {
+		return err
+	}
+	if a.hasNewRefs() {
+		kept, err := a.refs.TakeBack(ctx, a.checkout, standin.Options{Branch: r.Branch, KeepUnder: r.KeepUnder}, r.Head)
+		if err != nil {
+			return err
+		}
+		r.Kept = append(r.Kept, kept...)
+	}
+	now, err := a.checkout.Resolve(ctx, "HEAD")
+	if err != nil {
+		return err
+	}
+	// If the user has committed here meanwhile, HEAD and the index stay theirs.
+	if now == head {
+		if err := a.takeIndex(ctx); err != nil {
+			return err
+		}
+		r.Head = head
+	}
+	r.Kept = slices.DeleteFunc(r.Kept, func(kept standin.Kept) bool { return !slices.Contains(commits, kept.Commit) })
+	r.Commits = append([]string{head}, commits...)
+	r.Index = a.back.Index
+	r.Refs = a.back.Refs
+	r.LogSize = a.back.LogSize
+	return nil
+}
+
+func (a *arrival) takeIndex(ctx context.Context) error {
+	if a.back.Index.equal(a.record.Index) {
+		return nil
+	}
+	staged, err := a.checkout.IndexTree(ctx)
+	if err != nil {
+		return err
+	}
+	if staged != a.record.Index.Tree && staged != a.back.Index.Tree {
+		ref, err := a.save(ctx, staged, "Staged while the worker ran elsewhere")
+		if err != nil {
+			return err
+		}
+		a.warn("the worker's index has replaced what you staged meanwhile; %s keeps that", ref)
+	}
+	return a.back.Index.write(ctx, a.checkout, a.record.Files)
+}
+
+// save keeps a tree under a ref, which it returns.
+func (a *arrival) save(ctx context.Context, tree, message string, parents ...string) (string, error) {
+	commit, err := a.checkout.Repo.CommitTree(ctx, tree, message, parents...)
+	if err != nil {
+		return "", err
+	}
+	ref := a.record.KeepUnder + tree[:12]
+	return ref, a.checkout.Repo.UpdateRefs(ctx, "deckent: keep", gitops.RefUpdate{Name: ref, New: commit})
+}
+
+// report tells what is not in the checkout.
+func (a *arrival) report(ctx context.Context) error {
+	for _, one := range a.back.Unsaved {
+		reason := plain(one.Reason)
+		if a.last && one.Tree != "" {
+			ref, err := a.save(ctx, one.Tree, "The files of a nested repository")
+			if err != nil {
+				return err
+			}
+			reason += fmt.Sprintf("; %s keeps its files", ref)
+		}
+		a.leaveUnsaved(plain(string(one.Path)), reason)
+	}
+	if !a.last {
+		return nil
+	}
+	if a.back.Broken && !a.record.Warned {
+		a.warn("the worker has deleted or broken its .git, so its files came back without its latest commits")
+		a.record.Warned = true
+	}
+	a.result.Kept = append(a.result.Kept, a.record.Kept...)
+	a.record.Kept = nil
+	return errors.Join(a.record.write(a.checkout), a.record.release(ctx, a.checkout))
+}
+
+func (a *arrival) leaveUnsaved(path, reason string) {
+	a.result.Unsaved = append(a.result.Unsaved, gitops.Unsaved{Path: a.prefix + path, Reason: reason})
+}
