@@ -17,10 +17,9 @@ import (
 // gives no verdict: it releases the task's locks, and moves a claimed task on
 // to REVIEW, or to FAILED for NO_GO.
 func (w *Worker) Result(ctx context.Context, report state.Report) (state.Report, error) {
-	typed := report.SelfAssessment
-	report = state.Report{SelfAssessment: state.Verdict(asConstant(string(typed))), Notes: message.Redacted(report.Notes), CommitMessage: message.Redacted(report.CommitMessage)}
-	if report.SelfAssessment != state.VerdictNoGo && !report.SelfAssessment.Passed() {
-		return report, state.Refuse("%q is not an assessment", typed).WithHint("give DONE, GO_WITH_TECH_DEBT or NO_GO")
+	report, err := checkReport(report)
+	if err != nil {
+		return report, err
 	}
 	task, err := w.read()
 	if err != nil {
@@ -35,6 +34,16 @@ func (w *Worker) Result(ctx context.Context, report state.Report) (state.Report,
 	}
 	defer folder.Close()
 	return report, supervisor.Post(folder, filepath.Base(supervisor.ResultFile(w.Store, liveRun(task))), report)
+}
+
+// checkReport returns a report as it is to be written.
+func checkReport(report state.Report) (state.Report, error) {
+	typed := report.SelfAssessment
+	report = state.Report{SelfAssessment: state.Verdict(asConstant(string(typed))), Notes: message.Redacted(report.Notes), CommitMessage: message.Redacted(report.CommitMessage)}
+	if report.SelfAssessment != state.VerdictNoGo && !report.SelfAssessment.Passed() {
+		return report, state.Refuse("%q is not an assessment", typed).WithHint("give DONE, GO_WITH_TECH_DEBT or NO_GO")
+	}
+	return report, nil
 }
 
 func (w *Worker) finish(ctx context.Context, report state.Report) error {

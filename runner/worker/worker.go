@@ -66,12 +66,16 @@ func checkOwn(store *state.Store, task *state.Task) error {
 	case own == "":
 		return nil
 	case own != task.ID:
-		return state.Refuse("this process belongs to a run of task %s, so it cannot act for task %s", own, task.ID).
-			WithHint("name task %s, or none", own)
+		return errOtherTask(own, task.ID)
 	case runID != liveRun(task):
 		return errEnded(task.ID)
 	}
 	return nil
+}
+
+func errOtherTask(own, other state.TaskID) error {
+	return state.Refuse("this process belongs to a run of task %s, so it cannot act for task %s", own, other).
+		WithHint("name task %s, or none", own)
 }
 
 // Heartbeat adds the status, action, file and count that are set to the task's

@@ -15,6 +15,10 @@ import (
 
 // findWorker takes no name for the task of this process's run, or else the one in whose worktree it is.
 func (c *Caller) findWorker(ctx context.Context, name string) (*worker.Worker, error) {
+	if worker.InContainer() {
+		return nil, state.Refuse("a worker in a container can only give its result, since the tasks' records are on another machine").
+			WithHint("go on without this command, and end with 'git deckent worker result'")
+	}
 	if worker.InSandbox() {
 		if err := onlyTerminal.check(c.role); err != nil {
 			return nil, err
@@ -59,6 +63,12 @@ func RecordPlan(ctx context.Context, c *Caller, name string, plan state.TaskPlan
 
 // RecordResult notes a worker's own assessment, and returns that as it was written.
 func RecordResult(ctx context.Context, c *Caller, name string, report state.Report) (state.TaskID, state.Report, error) {
+	if worker.InContainer() {
+		if err := onlyTerminal.check(c.role); err != nil {
+			return "", report, err
+		}
+		return worker.ResultInContainer(name, report)
+	}
 	w, err := c.findWorker(ctx, name)
 	if err != nil {
 		return "", report, err

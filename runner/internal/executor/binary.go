@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/git-deckent/git-deckent/runner/internal/executor/engine/container"
 	"github.com/git-deckent/git-deckent/state"
 )
 
@@ -48,10 +49,9 @@ func (c *Container) sendBinary(ctx context.Context, conn *connection, hasGzip bo
 	return nil
 }
 
-// isOnThisMachine reports an engine to which nothing chose another way. Unpacking would take longer there than it saves.
+// isOnThisMachine reports an engine for which unpacking would take longer than it saves.
 func (c *Container) isOnThisMachine() bool {
-	address := c.record.Address
-	return address.Program != kubectl && len(address.Variables) == 0 && (address.Context == "" || address.Context == "default")
+	return c.record.Address.Program != kubectl && container.IsOnThisMachine(c.record.Address)
 }
 
 func (p Place) program() (string, error) {

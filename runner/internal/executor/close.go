@@ -42,18 +42,24 @@ func (c *Container) collectLast(ctx context.Context) (isGone bool, err error) {
 	// The first try may meet a resident that has just been killed, or a git command of the user's.
 	for range 2 {
 		err = c.endAndCollect(ctx)
-		if err == nil || ctx.Err() != nil {
-			return false, err
+		if err == nil {
+			return false, nil
 		}
 		if ended := c.ended(ctx); ended != "" {
 			c.lose(lost(ended))
 			return true, c.Err()
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
 	return false, err
 }
 
 func (c *Container) endAndCollect(ctx context.Context) error {
+	if why := c.gone.Load(); why != nil {
+		return lost(*why)
+	}
 	if conn := c.conn(); conn == nil || conn.Err() != nil {
 		if err := c.connect(ctx); err != nil {
 			return err

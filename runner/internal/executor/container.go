@@ -2,9 +2,8 @@ package executor
 
 import (
 	"context"
-	"errors"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 	"github.com/git-deckent/git-deckent/runner/internal/executor/link"
@@ -30,6 +29,8 @@ type Container struct {
 	link    *link.Conn
 	failure *state.Failure
 	lost    chan struct{}
+	// gone is why the container has ended, once the engine has said so.
+	gone atomic.Pointer[string]
 
 	// collecting lets one collection run at a time, and guards warned.
 	collecting sync.Mutex
@@ -79,69 +80,6 @@ func (c *Container) conn() *link.Conn {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.link
-}
-
-// connect makes a new link.
-func (c *Container) connect(ctx context.Context) error {
-	conn, err := link.Connect(ctx, link.Options{Dial: c.dial, Gone: c.whyGone, Changed: c.place.Changed, Secrets: c.secrets})
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	c.link = conn
-	c.mu.Unlock()
-	go func() {
-		<-conn.Done()
-		c.noteEnd(conn)
-	}()
-	return nil
-}
-
-// noteEnd takes the container for lost if its link has ended, unless we closed that ourselves.
-func (c *Container) noteEnd(conn *link.Conn) {
-	err := conn.Err()
-	if failure, isFailure := errors.AsType[*state.Failure](err); isFailure {
-		c.lose(failure)
-	} else if err != nil && !errors.Is(err, link.ErrClosed) {
-		c.lose(lost(err.Error()))
-	}
-}
-
-// lose keeps the first reason.
-func (c *Container) lose(failure *state.Failure) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.failure == nil {
-		c.failure = failure
-		close(c.lost)
-	}
-}
-
-// whyGone is nil for as long as it is worth connecting again.
-func (c *Container) whyGone(ctx context.Context) error {
-	if ended := c.ended(ctx); ended != "" {
-		return lost(ended)
-	}
-	if c.recovering {
-		return errors.New("the connection broke")
-	}
-	return nil
-}
-
-// ended says why the container is gone for good. It is empty if it runs, or if the engine cannot tell.
-func (c *Container) ended(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	found, err := c.engine.Find(ctx, c.record.Name)
-	switch {
-	case err != nil && c.record.hasExpired():
-		return "the time for which it was kept is over"
-	case err != nil:
-		return ""
-	case found.Ended == "" && found.ID != c.found.ID:
-		return "another has taken its place"
-	}
-	return found.Ended
 }
 
 func (c *Container) hasWork() bool {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -17,7 +16,6 @@ import (
 	"github.com/git-deckent/git-deckent/runner/internal/executor/link"
 	"github.com/git-deckent/git-deckent/runner/internal/executor/resident"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
-	"github.com/git-deckent/git-deckent/runner/internal/proc"
 )
 
 // shortWait is how long a container has to answer when nobody is prepared to wait for it.
@@ -138,39 +136,4 @@ func (c *Container) AroundSetup(ctx context.Context, setup func() error) error {
 		return fmt.Errorf("note what set-up changed: %w", err)
 	}
 	return nil
-}
-
-// process implements [launch.Process].
-type process struct {
-	*link.Process
-	stopped atomic.Bool
-	done    chan struct{}
-}
-
-// watch has the container count as lost before its program counts as done, so that
-// nobody takes the end of the container for a failure of the program.
-func (c *Container) watch(conn *link.Conn, p *process) {
-	defer close(p.done)
-	exit := p.Process.Wait()
-	c.noteEnd(conn)
-	if exit.OK() || p.stopped.Load() {
-		return
-	}
-	if p.OutOfMemory() {
-		c.lose(lost("it ran out of memory; if that happens again, raise executors." + c.place.Name + ".memory"))
-	}
-}
-
-func (p *process) ID() proc.ID { return proc.ID{} }
-
-func (p *process) Done() <-chan struct{} { return p.done }
-
-func (p *process) Wait() proc.Exit {
-	<-p.done
-	return p.Process.Wait()
-}
-
-func (p *process) Stop(grace time.Duration) {
-	p.stopped.Store(true)
-	p.Process.Stop(grace)
 }
