@@ -15,7 +15,7 @@ import (
 type CleanOptions struct {
 	// Discard cleans named tasks despite uncommitted changes or a paused git
 	// operation. Both are saved all the same. It also cleans despite a teardown
-	// that fails, or that has not been accepted.
+	// that fails, or that has not been accepted, and gives up work that cannot be collected from a container.
 	Discard bool
 	// DryRun reports what would happen, with sizes, and changes nothing.
 	DryRun bool
@@ -119,7 +119,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 		if options.DryRun {
 			size = worktree.DiskUse(task)
 		}
-		cleaned, err := r.cleanOne(ctx, task.ID, consent, teardowns, spares, options.DryRun)
+		cleaned, err := r.cleanOne(ctx, task, consent, teardowns, spares, options.DryRun)
 		if ctx.Err() != nil {
 			return result, context.Cause(ctx)
 		} else if err != nil {
@@ -132,9 +132,15 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 	return result, errors.Join(r.cleanBranches(ctx, ids, result), r.tidyTrash(ctx, ids, options, result))
 }
 
-func (r *Runner) cleanOne(ctx context.Context, id state.TaskID, consent worktree.Consent, teardowns *teardowns,
+func (r *Runner) cleanOne(ctx context.Context, known *state.Task, consent worktree.Consent, teardowns *teardowns,
 	spares int, dryRun bool,
 ) (cleaned CleanedTask, err error) {
+	id := known.ID
+	if consent == worktree.Discard && !dryRun && r.uncollected(known) {
+		if err := r.giveUpContainers(ctx, id); err != nil {
+			return cleaned, err
+		}
+	}
 	_, err = r.withTask(ctx, id, func(task *state.Task) (*state.Task, error) {
 		removal, err := r.worktrees.Guard(ctx, task, consent)
 		slog.Debug("clean guard", "task", id, "allowed", err == nil, "reason", err)

@@ -4,7 +4,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
@@ -15,7 +14,9 @@ import (
 // foregroundJudge returns the judge for checks that run in this process, with no supervisor.
 func foregroundJudge(r *Runner, task *state.Task, settings *config.Config) *verdict.Judge {
 	shell := foregroundShell(r, task, settings)
-	return verdict.NewJudge(r.Repo, r.Store, settings, shell, supervisor.ReviewersOf(settings, shell))
+	judge := verdict.NewJudge(r.Repo, r.Store, settings, shell, supervisor.ReviewersOf(settings, shell))
+	judge.Program = r.options.Program
+	return judge
 }
 
 // foregroundShell returns the shell for commands that run in this process, with no supervisor.
@@ -32,7 +33,7 @@ func foregroundShell(r *Runner, task *state.Task, settings *config.Config) *step
 	})
 	shell.Env = append(shell.Env, step.StoreMarker(r.Store))
 	if r.options.Progress == nil { // a front end that shows no progress still shows notices
-		shell.Warn = func(text string) { r.Notice(state.Say("%v", redact.Text(text))) }
+		shell.Warn = r.noticeText
 	}
 	r.enclose(shell, task, settings)
 	return shell

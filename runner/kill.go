@@ -53,6 +53,9 @@ func (r *Runner) Kill(ctx context.Context, id state.TaskID) (*state.Task, error)
 		case asked.IsZero():
 			return task, state.Refuse("task %s is not running, so there is nothing to stop", id).Because(ErrNotRunning).
 				WithHint("see where the tasks stand with 'git deckent list'")
+		case r.uncollected(task):
+			r.Notice(state.Say("the container of task %s was not reached, so its worker may still run; 'git deckent doctor --fix' collects its work and ends it", id))
+			return task, nil
 		default:
 			return task, nil
 		}

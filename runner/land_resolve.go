@@ -57,6 +57,12 @@ func (r *Runner) ResolveToLand(ctx context.Context, request ResolveRequest) (*Re
 		return nil, err
 	}
 
+	for _, executor := range executorsOf(tasks) {
+		if err := r.checkConfinement(executor, options.Permissions); err != nil {
+			return nil, err
+		}
+	}
+
 	for _, id := range ids {
 		if err := r.judgeIfEdited(ctx, id, options.Settings); err != nil {
 			return nil, err
@@ -76,6 +82,16 @@ func (r *Runner) ResolveToLand(ctx context.Context, request ResolveRequest) (*Re
 	}
 	unseen, err := r.unseenResolutions(ctx, ids)
 	return &Resolved{Resolutions: state.OrEmpty(unseen), Unresolved: state.OrEmpty(unresolved), Next: request.landingWithout(tasks, unresolved)}, err
+}
+
+// executorsOf names each of the tasks' executors once. This machine has the empty name.
+func executorsOf(tasks []*state.Task) (names []string) {
+	for _, task := range tasks {
+		if !slices.Contains(names, task.Executor) {
+			names = append(names, task.Executor)
+		}
+	}
+	return names
 }
 
 func (request ResolveRequest) landingWithout(tasks []*state.Task, unresolved []Unresolved) string {

@@ -24,6 +24,7 @@ func (r *Runner) Recover(ctx context.Context) error {
 		r.repairLanding(ctx)
 	}
 	tasks, err := r.Store.LiveTasks()
+	r.recoverContainers(ctx, tasks) // first, so that a lost run is closed with all that its worker reported
 	for _, task := range tasks {
 		if _, repairErr := r.repairIfInterrupted(ctx, task); repairErr != nil {
 			// One task's trouble must not keep the user from the others.
@@ -117,7 +118,13 @@ func (r *Runner) repairLocked(ctx context.Context, id state.TaskID) (*state.Task
 		return r.worktrees.ReconcileCreation(ctx, task)
 	case task.State.Active():
 		slog.Debug("repair", "interrupted", "run", "task", id)
-		task, err = supervisor.CloseLost(r.Store, task)
+		if task.Executor != "" {
+			r.recoverInPassing(ctx, func(ctx context.Context) error { return r.collect(ctx, id) })
+			task, err = r.Store.Task(id)
+		}
+		if err == nil {
+			task, err = supervisor.CloseLost(r.Store, task)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -16,8 +16,8 @@ func (r *Runner) Moved(task *state.Task) bool { return r.worktrees.Moved(task) }
 
 // Mend repairs what can be repaired about the tasks without losing anything:
 // the paths of a repository that has moved, a worktree that has lost its link
-// to git, and a clean or restore that was cut short. It says what it did, and
-// goes on past a task that it cannot repair.
+// to git, a clean or restore that was cut short, and work that is still in a container.
+// It says what it did, and goes on past a task that it cannot repair.
 func (r *Runner) Mend(ctx context.Context) ([]string, error) {
 	if err := r.OutsideRun("doctor --fix"); err != nil {
 		return nil, err
@@ -28,16 +28,19 @@ func (r *Runner) Mend(ctx context.Context) ([]string, error) {
 		if !r.Moved(task) && task.State != state.CleanupFailed && (task.State == state.Cleaned || !gitops.Unlinked(task.Path)) {
 			continue
 		}
-		_, repairErr := r.withTask(ctx, task.ID, func(task *state.Task) (*state.Task, error) {
-			did, err := r.repairWorktree(ctx, task)
+		locked, release, repairErr := r.lockAsItIs(ctx, task.ID) // nothing can be collected into a broken worktree
+		if repairErr == nil {
+			var did []string
+			did, repairErr = r.repairWorktree(ctx, locked)
 			done = append(done, did...)
-			return task, err
-		})
+			release()
+		}
 		if repairErr != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", task.ID, repairErr))
 		}
 	}
-	return done, err
+	collected, collectErr := r.mendContainers(ctx, tasks)
+	return append(done, collected...), errors.Join(err, collectErr)
 }
 
 func (r *Runner) repairWorktree(ctx context.Context, task *state.Task) (did []string, err error) {

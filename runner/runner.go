@@ -141,8 +141,22 @@ func (r *Runner) withTask(ctx context.Context, id state.TaskID, change func(*sta
 	return change(task)
 }
 
-// lockTask takes the lock of a task that is not running.
-func (r *Runner) lockTask(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
+// lockTask takes the lock of a task that is not running, and whose worktree has all of its work.
+func (r *Runner) lockTask(ctx context.Context, id state.TaskID) (*state.Task, func(), error) {
+	task, release, err := r.lockAsItIs(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	task, err = r.requireCollected(ctx, task)
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return task, release, nil
+}
+
+// lockAsItIs is [Runner.lockTask] that leaves in a container whatever is still there.
+func (r *Runner) lockAsItIs(ctx context.Context, id state.TaskID) (task *state.Task, release func(), err error) {
 	task, err = r.Task(ctx, id)
 	if err != nil {
 		return nil, nil, err

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -47,7 +48,13 @@ func (r *Runner) Together(ctx context.Context, ids []state.TaskID, runChecks boo
 		unchecked = state.Say("the checks are not trusted yet")
 	default:
 		r.Notice(state.Say("checking %d task(s) together on %s", len(tasks), group.trial.Target))
-		return r.combine(ctx, group, settings)
+		combined, err := r.combine(ctx, group, settings)
+		if failure := new(state.Failure); !errors.As(err, &failure) {
+			return combined, err
+		}
+		// An executor's trouble must not keep the user from reading.
+		unchecked = state.Say("the checks could not run: %v", err)
+		group.trial.Judge = nil
 	}
 	cacheName := group.cacheName(settings)
 	if unchecked.Format != "" {

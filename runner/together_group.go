@@ -68,6 +68,9 @@ func (r *Runner) addJudge(group *taskGroup, settings *config.Config) (release fu
 func (g *taskGroup) cacheName(settings *config.Config) string {
 	key := fmt.Appendf(nil, "%s %s %q %q %q", g.trial.Target, g.trial.Tip, settings.Checks, settings.Worktree.Setup, g.out)
 	for _, look := range g.looks {
+		if name := look.Task.Executor; name != "" {
+			key = fmt.Appendf(key, " %#v", settings.Executors[name])
+		}
 		key = fmt.Appendf(key, " %s %s %s %q %d", look.Task.ID, look.Base, look.Tree, look.Task.Lineage.StackedOn(), len(look.Task.Runs))
 		for _, work := range look.Task.Lineage.Needed() {
 			beneath, err := g.trial.Store.Task(work.Task)

@@ -39,7 +39,7 @@ func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
 	checks, settings := requiredChecks(ctx, r)
 	if settings != nil {
 		agent, err := runner.InstalledAgent(settings, "")
-		checks = append(checks, newCheck("agent", true, agent, err), checkTrust(r, settings))
+		checks = append(checks, newCheck("agent", worksLocally(settings), agent, err), checkTrust(r, settings))
 		if settings.Reviewer != "" {
 			_, err := runner.InstalledAgent(settings, settings.Reviewer)
 			checks = append(checks, newCheck("reviewer", false, settings.Reviewer, err))
@@ -50,7 +50,7 @@ func Doctor(ctx context.Context, r *runner.Runner) *DoctorResult {
 	}
 	checks = append(checks, checkTmux(), newCheck("sandbox", false, "--sandbox-mode can confine a worker", sandbox.Check()))
 	// With the setting on, nothing can run without the sandbox.
-	needsSandbox := settings != nil && settings.Unattended
+	needsSandbox := settings != nil && settings.Unattended && worksLocally(settings)
 	checks = append(checks, newCheck("unattended", needsSandbox, "the sandbox for --unattended holds", r.CheckSandbox()), checkWorktrees(ctx, r))
 	if r.Home != "" {
 		checks = append(checks, checkBrain(r)...)

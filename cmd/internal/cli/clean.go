@@ -18,7 +18,7 @@ func cleanCommand() command {
 		details: "With no ID: every finished task whose work has landed, is empty or was marked done.\nA branch that 'land' made goes too, once all of it is merged.\nWhatever is removed, 'restore' brings back.",
 		example: "clean --dry-run",
 		flags: []cli.Flag{
-			boolFlag("discard", "clean the named tasks despite uncommitted changes, a paused git operation or a failing teardown"),
+			boolFlag("discard", "clean the named tasks despite uncommitted changes, a paused git operation, a failing teardown or work that is stuck in a container"),
 			boolFlag("dry-run", "show what would go, with sizes", "n"),
 			boolFlag("purge", "also empty the trash of ignored files for good, and drop the spare checkouts"),
 		},

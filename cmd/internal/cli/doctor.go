@@ -14,9 +14,9 @@ func doctorCommand() command {
 	return command{
 		name: "doctor", group: groupProject, run: runDoctor,
 		summary: "check that git, an agent and this project are fit for work",
-		details: "It exits 1 if a required check fails. A warning is only advice.",
+		details: "It exits 1 if a required check fails. A warning is only advice. Each executor is tried with a real container.",
 		example: "doctor",
-		flags:   []cli.Flag{boolFlag("fix", "fix a moved repository, a worktree's lost link to git, and an unfinished clean or restore")},
+		flags:   []cli.Flag{boolFlag("fix", "fix a moved repository, a worktree's lost link to git, an unfinished clean or restore, and work left in a container")},
 	}
 }
 

@@ -28,6 +28,9 @@ func (c *Caller) doctor(ctx context.Context, needed access, examine func(context
 		return project.DoctorUnopened(ctx, err), ctx.Err()
 	}
 	result := examine(ctx, c.runner())
+	if c.role == Terminal && !c.insideRun() { // a page or an agent that only looks must not make containers
+		result = project.TryExecutors(ctx, c.runner(), result)
+	}
 	result.Checks = append(result.Checks, checkForge(ctx, c.runner())...)
 	for i, check := range result.Checks {
 		result.Checks[i].Message = c.maskText(check.Message)

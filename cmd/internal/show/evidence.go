@@ -57,6 +57,9 @@ func evidence(s Style, evidence *state.Evidence) (block string) {
 	for _, check := range evidence.Checks {
 		block += "  " + Check(s, check)
 	}
+	if evidence.Image != "" {
+		block += s.Text("  checked in the image %s", term.Safe(evidence.Image)) + "\n"
+	}
 	if coverage := evidence.Coverage; coverage != nil {
 		block += s.Text("  coverage: %.1f%%", math.Floor(*coverage*10)/10) + "\n"
 	}

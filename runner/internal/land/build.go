@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sort"
 	"strings"
@@ -76,10 +77,17 @@ func (b *Builder) checkAfter(ctx context.Context, i int, base string) (all, fail
 	if err != nil {
 		return nil, nil, err
 	}
-	checked, err := b.Judge.Check(ctx, verdict.Subject{Commit: trial, Base: base, Home: b.Home, Root: b.Root, Source: source})
+	checked, err := b.Judge.Check(ctx, verdict.Subject{Commit: trial, Base: base, Home: b.Home, Root: b.Root, Source: source, Tasks: b.tasks()})
 	return checked.Results, slices.DeleteFunc(slices.Clone(checked.Results), func(check state.CheckResult) bool {
 		return check.Passed || slices.Contains(b.Known, check.Name)
 	}), err
+}
+
+func (b *Builder) tasks() (tasks []*state.Task) {
+	for _, step := range b.Steps {
+		tasks = append(tasks, step.Look.Task)
+	}
+	return tasks
 }
 
 func (b *Builder) trial(ctx context.Context, i int) (string, error) {
@@ -154,7 +162,17 @@ func (b *Builder) prepare(ctx context.Context, taken *scratch.Checkout) error {
 		return err
 	}
 	if err := taken.Load(ctx, trial, b.Home, source, b.Judge.Shell); err != nil {
-		return err
+		return b.explainSetup(err)
 	}
 	return CheckHooks(ctx, taken.Checkout())
+}
+
+// explainSetup says why set-up runs on this machine at all, for work that is checked in containers.
+func (b *Builder) explainSetup(err error) error {
+	failure := new(state.Failure)
+	if !errors.As(err, &failure) || !slices.ContainsFunc(b.tasks(), func(task *state.Task) bool { return task.Executor != "" }) {
+		return err
+	}
+	return state.Refuse("nothing has landed: your git hooks run on this machine and may need worktree.setup, but %v", failure).Because(err).
+		WithHint("install what that command needs, or have it skip what only the checks need")
 }

@@ -98,7 +98,7 @@ func (c *Checkout) holderName() string { return "scratch/" + filepath.Base(c.Dir
 func (c *Checkout) Load(ctx context.Context, commit, home, source string, shell *step.Shell) error {
 	c.vacate()
 	return c.Scratch.Load(shell.WithHooks(ctx), commit, home, source, c.pool.Settings, func() error {
-		c.tearDown = c.teardownIn(ctx, shell) // a set-up that fails may have started something too
+		c.tearDown = teardownIn(ctx, shell, c.Dir, c.pool.Settings) // a set-up that fails may have started something too
 		return c.setUp(ctx, shell)
 	})
 }

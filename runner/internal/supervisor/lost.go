@@ -18,12 +18,7 @@ func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 
 	_ = withdrawAlert(store, task, run.Stuck) // an alert that is left over is no reason to fail
 	run.Stuck = ""
-	written, _ := readReport(ResultFile(store, run.ID)) // for the run that goes on with this one
-	run.Report = assessmentIn(written)
-	if account, isNew := newAccount(run, "", written); isNew {
-		account.Failed = true
-		run.Accounts = append(run.Accounts, account)
-	}
+	TakeReport(store, &run) // for the run that goes on with this one
 	run.EndedAt = time.Now().UTC()
 	run.Failure = &state.Failure{Kind: state.FailureLost, Message: "the run was lost: its supervisor died"}
 	if store.StopRequested(run.ID) {
@@ -35,6 +30,16 @@ func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 	}
 	defer log.Close()
 	return closeRun(store, log, task, run, stateAfter(run.Failure, task), verdict.Judgement{})
+}
+
+// TakeReport puts what the worker of a lost run has reported into the run's record.
+func TakeReport(store *state.Store, run *state.Run) {
+	written, _ := readReport(ResultFile(store, run.ID))
+	run.Report = assessmentIn(written)
+	if account, isNew := newAccount(*run, "", written); isNew {
+		account.Failed = true
+		run.Accounts = append(run.Accounts, account)
+	}
 }
 
 // Force ends a supervisor that does not answer, with all of its run.

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/scratch"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
@@ -23,6 +21,8 @@ type Subject struct {
 	Home, Root, Source string
 	// Only names the checks to run. Empty means all.
 	Only []string
+	// Tasks are those whose work the commit has, and at least one. Their executors say where the checks run.
+	Tasks []*state.Task
 }
 
 // Checked is what the checks said about a commit.
@@ -30,6 +30,16 @@ type Checked struct {
 	Results         []state.CheckResult
 	Coverage        *float64
 	CoverageProblem string
+	// Image is the one in which they ran, or empty on this machine.
+	Image string
+}
+
+// addCoverage takes what came of reading the report. With only some of the checks, there need be none.
+func (c *Checked) addCoverage(coverage *float64, err error, subject Subject) {
+	c.Coverage = coverage
+	if err != nil && len(subject.Only) == 0 {
+		c.CoverageProblem = "coverage was not measured: " + err.Error()
+	}
 }
 
 // Passed reports whether no check failed.
@@ -37,13 +47,8 @@ func (c Checked) Passed() bool {
 	return !slices.ContainsFunc(c.Results, func(r state.CheckResult) bool { return !r.Passed })
 }
 
-// Check runs the checks in a scratch checkout of the commit, so that they see
-// the tree that would land and nothing else.
-func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
-	checks := checksNamed(j.Settings, subject.Only)
-	if len(checks) == 0 {
-		return Checked{Results: []state.CheckResult{}}, nil
-	}
+// checkLocally runs the checks in a scratch checkout on this machine.
+func (j *Judge) checkLocally(ctx context.Context, subject Subject, checks []config.Check) (Checked, error) {
 	passes, err := j.passesOf(ctx, subject.Commit, subject.Home)
 	if err != nil {
 		return Checked{}, err
@@ -62,10 +67,8 @@ func (j *Judge) Check(ctx context.Context, subject Subject) (Checked, error) {
 		return checked, err
 	}
 	if checked.Passed() && j.Settings.CoverageReport != "" {
-		checked.Coverage, err = readCoverage(checkout.Dir, j.Settings.CoverageReport)
-		if err != nil && len(subject.Only) == 0 {
-			checked.CoverageProblem = "coverage was not measured: " + err.Error()
-		}
+		coverage, err := readCoverage(checkout.Dir, j.Settings.CoverageReport)
+		checked.addCoverage(coverage, err, subject)
 	}
 	passes.remember(checked)
 	if !checked.Passed() && subject.Base != "" {
@@ -84,12 +87,8 @@ func isSetupFailure(result state.CheckResult) bool { return result.Command == ""
 
 func (j *Judge) runAll(ctx context.Context, checkout *scratch.Checkout, subject Subject, commit string, checks []config.Check) (Checked, error) {
 	defer j.Shell.Launcher.EndAll()
-	err := checkout.Load(ctx, commit, subject.Home, subject.Source, j.Shell)
-	if failure := new(state.Failure); errors.As(err, &failure) && failure.Kind == state.FailureSetup {
-		// A tree that cannot be set up is a fact about the work, not an accident.
-		return Checked{Results: []state.CheckResult{{Name: "setup", Ending: failure.Message, Output: failure.Output}}}, nil
-	} else if err != nil {
-		return Checked{}, fmt.Errorf("prepare a checkout for the checks: %w", err)
+	if err := checkout.Load(ctx, commit, subject.Home, subject.Source, j.Shell); err != nil {
+		return failedSetup(err)
 	}
 	if j.Settings.CoverageReport != "" {
 		removeReport(checkout.Dir, j.Settings.CoverageReport)
@@ -97,47 +96,20 @@ func (j *Judge) runAll(ctx context.Context, checkout *scratch.Checkout, subject 
 
 	report := j.Shell.WatchGit(ctx, step.DuringChecks)
 	defer report()
-	var checked Checked
-	for _, check := range checks {
-		result, err := j.runOne(ctx, checkout.Dir, check)
-		if err != nil {
-			return checked, err
-		}
-		checked.Results = append(checked.Results, result)
-	}
-	return checked, nil
+	return j.runEach(ctx, site{shell: j.Shell, dir: checkout.Dir}, checks)
 }
 
-func (j *Judge) runOne(ctx context.Context, dir string, check config.Check) (state.CheckResult, error) {
-	result := state.CheckResult{Name: check.Name, Command: check.Command}
-	for try := 0; try <= j.Settings.CheckRetries && !result.Passed; try++ {
-		j.Shell.Emit(state.EventCheck, state.EventParams{Name: check.Name, Command: check.Command, Status: state.StepStarted})
-		outcome, err := j.Shell.Run(ctx, launch.Check, dir, check.Command, time.Duration(j.Settings.CheckTimeout))
-		if err != nil {
-			return result, err
-		}
-		result.Passed = outcome.Ending == ""
-		result.DurationMs = outcome.Took.Milliseconds()
-		status := state.StepPassed
-		if result.Passed {
-			result.Flaky = try > 0 // and the failed try's output stays
-		} else {
-			status = state.StepFailed
-			result.Ending = outcome.Ending
-			result.Output = outcome.Output
-			result.OutputFile = outcome.OutputFile
-		}
-		j.Shell.Emit(state.EventCheck, state.EventParams{Name: check.Name, Status: status, Text: outcome.Ending})
+// failedSetup turns a set-up command's failure into a result: a tree that cannot be set up is a fact about the work, not an accident.
+func failedSetup(err error) (Checked, error) {
+	if failure := new(state.Failure); errors.As(err, &failure) && failure.Kind == state.FailureSetup {
+		return Checked{Results: []state.CheckResult{{Name: "setup", Ending: failure.Message, Output: failure.Output}}}, nil
 	}
-	return result, nil
+	return Checked{}, fmt.Errorf("prepare a checkout for the checks: %w", err)
 }
 
 // markBaseFailures marks the failures that the base has too.
 func (j *Judge) markBaseFailures(ctx context.Context, checkout *scratch.Checkout, subject Subject, checks []config.Check, results []state.CheckResult) error {
-	for len(results) == len(checks) && results[len(results)-1].Passed {
-		results = results[:len(results)-1]
-		checks = checks[:len(checks)-1]
-	}
+	checks = upToLastFailure(checks, results)
 	passes, err := j.passesOf(ctx, subject.Base, subject.Home)
 	if err != nil {
 		return err
@@ -150,10 +122,23 @@ func (j *Judge) markBaseFailures(ctx context.Context, checkout *scratch.Checkout
 		return context.Cause(ctx) // short of a stop, the verdict stands without this
 	}
 	passes.remember(onBase)
+	markFailuresOf(onBase, results)
+	return nil
+}
+
+// upToLastFailure leaves out the checks on which no failed one can depend.
+func upToLastFailure(checks []config.Check, results []state.CheckResult) []config.Check {
+	for len(results) == len(checks) && results[len(results)-1].Passed {
+		results = results[:len(results)-1]
+		checks = checks[:len(checks)-1]
+	}
+	return checks
+}
+
+func markFailuresOf(onBase Checked, results []state.CheckResult) {
 	for i, before := range onBase.Results {
 		if !before.Passed && i < len(results) && results[i].Name == before.Name {
 			results[i].FailsOnBase = !results[i].Passed
 		}
 	}
-	return nil
 }

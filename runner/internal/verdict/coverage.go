@@ -47,7 +47,11 @@ func readCoverage(dir, name string) (*float64, error) {
 		return nil, err
 	}
 	defer file.Close()
-	percent, err := parseCoverage(file)
+	return coverageOf(file, name)
+}
+
+func coverageOf(report io.Reader, name string) (*float64, error) {
+	percent, err := parseCoverage(report)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -19,6 +19,8 @@ type Judge struct {
 	Fresh bool
 	// Reviewer, if set, reads passing work in place of the configured one.
 	Reviewer string
+	// Program is the binary to copy into containers. Empty means this process's.
+	Program string
 
 	consult opinion.Consult
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/leak"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
@@ -29,10 +30,28 @@ type pass struct {
 	Coverage *float64          `json:"coverage"`
 }
 
+// passesOf returns the passes that the commit's tree has earned on this machine.
 func (j *Judge) passesOf(ctx context.Context, commit, home string) (passes, error) {
+	if len(leak.Find(home, j.Settings.Checks)) > 0 {
+		return passes{}, nil
+	}
+	return j.passesAnywhere(ctx, commit, home)
+}
+
+// passesIn returns those that it has earned in an executor with these settings, and in this very image.
+func (j *Judge) passesIn(ctx context.Context, place executor.Place, imageID, commit string) (passes, error) {
+	if imageID == "" {
+		return passes{}, nil
+	}
+	found, err := j.passesAnywhere(ctx, commit, place.Home)
+	found.key += fmt.Sprintf(" %q %#v", imageID, place.Settings)
+	return found, err
+}
+
+func (j *Judge) passesAnywhere(ctx context.Context, commit, home string) (passes, error) {
 	settings := j.Settings
 	tree, err := j.Repo.Tree(ctx, commit)
-	if err != nil || len(leak.Find(home, settings.Checks)) > 0 {
+	if err != nil {
 		return passes{}, err
 	}
 	included, err := worktree.NewManager(j.Repo, j.Store).IncludedSum(ctx, home)

@@ -19,9 +19,12 @@ func IsEdited(task *state.Task, look *review.Look) bool {
 	return evidence.Work.Tree != look.Tree || evidence.Work.Base != look.Base || chosenSince
 }
 
-// ChecksChanged reports whether the task's verdict rests on other commands than the settings have for it.
+// ChecksChanged reports whether the task's verdict rests on other commands, or another image, than the settings have for it.
 func ChecksChanged(task *state.Task, settings *config.Config) bool {
 	evidence := task.Evidence
+	if evidence != nil && evidence.Image != "" && imageChanged(task, settings) {
+		return true
+	}
 	if evidence == nil || slices.ContainsFunc(evidence.Checks, isSetupFailure) {
 		return false
 	}
@@ -32,4 +35,10 @@ func ChecksChanged(task *state.Task, settings *config.Config) bool {
 	return !slices.EqualFunc(evidence.Checks, checksNamed(settings, task.Checks), func(ran state.CheckResult, now config.Check) bool {
 		return ran.Command == now.Command
 	})
+}
+
+// imageChanged is false for an executor that is gone, since there is nothing to judge the task again with.
+func imageChanged(task *state.Task, settings *config.Config) bool {
+	image := settings.Executors[task.Executor].Image
+	return image != "" && image != task.Evidence.Image
 }

@@ -139,7 +139,7 @@ func (j *Judge) factsOf(ctx context.Context, look *review.Look, changes []gitops
 // Work that passes is also tried with the other side's judging files.
 func (j *Judge) runChecks(ctx context.Context, task *state.Task, readWork workReader, facts *Facts, evidence *state.Evidence) (passed bool, err error) {
 	work := evidence.Work
-	subject := Subject{Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks}
+	subject := Subject{Commit: work.Snapshot, Base: work.Base, Home: task.Home, Root: task.Root, Source: task.Dir(), Only: task.Checks, Tasks: []*state.Task{task}}
 	checked, err := j.Check(ctx, subject)
 	if err != nil {
 		return false, err
@@ -149,7 +149,8 @@ func (j *Judge) runChecks(ctx context.Context, task *state.Task, readWork workRe
 	facts.CoverageProblem = checked.CoverageProblem
 	evidence.Checks = checked.Results
 	evidence.Coverage = checked.Coverage
-	if !task.Here {
+	evidence.Image = checked.Image
+	if !task.Here && task.Executor == "" { // your environment does not reach a container
 		evidence.Warnings = leak.Find(task.Home, checksNamed(j.Settings, task.Checks))
 	}
 	if soFar, _ := Decide(*facts); !soFar.Passed() || len(checked.Results) == 0 {

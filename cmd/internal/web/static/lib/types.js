@@ -90,6 +90,7 @@
  * @property {string[] | null} reasons
  * @property {number} [coverage]
  * @property {string} judgedAt
+ * @property {string} [image]
  * @property {string[]} [warnings]
  * @property {Concern[]} [concerns]
  * @property {TestEdits} [testEdits]

@@ -66,7 +66,7 @@ export function Verdict({ projectId, task, empty, children }) {
         ${doubtsAbout(evidence).map((doubt) => html`<${Remark} tone="warn">${doubt}<//>`)}
       </ul>
       ${children}
-      ${evidence && html`<small>Judged <${Ago} time=${evidence.judgedAt} />${evidence.coverage !== undefined && `, with ${evidence.coverage.toFixed(1)}% coverage`}</small>`}
+      ${evidence && html`<small>Judged <${Ago} time=${evidence.judgedAt} />${evidence.image && ` in the image ${evidence.image}`}${evidence.coverage !== undefined && `, with ${evidence.coverage.toFixed(1)}% coverage`}</small>`}
     </div>
   <//>`;
 }

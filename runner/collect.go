@@ -1,0 +1,89 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
+	"github.com/git-deckent/git-deckent/runner/internal/supervisor"
+	"github.com/git-deckent/git-deckent/state"
+)
+
+// uncollected reports whether a container that nobody looks after may hold work that the task's worktree lacks.
+func (r *Runner) uncollected(task *state.Task) bool {
+	return task.Executor != "" && executor.Uncollected(r.Store, task.ID)
+}
+
+// collect brings back what such containers hold of a task whose lock the caller holds, and deletes them.
+func (r *Runner) collect(ctx context.Context, id state.TaskID) error {
+	hadWork := executor.Uncollected(r.Store, id)
+	var warnings []string
+	recoverErr := executor.Recover(ctx, r.Repo, r.Store, r.options.Program, id, func(text string) {
+		warnings = append(warnings, redact.Text(text))
+	})
+	if !hadWork || executor.Uncollected(r.Store, id) {
+		return recoverErr
+	}
+	task, err := r.Store.EditTask(id, func(t *state.Task) {
+		if run := t.LastRun(); run != nil {
+			run.Warnings = append(run.Warnings, warnings...)
+		}
+	})
+	if err != nil || task.State.Active() || task.LastRun() == nil {
+		return err
+	}
+
+	// The run was closed without what has come now, and the worker's report may lower a verdict.
+	task, err = r.Store.EditTask(id, func(t *state.Task) {
+		run := t.LastRun()
+		known := run.Report
+		supervisor.TakeReport(r.Store, run)
+		run.Report = cmp.Or(run.Report, known)
+		run.Tree = ""
+	})
+	if err == nil {
+		_, err = r.saveLost(ctx, task)
+	}
+	return err
+}
+
+// requireCollected returns the task, whose lock the caller holds, once its worktree has all of its work.
+func (r *Runner) requireCollected(ctx context.Context, task *state.Task) (*state.Task, error) {
+	if !r.uncollected(task) {
+		return task, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, collectLimit)
+	defer cancel()
+	err := r.collect(limited, task.ID)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err == nil && r.uncollected(task):
+		return nil, state.Refuse("another command is collecting the work of task %s", task.ID).Because(state.ErrBusy).WithHint("try again in a moment")
+	case err != nil:
+		return nil, state.Refuse("some work of task %s may still be in its container, and cannot be collected: %v", task.ID, redact.Text(err.Error())).
+			WithHint("try again once the executor %s answers, or give that work up with 'git deckent clean %s --discard'", task.Executor, task.ID)
+	}
+	return r.Store.Task(task.ID)
+}
+
+// giveUpContainers collects what it can of a task that is to be cleaned whatever it holds, and deletes the rest.
+func (r *Runner) giveUpContainers(ctx context.Context, id state.TaskID) error {
+	task, release, err := r.lockAsItIs(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer release()
+	_, collectErr := r.requireCollected(ctx, task)
+	if collectErr == nil || ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	r.Notice(state.Say("%v; it is given up", collectErr))
+	limited, cancel := context.WithTimeout(ctx, passingLimit)
+	defer cancel()
+	if err := executor.Discard(limited, r.Store, id); err != nil {
+		r.Notice(state.Say("the container of task %s is left for a later command to delete: %v", id, redact.Text(err.Error())))
+	}
+	return nil
+}
