@@ -127,18 +127,27 @@ func (a *arrival) makeRoom(ctx context.Context, now *gitops.Snapshot, goal strin
 	if err != nil || len(paths) == 0 {
 		return err
 	}
-	aside, err := os.MkdirTemp(folderOf(a.checkout.GitDir), "aside-")
+	aside, err := a.setAside(paths...)
 	if err != nil {
 		return err
+	}
+	a.warn("the worker's files have taken the place of %s, which git did not track; you find what was there in %s", names(paths), aside)
+	return nil
+}
+
+// setAside moves files or folders of the checkout into a new folder, which it returns.
+func (a *arrival) setAside(paths ...string) (string, error) {
+	aside, err := os.MkdirTemp(folderOf(a.checkout.GitDir), "aside-")
+	if err != nil {
+		return "", err
 	}
 	for _, path := range paths {
 		to := filepath.Join(aside, path)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), os.Rename(filepath.Join(a.checkout.Dir, path), to)); err != nil {
-			return err
+			return "", err
 		}
 	}
-	a.warn("the worker's files have taken the place of %s, which git did not track; you find what was there in %s", names(paths), aside)
-	return nil
+	return aside, nil
 }
 
 func names(paths []string) string {

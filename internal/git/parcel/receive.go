@@ -66,6 +66,7 @@ func (a *arrival) read(ctx context.Context, r *reader) (err error) {
 		return errors.New("it is not from where this worktree was last sent")
 	}
 	if a.back.Idle {
+		a.back = returning{Idle: true} // the rest has not been checked
 		return nil
 	}
 	if err := a.back.checkForm(a.record.Head); err != nil {
@@ -110,17 +111,6 @@ func (a *arrival) makeFolder() (err error) {
 	}
 	a.shallowFile, err = cut(distinct(a.record.Cut, cutOf(a.checkout.Repo.CommonDir))).writeIn(a.folder)
 	return err
-}
-
-func (a *arrival) readSubmodule(ctx context.Context, r *reader, sent submoduleRecord) error {
-	dir := filepath.Join(a.checkout.Dir, string(sent.Path))
-	checkout := openAt(ctx, dir)
-	if checkout == nil || checkout.GitDir != string(sent.GitDir) {
-		return fmt.Errorf("it is no longer checked out here; bring it back with 'git submodule update --init' in %s", a.checkout.Dir)
-	}
-	inner := &arrival{checkout: checkout, limit: a.limit, last: a.last, prefix: a.prefix + string(sent.Path) + "/", result: a.result}
-	a.submodules = append(a.submodules, inner)
-	return inner.read(ctx, r)
 }
 
 func (a *arrival) discard() {

@@ -4,19 +4,17 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 
-	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/standin"
 )
 
 // take puts the work into the checkout. The record says how far that has come, so any step may be the last before a crash.
 func (a *arrival) take(ctx context.Context) error {
 	if a.back.Idle {
-		return nil
+		return a.report(ctx)
 	}
 	for _, inner := range a.submodules {
 		if err := inner.take(ctx); err != nil {
@@ -59,6 +57,9 @@ func (a *arrival) takeNew(ctx context.Context) (err error) {
 		}
 	}
 	if err := a.admit(ctx, filepath.Join(a.folder, filesPack), a.back.trees(), nil, []string{a.back.Files}); err != nil {
+		return err
+	}
+	if err := a.removeSubmodules(ctx); err != nil {
 		return err
 	}
 	if err := a.takeFiles(ctx); err != nil {
@@ -133,43 +134,4 @@ func (a *arrival) takeIndex(ctx context.Context) error {
 		a.warn("the worker's index has replaced what you staged meanwhile; %s keeps that", ref)
 	}
 	return a.back.Index.write(ctx, a.checkout, a.record.Files)
-}
-
-// save keeps a tree under a ref, which it returns.
-func (a *arrival) save(ctx context.Context, tree, message string, parents ...string) (string, error) {
-	commit, err := a.checkout.Repo.CommitTree(ctx, tree, message, parents...)
-	if err != nil {
-		return "", err
-	}
-	ref := a.record.KeepUnder + tree[:12]
-	return ref, a.checkout.Repo.UpdateRefs(ctx, "deckent: keep", gitops.RefUpdate{Name: ref, New: commit})
-}
-
-// report tells what is not in the checkout.
-func (a *arrival) report(ctx context.Context) error {
-	for _, one := range a.back.Unsaved {
-		reason := plain(one.Reason)
-		if a.last && one.Tree != "" {
-			ref, err := a.save(ctx, one.Tree, "The files of a nested repository")
-			if err != nil {
-				return err
-			}
-			reason += fmt.Sprintf("; %s keeps its files", ref)
-		}
-		a.leaveUnsaved(plain(string(one.Path)), reason)
-	}
-	if !a.last {
-		return nil
-	}
-	if a.back.Broken && !a.record.Warned {
-		a.warn("the worker has deleted or broken its .git, so its files came back without its latest commits")
-		a.record.Warned = true
-	}
-	a.result.Kept = append(a.result.Kept, a.record.Kept...)
-	a.record.Kept = nil
-	return errors.Join(a.record.write(a.checkout), a.record.release(ctx, a.checkout))
-}
-
-func (a *arrival) leaveUnsaved(path, reason string) {
-	a.result.Unsaved = append(a.result.Unsaved, gitops.Unsaved{Path: a.prefix + path, Reason: reason})
 }

@@ -105,7 +105,8 @@ func readPack(ctx context.Context, r *reader, repo *gitops.Repo) error {
 		_ = feed.Close()
 		fed <- err
 	}()
-	err := onObjects(repo, "index-pack", "--stdin").Stdin(pack).Run(ctx)
+	// A kept pack outlasts the worker's "git gc", although no ref names the base.
+	err := onObjects(repo, "index-pack", "--stdin", "--keep").Stdin(pack).Run(ctx)
 	_, _ = io.Copy(io.Discard, pack)
 	return errors.Join(<-fed, err)
 }
