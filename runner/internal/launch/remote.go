@@ -39,12 +39,6 @@ func (l *Launcher) IsRemote() bool { return l.remote != nil }
 // No time limit counts then, since they may have ended long ago.
 func (l *Launcher) IsCutOff() bool { return l.remote != nil && !l.remote.Connected() }
 
-// RanOutOfMemory reports whether a program that has ended met its container's limit on memory.
-func RanOutOfMemory(process Process) bool {
-	limited, hasLimit := process.(interface{ OutOfMemory() bool })
-	return hasLimit && limited.OutOfMemory()
-}
-
 // startRemote adds the marker, as the family does for a program on this machine.
 func (l *Launcher) startRemote(request Request) (Process, error) {
 	request.Env = append(withoutDebugLog(request.Env), l.marker)

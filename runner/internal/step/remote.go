@@ -27,13 +27,6 @@ func (s *Shell) Local() *Shell {
 	return &here
 }
 
-// WithResultFile returns a shell whose commands are told of another result file.
-func (s *Shell) WithResultFile(path string) *Shell {
-	other := *s
-	other.Env = withVariable(s.Env, "DECKENT_RESULT_FILE", path)
-	return &other
-}
-
 // argvOf counts on sh in a container, whatever this machine has.
 func (s *Shell) argvOf(command string) []string {
 	if s.Launcher.IsRemote() {

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
-	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
@@ -26,11 +26,10 @@ type container struct {
 	shell *step.Shell
 	// reconnected is when the link last came back, if it was ever cut.
 	reconnected atomic.Pointer[time.Time]
-	outOfMemory atomic.Bool
 }
 
 // workInContainer is work for a task with an executor. When it returns, the worktree has
-// all of the work, or else the failure is one of which [isAboutContainer] is true.
+// all of the work, unless the run was cancelled or the failure [isAboutContainer].
 func (s *supervisor) workInContainer(ctx context.Context) *state.Failure {
 	box, err := s.openContainer(ctx)
 	if ctx.Err() != nil && err != nil {
@@ -44,16 +43,15 @@ func (s *supervisor) workInContainer(ctx context.Context) *state.Failure {
 	s.container.Store(nil)
 
 	closeErr := s.closeContainer(ctx, box)
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
+		if closeErr != nil {
+			s.warn(closeErr.Error())
+		}
 		return errCancelled
-	case box.Err() != nil: // whatever else has failed followed from that
-		return step.AsFailure(box.Err(), state.FailureLost)
-	case closeErr != nil:
-		return &state.Failure{Kind: state.FailureLost, Message: closeErr.Error()}
-	case failure != nil && failure.Kind == state.FailureWorker && box.outOfMemory.Load():
-		message := state.Say("%s ran out of memory; raise executors.%s.memory", s.job.Agent, s.task.Executor)
-		return &state.Failure{Kind: state.FailureLost, Message: message.String(), Output: failure.Output}
+	}
+	// Whatever else has failed may have followed from this.
+	if err := cmp.Or(closeErr, box.Err()); err != nil {
+		return step.AsFailure(err, state.FailureLost)
 	}
 	return failure
 }
@@ -82,7 +80,7 @@ func (s *supervisor) openContainer(ctx context.Context) (*container, error) {
 		return nil, err
 	}
 	redact.Add(box.Secrets())
-	box.shell = s.shell.In(any(box.Container).(launch.Remote)).WithResultFile(executor.ResultFile)
+	box.shell = s.shell.In(box.Container)
 	s.logContainer("running in " + box.Image())
 	return box, nil
 }

@@ -28,7 +28,6 @@ func WorkersResultFile(store *state.Store, task *state.Task, runID string) strin
 func (s *supervisor) moveInto(box *container, job agent.Job) agent.Job {
 	s.starter.shell = box.shell
 	s.started = func(proc.ID) { s.saveRun(func(run *state.Run) { run.WorkerStarted = true }) }
-	s.outOfMemory = func() { box.outOfMemory.Store(true) }
 
 	job.Dir = executor.Dir
 	job.Writable = []string{path.Dir(executor.ResultFile) + "/"}

@@ -27,8 +27,6 @@ type starter struct {
 	guest       sandbox.Guest
 	started     func(proc.ID)
 	ended       func(proc.Exit)
-	// outOfMemory, if set, is called for a program that has failed at its container's limit.
-	outOfMemory func()
 }
 
 // Start implements [agent.Host].
@@ -54,9 +52,6 @@ func (s *starter) Start(program agent.Program) (agent.Process, error) {
 		stdout.Flush()
 		lastLines := stderr.Flush()
 		s.ended(exit)
-		if !exit.OK() && s.outOfMemory != nil && launch.RanOutOfMemory(started) {
-			s.outOfMemory()
-		}
 		if !exit.OK() {
 			worker.err = &state.Failure{Kind: state.FailureWorker, Message: fmt.Sprintf("%s failed: %s", s.name, exit), Output: lastLines}
 		}
