@@ -25,6 +25,7 @@ func scriptCommands() map[string]scriptCommand {
 		"mark": mark, "unchanged": unchanged, "capped": capped,
 		"mcp": useMCP, "model": startModel, "terminal": openTerminal, "shows": shows, "needs": needs, "decoys": decoys,
 		"folding": folding, "follow": follow, "cheat": cheat, "honest": honest, "shared": useShared, "forge": useForge,
+		"executor": useExecutor,
 	}
 	maps.Copy(commands, platformCommands)
 	return commands

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,34 +14,6 @@ import (
 )
 
 var forgeKinds = []string{"gitea", "github"}
-
-// runsOnEachForge reports whether a script runs once for each kind of forge.
-func runsOnEachForge(script string) bool {
-	return strings.HasSuffix(script, "_both.txtar") || filepath.Base(script) == "whole_life.txtar"
-}
-
-// runOnEachForge tells the script the kind through $FORGE_KIND, and the conditions [gitea] and [github].
-func runOnEachForge(t *testing.T, script string) {
-	t.Parallel()
-	for _, kind := range forgeKinds {
-		t.Run(kind, func(t *testing.T) {
-			t.Parallel()
-			usual := scriptParams(t, script)
-			params := usual
-			params.Setup = func(env *testscript.Env) error {
-				env.Setenv("FORGE_KIND", kind)
-				return usual.Setup(env)
-			}
-			params.Condition = func(name string) (bool, error) {
-				if slices.Contains(forgeKinds, name) {
-					return name == kind, nil
-				}
-				return usual.Condition(name)
-			}
-			testscript.Run(t, params)
-		})
-	}
-}
 
 // scriptForge is one script's forge. Only the developer goes through the proxy.
 type scriptForge struct {

@@ -40,14 +40,41 @@ func TestScript(t *testing.T) {
 func runScripts(t *testing.T, scripts []string) {
 	var once []string
 	for _, script := range scripts {
-		if runsOnEachForge(script) {
-			t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) { runOnEachForge(t, script) })
-		} else {
+		name := strings.TrimSuffix(filepath.Base(script), ".txtar")
+		switch {
+		case !strings.HasSuffix(name, "_both") && name != "whole_life":
 			once = append(once, script)
+		case filepath.Base(filepath.Dir(script)) == "executor":
+			t.Run(name, func(t *testing.T) { runForEachKind(t, script, "EXECUTOR_KIND", executorKinds) })
+		default:
+			t.Run(name, func(t *testing.T) { runForEachKind(t, script, "FORGE_KIND", forgeKinds) })
 		}
 	}
 	if len(once) > 0 {
 		testscript.Run(t, scriptParams(t, once...))
+	}
+}
+
+// runForEachKind tells the script its kind through the variable, and through a condition such as [gitea].
+func runForEachKind(t *testing.T, script, variable string, kinds []string) {
+	t.Parallel()
+	for _, kind := range kinds {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			usual := scriptParams(t, script)
+			params := usual
+			params.Setup = func(env *testscript.Env) error {
+				env.Setenv(variable, kind)
+				return usual.Setup(env)
+			}
+			params.Condition = func(name string) (bool, error) {
+				if slices.Contains(kinds, name) {
+					return name == kind, nil
+				}
+				return usual.Condition(name)
+			}
+			testscript.Run(t, params)
+		})
 	}
 }
 
@@ -66,6 +93,7 @@ func scriptParams(t *testing.T, scripts ...string) testscript.Params {
 			env.Defer(func() { windUp(env) })
 			env.Values[testKey{}] = env.T()
 			env.Values[forgeKey{}] = &scriptForge{}
+			env.Values[executorKey{}] = &scriptExecutor{}
 			if err := os.MkdirAll(home, 0o700); err != nil {
 				return err
 			}
