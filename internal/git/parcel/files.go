@@ -17,23 +17,36 @@ type fileSwitch struct{ From, To, Theirs string }
 
 // takeFiles repeats here what has changed in the files over there.
 func (a *arrival) takeFiles(ctx context.Context) error {
-	if a.back.Files == a.record.Files {
+	trees := without(a.back.trees(), []string{a.record.Files})
+	if len(trees) == 0 {
 		return nil
+	}
+	if err := a.admit(ctx, filepath.Join(a.folder, filesPack), trees, nil, []string{a.back.Files}); err != nil || a.back.Files == a.record.Files {
+		return err
+	}
+	if err := a.removeSubmodules(ctx); err != nil {
+		return err
 	}
 	return a.switchFiles(ctx, a.record.Files, a.back.Files, a.back.Files)
 }
 
 // finishSwitch completes what a crash has left, so that half-written files are not taken for the user's edits.
 func (a *arrival) finishSwitch(ctx context.Context) error {
-	begun := a.record.Switch
-	if begun == nil {
+	if !a.record.Taking {
 		return nil
 	}
-	if _, err := a.checkout.CompleteTorn(ctx, begun.From, begun.To); err != nil {
-		return err
+	if begun := a.record.Switch; begun != nil {
+		if _, err := a.checkout.CompleteTorn(ctx, begun.From, begun.To); err != nil {
+			return err
+		}
+		if err := showIgnored(ctx, a.checkout, begun.To); err != nil {
+			return err
+		}
+		if err := a.switchFiles(ctx, begun.From, begun.To, begun.Theirs); err != nil {
+			return err
+		}
 	}
-	a.result.Changed = true
-	return a.switchFiles(ctx, begun.From, begun.To, begun.Theirs)
+	return showIgnored(ctx, a.checkout, a.record.Files)
 }
 
 // finishEarlier is [arrival.finishSwitch] for a checkout from whose last repository no parcel will come again.

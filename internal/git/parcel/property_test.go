@@ -48,8 +48,8 @@ func TestAnyWorkArrivesAsItIs(t *testing.T) {
 		main.Commit("base", "a", "a\n", "b", "b\n", "dir/d", "d\n", ".gitignore", "*.log\n")
 		p := tripFrom(t, main)
 		p.send()
-		for round := range 4 {
-			for i := range 4 {
+		for round := range 3 {
+			for i := range 5 {
 				step := exec.Command("sh", "-c", steps.Draw(draw, "step"), "sh", paths.Draw(draw, "path"), strconv.Itoa(10*round+i))
 				step.Dir = p.there.Dir
 				_ = step.Run()

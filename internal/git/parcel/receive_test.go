@@ -124,6 +124,8 @@ func TestWhatWasStagedHereIsKept(t *testing.T) {
 func TestCrashWhileWritingFiles(t *testing.T) {
 	p := newTrip(t)
 	p.send()
+	p.there.Write("a.log", "forced\n")
+	p.there.Git("add", "--force", "a.log")
 	p.there.Commit("work", "b", "a long line\n", "c", "new\n")
 	// A filter that fails stops git among the files, as a kill would.
 	p.main.Write(".git/info/attributes", "c filter=stop\n")
@@ -134,7 +136,7 @@ func TestCrashWhileWritingFiles(t *testing.T) {
 	p.main.Write(".git/info/attributes", "")
 	p.here.Write("b", "a lo")
 
-	p.there.Commit("more", "b", "another line\n")
+	p.there.Commit("more", "b", "another line\n", "a.log", "again\n")
 	assert.Equal(t, Received{Changed: true}, p.collect())
 	p.assertSame()
 }

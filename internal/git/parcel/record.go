@@ -38,6 +38,8 @@ type record struct {
 	// Taking is true while a parcel is being taken in, and Switch is set while its files are being written.
 	Taking bool
 	Switch *fileSwitch
+	// Staging lists the trees that may have been written to the index since Index was noted.
+	Staging []string
 	// Kept waits for the last parcel.
 	Kept []standin.Kept
 	// Warned is true once the user knows that the far repository is broken.

@@ -15,7 +15,7 @@ import (
 )
 
 func TestWorkTravelsWithoutHistory(t *testing.T) {
-	p := newTrip(t)
+	p := newTripWithHistory(t)
 	p.here.Commit("own", "c", "committed\n")
 	p.here.Write("b", "staged\n")
 	p.here.Git("add", "b")
@@ -34,7 +34,7 @@ func TestWorkTravelsWithoutHistory(t *testing.T) {
 }
 
 func TestCommitTravelsWithHistoryAndFiles(t *testing.T) {
-	p := newTrip(t)
+	p := newTripWithHistory(t)
 	p.main.Write("deep/env.log", "included\n")
 	var parcel bytes.Buffer
 	options := SendOptions{History: true, Files: []string{"deep/env.log", "gone"}}

@@ -39,7 +39,7 @@ func (a *arrival) take(ctx context.Context) error {
 }
 
 func (a *arrival) hasNewHistory() bool {
-	return !a.back.Broken && (a.hasNewRefs() || !a.back.Index.equal(a.record.Index))
+	return !a.back.Broken && (a.hasNewRefs() || !a.back.Index.equal(a.record.Index) || len(a.record.Staging) > 0)
 }
 
 func (a *arrival) hasNewRefs() bool {
@@ -56,12 +56,6 @@ func (a *arrival) takeNew(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := a.admit(ctx, filepath.Join(a.folder, filesPack), a.back.trees(), nil, []string{a.back.Files}); err != nil {
-		return err
-	}
-	if err := a.removeSubmodules(ctx); err != nil {
-		return err
-	}
 	if err := a.takeFiles(ctx); err != nil {
 		return err
 	}
@@ -73,8 +67,13 @@ func (a *arrival) takeNew(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if err := errors.Join(showIgnored(ctx, a.checkout, a.record.Files), a.record.hold(ctx, a.checkout)); err != nil {
+	if err := showIgnored(ctx, a.checkout, a.record.Files); err != nil {
 		return err
+	}
+	if !a.last {
+		if err := a.record.hold(ctx, a.checkout); err != nil {
+			return err
+		}
 	}
 	a.record.Count++
 	a.record.Taking = false
@@ -89,7 +88,17 @@ func (a *arrival) takeHistory(ctx context.Context) error {
 	if head == "" || len(commits) > maxCommits {
 		return refuse("its HEAD names no commit, or it has more than %d refs", maxCommits)
 	}
+	if err := checkIDs(commits, r.Head); err != nil {
+		return err
+	}
 	if err := a.admit(ctx, filepath.Join(a.folder, historyPack), []string{a.back.Index.Tree}, commits, []string{a.back.Index.Tree, head}); err != nil {
+		return err
+	}
+	r.Taking = true
+	if !a.back.Index.equal(r.Index) {
+		r.Staging = append(r.Staging, a.back.Index.Tree)
+	}
+	if err := r.write(a.checkout); err != nil {
 		return err
 	}
 	if a.hasNewRefs() {
@@ -113,20 +122,21 @@ func (a *arrival) takeHistory(ctx context.Context) error {
 	r.Kept = slices.DeleteFunc(r.Kept, func(kept standin.Kept) bool { return !slices.Contains(commits, kept.Commit) })
 	r.Commits = append([]string{head}, commits...)
 	r.Index = a.back.Index
+	r.Staging = nil
 	r.Refs = a.back.Refs
 	r.LogSize = a.back.LogSize
 	return nil
 }
 
 func (a *arrival) takeIndex(ctx context.Context) error {
-	if a.back.Index.equal(a.record.Index) {
+	if len(a.record.Staging) == 0 {
 		return nil
 	}
 	staged, err := a.checkout.IndexTree(ctx)
 	if err != nil {
 		return err
 	}
-	if staged != a.record.Index.Tree && staged != a.back.Index.Tree {
+	if staged != a.record.Index.Tree && staged != a.back.Index.Tree && !slices.Contains(a.record.Staging, staged) {
 		ref, err := a.save(ctx, staged, "Staged while the worker ran elsewhere")
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,9 +28,17 @@ type trip struct {
 
 func newTrip(t *testing.T, files ...string) *trip {
 	t.Parallel()
+	return tripFrom(t, testrepo.New(t, slices.Concat(baseFiles, files)...))
+}
+
+var baseFiles = []string{"a", "1\n2\n3\n4\n5\n6\n7\n", "b", "b\n", ".gitignore", "*.log\n"}
+
+// newTripWithHistory has a file, old, that only the commit before the base holds.
+func newTripWithHistory(t *testing.T) *trip {
+	t.Parallel()
 	main := testrepo.New(t, "old", "history\n")
 	main.Git("rm", "-q", "old")
-	main.Commit("base", append([]string{"a", "1\n2\n3\n4\n5\n6\n7\n", "b", "b\n", ".gitignore", "*.log\n"}, files...)...)
+	main.Commit("base", baseFiles...)
 	return tripFrom(t, main)
 }
 

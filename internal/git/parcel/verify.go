@@ -27,14 +27,18 @@ func (back *returning) checkForm(like string) error {
 	if !back.Broken {
 		ids = append(ids, back.Index.Tree)
 	}
-	for _, id := range ids {
-		if raw, err := hex.DecodeString(id); err != nil || len(id) != len(like) || hex.EncodeToString(raw) != id {
-			return refuse("%s is no object's id", plain(id))
-		}
-	}
 	for _, one := range back.Large {
 		if !largeFilePath.MatchString(string(one.Path)) || one.Link != "" {
 			return refuse("%s is no file of Git LFS", plain(string(one.Path)))
+		}
+	}
+	return checkIDs(ids, like)
+}
+
+func checkIDs(ids []string, like string) error {
+	for _, id := range ids {
+		if raw, err := hex.DecodeString(id); err != nil || len(id) != len(like) || hex.EncodeToString(raw) != id {
+			return refuse("%s is no object's id", plain(id))
 		}
 	}
 	return nil

@@ -41,7 +41,7 @@ func (p *trip) makeTree(entries string) string {
 }
 
 func TestBadParcelsChangeNothing(t *testing.T) {
-	p := newTrip(t)
+	p := newTripWithHistory(t)
 	other := p.main.Commit("another task's", "other", "not for this task\n")
 	p.send()
 	blob := p.there.Git("rev-parse", "HEAD:b")
@@ -106,6 +106,11 @@ func TestFilesAreTakenWhenCommitsAreRefused(t *testing.T) {
 		require.Len(t, received.Unsaved, 1)
 		assert.Contains(t, received.Unsaved[0].Reason, "neither holds nor was given")
 	}
+	received, err := p.receive(p.altered(func(back *returning) { back.Refs["MERGE_HEAD"] = []byte("main\n") }), ReceiveOptions{})
+	require.NoError(t, err)
+	require.Len(t, received.Unsaved, 1)
+	assert.Contains(t, received.Unsaved[0].Reason, "main is no object's id")
+	assert.Empty(t, p.checkout.Merging())
 	assert.Equal(t, "?? c", p.here.Git("status", "--porcelain"))
 	assert.Equal(t, p.options.Base, p.here.Git("rev-parse", "HEAD"))
 }

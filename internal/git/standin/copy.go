@@ -28,6 +28,7 @@ func (c Copy) Path() string { return c.dir.Path() }
 func (c Copy) Head() string { return c.dir.head(c.dir.branches()).Commit }
 
 // Commits lists every commit that [Copy.TakeBack] could make the checkout refer to.
+// They are as the files have them, so one may be a name and no id.
 func (c Copy) Commits() []string {
 	d := c.dir
 	commits := slices.AppendSeq([]string{c.Head()}, maps.Values(d.branches()))
@@ -40,7 +41,7 @@ func (c Copy) Commits() []string {
 	for _, name := range slices.Concat(travellingRefs, []string{"MERGE_HEAD", "rebase-merge/onto", "rebase-merge/orig-head", "rebase-apply/onto", "rebase-apply/orig-head", "sequencer/head"}) {
 		commits = append(commits, strings.Fields(d.read(name))...)
 	}
-	commits = slices.DeleteFunc(commits, func(id string) bool { return !d.isID(id) })
+	commits = slices.DeleteFunc(commits, func(id string) bool { return id == "" })
 	slices.Sort(commits)
 	return slices.Compact(commits)
 }
