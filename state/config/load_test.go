@@ -191,7 +191,7 @@ func TestExampleFileAndManualCoverEveryKey(t *testing.T) {
 
 	enabled := regexp.MustCompile(`(?m)^# (\w+ = |\[)`).ReplaceAllString(example, "$1")
 	write(t, config.UserDir(), "deckent.toml", enabled)
-	anyName := regexp.MustCompile(`^(modes|agents|checks)\.\w+`)
+	anyName := regexp.MustCompile(`^(modes|agents|executors|checks)\.\w+`)
 	inExample := map[string]bool{}
 	for _, s := range load(t, "").Settings() {
 		key := anyName.ReplaceAllString(s.Key, "$1.*")

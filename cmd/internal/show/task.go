@@ -32,6 +32,9 @@ func TaskRow(s Style, task *ops.Task, why string) []string {
 	if task.Issue != nil {
 		parts = append(parts, s.Text("from issue #%d", task.Issue.Number))
 	}
+	if task.Executor != "" {
+		parts = append(parts, s.Text("in the executor %s", task.Executor))
+	}
 	why = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 	return []string{s.Bold(string(task.ID)), Standing(s, task.Standing), Size(s, task.Size), cmp.Or(term.Safe(task.Title), "-"), why}
 }
