@@ -59,13 +59,20 @@ func withoutSecrets(content []byte, secrets []string) []byte {
 		if !isKey {
 			continue
 		}
-		quoted, _ := json.Marshal(secret)
-		if inJSON := quoted[1 : len(quoted)-1]; bytes.Contains(content, inJSON) {
-			content = bytes.ReplaceAll(content, inJSON, []byte("[redacted]"))
-		}
-		if bytes.Contains(content, []byte(secret)) {
-			content = bytes.ReplaceAll(content, []byte(secret), []byte("[redacted]"))
+		for _, form := range [][]byte{inJSON(secret), []byte(secret)} {
+			if bytes.Contains(content, form) { // or each secret would cost a copy of the conversation
+				content = bytes.ReplaceAll(content, form, []byte("[redacted]"))
+			}
 		}
 	}
 	return content
+}
+
+// inJSON returns the text as an agent writes it between quotes.
+func inJSON(text string) []byte {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)
+	return bytes.TrimSuffix(quoted.Bytes()[1:], []byte("\"\n"))
 }
