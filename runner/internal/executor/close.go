@@ -75,7 +75,7 @@ func (c *Container) endAndCollect(ctx context.Context) error {
 func (c *Container) stays(cause error) *state.Failure {
 	return &state.Failure{Kind: state.FailureLost, Message: fmt.Sprintf(
 		"not all work of task %[1]s could be collected, so its container %[2]s stays until %[3]s: %[4]s; "+
-			"look inside with 'git deckent shell %[1]s', collect again with 'git deckent verify %[1]s', or give that work up with 'git deckent clean %[1]s --force'",
+			"look inside with 'git deckent shell %[1]s', collect again with 'git deckent verify %[1]s', or give that work up with 'git deckent clean %[1]s --discard'",
 		c.record.Task, c.record.Name, c.record.Expires.Local().Format("2 Jan 15:04"), message.Plain(cause.Error()))}
 }
 

@@ -58,7 +58,7 @@ func TestWorkOutOfReachStaysOnRecordUntilItIsGivenUp(t *testing.T) {
 	assert.False(t, Uncollected(store, "001-002"))
 	require.NoError(t, Recover(t.Context(), nil, store, "", "001-002", nil))
 
-	assert.ErrorContains(t, Recover(t.Context(), nil, store, "", "", nil), "git deckent clean 001-001 --force")
+	assert.ErrorContains(t, Recover(t.Context(), nil, store, "", "", nil), "git deckent clean 001-001 --discard")
 	assert.True(t, Uncollected(store, "001-001"))
 
 	require.Error(t, Discard(t.Context(), store, "001-001"))
