@@ -25,8 +25,12 @@ func (c *Container) Collect(ctx context.Context) error { return c.collect(ctx, f
 
 // collect is told if the programs have ended, so that no other collection will follow.
 func (c *Container) collect(ctx context.Context, last bool) error {
-	c.collecting.Lock()
-	defer c.collecting.Unlock()
+	select {
+	case c.collecting <- struct{}{}:
+		defer func() { <-c.collecting }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 	if !c.hasWork() {
 		return nil
 	}

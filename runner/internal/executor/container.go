@@ -32,8 +32,8 @@ type Container struct {
 	// gone is why the container has ended, once the engine has said so.
 	gone atomic.Pointer[string]
 
-	// collecting lets one collection run at a time, and guards warned.
-	collecting sync.Mutex
+	// collecting is full while a collection runs, and guards warned. Unlike with a mutex, the wait for it can be given up.
+	collecting chan struct{}
 	warned     map[string]bool
 	// stopCollecting ends the regular collections, and waits for the one that is under way.
 	stopCollecting func()
@@ -43,7 +43,10 @@ type Container struct {
 }
 
 func newContainer(ctx context.Context, place Place, of record) *Container {
-	return &Container{place: place, opened: ctx, record: of, lost: make(chan struct{}), warned: map[string]bool{}, stopCollecting: func() {}}
+	return &Container{
+		place: place, opened: ctx, record: of, lost: make(chan struct{}),
+		collecting: make(chan struct{}, 1), warned: map[string]bool{}, stopCollecting: func() {},
+	}
 }
 
 // Image is the image as the settings name it.
