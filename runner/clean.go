@@ -108,6 +108,7 @@ func (r *Runner) Clean(ctx context.Context, ids []state.TaskID, options CleanOpt
 	}
 	if !options.DryRun {
 		defer r.deleteWasteLater()
+		r.recoverBeforeClean(ctx)
 	}
 	teardowns := &teardowns{runner: r, homes: map[string]homeSettings{}}
 	result := &Cleanup{DryRun: options.DryRun, Cleaned: []CleanedTask{}, Kept: []KeptTask{}, Swept: []SweptFolders{}}

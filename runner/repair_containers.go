@@ -51,6 +51,17 @@ func (r *Runner) recoverInPassing(ctx context.Context, recovery func(context.Con
 	}
 }
 
+// recoverBeforeClean ends a pause early, since a clean is to leave nothing behind.
+func (r *Runner) recoverBeforeClean(ctx context.Context) {
+	if state.Cached[time.Time](r.Store, failedRecovery).IsZero() {
+		return
+	}
+	r.Store.Cache(failedRecovery, time.Time{})
+	if tasks, err := r.Store.LiveTasks(); err == nil {
+		r.recoverInPassing(ctx, func(ctx context.Context) error { return r.recoverAll(ctx, tasks) })
+	}
+}
+
 // recoverAll goes on past a task that fails, since another may have another engine.
 func (r *Runner) recoverAll(ctx context.Context, tasks []*state.Task) error {
 	var all errgroup.Group
