@@ -32,7 +32,7 @@ func (r *Runner) TryExecutor(ctx context.Context, settings *config.Config, name 
 	var pending atomic.Value
 	place := executor.Place{
 		Name: name, Settings: settings.Executors[name], Repo: r.Repo, Store: r.Store, Program: r.options.Program,
-		Home: r.Home, Source: r.Home, RunID: state.NewRunID("doctor"), Warn: r.noticeText,
+		Home: r.Home, RunID: state.NewRunID("doctor"), Warn: r.noticeText,
 		Progress: func(why string) { pending.Store(why) },
 	}
 	started := time.Now()

@@ -86,7 +86,7 @@ func (j *Judge) placeOf(task *state.Task, subject Subject) (executor.Place, erro
 	_, runID, _ := strings.Cut(j.Shell.Launcher.Marker(), "=")
 	return executor.Place{
 		Name: task.Executor, Settings: j.Settings.Executors[task.Executor], Repo: j.Repo, Store: j.Store,
-		Program: cmp.Or(j.Program, self), Home: subject.Home, Source: subject.Source, Task: task, RunID: runID,
+		Program: cmp.Or(j.Program, self), Home: subject.Home, Task: task, RunID: runID,
 		Warn: j.Shell.Warn,
 		Progress: func(why string) {
 			j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "waiting for a container: " + why})
