@@ -26,7 +26,11 @@ type connection struct {
 // dial connects to the resident, and installs it first if the container has none.
 func (c *Container) dial(ctx context.Context) (io.ReadWriteCloser, error) {
 	argv := c.engine.Exec(c.found, []string{"sh", "-c", startScript()}, false)
-	conn, err := startConnection(argv)
+	dir := ""
+	if c.record.Address.Program != kubectl {
+		dir = os.TempDir() // when memory runs out, podman leaves a file in its folder, which must not be a checkout
+	}
+	conn, err := startConnection(argv, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +44,7 @@ func (c *Container) dial(ctx context.Context) (io.ReadWriteCloser, error) {
 	return conn, nil
 }
 
-func startConnection(argv []string) (*connection, error) {
+func startConnection(argv []string, dir string) (*connection, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func startConnection(argv []string) (*connection, error) {
 	defer childOut.Close()
 
 	conn := &connection{stdin: stdin, stdout: stdout, output: bufio.NewReader(stdout)}
-	conn.process, err = proc.NewFamily("").Start(proc.Spec{Argv: argv, Stdin: childIn, Stdout: childOut, Stderr: &conn.stderr})
+	conn.process, err = proc.NewFamily("").Start(proc.Spec{Argv: argv, Dir: dir, Stdin: childIn, Stdout: childOut, Stderr: &conn.stderr})
 	if err != nil {
 		return nil, errors.Join(err, stdin.Close(), stdout.Close())
 	}

@@ -35,12 +35,16 @@ func (c *Container) sendResult(ctx context.Context) error {
 
 // collectResult makes the local result file the same as the container's. It warns of one that cannot be read.
 func (c *Container) collectResult(ctx context.Context) (warning string, err error) {
-	if _, err := os.Stat(c.record.Reports); err != nil {
-		return "", nil // the run is over, and nobody will read the file
+	if c.record.Reports == "" {
+		return "", nil
 	}
 	data, err := c.ReadFile(ctx, ResultFile, int64(maxResultSize))
 	switch {
 	case err == nil:
+		// A run that ended without all of its work has removed the folder.
+		if err := os.MkdirAll(c.record.Reports, 0o700); err != nil {
+			return "", err
+		}
 		return "", gitdir.Replace(c.record.Reports, resultName, withoutSecrets(data, c.Secrets()))
 	case errors.Is(err, bounded.ErrNotRegular), errors.Is(err, maxResultSize):
 		warning = "the worker's result file was not understood: " + err.Error()
