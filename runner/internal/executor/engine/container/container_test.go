@@ -46,7 +46,7 @@ func inside(t *testing.T, e engine.Engine, container engine.Container, stdin []b
 	return output
 }
 
-func TestAContainersLife(t *testing.T) {
+func TestEngineKeepsAContainerUntilItIsDeleted(t *testing.T) {
 	e, spec := realPodman(t)
 	spec.CPU = "500m"
 	spec.Memory = "64Mi"
@@ -81,7 +81,7 @@ func TestAContainersLife(t *testing.T) {
 	assert.Equal(t, "its container was removed", gone.Ended)
 }
 
-func TestAContainerRemovesItselfAfterKeep(t *testing.T) {
+func TestEngineRemovesAContainerAfterKeep(t *testing.T) {
 	e, spec := realPodman(t)
 	spec.Keep = time.Second
 	if _, err := e.Create(t.Context(), spec, nil); err != nil {
@@ -93,7 +93,7 @@ func TestAContainerRemovesItselfAfterKeep(t *testing.T) {
 	}, time.Minute, 300*time.Millisecond)
 }
 
-func TestWhatPodmanRefuses(t *testing.T) {
+func TestEngineNamesWhyItRefuses(t *testing.T) {
 	for name, test := range map[string]struct {
 		change func(*engine.Spec)
 		cause  engine.Cause
