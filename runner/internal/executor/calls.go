@@ -45,7 +45,9 @@ func (c *Container) run(ctx context.Context, program link.Program) error {
 	var stderr lastWords
 	program.Dir = engine.Root
 	program.Stderr = &stderr
-	process, err := c.conn().StartContext(ctx, program)
+	conn := c.conn()
+	defer c.noteEnd(conn)
+	process, err := conn.StartContext(ctx, program)
 	if err != nil {
 		return err
 	}

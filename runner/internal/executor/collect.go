@@ -34,7 +34,7 @@ func (c *Container) collect(ctx context.Context, last bool) error {
 	if !c.hasWork() {
 		return nil
 	}
-	var notes [2]string
+	var ofResult, ofConversation string
 	var received parcel.Received
 	err := together(ctx,
 		func(ctx context.Context) (err error) {
@@ -42,19 +42,18 @@ func (c *Container) collect(ctx context.Context, last bool) error {
 			return err
 		},
 		func(ctx context.Context) (err error) {
-			notes[0], err = c.collectResult(ctx)
+			ofResult, err = c.collectResult(ctx)
 			return err
 		},
 		func(ctx context.Context) error {
 			// Without its conversation a task can still be judged, landed and given a new one.
 			if err := c.collectConversation(ctx); err != nil && last && c.Connected() {
-				notes[1] = "the agent's conversation could not be collected, so a reply may not continue it: " + err.Error()
+				ofConversation = "the agent's conversation could not be collected, so a reply may not continue it: " + err.Error()
 			}
 			return nil
 		})
-	for _, note := range notes {
-		c.warnOnce(note)
-	}
+	c.warnOnce(ofResult)
+	c.warnOnce(ofConversation)
 	c.report(received)
 	if err == nil && last && len(received.Unsaved) > 0 {
 		return unsavedError(received.Unsaved)
@@ -63,7 +62,7 @@ func (c *Container) collect(ctx context.Context, last bool) error {
 }
 
 func (c *Container) collectWork(ctx context.Context, last bool) (received parcel.Received, err error) {
-	checkout, err := c.place.Repo.CheckoutAt(c.record.Worktree)
+	checkout, err := c.place.Repo.CheckoutAt(c.place.Task.Path)
 	if err != nil {
 		return received, err
 	}
@@ -72,8 +71,7 @@ func (c *Container) collectWork(ctx context.Context, last bool) (received parcel
 		return received, err
 	}
 	err = c.pull(ctx, call{command: resident.Pack, args: have}, func(r io.Reader) (err error) {
-		// If ctx ends, the stream does. What has arrived whole is still put in place, so that the worktree is never half written.
-		received, err = parcel.Receive(context.WithoutCancel(ctx), r, checkout, parcel.ReceiveOptions{Last: last})
+		received, err = parcel.Receive(ctx, r, checkout, parcel.ReceiveOptions{Last: last})
 		return err
 	})
 	return received, err

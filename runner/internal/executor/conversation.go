@@ -48,7 +48,7 @@ func HasConversation(repo *gitops.Repo, task *state.Task, session string) bool {
 
 // conversation is where the agent's conversation waits for the task's next container. It goes with the worktree.
 func (c *Container) conversation() (mirror.Folder, mirror.Listing, error) {
-	checkout, err := c.place.Repo.CheckoutAt(c.record.Worktree)
+	checkout, err := c.place.Repo.CheckoutAt(c.place.Task.Path)
 	if err != nil {
 		return mirror.Folder{}, nil, err
 	}

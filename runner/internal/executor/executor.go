@@ -41,7 +41,7 @@ type Place struct {
 type Worker struct {
 	Agent   string
 	Program config.Agent
-	// Reports is the local folder of the result file.
+	// Reports is the folder of the result file, in the store.
 	Reports string
 }
 

@@ -25,7 +25,7 @@ func TestOnlyTheRunsVariablesTravel(t *testing.T) {
 
 func TestLocalFoldersBecomeTheContainers(t *testing.T) {
 	worktree := t.TempDir()
-	c := newContainer(t.Context(), Place{}, record{Worktree: worktree})
+	c := newContainer(t.Context(), Place{Task: &state.Task{Path: worktree}}, record{Role: roleWorker})
 	for local, want := range map[string]string{
 		worktree:                          Dir,
 		filepath.Join(worktree, "a", "b"): Dir + "/a/b",

@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
@@ -12,9 +13,12 @@ import (
 // OpenWorker makes a container with the task's worktree, and collects from it until it is closed.
 // An error is a [*state.Failure], unless ctx has ended.
 func OpenWorker(ctx context.Context, place Place, worker Worker) (*Container, error) {
+	reports, err := filepath.Rel(place.Store.Path(), worker.Reports)
+	if err != nil {
+		return nil, unsent(err)
+	}
 	c := newContainer(ctx, place, record{
-		Task: place.Task.ID, Role: roleWorker, Worktree: place.Task.Path,
-		Reports: worker.Reports, Agent: agenthome.Recognize(worker.Agent, worker.Program),
+		Task: place.Task.ID, Role: roleWorker, Reports: reports, Agent: agenthome.Recognize(worker.Agent, worker.Program),
 	})
 	// Sending the worktree again would make the work in an earlier container impossible to collect.
 	if err := Recover(ctx, place.Repo, place.Store, place.Program, place.Task.ID, place.Warn); err != nil && Uncollected(place.Store, place.Task.ID) {
@@ -80,6 +84,7 @@ func (c *Container) announce(ctx context.Context) (err error) {
 	c.record.Name = newName(c.record.Task, c.record.Role)
 	c.record.Executor = c.place.Name
 	c.record.Address = c.engine.Address()
+	c.noteExpiry()
 	c.lock, err = c.place.Store.Lock(ctx, c.record.lockName())
 	if err != nil {
 		return err
@@ -105,6 +110,10 @@ func (c *Container) create(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	c.record.Expires = time.Now().Add(spec.Keep).UTC()
+	c.noteExpiry() // the time that it was pending does not count
 	return nil
+}
+
+func (c *Container) noteExpiry() {
+	c.record.Expires = time.Now().Add(time.Duration(c.place.Settings.Keep)).UTC()
 }

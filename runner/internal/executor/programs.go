@@ -82,8 +82,8 @@ func (c *Container) Require(ctx context.Context, program string) error {
 
 // dirFor returns the container's counterpart of a folder in the task's worktree. Any other local folder stands for the checkout.
 func (c *Container) dirFor(dir string) string {
-	if c.record.Worktree != "" {
-		if below, err := filepath.Rel(c.record.Worktree, dir); err == nil && filepath.IsLocal(below) {
+	if c.record.Role == roleWorker {
+		if below, err := filepath.Rel(c.place.Task.Path, dir); err == nil && filepath.IsLocal(below) {
 			return path.Join(Dir, filepath.ToSlash(below))
 		}
 	}

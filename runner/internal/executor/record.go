@@ -32,14 +32,13 @@ type record struct {
 	Address  engine.Address `json:"address"`
 	Task     state.TaskID   `json:"task,omitempty"`
 	Role     string         `json:"role"`
-	// Worktree and Reports are where a worker's work and its result file go.
-	Worktree string `json:"worktree,omitempty"`
-	Reports  string `json:"reports,omitempty"`
+	// Reports is where a worker's result file goes. It is relative to the store, which may move with its repository.
+	Reports string `json:"reports,omitempty"`
 	// Agent is our name for the agent whose conversation is collected.
 	Agent string `json:"agent,omitempty"`
 	// HasWork is true from before the worker starts until its last work is collected.
 	HasWork bool `json:"hasWork,omitempty"`
-	// Expires is when the container has ended by itself. It is zero until the container runs.
+	// Expires is when the container has ended by itself.
 	Expires time.Time `json:"expires,omitzero"`
 }
 

@@ -105,6 +105,10 @@ func (c *Container) recover(ctx context.Context) error {
 		c.warnOfLoss(c.found.Ended)
 		return c.tryDelete(ctx)
 	}
+	c.place.Task, err = c.place.Store.Task(c.record.Task)
+	if err != nil {
+		return c.stays(err)
+	}
 	isGone, err := c.collectLast(ctx)
 	if isGone {
 		c.warnOfLoss(c.ended(ctx))

@@ -19,12 +19,11 @@ const maxResultSize = bounded.MiB
 
 var resultName = path.Base(ResultFile)
 
+func (c *Container) reports() string { return c.place.Store.Path(c.record.Reports) }
+
 // sendResult gives the worker the result file that it is to start with, if there is one.
 func (c *Container) sendResult(ctx context.Context) error {
-	if c.record.Reports == "" {
-		return nil
-	}
-	data, err := bounded.ReadFile(os.DirFS(c.record.Reports), resultName, maxResultSize)
+	data, err := bounded.ReadFile(os.DirFS(c.reports()), resultName, maxResultSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -35,23 +34,20 @@ func (c *Container) sendResult(ctx context.Context) error {
 
 // collectResult makes the local result file the same as the container's. It warns of one that cannot be read.
 func (c *Container) collectResult(ctx context.Context) (warning string, err error) {
-	if c.record.Reports == "" {
-		return "", nil
-	}
 	data, err := c.ReadFile(ctx, ResultFile, int64(maxResultSize))
 	switch {
 	case err == nil:
 		// A run that ended without all of its work has removed the folder.
-		if err := os.MkdirAll(c.record.Reports, 0o700); err != nil {
+		if err := os.MkdirAll(c.reports(), 0o700); err != nil {
 			return "", err
 		}
-		return "", gitdir.Replace(c.record.Reports, resultName, withoutSecrets(data, c.Secrets()))
+		return "", gitdir.Replace(c.reports(), resultName, withoutSecrets(data, c.Secrets()))
 	case errors.Is(err, bounded.ErrNotRegular), errors.Is(err, maxResultSize):
 		warning = "the worker's result file was not understood: " + err.Error()
 	case !errors.Is(err, fs.ErrNotExist):
 		return "", err // it may say NO_GO
 	}
-	return warning, os.RemoveAll(filepath.Join(c.record.Reports, resultName))
+	return warning, os.RemoveAll(filepath.Join(c.reports(), resultName))
 }
 
 // withoutSecrets masks the secrets that an agent has repeated. A short value or a number is no key, and
