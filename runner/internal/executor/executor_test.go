@@ -43,8 +43,9 @@ func TestSecretsAreMaskedWithoutBreakingJSON(t *testing.T) {
 	assert.JSONEq(t, `{"at":1700000000000,"ok":true,"cwd":"/tmp/deckent/work","out":"[redacted] [redacted]"}`, string(got))
 }
 
-// abandon leaves the record of a worker's container that has work in it, on a machine that has lost its kubectl.
-func abandon(t *testing.T, task state.TaskID, expires time.Time) (*state.Store, record) {
+// abandon leaves the record of a container that has work of task 001-001 in it, on a machine that has lost its kubectl.
+func abandon(t *testing.T, expires time.Time) (*state.Store, record) {
+	const task = "001-001"
 	store, err := state.OpenStore(t.TempDir())
 	require.NoError(t, err)
 	t.Setenv("PATH", t.TempDir())
@@ -54,7 +55,7 @@ func abandon(t *testing.T, task state.TaskID, expires time.Time) (*state.Store, 
 }
 
 func TestWorkOutOfReachStaysOnRecordUntilItIsGivenUp(t *testing.T) {
-	store, _ := abandon(t, "001-001", time.Now().Add(time.Hour))
+	store, _ := abandon(t, time.Now().Add(time.Hour))
 	assert.False(t, Uncollected(store, "001-002"))
 	require.NoError(t, Recover(t.Context(), nil, store, "", "001-002", nil))
 
@@ -67,7 +68,7 @@ func TestWorkOutOfReachStaysOnRecordUntilItIsGivenUp(t *testing.T) {
 }
 
 func TestAContainerWithAnOwnerIsLeftAlone(t *testing.T) {
-	store, left := abandon(t, "001-001", time.Now().Add(time.Hour))
+	store, left := abandon(t, time.Now().Add(time.Hour))
 	lock, err := store.Lock(t.Context(), left.lockName())
 	require.NoError(t, err)
 	assert.False(t, Uncollected(store, "001-001"))
@@ -77,7 +78,7 @@ func TestAContainerWithAnOwnerIsLeftAlone(t *testing.T) {
 }
 
 func TestARecordEndsAfterItsContainerMustHave(t *testing.T) {
-	store, _ := abandon(t, "001-001", time.Now().Add(-2*time.Hour))
+	store, _ := abandon(t, time.Now().Add(-2*time.Hour))
 	var warnings []string
 	require.NoError(t, Recover(t.Context(), nil, store, "", "", func(text string) { warnings = append(warnings, text) }))
 	require.Len(t, warnings, 1)
@@ -89,7 +90,7 @@ func TestARecordEndsAfterItsContainerMustHave(t *testing.T) {
 }
 
 func TestADamagedRecordMayHaveWork(t *testing.T) {
-	store, left := abandon(t, "001-001", time.Time{})
+	store, left := abandon(t, time.Time{})
 	require.NoError(t, os.WriteFile(store.Path(recordFolder, left.file()), []byte("{"), 0o600))
 	assert.True(t, Uncollected(store, "001-001"))
 	assert.False(t, Uncollected(store, "001-002"))
