@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/git-deckent/git-deckent/runner/internal/agents"
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
@@ -44,7 +42,7 @@ func (r *Runner) TryExecutor(ctx context.Context, settings *config.Config, name 
 	}
 	took := time.Since(started).Round(100 * time.Millisecond)
 
-	agent, err := agentIn(limited, container, settings, place.RunID)
+	agent, err := tryAgent(limited, container, settings, place)
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), passingLimit)
 	defer cancel()
 	err = errors.Join(err, container.Close(closing))
@@ -74,31 +72,22 @@ func (r *Runner) commitToTry(ctx context.Context, settings *config.Config, name 
 	return head, err
 }
 
-// agentIn returns the name of the configured agent, or for "auto" the first that the container has, once it has run there.
-func agentIn(ctx context.Context, container *executor.Container, settings *config.Config, runID string) (string, error) {
-	names := agents.Names(settings)
-	if settings.Agent != "auto" {
-		names = []string{strings.ToLower(settings.Agent)}
-	}
-	for _, name := range names {
-		program, known := settings.Agents[name]
-		if !known || container.Require(ctx, program.Command[0]) != nil {
-			continue
-		}
-		if program.Protocol == "command" { // a command has no version flag
-			return name, nil
-		}
-		request := launch.Request{Purpose: launch.Version, Argv: []string{program.Command[0], "--version"}, Dir: executor.Dir, Stdout: io.Discard}
-		exit, err := launch.New(step.Marker(runID)).In(container).Run(ctx, request)
-		if err == nil && !exit.OK() {
-			err = state.Refuse("'%s --version' ends with %s in the image %s", program.Command[0], exit, container.Image()).
-				WithHint("install the agent in the image with all that it needs")
-		}
-		return name, err
-	}
-	if err := container.Err(); err != nil {
+// tryAgent returns the name of the agent that a task would get, once it has run in the container.
+func tryAgent(ctx context.Context, container *executor.Container, settings *config.Config, place executor.Place) (string, error) {
+	name, err := AgentFor(settings, "", place.Name)
+	if err != nil {
 		return "", err
 	}
-	return "", state.Refuse("the image %s has no agent; looked for %s", container.Image(), strings.Join(names, ", ")).
-		WithHint("install one in the image, or name the one that it has with 'git deckent config set agent NAME'")
+	program := settings.Agents[name]
+	err = container.Require(ctx, program.Command[0])
+	if err != nil || program.Protocol == "command" { // a command has no version flag
+		return name, err
+	}
+	request := launch.Request{Purpose: launch.Version, Argv: []string{program.Command[0], "--version"}, Dir: executor.Dir, Stdout: io.Discard}
+	exit, err := launch.New(step.Marker(place.RunID)).In(container).Run(ctx, request)
+	if err == nil && !exit.OK() {
+		err = state.Refuse("'%s --version' ends with %s in the image %s", program.Command[0], exit, container.Image()).
+			WithHint("install the agent in the image with all that it needs")
+	}
+	return name, err
 }

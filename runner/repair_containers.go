@@ -95,8 +95,8 @@ func (r *Runner) collectUnlessBusy(ctx context.Context, id state.TaskID) error {
 	return r.collect(ctx, id)
 }
 
-// mendContainers is [Runner.recoverContainers] for a user who has asked for it, and so will wait.
-func (r *Runner) mendContainers(ctx context.Context, tasks []*state.Task) (done []string, err error) {
+// repairContainers is [Runner.recoverContainers] for a user who has asked for it, and so will wait.
+func (r *Runner) repairContainers(ctx context.Context, tasks []*state.Task) (done []string, err error) {
 	waiting := slices.DeleteFunc(slices.Clone(tasks), func(task *state.Task) bool { return !r.uncollected(task) })
 	limited, cancel := context.WithTimeout(ctx, collectLimit)
 	defer cancel()

@@ -39,7 +39,7 @@ func (r *Runner) Mend(ctx context.Context) ([]string, error) {
 			err = errors.Join(err, fmt.Errorf("%s: %w", task.ID, repairErr))
 		}
 	}
-	collected, collectErr := r.mendContainers(ctx, tasks)
+	collected, collectErr := r.repairContainers(ctx, tasks)
 	return append(done, collected...), errors.Join(err, collectErr)
 }
 

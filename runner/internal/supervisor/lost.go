@@ -1,6 +1,8 @@
 package supervisor
 
 import (
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/launch"
@@ -35,6 +37,9 @@ func CloseLost(store *state.Store, task *state.Task) (*state.Task, error) {
 // TakeReport puts what the worker of a lost run has reported into the run's record.
 func TakeReport(store *state.Store, run *state.Run) {
 	written, _ := readReport(ResultFile(store, run.ID))
+	if run.Executor != "" {
+		_ = os.RemoveAll(filepath.Dir(ResultFile(store, run.ID))) // it may hold the container's secrets
+	}
 	run.Report = assessmentIn(written)
 	if account, isNew := newAccount(*run, "", written); isNew {
 		account.Failed = true
