@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"strings"
 	"time"
 
@@ -62,7 +63,8 @@ func (c *client) run(ctx context.Context, args []string, limit time.Duration, wa
 	}
 	stdout := &tail{most: maxOutput}
 	stderr := &tail{most: maxSaid, watch: watch}
-	process, err := proc.NewFamily("").Start(proc.Spec{Argv: c.command(args), Stdout: stdout, Stderr: stderr})
+	// When a container runs out of memory, podman leaves a file named oom in the folder where it was started.
+	process, err := proc.NewFamily("").Start(proc.Spec{Argv: c.command(args), Dir: os.TempDir(), Stdout: stdout, Stderr: stderr})
 	if err != nil {
 		return nil, err
 	}
