@@ -21,7 +21,7 @@ func Short(job agent.Job, path string) string {
 	return strings.TrimPrefix(path, job.Dir+separator(job))
 }
 
-func separator(job agent.Job) string {
+func separator(job agent.Job) string { //nolint:unparam // the two differ on Windows
 	if job.InContainer {
 		return "/"
 	}
