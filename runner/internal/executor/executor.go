@@ -26,8 +26,6 @@ type Place struct {
 	Store    *state.Store
 	// Program is this binary, and Home the user's working tree whose settings apply.
 	Program, Home string
-	// Source is the checkout from which a check's container gets its submodules.
-	Source string
 	// Task is nil for a container that only tries the executor. That one has the secrets too.
 	Task  *state.Task
 	RunID string
