@@ -80,7 +80,7 @@ func (r *relay) cut() {
 	r.open = nil
 }
 
-func (r *relay) mend() {
+func (r *relay) reconnect() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.isCut = false
@@ -121,4 +121,4 @@ func (l *podmanLine) cut() {
 	}
 }
 
-func (l *podmanLine) mend() { l.ts.Check(os.Remove(filepath.Join(l.folder, "cut"))) }
+func (l *podmanLine) reconnect() { l.ts.Check(os.Remove(filepath.Join(l.folder, "cut"))) }

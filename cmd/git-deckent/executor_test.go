@@ -30,7 +30,7 @@ type scriptExecutor struct {
 	// line is the script's connection to its engine.
 	line interface {
 		cut()
-		mend()
+		reconnect()
 	}
 }
 
@@ -42,8 +42,8 @@ func useExecutor(ts *testscript.TestScript, _ bool, args []string) {
 	switch strings.Join(args, " ") {
 	case "cut":
 		e.line.cut()
-	case "mend":
-		e.line.mend()
+	case "reconnect":
+		e.line.reconnect()
 	default:
 		e.ts = ts
 		e.t = ts.Value(testKey{}).(testing.TB)
