@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
@@ -62,8 +63,12 @@ func (r *Runner) requireCollected(ctx context.Context, task *state.Task) (*state
 	case err == nil && r.uncollected(task):
 		return nil, state.Refuse("another command is collecting the work of task %s", task.ID).Because(state.ErrBusy).WithHint("try again in a moment")
 	case err != nil:
-		return nil, state.Refuse("some work of task %s may still be in its container, and cannot be collected: %v", task.ID, redact.Text(err.Error())).
-			WithHint("try again once the executor %s answers, or give that work up with 'git deckent clean %s --discard'", task.Executor, task.ID)
+		cause := err.Error()
+		if stuck, isStuck := errors.AsType[*executor.StuckError](err); isStuck {
+			cause = stuck.Cause
+		}
+		return nil, state.Refuse("some work of task %s may still be in its container, and cannot be collected: %v", task.ID, redact.Text(cause)).
+			WithHint("try again once that is put right; 'git deckent shell %s' enters the container, and 'git deckent clean %[1]s --discard' gives that work up", task.ID)
 	}
 	return r.Store.Task(task.ID)
 }

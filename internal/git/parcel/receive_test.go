@@ -179,3 +179,35 @@ func TestNestedRepositoryIsNotDroppedInSilence(t *testing.T) {
 	assert.Contains(t, unsaved[0].Reason, p.keptRef())
 	assert.Equal(t, "work", p.main.Git("show", p.keptRef()+":file"))
 }
+
+func TestWhatANewIgnoreRuleHidesIsKept(t *testing.T) {
+	p := newTrip(t)
+	p.send()
+	p.there.Write(".gitignore", "*.log\nlib/\nlarge\n", "lib/code", "work\n", "old.log", "", "large", "", ".cache/.gitignore", "*\n", ".cache/x", "")
+	p.there.Write(".git/info/exclude", "notes\n", "notes", "more work\n")
+	require.NoError(t, os.Truncate(filepath.Join(p.there.Dir, "large"), maxHiddenBytes+1))
+	assert.Empty(t, p.collect().Warnings)
+
+	warnings := p.collectLast().Warnings
+	assert.Equal(t, []string{
+		"a new ignore rule hides large, which did not come back from the container",
+		"a new ignore rule hides lib/code, notes, which the worktree therefore lacks; " + p.keptRef() + " keeps a copy",
+	}, warnings)
+	assert.Equal(t, "work", p.main.Git("show", p.keptRef()+":lib/code"))
+}
+
+func TestADeletedCheckoutIsRevived(t *testing.T) {
+	p := newTrip(t)
+	p.send()
+	p.there.Commit("early", "b", "early\n")
+	p.there.Write("untracked", "early\n")
+	p.collect()
+	require.NoError(t, os.RemoveAll(p.here.Dir))
+	p.there.Write("late", "late\n")
+
+	revived, err := Revive(t.Context(), p.checkout.Repo, p.checkout.Dir)
+	require.NoError(t, err)
+	assert.True(t, revived)
+	assert.Empty(t, p.collectLast().Warnings)
+	p.assertSame()
+}

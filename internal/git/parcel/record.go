@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,7 +78,17 @@ func (r *record) known() []string {
 }
 
 // Have returns a few short words that tell [Pack] what it may leave out. They are fit to be a program's arguments.
-func Have(checkout *gitops.Checkout) ([]string, error) { return haveIn(checkout.GitDir) }
+// last is as in [ReceiveOptions].
+func Have(checkout *gitops.Checkout, last bool) ([]string, error) {
+	words, err := haveIn(checkout.GitDir)
+	if last {
+		words = slices.Insert(words, 0, lastWord)
+	}
+	return words, err
+}
+
+// lastWord comes before the words of any repository.
+const lastWord = "last"
 
 // haveIn gives, for each repository, the words that [parseHave] reads.
 func haveIn(gitDir string) ([]string, error) {
@@ -98,6 +109,7 @@ func haveIn(gitDir string) ([]string, error) {
 type have struct {
 	count, logSize int
 	objects        []string
+	isLast         bool
 }
 
 func readJSON(folder, name string, into any) error {
@@ -118,7 +130,7 @@ func writeJSON(folder, name string, value any) error {
 
 // parseHave picks the words about one repository from those of [Have].
 func parseHave(words []string, id string) have {
-	var found have
+	found := have{isLast: slices.Contains(words, lastWord)}
 	ours := false
 	for _, word := range words {
 		if fields := strings.Split(word, ":"); len(fields) == 3 {

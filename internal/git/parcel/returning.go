@@ -24,6 +24,10 @@ type returning struct {
 	Files   string // a tree
 	Unsaved []unsaved
 	Large   []extra
+	// Hidden is only in the last parcel.
+	Hidden hiddenFiles
+	// Prepared is what set-up made and the worker has committed. Files lacks it.
+	Prepared []prepared.Made
 
 	// Broken is true if the git directory is of no use. What follows is then empty.
 	Broken bool
@@ -65,6 +69,16 @@ func (f *far) describe(ctx context.Context, back *returning, had have) (checkout
 	if err != nil {
 		return nil, err
 	}
+	back.Prepared, err = prepared.Committed(ctx, checkout, hidden, f.given.Head, snap.Head)
+	if err != nil {
+		return nil, err
+	}
+	if had.isLast {
+		back.Hidden, err = f.hiddenIn(ctx, checkout, snap)
+		if err != nil {
+			return nil, err
+		}
+	}
 	back.Large, err = f.newLargeFiles(checkout.GitDir, had.count)
 	return checkout, err
 }
@@ -92,7 +106,7 @@ func (back *returning) readRefs(ctx context.Context, checkout *gitops.Checkout, 
 
 // trees lists the trees of the worker's files.
 func (back *returning) trees() []string {
-	trees := []string{back.Files}
+	trees := []string{back.Files, back.Hidden.Tree}
 	for _, one := range back.Unsaved {
 		trees = append(trees, one.Tree)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/testdata/testrepo"
 )
 
@@ -74,6 +75,27 @@ func TestSetupIsNoWork(t *testing.T) {
 	p.collect()
 	assert.Equal(t, " M a\n?? taken", p.here.Git("status", "--porcelain"))
 	assert.Equal(t, "earlier work\n", p.there.Read("a"))
+}
+
+func TestCommittedSetupIsKnownHere(t *testing.T) {
+	p := newTrip(t)
+	p.send()
+	require.NoError(t, MarkSetup(t.Context(), p.there.Dir, true))
+	p.there.Write("made", "set up\n")
+	require.NoError(t, MarkSetup(t.Context(), p.there.Dir, false))
+	isCommitted := func() bool {
+		p.collect()
+		found, err := prepared.IsCommitted(t.Context(), p.checkout, nil, p.options.Base, p.here.Git("rev-parse", "HEAD"))
+		require.NoError(t, err)
+		return found
+	}
+
+	p.there.Write("b", "work\n")
+	p.there.Git("commit", "-qam", "only work")
+	assert.False(t, isCommitted())
+	p.there.Git("add", "-A")
+	p.there.Git("commit", "-qm", "everything")
+	assert.True(t, isCommitted())
 }
 
 func TestSHA256AndLineEnds(t *testing.T) {

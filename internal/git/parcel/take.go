@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/internal/git/prepared"
 	"github.com/git-deckent/git-deckent/internal/git/standin"
 )
 
@@ -29,7 +30,7 @@ func (a *arrival) take(ctx context.Context) error {
 	if isNew && !isNext {
 		return errors.New("a newer parcel has arrived before it")
 	}
-	if isNew || isNext && (len(a.back.Large) > 0 || a.last && len(a.back.Unsaved) > 0) {
+	if isNew || isNext && (len(a.back.Large) > 0 || a.last && (len(a.back.Unsaved) > 0 || a.back.Hidden.Tree != "")) {
 		if err := a.takeNew(ctx); err != nil {
 			return err
 		}
@@ -92,6 +93,9 @@ func (a *arrival) takeHistory(ctx context.Context) error {
 		return err
 	}
 	if err := a.admit(ctx, filepath.Join(a.folder, historyPack), []string{a.back.Index.Tree}, commits, []string{a.back.Index.Tree, head}); err != nil {
+		return err
+	}
+	if err := prepared.NoteElsewhere(a.checkout, a.back.Prepared); err != nil {
 		return err
 	}
 	r.Taking = true

@@ -61,8 +61,10 @@ func (p *trip) unpack(parcel *bytes.Buffer) {
 	require.NoError(p.main.T, Unpack(p.t.Context(), parcel, p.there.Dir))
 }
 
-func (p *trip) pack() []byte {
-	have, err := Have(p.checkout)
+func (p *trip) pack() []byte { return p.packFor(false) }
+
+func (p *trip) packFor(last bool) []byte {
+	have, err := Have(p.checkout, last)
 	require.NoError(p.main.T, err)
 	var parcel bytes.Buffer
 	require.NoError(p.main.T, Pack(p.t.Context(), &parcel, p.there.Dir, have))
@@ -79,7 +81,7 @@ func (p *trip) collectLast() Received { return p.collectWith(ReceiveOptions{Last
 
 func (p *trip) collectWith(o ReceiveOptions) Received {
 	p.t.Helper()
-	received, err := p.receive(p.pack(), o)
+	received, err := p.receive(p.packFor(o.Last), o)
 	require.NoError(p.main.T, err)
 	return received
 }

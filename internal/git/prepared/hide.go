@@ -108,19 +108,6 @@ func committedVersions(ctx context.Context, checkout *gitops.Checkout, since, ti
 	return versions, err
 }
 
-// IsCommitted reports whether a commit between the two holds something that preparing made, in one of the paths.
-func IsCommitted(ctx context.Context, checkout *gitops.Checkout, paths []string, since, tip string) (bool, error) {
-	edits, err := read(checkout)
-	if err != nil || len(edits) == 0 || len(paths) == 0 {
-		return false, err
-	}
-	versions, err := committedVersions(ctx, checkout, since, tip)
-	return slices.ContainsFunc(paths, func(path string) bool {
-		one, recorded := edits[path]
-		return recorded && slices.Contains(versions[path], one.Made)
-	}), err
-}
-
 // GiveWay is for a checkout that is to go from one tree of the work to another. It
 // returns the snapshot's tree, less what preparing changed in the files that differ
 // between those. Such a file can then be replaced without a conflict.

@@ -28,10 +28,25 @@ func (c *Container) Close(ctx context.Context) error {
 			c.closeErr = c.stays(err)
 			return
 		}
+		if isGone {
+			c.place.warn(c.whatIsLost())
+		}
 		c.delete(ctx)
 		c.closeErr = err
 	})
 	return c.closeErr
+}
+
+// whatIsLost is for a container that went before its last collection. The log may tell of work that the worktree lacks.
+func (c *Container) whatIsLost() string {
+	text := "nothing had been collected from the container, so what this run changed is lost"
+	if at := c.collected.Load(); at != nil {
+		text = "the worktree has the work as it was at " + at.Format("2 Jan 15:04:05") + "; any later change is lost"
+	}
+	if time.Now().After(c.earliestEnd) {
+		text += "; for a longer run, raise executors." + c.place.Name + ".keep"
+	}
+	return text
 }
 
 // collectLast also reports whether the container is gone, in which case the error says why.
@@ -71,12 +86,23 @@ func (c *Container) endAndCollect(ctx context.Context) error {
 	return c.collect(ctx, true)
 }
 
-// stays is the failure of a container that still has work in it.
-func (c *Container) stays(cause error) *state.Failure {
-	return &state.Failure{Kind: state.FailureLost, Message: fmt.Sprintf(
+// StuckError is the [*state.Failure] of a container that still has work in it.
+type StuckError struct {
+	// Cause is the failure's message without the container's name and the advice.
+	Cause   string
+	failure *state.Failure
+}
+
+func (e *StuckError) Error() string { return e.failure.Error() }
+
+func (e *StuckError) Unwrap() error { return e.failure }
+
+func (c *Container) stays(cause error) error {
+	why := message.Plain(cause.Error())
+	return &StuckError{Cause: why, failure: &state.Failure{Kind: state.FailureLost, Message: fmt.Sprintf(
 		"not all work of task %[1]s could be collected, so its container %[2]s stays until %[3]s: %[4]s; "+
 			"look inside with 'git deckent shell %[1]s', collect again with 'git deckent verify %[1]s', or give that work up with 'git deckent clean %[1]s --discard'",
-		c.record.Task, c.record.Name, c.record.Expires.Local().Format("2 Jan 15:04"), message.Plain(cause.Error()))}
+		c.record.Task, c.record.Name, c.record.Expires.Local().Format("2 Jan 15:04"), why)}}
 }
 
 // release leaves the container and its record to whoever recovers them.

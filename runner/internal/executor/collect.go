@@ -18,6 +18,8 @@ import (
 const (
 	firstPause   = 2 * time.Second
 	longestPause = 15 * time.Second
+	// finalPause is for a container whose time may be over at any moment.
+	finalPause = time.Second
 )
 
 // Collect brings the work, the result file and the agent's conversation back.
@@ -62,18 +64,31 @@ func (c *Container) collect(ctx context.Context, last bool) error {
 }
 
 func (c *Container) collectWork(ctx context.Context, last bool) (received parcel.Received, err error) {
+	if last {
+		revived, err := parcel.Revive(ctx, c.place.Repo, c.place.Task.Path)
+		if err != nil {
+			return received, err
+		}
+		if revived {
+			c.place.warn("the worktree had been deleted, and was made again for the work in the container")
+		}
+	}
 	checkout, err := c.place.Repo.CheckoutAt(c.place.Task.Path)
 	if err != nil {
 		return received, err
 	}
-	have, err := parcel.Have(checkout)
+	have, err := parcel.Have(checkout, last)
 	if err != nil {
 		return received, err
 	}
+	asked := time.Now()
 	err = c.pull(ctx, call{command: resident.Pack, args: have}, func(r io.Reader) (err error) {
 		received, err = parcel.Receive(ctx, r, checkout, parcel.ReceiveOptions{Last: last})
 		return err
 	})
+	if err == nil {
+		c.collected.Store(&asked)
+	}
 	return received, err
 }
 
@@ -103,6 +118,11 @@ func unsavedError(unsaved []gitops.Unsaved) error {
 	return fmt.Errorf("these files cannot travel: %s", wording.SomeOf(files, 5))
 }
 
+// shortened keeps a pause from reaching past the container's end.
+func (c *Container) shortened(pause time.Duration) time.Duration {
+	return min(pause, max(time.Until(c.earliestEnd)-finalPause, finalPause))
+}
+
 // collectRegularly limits what is lost with the container, and lets the user review a task while it runs.
 func (c *Container) collectRegularly() {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(c.opened))
@@ -120,7 +140,7 @@ func (c *Container) collectRegularly() {
 				return
 			case <-c.lost:
 				return
-			case <-time.After(pause):
+			case <-time.After(c.shortened(pause)):
 			}
 			if !c.hasWork() {
 				continue

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 	"github.com/git-deckent/git-deckent/runner/internal/executor/link"
@@ -22,6 +23,10 @@ type Container struct {
 	secrets []string
 	// recovering is true if the owner has died. Nobody waits for a broken connection then.
 	recovering bool
+	// earliestEnd is when keep may be over. An engine counts from before the image is pulled.
+	earliestEnd time.Time
+	// collected is the moment up to which the work is in the worktree, once there has been a collection.
+	collected atomic.Pointer[time.Time]
 
 	// mu guards the record's HasWork, and the two fields below it.
 	mu      sync.Mutex
@@ -45,7 +50,8 @@ type Container struct {
 func newContainer(ctx context.Context, place Place, of record) *Container {
 	return &Container{
 		place: place, opened: ctx, record: of, lost: make(chan struct{}),
-		collecting: make(chan struct{}, 1), warned: map[string]bool{}, stopCollecting: func() {},
+		earliestEnd: time.Now().Add(time.Duration(place.Settings.Keep)),
+		collecting:  make(chan struct{}, 1), warned: map[string]bool{}, stopCollecting: func() {},
 	}
 }
 
