@@ -34,7 +34,7 @@ func (r *Runner) TryExecutor(ctx context.Context, settings *config.Config, name 
 		Progress: func(why string) { pending.Store(why) },
 	}
 	started := time.Now()
-	container, err := executor.OpenCheck(limited, place, head)
+	container, err := executor.OpenCheck(limited, place, head, "")
 	if why := pending.Load(); errors.Is(err, context.DeadlineExceeded) && why != nil {
 		return "", state.Refuse("no container was ready after %s: %v", trialLimit, why)
 	} else if err != nil {

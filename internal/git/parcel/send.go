@@ -106,7 +106,7 @@ func describeCheckout(ctx context.Context, checkout *gitops.Checkout, o SendOpti
 	return out, refs.Commits(), err
 }
 
-// SendCommit writes one commit, for [Unpack]. Nothing can come back from it.
+// SendCommit writes one commit, and the base if there is one, for [Unpack]. Nothing can come back from it.
 func SendCommit(ctx context.Context, w io.Writer, repo *gitops.Repo, commit string, o SendOptions) error {
 	o.FilesFrom = cmp.Or(o.FilesFrom, repo.MainDir)
 	return sendCommit(ctx, w, repo, commit, o, nil)
@@ -118,7 +118,16 @@ func sendCommit(ctx context.Context, w io.Writer, repo *gitops.Repo, commit stri
 	if err != nil {
 		return err
 	}
-	out := &outgoing{Base: cmp.Or(o.Base, commit), Head: commit, Files: tree, Index: index{Tree: tree}}
+	out := &outgoing{Base: commit, Head: commit, Files: tree, Index: index{Tree: tree}}
+	if o.Base != "" {
+		// History begins at the older of the two. Cut at the newer, it would all travel with the older.
+		older, err := repo.IsAncestor(ctx, commit, o.Base)
+		if err != nil {
+			return err
+		} else if !older {
+			out.Base = o.Base
+		}
+	}
 	out.Refs = standin.Files{"HEAD": []byte(commit + "\n")}
 	submodules, err := submodulesOf(ctx, repo, tree, folders)
 	if err != nil {
@@ -127,7 +136,7 @@ func sendCommit(ctx context.Context, w io.Writer, repo *gitops.Repo, commit stri
 	for _, one := range submodules {
 		out.Submodules = append(out.Submodules, one.path)
 	}
-	if _, err := out.write(ctx, w, repo, []string{commit}, o); err != nil {
+	if _, err := out.write(ctx, w, repo, distinct([]string{commit, o.Base}), o); err != nil {
 		return err
 	}
 	for _, one := range submodules {

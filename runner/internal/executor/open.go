@@ -32,14 +32,14 @@ func OpenWorker(ctx context.Context, place Place, worker Worker) (*Container, er
 }
 
 // OpenCheck makes a container with a checkout of the commit, and without secrets. Nothing is collected from it.
-// An error is a [*state.Failure], unless ctx has ended.
-func OpenCheck(ctx context.Context, place Place, commit string) (*Container, error) {
+// Its history goes back to the baseline, if there is one. An error is a [*state.Failure], unless ctx has ended.
+func OpenCheck(ctx context.Context, place Place, commit, baseline string) (*Container, error) {
 	of := record{Role: roleDoctor}
 	if place.Task != nil {
 		of = record{Task: place.Task.ID, Role: roleCheck}
 	}
 	c := newContainer(ctx, place, of)
-	if err := c.open(ctx, func(ctx context.Context) error { return c.sendCommit(ctx, commit) }); err != nil {
+	if err := c.open(ctx, func(ctx context.Context) error { return c.sendCommit(ctx, commit, baseline) }); err != nil {
 		return nil, err
 	}
 	return c, nil

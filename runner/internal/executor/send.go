@@ -32,8 +32,8 @@ func (c *Container) sendWorktree(ctx context.Context) error {
 	return c.sendParcel(ctx, func(w io.Writer) error { return parcel.Send(ctx, w, checkout, options) })
 }
 
-func (c *Container) sendCommit(ctx context.Context, commit string) (err error) {
-	options := parcel.SendOptions{History: c.place.Settings.History, FilesFrom: c.place.Home}
+func (c *Container) sendCommit(ctx context.Context, commit, baseline string) (err error) {
+	options := parcel.SendOptions{Base: baseline, History: c.place.Settings.History, FilesFrom: c.place.Home}
 	if c.place.Settings.Include {
 		options.Files, err = worktree.NewManager(c.place.Repo, c.place.Store).IncludedFiles(ctx, c.place.Home)
 		if err != nil {

@@ -30,7 +30,8 @@ type Container struct {
 
 // OpenContainer makes a container with a checkout of the commit. The shell is one of this machine.
 func OpenContainer(ctx context.Context, place executor.Place, commit string, settings *config.Config, shell *step.Shell) (*Container, error) {
-	container, err := executor.OpenCheck(ctx, place, commit)
+	// Without the baseline, a check that looks only at what differs from it would find nothing, and pass.
+	container, err := executor.OpenCheck(ctx, place, commit, shell.Baseline())
 	if err != nil {
 		return nil, err
 	}

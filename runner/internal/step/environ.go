@@ -41,6 +41,9 @@ func sameFolder(one, other string) bool {
 	return oneErr == nil && otherErr == nil && os.SameFile(oneInfo, otherInfo)
 }
 
+// Baseline is the commit that the shell's commands are given as DECKENT_BASELINE.
+func (s *Shell) Baseline() string { return s.task.Baseline }
+
 // Environ returns the environment of any program that works for a task.
 func Environ(task *state.Task) []string {
 	env := append(gitops.Environ(),
