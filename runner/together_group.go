@@ -93,7 +93,7 @@ func (g *taskGroup) largest(ctx context.Context) (*state.Combined, error) {
 	}
 	for _, obstacle := range outcome.Obstacles {
 		task := g.tasks[slices.IndexFunc(g.tasks, func(t *state.Task) bool { return t.ID == obstacle.Task })]
-		if last := task.LastRun(); last != nil && last.Undone {
+		if last := task.LastRun(); last != nil && last.Undone && last.HadWorker() {
 			obstacle.Why = state.Say("%v, and its agent failed to resolve that", obstacle.Why).String()
 		}
 		combined.LeftOut = append(combined.LeftOut, obstacle.Clash)
