@@ -168,5 +168,5 @@ func (r *Runner) UndoFailedResolution(ctx context.Context, id state.TaskID) (und
 func (r *Runner) errandPrompt(task *state.Task) (string, error) {
 	open := task.Lineage.OpenResolution()
 	others, err := r.Store.Tasks(open.With)
-	return resolving.Errand(task, others, land.HowToChoose(task, open.Paths)), err
+	return resolving.Errand(task, others, land.HowAgentChooses(task, open.Paths)), err
 }

@@ -106,7 +106,8 @@ func (r *Runner) HandOver(ctx context.Context, updated Updated, options RunOptio
 	if !land.HasAgent(updated.Task) {
 		return nil, nil
 	}
-	return r.Reply(ctx, updated.Task.ID, resolving.Conflicts(updated.Conflicts, updated.Choices()), options)
+	choices := land.HowAgentChooses(updated.Task, updated.Conflicts)
+	return r.Reply(ctx, updated.Task.ID, resolving.Conflicts(updated.Conflicts, choices), options)
 }
 
 // Choose resolves conflicts that an update could not mark. Each file is named

@@ -91,6 +91,25 @@ func leftEntries(choices []state.Choice) map[string]objects.Entry {
 
 // HowToChoose says, for each of the files, what its two sides are and what to type to keep one.
 func HowToChoose(task *state.Task, paths []string) []state.Message {
+	return describeChoices(task, paths, func(choice state.Choice, clash state.Message) state.Message {
+		command := "git deckent update " + string(task.ID)
+		return state.Say("%s can take no conflict markers (%v); choose a side with '%s' or '%s'", Names([]string{choice.Path}), clash,
+			command+" --keep-task "+quote(choice.Path), command+" --keep-target "+quote(choice.Path))
+	})
+}
+
+// HowAgentChooses is [HowToChoose] for the task's own agent. In a container that has git alone, and no store.
+func HowAgentChooses(task *state.Task, paths []string) []state.Message {
+	if task.Executor == "" {
+		return HowToChoose(task, paths)
+	}
+	return describeChoices(task, paths, func(choice state.Choice, clash state.Message) state.Message {
+		return state.Say("%s can take no conflict markers (%v); the newer code is in the commit %s. Only the user can choose to keep the file as it is now, so say if that is right",
+			Names([]string{choice.Path}), clash, task.Lineage.Base)
+	})
+}
+
+func describeChoices(task *state.Task, paths []string, describe func(state.Choice, state.Message) state.Message) []state.Message {
 	var lines []state.Message
 	for _, choice := range task.Lineage.Choices {
 		if !slices.ContainsFunc(paths, func(name string) bool { return merge.OwnPath(name) == choice.Path }) {
@@ -105,9 +124,7 @@ func HowToChoose(task *state.Task, paths []string) []state.Message {
 		case choice.Target == "":
 			clash = state.Say("the target has no such file, and the task has changed it")
 		}
-		command := "git deckent update " + string(task.ID)
-		lines = append(lines, state.Say("%s can take no conflict markers (%v); choose a side with '%s' or '%s'", Names([]string{choice.Path}), clash,
-			command+" --keep-task "+quote(choice.Path), command+" --keep-target "+quote(choice.Path)))
+		lines = append(lines, describe(choice, clash))
 	}
 	return lines
 }
