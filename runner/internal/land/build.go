@@ -161,18 +161,24 @@ func (b *Builder) prepare(ctx context.Context, taken *scratch.Checkout) error {
 	if err != nil {
 		return err
 	}
-	if err := taken.Load(ctx, trial, b.Home, source, b.Judge.Shell); err != nil {
-		return b.explainSetup(err)
+	load := func() error {
+		if err := taken.Load(ctx, trial, b.Home, source, b.Judge.Shell); err != nil {
+			return err
+		}
+		return CheckHooks(ctx, taken.Checkout())
 	}
-	return CheckHooks(ctx, taken.Checkout())
-}
-
-// explainSetup says why set-up runs on this machine at all, for work that is checked in containers.
-func (b *Builder) explainSetup(err error) error {
+	err = load()
 	failure := new(state.Failure)
 	if !errors.As(err, &failure) || !slices.ContainsFunc(b.tasks(), func(task *state.Task) bool { return task.Executor != "" }) {
 		return err
 	}
-	return state.Refuse("nothing has landed: your git hooks run on this machine and may need worktree.setup, but %v", failure).Because(err).
-		WithHint("install what that command needs, or have it skip what only the checks need")
+
+	// This machine may lack the image's toolchain, and many hooks need none.
+	taken.SkipSetup()
+	if err := load(); err != nil {
+		return state.Refuse("nothing has landed: your git hooks run on this machine and may need worktree.setup, but %v", failure).Because(errors.Join(failure, err)).
+			WithHint("install what that command needs, or have it skip what only the checks need")
+	}
+	b.Judge.Shell.Warn(state.Say("your git hooks run on this machine without worktree.setup, since %v", failure).String())
+	return nil
 }

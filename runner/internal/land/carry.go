@@ -8,6 +8,7 @@ import (
 	"github.com/git-deckent/git-deckent/gitops"
 	"github.com/git-deckent/git-deckent/internal/git/merge"
 	"github.com/git-deckent/git-deckent/internal/git/prepared"
+	"github.com/git-deckent/git-deckent/internal/git/sharedgit"
 	"github.com/git-deckent/git-deckent/internal/landed"
 	"github.com/git-deckent/git-deckent/review"
 )
@@ -89,6 +90,9 @@ func (p Planner) keepable(ctx context.Context, look *review.Look, pending landed
 	if missing, err := look.Checkout.MissingHooks(ctx); err != nil || missing != "" {
 		return nil, err
 	}
+	if p.missedHooks(ctx, look) {
+		return nil, nil
+	}
 	if unsigned, err := repo.LacksSignatures(ctx, p.Tip, look.Head); err != nil || unsigned {
 		return nil, err
 	}
@@ -97,6 +101,14 @@ func (p Planner) keepable(ctx context.Context, look *review.Look, pending landed
 		return nil, err
 	}
 	return brought, err
+}
+
+// missedHooks reports whether the task's commits may have been made without the user's hooks, which no container has.
+func (p Planner) missedHooks(ctx context.Context, look *review.Look) bool {
+	hooks := []string{"pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg"}
+	return look.Task.Executor != "" && slices.ContainsFunc(hooks, func(name string) bool {
+		return sharedgit.MayHaveHook(ctx, p.Finder.Repo, look.Checkout.Dir, name)
+	})
 }
 
 // replayed is copies of commits, and the tree in which they end.

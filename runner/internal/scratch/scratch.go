@@ -103,6 +103,9 @@ func (c *Checkout) Load(ctx context.Context, commit, home, source string, shell 
 	})
 }
 
+// SkipSetup keeps later loads from running any set-up command.
+func (c *Checkout) SkipSetup() { c.pool = c.pool.WithoutSetup() }
+
 // Release ends what was started in the checkout, and lets another use it.
 func (c *Checkout) Release() {
 	c.vacate()
