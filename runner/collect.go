@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/redact"
@@ -23,14 +24,20 @@ func (r *Runner) collect(ctx context.Context, id state.TaskID) error {
 	recoverErr := executor.Recover(ctx, r.Repo, r.Store, r.options.Program, id, func(text string) {
 		warnings = append(warnings, redact.Text(text))
 	})
-	if !hadWork || executor.Uncollected(r.Store, id) {
+	isStuck := executor.Uncollected(r.Store, id)
+	if !hadWork || isStuck && len(warnings) == 0 {
 		return recoverErr
 	}
+	// A collection that leaves some work behind has still brought the rest, and will not warn of that again.
 	task, err := r.Store.EditTask(id, func(t *state.Task) {
-		if run := t.LastRun(); run != nil {
-			run.Warnings = append(run.Warnings, warnings...)
+		addWarnings(t, warnings)
+		if !isStuck {
+			replaceStuck(t, "the run ended before all of its work was collected")
 		}
 	})
+	if isStuck {
+		return errors.Join(recoverErr, err)
+	}
 	if err != nil || task.State.Active() || task.LastRun() == nil {
 		return err
 	}
@@ -47,6 +54,30 @@ func (r *Runner) collect(ctx context.Context, id state.TaskID) error {
 		_, err = r.saveLost(ctx, task)
 	}
 	return err
+}
+
+func addWarnings(task *state.Task, warnings []string) {
+	run := task.LastRun()
+	for _, warning := range warnings {
+		if run != nil && !slices.Contains(run.Warnings, warning) {
+			run.Warnings = append(run.Warnings, warning)
+		}
+	}
+}
+
+// replaceStuck takes the advice about a container that no longer stays out of the task's record.
+func replaceStuck(task *state.Task, outcome string) {
+	if executor.SaysStuck(task.Problem) {
+		task.Problem = outcome
+	}
+	run := task.LastRun()
+	if run == nil {
+		return
+	}
+	if run.Failure != nil && executor.SaysStuck(run.Failure.Message) {
+		run.Failure.Message = outcome
+	}
+	run.Warnings = slices.DeleteFunc(run.Warnings, executor.SaysStuck)
 }
 
 // requireCollected returns the task, whose lock the caller holds, once its worktree has all of its work.
@@ -90,5 +121,6 @@ func (r *Runner) giveUpContainers(ctx context.Context, id state.TaskID) error {
 	if err := executor.Discard(limited, r.Store, id); err != nil {
 		r.Notice(state.Say("the container of task %s is left for a later command to delete: %v", id, redact.Text(err.Error())))
 	}
-	return nil
+	_, err = r.Store.EditTask(id, func(t *state.Task) { replaceStuck(t, "the work that was left in its container was given up") })
+	return err
 }

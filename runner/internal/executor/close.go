@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
@@ -97,10 +98,15 @@ func (e *StuckError) Error() string { return e.failure.Error() }
 
 func (e *StuckError) Unwrap() error { return e.failure }
 
+// SaysStuck reports whether a text on record is the message of a [StuckError].
+func SaysStuck(text string) bool { return strings.HasPrefix(text, stuckOpening) }
+
+const stuckOpening = "not all work of task "
+
 func (c *Container) stays(cause error) error {
 	why := message.Plain(cause.Error())
 	return &StuckError{Cause: why, failure: &state.Failure{Kind: state.FailureLost, Message: fmt.Sprintf(
-		"not all work of task %[1]s could be collected, so its container %[2]s stays until %[3]s: %[4]s; "+
+		stuckOpening+"%[1]s could be collected, so its container %[2]s stays until %[3]s: %[4]s; "+
 			"look inside with 'git deckent shell %[1]s', collect again with 'git deckent verify %[1]s', or give that work up with 'git deckent clean %[1]s --discard'",
 		c.record.Task, c.record.Name, c.record.Expires.Local().Format("2 Jan 15:04"), why)}}
 }
