@@ -74,7 +74,7 @@ func TestBodiesCarryOnlyTextAndNames(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, strings.Fields(`account action after again agentId answers approve at autoApprove base branch comments content
-		discard draft dropPlan executionMode force line message mode model name onlyNew path phase plan projectId prompt reason requestId resolve
+		discard draft dropPlan executionMode executor force line message mode model name onlyNew path phase plan projectId prompt reason requestId resolve
 		scope side sprintId squash target tasks text title tree unattended withChanges`), slices.Collect(maps.Keys(fields)))
 }
 
