@@ -3,7 +3,6 @@ package executor
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/internal/git/gitdir"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state/bounded"
 )
 
@@ -59,20 +59,11 @@ func withoutSecrets(content []byte, secrets []string) []byte {
 		if !isKey {
 			continue
 		}
-		for _, form := range [][]byte{inJSON(secret), []byte(secret)} {
-			if bytes.Contains(content, form) { // or each secret would cost a copy of the conversation
-				content = bytes.ReplaceAll(content, form, []byte("[redacted]"))
+		for _, form := range redact.Spellings(secret) {
+			if bytes.Contains(content, []byte(form)) { // or each secret would cost a copy of the conversation
+				content = bytes.ReplaceAll(content, []byte(form), []byte("[redacted]"))
 			}
 		}
 	}
 	return content
-}
-
-// inJSON returns the text as an agent writes it between quotes.
-func inJSON(text string) []byte {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text)
-	return bytes.TrimSuffix(quoted.Bytes()[1:], []byte("\"\n"))
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -54,8 +55,22 @@ func linesToHide(value string) (lines []string) {
 	for line := range strings.Lines(value) {
 		line = strings.TrimSpace(line)
 		if len(line) >= shortestLiteral && !strings.Contains(Mask, line) {
-			lines = append(lines, line)
+			lines = append(lines, Spellings(line)...)
 		}
 	}
 	return lines
+}
+
+// Spellings returns the text as it stands between the quotes of JSON, with and without HTML's
+// characters escaped, and as it is. The longest comes first, and none comes twice.
+func Spellings(text string) []string {
+	return slices.Compact([]string{inJSON(text, true), inJSON(text, false), text})
+}
+
+func inJSON(text string, escapeHTML bool) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(escapeHTML)
+	_ = encoder.Encode(text)
+	return strings.TrimSuffix(quoted.String()[1:], "\"\n")
 }
