@@ -71,6 +71,7 @@ func TestBadExecutorsAreRefused(t *testing.T) {
 		boxTOML + "cpu = '0m'":                     "cores above zero",
 		boxTOML + "cpu = -1":                       "cores above zero",
 		boxTOML + "memory = '512m'":                `such as "512Mi"`,
+		boxTOML + "memory = '4Mi'":                 `the least is "32Mi"`,
 		boxTOML + "memory = 4":                     `such as "512Mi"`,
 		boxTOML + "keep = '10ms'":                  "from a second to a year",
 		boxTOML + "namespace = 'agents'":           `namespace: is only for an executor of the kind "kubernetes"`,

@@ -85,7 +85,7 @@ var rules = []rule{
 	{"executors.*.image", imageName, guarded},
 	{"executors.*.secrets", atMost(maxExecutorItems, nameList(line)), guarded},
 	{"executors.*.cpu", cpuAmount, guarded},
-	{"executors.*.memory", memoryAmount, guarded},
+	{"executors.*.memory", enoughMemory, guarded},
 	{"executors.*.keep", keepTime, guarded},
 	{"executors.*.history", boolean, guarded},
 	{"executors.*.include", boolean, guarded},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -38,6 +39,22 @@ var cpuAmount = amount(`^(\d{1,4}(\.\d{1,3})?|\d{1,7}m)$`, func(s string) error 
 var memoryAmount = amount(`^\d{1,9}(\.\d{1,3})?(Ki|Mi|Gi|k|M|G)$`, func(s string) error {
 	return fmt.Errorf(`%q must be an amount above zero with a unit as Kubernetes writes it, such as "512Mi" or "4Gi"`, s)
 })
+
+// enoughMemory refuses a slip such as "4Mi" for "4Gi". With so little, a container stalls instead of failing.
+var enoughMemory = kind{typed: memoryAmount.typed, check: func(value any) (any, error) {
+	checked, err := memoryAmount.check(value)
+	s, _ := checked.(string)
+	if err != nil || s == "" {
+		return checked, err
+	}
+	digits := strings.TrimRight(s, "KMGki")
+	number, _ := strconv.ParseFloat(digits, 64)
+	units := map[string]float64{"k": 1e3, "M": 1e6, "G": 1e9, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30}
+	if number*units[s[len(digits):]] < 32<<20 {
+		return nil, fmt.Errorf(`%q is too little to start in; the least is "32Mi"`, s)
+	}
+	return checked, nil
+}}
 
 // matching is text that fits a pattern, or is empty to take back a weaker layer's value.
 // The pattern is compiled on use, so that a start without executors does not pay for it.
