@@ -42,6 +42,10 @@ func ChooseAgent(settings *config.Config, asked string) (string, error) {
 // workerOf returns the name and the program of the worker that a brief asks for.
 func workerOf(settings *config.Config, brief state.Brief) (string, config.Agent, error) {
 	if brief.Executor != "" { // it may have left the settings since the task was made
+		if _, exists := settings.Executors[brief.Executor]; !exists {
+			return "", config.Agent{}, state.Refuse("there is no executor named %s", brief.Executor).
+				WithHint("a task keeps its executor, so put [executors.%s] back, or move its work with 'git deckent run --from BRANCH --executor NAME PROMPT'", brief.Executor)
+		}
 		if _, err := settings.ChooseExecutor(brief.Executor); err != nil {
 			return "", config.Agent{}, err
 		}
