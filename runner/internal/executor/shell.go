@@ -8,10 +8,10 @@ import (
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// shellScript gives a command the worker's folder and home. Its first argument is the task.
+// shellScript gives a command the worker's folder, home and path. Its first argument is the task.
 const shellScript = `cd ` + Dir + ` || exit
 [ -w "$HOME" ] || export HOME=` + engine.Root + `/home
-export DECKENT_TASK_ID="$0"
+export DECKENT_TASK_ID="$0" PATH="` + engine.Root + `/bin:$PATH"
 [ $# -gt 0 ] || set -- "$(command -v bash || echo sh)"
 exec "$@"`
 
