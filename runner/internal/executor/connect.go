@@ -8,15 +8,20 @@ import (
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 	"github.com/git-deckent/git-deckent/runner/internal/executor/link"
+	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/state"
 )
 
-// connect makes a new link.
+// expirySlack allows for a container's clock having started before we heard that it runs.
+const expirySlack = 3 * time.Second
+
+// connect makes a new link. From then on, this process masks the container's secrets.
 func (c *Container) connect(ctx context.Context) error {
 	conn, err := link.Connect(ctx, link.Options{Dial: c.dial, Gone: c.whyGone, Changed: c.place.Changed, Secrets: c.secrets})
 	if err != nil {
 		return err
 	}
+	redact.Add(conn.Secrets())
 	c.mu.Lock()
 	c.link = conn
 	c.mu.Unlock()
@@ -103,6 +108,8 @@ func (c *Container) askEngine(ctx context.Context) string {
 		return ""
 	case found.Ended == "" && found.ID != c.found.ID:
 		return "another has taken its place"
+	case found.Ended != "" && c.record.Address.Program != kubectl && time.Until(c.record.Expires) < expirySlack:
+		return found.Ended + ", and the time to keep it is over" // such a container leaves no word of why it ended
 	}
 	return found.Ended
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
-	"github.com/git-deckent/git-deckent/runner/internal/redact"
 	"github.com/git-deckent/git-deckent/runner/internal/step"
 	"github.com/git-deckent/git-deckent/state"
 )
@@ -79,7 +78,6 @@ func (s *supervisor) openContainer(ctx context.Context) (*container, error) {
 	if err != nil {
 		return nil, err
 	}
-	redact.Add(box.Secrets())
 	box.shell = s.shell.In(box.Container)
 	s.logContainer("running in " + box.Image())
 	return box, nil

@@ -14,6 +14,10 @@ const Root = "/tmp/deckent"
 // The worker gets the variable without it.
 const SecretPrefix = "DECKENT_SECRET_"
 
+// MaskPrefix starts the name of a second copy of each variable that a template takes from a Secret.
+// No program gets the copy. It only tells which values to mask.
+const MaskPrefix = "DECKENT_MASK_"
+
 // Engine runs containers. Its errors about an image, a quota, a login or a
 // missing program are a [*Problem].
 type Engine interface {

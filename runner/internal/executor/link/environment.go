@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 // environment is the container's, with the secrets kept apart.
 type environment struct {
 	public []string
+	masked []string // values that are secret, although every program gets them
 
 	mu      sync.Mutex
 	secrets map[string]string // by the name that the worker sees
@@ -25,17 +27,27 @@ func newEnvironment(root string, environ []string) *environment {
 	for _, entry := range environ {
 		if secret, found := strings.CutPrefix(entry, engine.SecretPrefix); found {
 			e.addSecrets([]string{secret})
+		} else if strings.HasPrefix(entry, engine.MaskPrefix) {
+			_, value, _ := strings.Cut(entry, "=")
+			e.masked = append(e.masked, value)
 		} else {
 			e.public = append(e.public, entry)
 		}
 	}
 	// An agent cannot keep its conversation without a home.
 	if !isWritable(valueOf("HOME", e.public)) {
-		home := filepath.Join(root, "home")
-		_ = os.MkdirAll(home, 0o700)
-		e.public = append(e.public, "HOME="+home)
+		e.provideFolder("HOME", filepath.Join(root, "home"))
+	}
+	// The image's file system may be read-only.
+	if !isWritable(cmp.Or(valueOf("TMPDIR", e.public), "/tmp")) {
+		e.provideFolder("TMPDIR", filepath.Join(root, "tmp"))
 	}
 	return e
+}
+
+func (e *environment) provideFolder(variable, folder string) {
+	_ = os.MkdirAll(folder, 0o700)
+	e.public = append(e.public, variable+"="+folder)
 }
 
 func (e *environment) addSecrets(entries []string) {
@@ -51,7 +63,8 @@ func (e *environment) addSecrets(entries []string) {
 func (e *environment) secretValues() []string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	values := slices.Sorted(maps.Values(e.secrets))
+	values := slices.AppendSeq(slices.Clone(e.masked), maps.Values(e.secrets))
+	slices.Sort(values)
 	return slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" })
 }
 

@@ -110,6 +110,15 @@ func TestHomeIsWritable(t *testing.T) {
 	assert.DirExists(t, homeWith())
 }
 
+func TestTheTemporaryFolderIsWritable(t *testing.T) {
+	root := t.TempDir()
+	own := t.TempDir()
+	for given, want := range map[string]string{own: own, "/no/such/folder": filepath.Join(root, "tmp")} {
+		assert.Equal(t, want, valueOf("TMPDIR", newEnvironment(root, []string{"TMPDIR=" + given}).of(startRequest{})))
+		assert.DirExists(t, want)
+	}
+}
+
 func TestStopUsesForceAfterGrace(t *testing.T) {
 	c := newNetwork(t).connect(t, Options{})
 	polite, _ := startAndRead(t, c, "echo ready; exec sleep 600")

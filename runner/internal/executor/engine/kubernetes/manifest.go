@@ -14,7 +14,8 @@ const (
 	// endedJobStays is how long a Job that has ended can still say why.
 	endedJobStays = 5 * time.Minute
 
-	rootVolume = "git-deckent"
+	rootVolume      = "git-deckent"
+	temporaryVolume = "git-deckent-tmp"
 
 	// stayAlive ends at once on TERM. It loops so that it outlives a worker's "pkill sleep".
 	stayAlive = `trap 'exit 143' TERM; while :; do sleep 3600 & wait $!; [ $? != 127 ] || exit 127; done`
@@ -79,9 +80,11 @@ func (t *template) fill(spec engine.Spec) error {
 	if image := t.worker["image"]; image != nil && image != spec.Image && t.worker["name"] != containerName {
 		return fmt.Errorf("its only container has the image %v; name that one %[2]s, or add one named %[2]s", image, containerName)
 	}
+	markSecrets(t.worker)
 	fillWorker(t.worker, spec)
 	t.Spec["containers"] = append([]any{t.worker}, t.others...)
 	t.Spec["volumes"] = append(list(t.Spec, "volumes"), fields{"name": rootVolume, "emptyDir": fields{}})
+	t.addTemporaryFolder()
 	t.Spec["restartPolicy"] = "Never"
 	t.Spec["activeDeadlineSeconds"] = seconds(spec.Keep)
 	setDefault(t.Spec, "terminationGracePeriodSeconds", 2)

@@ -152,3 +152,19 @@ func TestNoTextWidensASelector(t *testing.T) {
 	assert.Equal(t, "001-002", labelValue("001-002"))
 	assert.Equal(t, strings.Repeat("a", 62), labelValue(strings.Repeat("a", 62)+"-b"))
 }
+
+func TestATemplatesSecretsAreMarkedForMasking(t *testing.T) {
+	made := jsonOf(t, jobWith(t, `containers: [{
+		env: [{name: PLAIN, value: x}, {name: KEY, valueFrom: {secretKeyRef: {name: s, key: k}}}],
+		envFrom: [{configMapRef: {name: c}}, {prefix: DB_, secretRef: {name: db}}]}]`))
+	assert.Contains(t, made, `{"name":"DECKENT_MASK_KEY","valueFrom":{"secretKeyRef":{"key":"k","name":"s"}}}`)
+	assert.Contains(t, made, `{"prefix":"DECKENT_MASK_DB_","secretRef":{"name":"db"}}`)
+	assert.Equal(t, 2, strings.Count(made, engine.MaskPrefix))
+}
+
+func TestAReadOnlyFileSystemGetsOneTemporaryFolder(t *testing.T) {
+	for _, mounts := range []string{"[]", "[{name: own, mountPath: /tmp}]"} {
+		made := jobWith(t, "containers: [{securityContext: {readOnlyRootFilesystem: true}, volumeMounts: "+mounts+"}]")
+		assert.Equal(t, 1, strings.Count(jsonOf(t, made), `"mountPath":"/tmp"`), mounts)
+	}
+}

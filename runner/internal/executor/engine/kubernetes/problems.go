@@ -16,7 +16,9 @@ var (
 	// noise is kubectl's log, which repeats its error, and the cluster's warnings.
 	noise = lazy.Compile(`(?m)^([EWI]\d{4} \d\d:\d\d:\d\d|Warning: ).*\n?`)
 	// errorStart comes before the words of the server.
-	errorStart = lazy.Compile(`^(error: |Error from server( \(\w+\))?: |Error creating: |error when creating "STDIN": |failed to create job: )+`)
+	errorStart = lazy.Compile(`^(error: |Error from server( \(\w+\))?: |Error creating: |error when creating "STDIN": |failed to create job: |error validating "STDIN": |error validating data: )+`)
+	// offersNoValidation is kubectl's advice about a flag that only we could give it.
+	offersNoValidation = lazy.Compile(`; if you choose to ignore these errors, turn validation off with --validate=false`)
 
 	saysNoContext = lazy.Compile(`current-context must exist|context was not found|cannot locate context|context ".*" does not exist|no context exists|error loading config file|no server found for cluster`)
 	saysNoLogin   = lazy.Compile(`must be logged in|provide credentials|\(Unauthorized\)|getting credentials|Please enter Username|tls: (expired|bad|unknown) certificate`)
@@ -28,7 +30,7 @@ var (
 // explain turns kubectl's failure into a problem.
 func (c *cluster) explain(stderr string, exit proc.Exit) *engine.Problem {
 	said := strings.TrimSpace(noise().ReplaceAllString(stderr, ""))
-	detail := withoutStart(said)
+	detail := offersNoValidation().ReplaceAllString(withoutStart(said), "")
 	switch {
 	case said == "":
 		return c.unreachable("kubectl: " + exit.String())
@@ -89,7 +91,7 @@ func whyCannotStart(container containerStatus) *engine.Problem {
 		return nil
 	case strings.HasPrefix(state.Message, "secret "):
 		return problem(engine.Rejected, "a Secret is missing from the namespace", state.Message,
-			"make it with 'kubectl create secret generic', or correct the executor's secrets")
+			"make it with 'kubectl create secret generic NAME --namespace NAMESPACE --from-env-file FILE', or correct the executor's secrets")
 	}
 	return problem(engine.Rejected, "the pod cannot start", state.Message, checkSettings)
 }
