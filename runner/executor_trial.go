@@ -31,7 +31,10 @@ func (r *Runner) TryExecutor(ctx context.Context, settings *config.Config, name 
 	place := executor.Place{
 		Name: name, Settings: settings.Executors[name], Repo: r.Repo, Store: r.Store, Program: r.options.Program,
 		Home: r.Home, RunID: state.NewRunID("doctor"), Warn: r.noticeText,
-		Progress: func(why string) { pending.Store(why) },
+		Progress: func(why string) {
+			pending.Store(why)
+			r.Notice(state.Say("the executor %s is waiting: %v", name, why))
+		},
 	}
 	started := time.Now()
 	container, err := executor.OpenCheck(limited, place, head, "")
