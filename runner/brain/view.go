@@ -95,8 +95,10 @@ func (b *Brain) view(ctx context.Context, sprint *state.Sprint, tasks []*state.T
 // fixesOf shows a task's later attempts, each by the last of its runs.
 func fixesOf(task *state.Task) []*state.Task {
 	var fixes []*state.Task
-	for i, run := range task.Runs {
-		if run.Attempt < 2 || i+1 < len(task.Runs) && task.Runs[i+1].Attempt == run.Attempt {
+	// A resolution that got no container has the number of the attempt before it, and is no part of that.
+	runs := slices.DeleteFunc(slices.Clone(task.Runs), func(run state.Run) bool { return task.Executor != "" && run.Undone && !run.HadWorker() })
+	for i, run := range runs {
+		if run.Attempt < 2 || i+1 < len(runs) && runs[i+1].Attempt == run.Attempt {
 			continue
 		}
 		fix := &state.Task{

@@ -27,9 +27,7 @@ func (u Updater) UndoFailedResolution(ctx context.Context, task *state.Task) (un
 		return false, nil
 	}
 	look.Task, err = u.Store.EditTask(task.ID, func(t *state.Task) {
-		for i := open.Errand.RunsBefore; i < len(t.Runs); i++ {
-			t.Runs[i].Undone = true
-		}
+		markUndone(t, open.Errand.RunsBefore)
 		t.Comments = slices.DeleteFunc(t.Comments, func(comment state.Comment) bool { return comment.ID > open.Errand.LastComment && comment.Author != "" })
 		t.Final = false
 	})
@@ -37,4 +35,16 @@ func (u Updater) UndoFailedResolution(ctx context.Context, task *state.Task) (un
 		_, err = u.Apply(ctx, look, update.Before)
 	}
 	return err == nil, err
+}
+
+// markUndone marks the task's runs from first on. One that had no container to start its worker in gives its attempt back.
+func markUndone(task *state.Task, first int) {
+	for i := first; i < len(task.Runs); i++ {
+		run := &task.Runs[i]
+		run.Undone = true
+		isAboutContainer := run.Failure != nil && (run.Failure.Kind == state.FailureExecutor || run.Failure.Kind == state.FailureLost)
+		if i > 0 && task.Executor != "" && isAboutContainer && !run.HadWorker() {
+			run.Attempt = task.Runs[i-1].Attempt
+		}
+	}
 }
