@@ -65,6 +65,11 @@ func addWarnings(task *state.Task, warnings []string) {
 	}
 }
 
+// isStuckInContainer reports whether the record of a task that has had a run says that its container stays.
+func isStuckInContainer(task *state.Task) bool {
+	return executor.SaysStuck(task.Problem) || slices.ContainsFunc(task.LastRun().Warnings, executor.SaysStuck)
+}
+
 // replaceStuck takes the advice about a container that no longer stays out of the task's record.
 func replaceStuck(task *state.Task, outcome string) {
 	if executor.SaysStuck(task.Problem) {

@@ -187,6 +187,9 @@ func Remedy(task *state.Task) state.Message {
 	if run == nil || run.Failure == nil || task.Problem == "" {
 		return state.Message{}
 	}
+	if isStuckInContainer(task) {
+		return state.Say("put that right in 'git deckent shell %s', then collect the work with 'git deckent verify %[1]s'", task.ID)
+	}
 	switch failure := run.Failure; failure.Kind {
 	case state.FailureAuth:
 		return state.Say("the credentials were refused: sign in to %s or fix its key, then type 'git deckent reply %s continue'", run.Agent, task.ID)

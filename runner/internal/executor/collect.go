@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/git-deckent/git-deckent/gitops"
@@ -112,10 +113,14 @@ func (c *Container) warnOnce(text string) {
 
 func unsavedError(unsaved []gitops.Unsaved) error {
 	var files []string
+	advice := ""
 	for _, file := range unsaved {
+		if strings.HasPrefix(file.Reason, "a nested repository") {
+			advice = "; in the container, remove a nested repository's .git to keep its files, or ignore its folder; if git tracks it, 'git rm --cached -f' it first"
+		}
 		files = append(files, fmt.Sprintf("%q (%s)", file.Path, file.Reason))
 	}
-	return fmt.Errorf("these files cannot travel: %s", wording.SomeOf(files, 5))
+	return fmt.Errorf("these files cannot travel: %s%s", wording.SomeOf(files, 5), advice)
 }
 
 // shortened keeps a pause from reaching past the container's end.
