@@ -178,6 +178,30 @@ func TestNestedRepositoryIsNotDroppedInSilence(t *testing.T) {
 	assert.Equal(t, "inner", unsaved[0].Path)
 	assert.Contains(t, unsaved[0].Reason, p.keptRef())
 	assert.Equal(t, "work", p.main.Git("show", p.keptRef()+":file"))
+
+	// The advice for one that git tracks brings its files.
+	p.there.Git("add", "--no-warn-embedded-repo", "inner")
+	p.there.Git("commit", "-qm", "add inner")
+	p.there.Git("rm", "-q", "--cached", "-f", "inner")
+	require.NoError(t, os.RemoveAll(filepath.Join(p.there.Dir, "inner", ".git")))
+	assert.Empty(t, p.collectLast().Unsaved)
+	assert.FileExists(t, filepath.Join(p.here.Dir, "inner", "file"))
+}
+
+func TestWorkInTheWorkersOwnWorktreeIsKept(t *testing.T) {
+	p := newTrip(t)
+	p.send()
+	outside := t.TempDir()
+	for _, name := range []string{"clean", "edited", "deleted"} {
+		p.there.Git("worktree", "add", "-q", "--detach", filepath.Join(outside, name))
+	}
+	p.there.At(filepath.Join(outside, "edited")).Write("new", "work\n")
+	require.NoError(t, os.RemoveAll(filepath.Join(outside, "deleted")))
+
+	warnings := p.collectLast().Warnings
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], "edited, which is no part of the task; "+p.keptRef())
+	assert.Equal(t, "work", p.main.Git("show", p.keptRef()+":new"))
 }
 
 func TestWhatANewIgnoreRuleHidesIsKept(t *testing.T) {

@@ -37,6 +37,9 @@ func (a *arrival) report(ctx context.Context) error {
 	if err := a.reportHidden(ctx); err != nil {
 		return err
 	}
+	if err := a.reportOthers(ctx); err != nil {
+		return err
+	}
 	if a.back.Broken && !a.record.Warned {
 		a.warn("the worker has deleted or broken its .git, so its files came back without its latest commits")
 		a.record.Warned = true

@@ -24,8 +24,9 @@ type returning struct {
 	Files   string // a tree
 	Unsaved []unsaved
 	Large   []extra
-	// Hidden is only in the last parcel.
+	// Hidden and Others are only in the last parcel.
 	Hidden hiddenFiles
+	Others []otherWorktree
 	// Prepared is what set-up made and the worker has committed. Files lacks it.
 	Prepared []prepared.Made
 
@@ -79,6 +80,12 @@ func (f *far) describe(ctx context.Context, back *returning, had have) (checkout
 			return nil, err
 		}
 	}
+	if had.isLast && !back.Broken {
+		back.Others, err = f.otherWorktrees(ctx, checkout, back.Unsaved)
+		if err != nil {
+			return nil, err
+		}
+	}
 	back.Large, err = f.newLargeFiles(checkout.GitDir, had.count)
 	return checkout, err
 }
@@ -109,6 +116,9 @@ func (back *returning) trees() []string {
 	trees := []string{back.Files, back.Hidden.Tree}
 	for _, one := range back.Unsaved {
 		trees = append(trees, one.Tree)
+	}
+	for _, other := range back.savedOthers() {
+		trees = append(trees, other.Tree)
 	}
 	return distinct(trees)
 }

@@ -30,7 +30,7 @@ func (a *arrival) take(ctx context.Context) error {
 	if isNew && !isNext {
 		return errors.New("a newer parcel has arrived before it")
 	}
-	if isNew || isNext && (len(a.back.Large) > 0 || a.last && (len(a.back.Unsaved) > 0 || a.back.Hidden.Tree != "")) {
+	if isNew || isNext && (len(a.back.Large) > 0 || a.last && (len(a.back.Unsaved) > 0 || a.back.Hidden.Tree != "" || len(a.back.Others) > 0)) {
 		if err := a.takeNew(ctx); err != nil {
 			return err
 		}
