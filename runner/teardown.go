@@ -35,7 +35,7 @@ func (t *teardowns) runBefore(ctx context.Context, removal *worktree.Removal, co
 	if task.Path == "" || task.Recovery != nil { // a clean that was cut short is past its teardown
 		return removal, nil
 	}
-	if task.Executor != "" && !task.Prepared { // its set-up ran in containers, which are gone
+	if task.Executor != "" && !task.Prepared { // its set-up and teardown ran in containers
 		return removal, nil
 	}
 	home := t.settingsOf(r.homeOf(task))

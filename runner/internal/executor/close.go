@@ -20,7 +20,11 @@ const deleteTime = 20 * time.Second
 // Close ends the programs, collects, and deletes the container. It waits through a cut connection for as long as ctx lasts.
 // An error is a [*state.Failure], and means that not all work has come back. If that is still in the container,
 // the container stays for [Recover].
-func (c *Container) Close(ctx context.Context) error {
+func (c *Container) Close(ctx context.Context) error { return c.CloseWith(ctx, nil) }
+
+// CloseWith is [Container.Close], and calls last between collecting and deleting, if the container is still usable.
+// Nothing that last changes there is ever collected.
+func (c *Container) CloseWith(ctx context.Context, last func()) error {
 	c.closing.Do(func() {
 		c.stopCollecting()
 		isGone, err := c.collectLast(ctx)
@@ -31,6 +35,10 @@ func (c *Container) Close(ctx context.Context) error {
 		}
 		if isGone {
 			c.place.warn(c.whatIsLost())
+		}
+		// The record comes first, or a recovery would collect again.
+		if last != nil && c.Err() == nil && c.Connected() && c.setHasWork(false) == nil {
+			last()
 		}
 		c.delete(ctx)
 		c.closeErr = err

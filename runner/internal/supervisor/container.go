@@ -25,6 +25,8 @@ type container struct {
 	shell *step.Shell
 	// reconnected is when the link last came back, if it was ever cut.
 	reconnected atomic.Pointer[time.Time]
+	// reachedTeardown is true once the teardown commands have begun.
+	reachedTeardown bool
 }
 
 // workInContainer is work for a task with an executor. When it returns, the worktree has
@@ -47,6 +49,9 @@ func (s *supervisor) workInContainer(ctx context.Context) *state.Failure {
 			s.warn(closeErr.Error())
 		}
 		return errCancelled
+	}
+	if box.reachedTeardown { // all work was back by then, whatever became of the container
+		return failure
 	}
 	// Whatever else has failed may have followed from this.
 	if err := cmp.Or(closeErr, box.Err()); err != nil {
@@ -116,5 +121,22 @@ func (s *supervisor) closeContainer(running context.Context, box *container) err
 		time.AfterFunc(closeLimit, func() { cancel(errors.New("the run was cancelled")) })
 	})
 	defer stop()
-	return box.Close(ctx)
+	if len(s.job.Settings.WorktreeTeardown) == 0 {
+		return box.Close(ctx)
+	}
+	err := box.CloseWith(ctx, func() { s.tearDown(ctx, box) })
+	if !box.reachedTeardown {
+		s.warn("no teardown ran in the container, so what set-up started outside it may still be running")
+	}
+	return err
+}
+
+// tearDown only warns of a failure, which says nothing about the work.
+func (s *supervisor) tearDown(ctx context.Context, box *container) {
+	box.reachedTeardown = true
+	s.setActivity(state.AgentExecuting, "tearing down")
+	settings := s.job.Settings
+	if err := box.shell.Teardown(ctx, s.task.Path, settings.WorktreeTeardown, time.Duration(settings.CheckTimeout)); err != nil {
+		s.warn("what set-up started outside the container may still be running: " + err.Error())
+	}
 }
