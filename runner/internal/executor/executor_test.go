@@ -23,6 +23,11 @@ func TestOnlyTheRunsVariablesTravel(t *testing.T) {
 	assert.Equal(t, []string{"DECKENT_TASK_ID=001-001", "DECKENT_PORT=20000", "DECKENT_RESULT_FILE=" + ResultFile}, ofTheRun(env))
 }
 
+func TestAContainerThatIsTakenAwayBeforeItRunsIsLost(t *testing.T) {
+	err := asFailure(t.Context(), "box", &engine.Problem{Cause: engine.TakenAway, Message: "its pod was deleted"})
+	assert.Equal(t, &state.Failure{Kind: state.FailureLost, Message: "the container was lost: its pod was deleted"}, err)
+}
+
 func TestLocalFoldersBecomeTheContainers(t *testing.T) {
 	worktree := t.TempDir()
 	c := newContainer(t.Context(), Place{Task: &state.Task{Path: worktree}}, record{Role: roleWorker})

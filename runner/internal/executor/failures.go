@@ -33,10 +33,14 @@ func asFailure(ctx context.Context, executor string, err error) error {
 	if failure, isFailure := errors.AsType[*state.Failure](err); isFailure {
 		return failure
 	}
-	if problem, isProblem := errors.AsType[*engine.Problem](err); isProblem {
-		return unusable(executor, problem.Message, problem.Hint)
+	problem, isProblem := errors.AsType[*engine.Problem](err)
+	switch {
+	case !isProblem:
+		return unusable(executor, err.Error(), "")
+	case problem.Cause == engine.TakenAway:
+		return lost(problem.Message)
 	}
-	return unusable(executor, err.Error(), "")
+	return unusable(executor, problem.Message, problem.Hint)
 }
 
 func lacksProgram(image, program string) *engine.Problem {

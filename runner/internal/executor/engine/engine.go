@@ -89,6 +89,7 @@ const (
 	NoLogin     Cause = "login"       // the login or a permission was refused
 	Unreachable Cause = "unreachable" // the server does not answer
 	Rejected    Cause = "rejected"    // the server refuses what the settings ask for
+	TakenAway   Cause = "taken away"  // it was evicted or deleted before it ran, so another may well run
 )
 
 // Problem is a reason why no container can be had. It says nothing about any task.

@@ -3,6 +3,8 @@ package kubernetes
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 )
@@ -10,6 +12,8 @@ import (
 const (
 	jobDeleted = "its Job was deleted, or removed itself when the time to keep it was over"
 	podDeleted = "its pod was deleted"
+	podEvicted = "its pod was evicted"
+	nodeLost   = "its pod lost its node"
 	keepOver   = "the time to keep it was over"
 )
 
@@ -92,11 +96,11 @@ func whyEnded(pod object) string {
 	case pod.Status.Reason == "DeadlineExceeded":
 		return keepOver
 	case pod.Status.Reason == "NodeLost", disruption.Reason == "DeletionByTaintManager", disruption.Reason == "DeletionByPodGC":
-		return "its pod lost its node"
+		return nodeLost
 	case pod.Status.Reason == "Evicted":
-		return withDetail("its pod was evicted", pod.Status.Message)
+		return withDetail(podEvicted, pod.Status.Message)
 	case isDisrupted:
-		return withDetail("its pod was evicted", disruption.Message)
+		return withDetail(podEvicted, disruption.Message)
 	case isDeleted:
 		return podDeleted
 	case exit != nil && pod.Status.Message == "":
@@ -108,4 +112,11 @@ func whyEnded(pod object) string {
 		}
 	}
 	return withDetail("its pod failed", pod.Status.Message)
+}
+
+// wasTakenAway reports whether a container has ended through no fault of its image or settings.
+func wasTakenAway(container engine.Container) bool {
+	return slices.ContainsFunc([]string{jobDeleted, podDeleted, podEvicted, nodeLost}, func(why string) bool {
+		return strings.HasPrefix(container.Ended, why)
+	})
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 )
 
 func objectOf(t *testing.T, kind, rest string) object {
@@ -43,6 +45,18 @@ func TestAPodSaysWhyItEnded(t *testing.T) {
 		`"status": {"phase": "Failed", "initContainerStatuses": [{"name": "warm", "state": {"terminated": {"exitCode": 2}}}]}`: "its init container warm ended with status 2",
 	} {
 		assert.Equal(t, why, whyEnded(objectOf(t, "Pod", pod)), pod)
+	}
+}
+
+func TestAPodThatIsTakenAwayBeforeItRunsIsNoFaultOfTheSettings(t *testing.T) {
+	for pod, cause := range map[string]engine.Cause{
+		beingDeleted + `"status": {"phase": "Pending"}`:                                engine.TakenAway,
+		`"status": {"phase": "Failed", "reason": "Evicted", "message": "low on disk"}`: engine.TakenAway,
+		`"status": {"phase": "Failed", "reason": "NodeLost"}`:                          engine.TakenAway,
+		`"status": {"phase": "Failed"}`:                                                engine.Rejected,
+	} {
+		_, err := new(start).read(objectOf(t, "Pod", pod))
+		assert.True(t, hasCause(err, cause), "%s: %v", pod, err)
 	}
 }
 

@@ -109,6 +109,9 @@ func whyNeverRan(pod object, container engine.Container) *engine.Problem {
 		return problem(engine.NoProgram, "the image "+oneLine(container.Image)+" lacks sh or sleep", "",
 			"add both to the image")
 	}
+	if wasTakenAway(container) {
+		return problem(engine.TakenAway, "it had not started yet", container.Ended, "")
+	}
 	return problem(engine.Rejected, "the container ended before it could be used", container.Ended, checkSettings)
 }
 
