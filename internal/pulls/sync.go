@@ -56,6 +56,22 @@ func newSyncer(r *runner.Runner, names []string, options SyncOptions) *syncer {
 	}
 }
 
+// CheckPermissions refuses what the agents of a sync could not be given. Those in an executor need no sandbox here.
+func CheckPermissions(ctx context.Context, r *runner.Runner, names []string, options SyncOptions) error {
+	permissions := options.Run.Permissions
+	if !permissions.Unattended && !permissions.Sandbox {
+		return r.CheckPermissions(permissions)
+	}
+	tasks, err := newSyncer(r, names, options).chooseTasks(ctx)
+	if err != nil {
+		return err
+	}
+	if len(tasks) == 0 || slices.ContainsFunc(tasks, func(task *state.Task) bool { return task.Executor == "" }) {
+		return r.CheckPermissions(permissions)
+	}
+	return r.CheckPermissionsIn(tasks[0].Executor, permissions)
+}
+
 // Sync reads the pull requests of the named tasks and sprints, or all of them, and gives each
 // task's agent its new feedback. It pushes nothing. One that cannot be read has a report that says so.
 func Sync(ctx context.Context, r *runner.Runner, names []string, options SyncOptions) ([]*Report, error) {

@@ -38,7 +38,7 @@ type SyncedPulls struct {
 
 // SyncPulls reads the pull requests of the named tasks and sprints, or all of them, and gives their agents the new feedback.
 func SyncPulls(ctx context.Context, c *Caller, names []string, options SyncOptions) (*SyncedPulls, error) {
-	r, err := c.openForSync(ctx, options)
+	r, err := c.openForSync(ctx, names, options)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func SyncPulls(ctx context.Context, c *Caller, names []string, options SyncOptio
 
 // WatchPulls repeats [SyncPulls] until no pull request is open, and pushes the fixes that need no look from the user.
 func WatchPulls(ctx context.Context, c *Caller, names []string, options SyncOptions) error {
-	r, err := c.openForSync(ctx, options)
+	r, err := c.openForSync(ctx, names, options)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func WatchPulls(ctx context.Context, c *Caller, names []string, options SyncOpti
 }
 
 // openForSync refuses at once what would otherwise fail only when the first feedback comes, perhaps at night.
-func (c *Caller) openForSync(ctx context.Context, options SyncOptions) (*runner.Runner, error) {
+func (c *Caller) openForSync(ctx context.Context, names []string, options SyncOptions) (*runner.Runner, error) {
 	r, err := c.open(ctx, onlyTerminal)
 	if err != nil {
 		return nil, err
@@ -94,5 +94,5 @@ func (c *Caller) openForSync(ctx context.Context, options SyncOptions) (*runner.
 	if _, err := r.TrustedSettings(r.Home); err != nil {
 		return nil, err
 	}
-	return r, r.CheckPermissions(options.Run.Permissions)
+	return r, pulls.CheckPermissions(ctx, r, names, options)
 }
