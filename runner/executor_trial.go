@@ -30,7 +30,7 @@ func (r *Runner) TryExecutor(ctx context.Context, settings *config.Config, name 
 	var pending atomic.Value
 	place := executor.Place{
 		Name: name, Settings: settings.Executors[name], Repo: r.Repo, Store: r.Store, Program: r.options.Program,
-		Home: r.Home, RunID: state.NewRunID("doctor"), Warn: r.noticeText,
+		Home: r.Home, Warn: r.noticeText,
 		Progress: func(why string) {
 			pending.Store(why)
 			r.Notice(state.Say("the executor %s is waiting: %v", name, why))
@@ -87,7 +87,7 @@ func tryAgent(ctx context.Context, container *executor.Container, settings *conf
 		return name, err
 	}
 	request := launch.Request{Purpose: launch.Version, Argv: []string{program.Command[0], "--version"}, Dir: executor.Dir, Stdout: io.Discard}
-	exit, err := launch.New(step.Marker(place.RunID)).In(container).Run(ctx, request)
+	exit, err := launch.New(step.Marker(state.NewRunID("doctor"))).In(container).Run(ctx, request)
 	if err == nil && !exit.OK() {
 		err = state.Refuse("'%s --version' ends with %s in the image %s", program.Command[0], exit, container.Image()).
 			WithHint("install the agent in the image with all that it needs")

@@ -27,8 +27,7 @@ type Place struct {
 	// Program is this binary, and Home the user's working tree whose settings apply.
 	Program, Home string
 	// Task is nil for a container that only tries the executor. That one has the secrets too.
-	Task  *state.Task
-	RunID string
+	Task *state.Task
 	// Warn tells the user of a problem, and Progress why the container is not ready yet. Either may be nil.
 	Warn, Progress func(string)
 	// Changed, if set, is told when the link is cut and when it is back.

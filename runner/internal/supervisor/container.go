@@ -74,7 +74,7 @@ func (s *supervisor) openContainer(ctx context.Context) (*container, error) {
 	box := &container{}
 	place := executor.Place{
 		Name: s.task.Executor, Settings: s.job.Settings.Executors[s.task.Executor],
-		Repo: s.repo, Store: s.store, Program: self, Home: s.task.Home, Task: s.task, RunID: s.job.RunID,
+		Repo: s.repo, Store: s.store, Program: self, Home: s.task.Home, Task: s.task,
 		Warn: s.warn, Progress: s.showWait,
 		Changed: func(connected bool) { s.showConnection(box, connected) },
 	}

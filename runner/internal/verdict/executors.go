@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/state"
@@ -83,10 +82,9 @@ func (j *Judge) placeOf(task *state.Task, subject Subject) (executor.Place, erro
 			WithHint("put [executors.%s] in deckent.toml right, then try it with 'git deckent doctor'", task.Executor)
 	}
 	self, err := os.Executable()
-	_, runID, _ := strings.Cut(j.Shell.Launcher.Marker(), "=")
 	return executor.Place{
 		Name: task.Executor, Settings: j.Settings.Executors[task.Executor], Repo: j.Repo, Store: j.Store,
-		Program: cmp.Or(j.Program, self), Home: subject.Home, Task: task, RunID: runID,
+		Program: cmp.Or(j.Program, self), Home: subject.Home, Task: task,
 		Warn: j.Shell.Warn,
 		Progress: func(why string) {
 			j.Shell.Emit(state.EventTool, state.EventParams{Name: "checks", Text: "waiting for a container: " + why})

@@ -18,6 +18,13 @@ const SecretPrefix = "DECKENT_SECRET_"
 // No program gets the copy. It only tells which values to mask.
 const MaskPrefix = "DECKENT_MASK_"
 
+// The labels that mark our containers in every engine.
+const (
+	RepositoryLabel = "git-deckent/repository"
+	TaskLabel       = "git-deckent/task"
+	RoleLabel       = "git-deckent/role"
+)
+
 // Engine runs containers. Its errors about an image, a quota, a login or a
 // missing program are a [*Problem].
 type Engine interface {

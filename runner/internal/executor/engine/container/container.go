@@ -18,13 +18,6 @@ const (
 	podman = "podman"
 )
 
-// The labels that mark our containers.
-const (
-	repositoryLabel = "git-deckent/repository"
-	taskLabel       = "git-deckent/task"
-	roleLabel       = "git-deckent/role"
-)
-
 // client drives docker or podman.
 type client struct {
 	address engine.Address
@@ -99,7 +92,7 @@ func (c *client) inspect(ctx context.Context, name string) (*inspected, error) {
 	if len(found) != 1 {
 		return nil, fmt.Errorf("%s has %d containers named %s", c.address.Program, len(found), name)
 	}
-	if label, isOurs := found[0].Config.Labels[repositoryLabel]; !isOurs || label != c.address.Repository {
+	if label, isOurs := found[0].Config.Labels[engine.RepositoryLabel]; !isOurs || label != c.address.Repository {
 		return nil, nil
 	}
 	return &found[0], nil
@@ -145,7 +138,7 @@ func (c *client) Delete(ctx context.Context, name string) error {
 }
 
 func (c *client) List(ctx context.Context) ([]string, error) {
-	output, err := c.ask(ctx, "ps", "--all", "--filter=label="+repositoryLabel+"="+c.address.Repository, "--format={{.Names}}")
+	output, err := c.ask(ctx, "ps", "--all", "--filter=label="+engine.RepositoryLabel+"="+c.address.Repository, "--format={{.Names}}")
 	if err != nil {
 		return nil, c.explain(err, "")
 	}

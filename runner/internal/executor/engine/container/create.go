@@ -70,9 +70,9 @@ func (c *client) runArguments(spec engine.Spec) ([]string, error) {
 	// These come before the options, so that even a stray word among those leaves a container that we can find.
 	own := []string{
 		"run", "--detach", "--rm", "--name=" + spec.Name,
-		"--label=" + repositoryLabel + "=" + c.address.Repository,
-		"--label=" + taskLabel + "=" + spec.Task,
-		"--label=" + roleLabel + "=" + spec.Role,
+		"--label=" + engine.RepositoryLabel + "=" + c.address.Repository,
+		"--label=" + engine.TaskLabel + "=" + spec.Task,
+		"--label=" + engine.RoleLabel + "=" + spec.Role,
 		"--cap-drop=ALL", "--security-opt=no-new-privileges",
 		"--stop-timeout=0", "--no-healthcheck", "--entrypoint=sh",
 	}

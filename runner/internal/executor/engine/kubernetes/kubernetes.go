@@ -10,13 +10,10 @@ import (
 	"github.com/git-deckent/git-deckent/runner/internal/executor/engine"
 )
 
-// The labels of each Job and its pod.
+// The labels that each Job and its pod have besides those of every engine.
 const (
-	ourLabel        = "app.kubernetes.io/managed-by"
-	repositoryLabel = "git-deckent/repository"
-	nameLabel       = "git-deckent/name"
-	taskLabel       = "git-deckent/task"
-	roleLabel       = "git-deckent/role"
+	ourLabel  = "app.kubernetes.io/managed-by"
+	nameLabel = "git-deckent/name"
 
 	ourValue = "git-deckent"
 )
@@ -75,7 +72,7 @@ func (c *cluster) get(ctx context.Context, kinds, selector string) ([]object, er
 
 // selectAll is the flag that chooses this repository's Jobs and pods.
 func (c *cluster) selectAll() string {
-	return "--selector=" + ourLabel + "=" + ourValue + "," + repositoryLabel + "=" + labelValue(c.address.Repository)
+	return "--selector=" + ourLabel + "=" + ourValue + "," + engine.RepositoryLabel + "=" + labelValue(c.address.Repository)
 }
 
 // selectOne is the flag that chooses one Job and its pod.
@@ -85,11 +82,11 @@ func (c *cluster) selectOne(name string) string {
 
 func (c *cluster) labels(spec engine.Spec) map[string]string {
 	return map[string]string{
-		ourLabel:        ourValue,
-		repositoryLabel: labelValue(c.address.Repository),
-		nameLabel:       labelValue(spec.Name),
-		taskLabel:       labelValue(spec.Task),
-		roleLabel:       labelValue(spec.Role),
+		ourLabel:               ourValue,
+		engine.RepositoryLabel: labelValue(c.address.Repository),
+		nameLabel:              labelValue(spec.Name),
+		engine.TaskLabel:       labelValue(spec.Task),
+		engine.RoleLabel:       labelValue(spec.Role),
 	}
 }
 
