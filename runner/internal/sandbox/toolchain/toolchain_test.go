@@ -20,6 +20,8 @@ func afresh(t *testing.T, variables ...string) string {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", home)
+	// Go's telemetry would start a process that still writes to the folder while it is removed.
+	require.NoError(t, exec.Command("go", "telemetry", "off").Run())
 	for i := 0; i < len(variables); i += 2 {
 		t.Setenv(variables[i], variables[i+1])
 	}
