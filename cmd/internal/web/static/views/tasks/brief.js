@@ -61,7 +61,7 @@ export function BriefFields({ projectId, brief: { values, change }, disabled }) 
         <label class="field">Model<input class="input" ...${field("model")} spellcheck=${false} placeholder="The agent's default" /></label>`}
       ${isolated
         ? html`<${ExecutorField} names=${executors.names} unchosen="Default (${executors.byDefault})" value=${values.executor} onInput=${change} />`
-        : html`<input type="hidden" name="executor" value=${local} />`}
+        : executors.byDefault !== local && html`<input type="hidden" name="executor" value=${local} />`}
     </div>
     ${!inContainer && agents?.every((agent) => !agent.available) && html`<p class="note warn">No coding agent is installed. Install one, such as Codex or Claude Code, or define your own in deckent.toml.</p>`}
     <fieldset>
