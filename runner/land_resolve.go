@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/runner/internal/land"
 	"github.com/git-deckent/git-deckent/runner/internal/verdict"
 	"github.com/git-deckent/git-deckent/state"
@@ -57,8 +58,8 @@ func (r *Runner) ResolveToLand(ctx context.Context, request ResolveRequest) (*Re
 		return nil, err
 	}
 
-	for _, executor := range executorsOf(tasks) {
-		if err := r.checkConfinement(executor, options.Permissions); err != nil {
+	for _, name := range executor.NamesOf(tasks) {
+		if err := r.checkConfinement(name, options.Permissions); err != nil {
 			return nil, err
 		}
 	}
@@ -82,16 +83,6 @@ func (r *Runner) ResolveToLand(ctx context.Context, request ResolveRequest) (*Re
 	}
 	unseen, err := r.unseenResolutions(ctx, ids)
 	return &Resolved{Resolutions: state.OrEmpty(unseen), Unresolved: state.OrEmpty(unresolved), Next: request.landingWithout(tasks, unresolved)}, err
-}
-
-// executorsOf names each of the tasks' executors once. This machine has the empty name.
-func executorsOf(tasks []*state.Task) (names []string) {
-	for _, task := range tasks {
-		if !slices.Contains(names, task.Executor) {
-			names = append(names, task.Executor)
-		}
-	}
-	return names
 }
 
 func (request ResolveRequest) landingWithout(tasks []*state.Task, unresolved []Unresolved) string {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -26,7 +27,7 @@ func errNoContainer(task *state.Task, cause error) error {
 // way to today's, so that a corrected image or a larger memory takes effect. Those need trust.
 func (b *Brain) renewedExecutors(sprint *state.Sprint, tasks []*state.Task, now *config.Config) (map[string]config.Executor, error) {
 	renewed := maps.Clone(sprint.Settings.Executors)
-	for _, name := range executorsOf(tasks) {
+	for _, name := range executor.NamesOf(tasks) {
 		frozen, wasThere := renewed[name]
 		today, isThere := now.Executors[name]
 		if !wasThere || !isThere || reflect.DeepEqual(today, frozen) {

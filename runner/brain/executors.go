@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-deckent/git-deckent/runner/brain/directives"
+	"github.com/git-deckent/git-deckent/runner/internal/executor"
 	"github.com/git-deckent/git-deckent/state"
 	"github.com/git-deckent/git-deckent/state/config"
 )
@@ -74,33 +75,23 @@ func moveTo(asked string, settings *config.Config, tasks []*state.Task) (moved [
 	if asked == "" {
 		return nil, nil
 	}
-	executor, err := settings.ChooseExecutor(asked)
+	name, err := settings.ChooseExecutor(asked)
 	if err != nil {
 		return nil, err
 	}
 	for _, task := range tasks {
-		if task.Executor != executor && len(task.Runs) == 0 {
-			task.Executor = executor
+		if task.Executor != name && len(task.Runs) == 0 {
+			task.Executor = name
 			moved = append(moved, task)
 		}
 	}
 	return moved, nil
 }
 
-// executorsOf lists the tasks' executors, each once. The empty name is this machine.
-func executorsOf(tasks []*state.Task) []string {
-	var names []string
-	for _, task := range tasks {
-		names = append(names, task.Executor)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // checkPermissions refuses a confinement that one of the tasks cannot be given where it runs.
 func (b *Brain) checkPermissions(tasks []*state.Task, permissions state.Permissions) error {
-	for _, executor := range executorsOf(tasks) {
-		if err := b.runner.CheckPermissionsIn(executor, permissions); err != nil {
+	for _, name := range executor.NamesOf(tasks) {
+		if err := b.runner.CheckPermissionsIn(name, permissions); err != nil {
 			return err
 		}
 	}
