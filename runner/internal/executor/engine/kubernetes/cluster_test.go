@@ -156,6 +156,8 @@ func TestEngineAPendingPodSaysWhy(t *testing.T) {
 func TestEngineAQuotaOfJobsThatIsFullOfOursIsWaitedFor(t *testing.T) {
 	c := newTestCluster(t)
 	c.admin("", "create", "quota", "room", "--hard=count/jobs.batch=1")
+	// A quota refuses nothing until its controller has given it a status.
+	c.admin("", "wait", "quota/room", "--for=jsonpath={.status.used}", "--timeout=3m")
 	c.create(c.spec(""))
 	second := c.spec("")
 	second.Name = "second"

@@ -68,7 +68,7 @@ func (s *start) createJob(ctx context.Context, manifest []byte) error {
 	if len(s.spec.Template) > 0 {
 		validate = "--validate=true"
 	}
-	const mostTries = 3
+	mostTries := 3
 	tries := 0
 	for period := firstPeriod / 2; ; period = min(2*period, lastPeriod) {
 		uid, err := s.run(ctx, manifest, "create", "--filename=-", validate, "--output=jsonpath={.metadata.uid}")
@@ -87,6 +87,7 @@ func (s *start) createJob(ctx context.Context, manifest []byte) error {
 		if len(ours) > 0 {
 			s.tell(waitsForQuota)
 			tries = 0
+			mostTries = 7 // a busy cluster goes on counting a Job for a while after it is deleted
 		}
 		if tries == mostTries {
 			return err
